@@ -1,0 +1,1 @@
+"""Report PDFs to checked facts."""

@@ -1,0 +1,1 @@
+"""Detection: find the grids on each page."""

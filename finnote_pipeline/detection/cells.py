@@ -1,0 +1,40 @@
+"""Make a cell from the spans that stand in it."""
+
+import re
+
+from finnote_pipeline.layout.lines import spans_to_lines
+from finnote_pipeline.model.page import Box, Span
+from finnote_pipeline.model.table import Cell
+
+_FOOTNOTE_MARK = re.compile(r"(?:[(（]?(?:注|註)?\s?(?:\d{1,2}|[a-z]|[ivx]{1,4})?[)）]?,?\s?){1,3}|[*#†^]+")
+
+
+def spans_to_cell(
+    spans: list[Span], page: int, box: Box, row: int, column: int, row_span: int = 1, column_span: int = 1
+) -> Cell:
+    """The cell's box starts at its column's left edge, from which the indent is measured."""
+    if not spans:
+        return Cell(row, column, "", page, box, row_span, column_span)
+    first = spans[0]
+    text, right, bold, confidence = first.text, first.x1, first.bold, first.confidence
+    marks: list[str] = []
+    if len(spans) > 1:
+        lines = []
+        for line in spans_to_lines(spans):
+            body = max(line, key=lambda span: span.size)
+            kept = [span for span in line if not is_superscript(span, body)]
+            marks += [span.text for span in line if is_superscript(span, body)]
+            lines.append(kept)
+        first, right = lines[0][0], lines[0][-1].x1
+        text = "\n".join(" ".join(span.text for span in line) for line in lines)
+        bold = max(spans, key=lambda span: len(span.text)).bold
+        confidence = min(span.confidence for span in spans)
+    left_gap, right_gap = first.x0 - box[0], box[2] - right
+    centred = left_gap > first.size and abs(left_gap - right_gap) < 0.4 * first.size
+    indent = round(left_gap / first.size, 2)
+    return Cell(row, column, text, page, box, row_span, column_span, indent, centred, bold, confidence, tuple(marks))
+
+
+def is_superscript(span: Span, body: Span) -> bool:
+    raised = span.size < 0.8 * body.size and span.y1 < body.y1 - 0.2 * body.size
+    return raised and _FOOTNOTE_MARK.fullmatch(span.text) is not None

@@ -1,0 +1,9 @@
+"""Errors that reach the user as one line, without a traceback."""
+
+
+class FinnoteError(Exception):
+    """A fault that the user can mend. The message names the cause."""
+
+
+class UnreadableReportError(FinnoteError):
+    """A file that cannot be read as a report."""

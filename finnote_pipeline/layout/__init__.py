@@ -1,0 +1,1 @@
+"""Layout: running heads, reading order, outline and identity."""

@@ -1,0 +1,1 @@
+"""The typed model that the stages pass to each other."""

@@ -1,0 +1,82 @@
+"""What a report yields: facts, the sums that vouch for them, and what needs a person."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from msgspec import Struct
+
+from finnote_pipeline.model.document import Identity
+from finnote_pipeline.model.page import Box, UnreadPage
+from finnote_pipeline.model.table import Scope, Source, Table
+
+PeriodType = Literal["instant", "duration"]
+
+
+class Fact(Struct, array_like=True, gc=False):
+    fact_id: str
+    table_id: str
+    row: int
+    column: int
+    source: Source
+    note: str | None
+    scope: Scope
+    row_path: tuple[str, ...]
+    column_path: tuple[str, ...]
+    period_type: PeriodType
+    period_start: date | None
+    period_end: date | None
+    value: Decimal | None  # None for a malformed number, which always has a doubt
+    unit: str
+    unit_source: str  # cell, column, row, caption, foot, running_head, general or default
+    decimals: int
+    raw_text: str
+    page: int
+    box: Box  # as a viewer shows the page
+    confidence: float = 1.0
+    is_total: bool = False
+    is_comparative: bool = False
+    topic: str | None = None
+    duplicate_of: str | None = None
+    footnote_to: str | None = None  # "table_id:row:column" of the cell that bears this footnote's mark
+    evidence: str = ""
+    doubt: str = ""  # if set, the fact is quarantined for this reason whatever the sums say
+    needs_sum: bool = False  # quarantined unless a sum that holds vouches for it
+
+
+class Check(Struct, array_like=True, gc=False):
+    """A sum that the report implies. Whether it holds is for the expectation suites to say."""
+
+    check_id: str
+    table_id: str
+    kind: str  # column_total, row_total, roll_forward, net_of_allowance, identity, tie_out, ...
+    label: str  # names the sum for a person
+    page: int
+    total: str | None  # a fact_id; None where the total is a dash
+    addends: tuple[tuple[str, int], ...]  # fact_id and sign
+    expected: Decimal  # the signed sum of the addends
+    printed: Decimal
+    tolerance: Decimal  # half a unit of the last printed digit for each number
+    blames: tuple[str, ...] | None = None  # the facts to quarantine if it fails; None means all its members
+    advisory: bool = False  # it may rightly differ: a failure goes to review, and it vouches for nothing
+
+
+class ReviewItem(Struct):
+    """Something for a person that is not a quarantined fact."""
+
+    code: str  # stable, such as low_confidence_grid or ambiguous_pairing
+    message: str
+    page: int
+    table_id: str | None = None
+    fact_id: str | None = None
+
+
+class Extraction(Struct):
+    report_id: str
+    page_count: int
+    identity: Identity
+    tables: list[Table]
+    facts: list[Fact]
+    checks: list[Check]
+    review_items: list[ReviewItem] = []
+    unread: list[UnreadPage] = []

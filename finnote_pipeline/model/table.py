@@ -1,0 +1,76 @@
+"""Tables: a grid on one page, and the whole table that one or more grids make."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from finnote_pipeline.model.page import Box
+
+Scope = Literal["consolidated", "parent", "other_entity"]
+Source = Literal["table", "prose"]
+Method = Literal["ruled", "aligned", "model", "template", "prose"]
+
+
+class Cell(Struct, array_like=True, gc=False):
+    row: int
+    column: int
+    text: str  # as printed, with "\n" between its lines
+    page: int
+    box: Box  # in a Grid: the page's reading frame. In a Table: the page as a viewer shows it
+    row_span: int = 1
+    column_span: int = 1
+    indent: float = 0.0  # from the column's left edge to the first character, in ems
+    centred: bool = False
+    bold: bool = False
+    confidence: float = 1.0  # below 1 exactly when it was read by OCR
+    marks: tuple[str, ...] = ()  # superscript footnote marks, which are not part of the text
+    evidence: str = ""  # the sentence of a prose amount, or how OCR read the cell again
+    doubt: str = ""  # why the cell must go to review whatever the sums say
+
+
+class Grid(Struct, tag=True):
+    """A table, or the part of it, on one page. Cells do not overlap; empty ones may be left out."""
+
+    page: int
+    box: Box
+    row_edges: list[float]  # one more than the rows
+    column_edges: list[float]
+    cells: list[Cell]  # by row, then column
+    method: Method = "ruled"
+    confidence: float = 1.0
+    header_rows: int | None = None  # None leaves it to the cells' content
+    rows_under_rule: list[int] = []  # rows of a borderless grid with a rule above their numbers
+    row_parents: dict[int, int] = {}
+
+
+class Context(Struct):
+    """What the report says around a table or a paragraph."""
+
+    headings: tuple[str, ...] = ()  # outermost first, without numbering
+    note: str | None = None
+    statement: str | None = None  # balance_sheet, income_statement, cash_flow or equity, for a primary statement
+    scope: Scope = "consolidated"
+    in_accounts: bool = False  # in the statements or their notes
+    caption: tuple[str, ...] = ()  # the lines between the previous table or heading and this one, in order
+    foot: tuple[str, ...] = ()  # the first lines under it
+    running: tuple[str, ...] = ()  # the page's running head and foot
+    general_unit: str = ""  # the sentence in force here that sets the unit for all the notes
+
+
+class Table(Struct):
+    """A whole table, ruled, borderless or found in prose."""
+
+    table_id: str
+    cells: list[Cell]  # by row, then column
+    row_count: int
+    column_count: int
+    header_rows: int
+    context: Context = field(default_factory=Context)
+    method: Method = "ruled"
+    confidence: float = 1.0
+    rows_under_rule: list[int] = []
+    row_parents: dict[int, int] = {}
+
+    @property
+    def source(self) -> Source:
+        return "prose" if self.method == "prose" else "table"

@@ -1,0 +1,1 @@
+"""Parsing: from a file to pages of spans, rules and fills."""

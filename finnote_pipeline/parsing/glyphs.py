@@ -1,0 +1,163 @@
+"""From the glyphs that a page paints to spans of text."""
+
+from bisect import bisect_left
+from functools import lru_cache
+from typing import Any
+
+from finnote_pipeline.model.page import Frame, Span
+
+Trace = dict[str, Any]  # an entry of PyMuPDF's get_texttrace
+
+FILLED, STROKED, INVISIBLE = 0, 1, 3
+# Distances in ems.
+WORD_GAP = 0.17
+SPAN_GAP = 0.75
+BASELINE_SLACK = 0.2
+DOUBLING_SLACK = 0.15
+ASCENT, DESCENT = 0.82, 0.18
+WATERMARK_SIZE = 26.0
+BLANKS = frozenset([0, 9, 10, 13, 32, 0xA0, 0x3000, 0xFEFF, *range(0x2000, 0x200C), 0x202F])
+
+
+def quarter_turns(trace: Trace) -> int | None:
+    """The direction of the text in clockwise quarter turns; None for diagonal text, which is a watermark or a chart."""
+    dx, dy = trace["dir"]
+    if abs(dy) < 0.05:
+        return 0 if dx > 0 else 2
+    if abs(dx) < 0.05:
+        return 1 if dy > 0 else 3
+    return None
+
+
+def lightness(colour: tuple[float, ...]) -> float:
+    return 1 - max(colour) if len(colour) == 4 else min(colour, default=0.0)
+
+
+def is_watermark(trace: Trace) -> bool:
+    faint = trace["opacity"] < 0.6 or 0.7 < lightness(trace["color"]) < 0.98
+    return bool(trace["opacity"] < 0.1 or (faint and trace["size"] >= WATERMARK_SIZE))
+
+
+@lru_cache(maxsize=1024)
+def _is_bold_font(name: str) -> bool:
+    return any(weight in name.lower() for weight in ("bold", "black", "heavy", "demi", "simhei", "-bd"))
+
+
+def traces_to_spans(traces: list[Trace], turn: Frame) -> list[Span]:
+    """Spans of text that all runs one way, top to bottom. `turn` maps the page to the reading frame."""
+    runs: list[Span] = []
+    painted: dict[tuple[float, ...], list[Span]] = {}
+    for trace in traces:
+        if trace["type"] == STROKED and trace["bbox"] in painted:  # an outline over the same glyphs is fake bold
+            for run in painted[trace["bbox"]]:
+                run.bold = True
+            continue
+        painted[trace["bbox"]] = found = _trace_to_runs(trace, turn)
+        runs += found
+    runs.sort(key=_baseline)
+    spans: list[Span] = []
+    start = 0
+    for index in range(1, len(runs) + 1):
+        if index == len(runs) or _baseline(runs[index]) - _baseline(runs[start]) > BASELINE_SLACK * runs[index].size:
+            spans += _join_runs(runs[start:index])
+            start = index
+    return spans
+
+
+def _baseline(span: Span) -> float:
+    return span.y1 - DESCENT * span.size
+
+
+def _trace_to_runs(trace: Trace, turn: Frame) -> list[Span]:
+    size, font, glyphs = trace["size"], trace["font"], trace["chars"]
+    bold = bool(trace["flags"] & 16) or trace["type"] == STROKED or _is_bold_font(font)
+    if turn.a != 1.0:
+        glyphs = [(code, glyph, turn.map(at + at)[:2], turn.map(box)) for code, glyph, at, box in glyphs]
+    word_gap, span_gap, slack = WORD_GAP * size, SPAN_GAP * size, BASELINE_SLACK * size
+    runs: list[Span] = []
+    text: list[str] = []
+    edges: list[float] = []
+    right = baseline = 0.0
+
+    def close_run() -> None:
+        edges.append(right)
+        top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
+        runs.append(Span("".join(text), edges[0], top, right, bottom, edges, size, bold, font))
+
+    for code, glyph, (_, y), (x0, _, x1, _) in glyphs:
+        if code in BLANKS:
+            continue
+        gap = x0 - right
+        if not text:
+            baseline = y
+        elif glyph < 0:  # the later letters of a ligature have no place of their own
+            x0 = x1 = right
+        elif gap > span_gap or x0 < edges[-1] - span_gap or not -slack < y - baseline < slack:
+            close_run()
+            text, edges, baseline = [], [], y
+        elif gap > word_gap:
+            text.append(" ")
+            edges.append(right)
+        elif gap < -word_gap and text[-1] == chr(code) and abs(x0 - edges[-1]) < min(DOUBLING_SLACK * size, (x1 - x0) / 2):
+            bold = True
+            continue
+        text.append("\ufffd" if 0xD800 <= code <= 0xDFFF else chr(code))
+        edges.append(x0)
+        right = x1
+    if text:
+        close_run()
+    return runs
+
+
+def _join_runs(runs: list[Span]) -> list[Span]:
+    """Join the runs of one baseline where they touch, and drop what is painted twice."""
+    runs.sort(key=lambda run: run.x0)
+    spans = [runs[0]]
+    for run in runs[1:]:
+        last = spans[-1]
+        size = max(last.size, run.size)
+        if run.x0 < last.x1 - WORD_GAP * size and (doubled := _doubled_prefix(last, run)):
+            last.bold = True
+            run = run.slice(doubled, len(run.text))
+            if not run.text:
+                continue
+        gap = run.x0 - last.x1
+        if gap > SPAN_GAP * size or run.x0 < last.edges[-2] - DOUBLING_SLACK * size:
+            if not _insert(last, run):
+                spans.append(run)
+            continue
+        if len(run.text) > len(last.text):
+            last.bold, last.font = run.bold, run.font
+        if gap > WORD_GAP * size:
+            last.text += " "
+        else:
+            last.edges.pop()
+        last.text += run.text
+        last.edges += run.edges
+        last.x1, last.y0, last.y1, last.size = run.x1, min(last.y0, run.y0), max(last.y1, run.y1), size
+    return spans
+
+
+def _doubled_prefix(span: Span, run: Span) -> int:
+    """How many of the run's first characters the span already has in the same place."""
+    slack = DOUBLING_SLACK * run.size
+    at = bisect_left(span.edges, run.x0 - slack)
+    count = 0
+    for mine, theirs, x, other_x in zip(span.text[at:], run.text, span.edges[at:], run.edges, strict=False):
+        if mine != theirs or abs(x - other_x) > slack:
+            break
+        count += 1
+    return count
+
+
+def _insert(span: Span, run: Span) -> bool:
+    """Put a run into a gap of the span, as a narrow character in another font leaves one."""
+    slack = BASELINE_SLACK * span.size
+    at = bisect_left(span.edges, run.x0 + slack) - 1
+    if not 0 <= at < len(span.text) or span.text[at] != " " or run.x1 > span.edges[at + 1] + slack:
+        return False
+    before = " " * (run.x0 - span.edges[at] > WORD_GAP * span.size)
+    after = " " * (span.edges[at + 1] - run.x1 > WORD_GAP * span.size)
+    span.text = span.text[:at] + before + run.text + after + span.text[at + 1 :]
+    span.edges[at + len(before) : at + 1] = run.edges if after else run.edges[:-1]
+    return True

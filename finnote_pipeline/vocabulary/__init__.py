@@ -1,0 +1,114 @@
+"""What the product knows of accounting language, loaded from TOML files.
+
+Every file under this folder, and under the user's own (FINNOTE_VOCABULARY), is merged into one tree:
+tables merge and lists extend. Words are regular expressions over `fold`ed text.
+"""
+
+import hashlib
+import os
+import re
+import tomllib
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import opencc
+
+from finnote_pipeline.errors import FinnoteError
+
+CJK = re.compile("[\u3400-\u9fff]")
+_SPACE_BESIDE_CJK = re.compile(r"(?<=[\u3000-\u9fff]) | (?=[\u3000-\u9fff])")
+_PUNCTUATION = {**dict.fromkeys("’‘`´", "'"), **dict.fromkeys("–—−‐‑―─", "-"), "╱": "/", "帐": "账", "\u00ad": ""}
+
+
+class _Folding(dict[int, str]):
+    """A translation table that works each character out once."""
+
+    def __missing__(self, code: int) -> str:
+        text = _PUNCTUATION.get(chr(code)) or unicodedata.normalize("NFKC", chr(code)).lower()
+        if CJK.match(text):
+            text = _to_simplified().convert(text)
+        self[code] = _PUNCTUATION.get(text, text)
+        return self[code]
+
+
+@cache
+def _to_simplified() -> Any:
+    return opencc.OpenCC("t2s")
+
+
+_FOLDING = _Folding()
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(text: str) -> str:
+    """Text as the vocabulary spells it: lower case, half width, Simplified, and no spaces beside Chinese."""
+    folded = " ".join(text.translate(_FOLDING).split())
+    return _SPACE_BESIDE_CJK.sub("", folded) if " " in folded else folded
+
+
+def fold_in_place(text: str) -> str:
+    """Like `fold`, but each character stays at its index."""
+    folded = text.translate(_FOLDING)
+    return folded if len(folded) == len(text) else "".join((_FOLDING[ord(c)] or " ")[0] for c in text)
+
+
+def files() -> list[Path]:
+    folders = [Path(__file__).parent, *filter(None, [os.environ.get("FINNOTE_VOCABULARY")])]
+    return [path for folder in folders for path in sorted(Path(folder).rglob("*.toml"))]
+
+
+@cache
+def _tree() -> dict[str, Any]:
+    tree: dict[str, Any] = {}
+    for path in files():
+        try:
+            _merge(tree, tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError, TypeError) as error:
+            raise FinnoteError(f"{path}: not a valid vocabulary file: {error}") from error
+    return tree
+
+
+def _merge(into: dict[str, Any], other: dict[str, Any]) -> None:
+    for key, value in other.items():
+        if key in into and type(into[key]) is not type(value):
+            raise TypeError(f"'{key}' must be a {type(into[key]).__name__}, as in the other files")
+        if isinstance(value, dict):
+            _merge(into.setdefault(key, {}), value)
+        elif isinstance(value, list):
+            into.setdefault(key, []).extend(value)
+        else:
+            into[key] = value
+
+
+def entry(path: str) -> Any:
+    """The merged value at a dotted path."""
+    node: Any = _tree()
+    for key in path.split("."):
+        node = node[key]
+    return node
+
+
+def _compile(path: str, alternatives: list[str]) -> re.Pattern[str]:
+    try:
+        return re.compile("|".join(f"(?:{word})" for word in alternatives) or "(?!)")
+    except re.error as error:
+        raise FinnoteError(f"vocabulary entry '{path}' is not a valid regular expression: {error}") from error
+
+
+@cache
+def words(path: str) -> re.Pattern[str]:
+    """One pattern for all languages' words at a dotted path."""
+    return _compile(path, entry(path))
+
+
+@cache
+def named_words(path: str) -> dict[str, re.Pattern[str]]:
+    """A pattern for each key of the table at a dotted path."""
+    return {name: _compile(f"{path}.{name}", alternatives) for name, alternatives in entry(path).items()}
+
+
+def fingerprint(*sections: str) -> str:
+    """A digest of some top-level sections, for the version of a stage that reads them."""
+    return hashlib.sha256(repr([_tree().get(section) for section in sections]).encode()).hexdigest()[:16]
