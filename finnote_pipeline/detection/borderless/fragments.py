@@ -1,0 +1,199 @@
+"""From spans to fragments: each is one whole number, or a run of words."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from finnote_pipeline import vocabulary
+from finnote_pipeline.detection.cells import is_superscript
+from finnote_pipeline.layout.lines import spans_to_lines
+from finnote_pipeline.model.page import Span
+from finnote_pipeline.vocabulary import fold
+
+# Distances in ems.
+EDGE_SLACK = 0.45
+COLUMN_REACH = 8.0
+WIDE_SPACE = 0.42
+SIGN_REACH = 12.0
+CLOSER_REACH = 2.5
+
+_CURRENCY = r"(?:(?:hk|us|[sac])?\$|[£€¥]|rmb)"
+_DIGITS = r"(?:\d{1,3}(?:[,.'] ?\d{2,3})+(?:[.,]\d+)?|\d{1,3}(?: \d{3})+(?:,\d+)?|\d+(?:[.,]\d+)?|\.\d+)"
+_SIGN = re.compile(rf"{_CURRENCY} ?\(?|\(")
+_CLOSER = re.compile(r"\)? ?%\)?|\)")
+_DASH = re.compile(rf"{_CURRENCY}? ?\(?[-/_]{{1,4}}\)? ?%?")
+_YEAR = re.compile(r"(?:19[89]|20[0-6])\d(?: ?\*+| ?\(\w\))?|(?:hk|us|rmb)?[$£€]? ?'?000|\d\d?\.\d\d?\.(?:19|20)\d\d")
+_SERIAL = re.compile(r"\(?\d{1,2}\)?|\d{1,2}\.\d{1,2}")
+_BROKEN = re.compile(r"[-(]?\d{1,3}(?:,\d{3})*(?:,\d{0,2}|,\d{3}\.)|[\d,]*\.\d\d\)?|,[\d,]+")
+_LEADER = re.compile(r"(?: ?[.·…_]){4,} ?|…{2,}")
+_GLUED = re.compile(r"(?<=,\d{3}\.\d\d)(?=[-(]?\d{1,3}[,.]\d\d)|(?<=\d\))(?=\(?\d{1,3},\d{3})|(?<=\d,\d{3})(?=\(?\d{1,3},\d{3})")
+_WORD = re.compile(r"\S+")
+_HAS_DIGIT = re.compile(r"[\d$—–-]")
+NUMBERING = re.compile(
+    r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4}|[一二三四五六七八九十]{1,3})[).、]|\d{1,2}(?:\.\d{1,2})*(?= |$)"
+)
+BULLET = re.compile(r"[-•·*●■▪\uf000-\uf8ff]")
+
+
+class Kind(IntEnum):
+    WORDS = 0
+    AMOUNT = 1
+    SERIAL = 2  # a small number: an amount, a note reference or a heading's number
+    DASH = 3
+    NIL = 4
+    YEAR = 5
+
+
+FIGURES = frozenset([Kind.AMOUNT, Kind.SERIAL, Kind.DASH])
+
+
+@dataclass(slots=True, eq=False)
+class Fragment:
+    span: Span
+    folded: str
+    kind: Kind
+    x0: float  # of a number's digits, without a currency sign that stands apart
+    x1: float
+    y0: float
+    y1: float
+    size: float
+    is_figure: bool
+    marks: list[Span] = field(default_factory=list)
+    index: int = -1  # its node in the page's graph
+
+    @property
+    def centre(self) -> float:
+        return (self.x0 + self.x1) / 2
+
+    @property
+    def middle(self) -> float:
+        return (self.y0 + self.y1) / 2
+
+
+@cache
+def _amount_pattern() -> re.Pattern[str]:
+    suffix = vocabulary.words("borderless.suffixes").pattern
+    lead = rf"[-+(<>]? ?(?:{_CURRENCY}|hk)? ?[-(]? ?"
+    return re.compile(rf"{lead}{_DIGITS} ?%? ?\)? ?(?:%|{suffix})?\)?(?: ?[*#]+| ?\([a-z1-9]\))?")
+
+
+@lru_cache(maxsize=1 << 15)
+def kind_of(folded: str) -> Kind:
+    if len(folded) > 32:
+        return Kind.WORDS
+    if _YEAR.fullmatch(folded):
+        return Kind.YEAR
+    if _SERIAL.fullmatch(folded):
+        return Kind.SERIAL
+    if _amount_pattern().fullmatch(folded) or _BROKEN.fullmatch(folded):
+        return Kind.AMOUNT
+    if _DASH.fullmatch(folded):
+        return Kind.DASH
+    return Kind.NIL if vocabulary.words("borderless.nil").fullmatch(folded) else Kind.WORDS
+
+
+def span_to_fragment(span: Span) -> Fragment:
+    folded = fold(span.text)
+    kind = kind_of(folded)
+    return Fragment(span, folded, kind, span.x0, span.x1, span.y0, span.y1, span.size, kind in FIGURES)
+
+
+def spans_to_fragments(spans: list[Span]) -> list[Fragment]:
+    """Fragments line by line, with leaders removed, tight numbers parted and signs joined to their numbers."""
+    whole = [span_to_fragment(piece) for span in spans for piece in _without_leaders(span)]
+    ends = sorted((fragment.x1, fragment.y1) for fragment in whole if fragment.kind in (Kind.AMOUNT, Kind.DASH))
+    parts = {id(part.span): part for fragment in whole for part in _split(fragment, ends)}
+    fragments: list[Fragment] = []
+    for line in spans_to_lines([part.span for part in parts.values()]):
+        fragments += _join_signs([parts[id(span)] for span in line])
+    return fragments
+
+
+def _without_leaders(span: Span) -> list[Span]:
+    if len(span.text) < 4 or not _LEADER.search(span.text):
+        return [span] if span.text.strip() else []
+    cuts = [0, *(at for match in _LEADER.finditer(span.text) for at in match.span()), len(span.text)]
+    pieces = [span.slice(start, stop) for start, stop in zip(cuts[::2], cuts[1::2], strict=True)]
+    return [piece for piece in pieces if piece.text]
+
+
+def _split(fragment: Fragment, ends: list[tuple[float, float]]) -> list[Fragment]:
+    span = fragment.span
+    if not _HAS_DIGIT.search(span.text) or (fragment.kind != Kind.WORDS and " " not in span.text):
+        return [fragment]
+    cuts = _cuts(fragment, ends)
+    if not cuts:
+        return [fragment]
+    pieces = [span.slice(start, stop) for start, stop in pairwise([0, *cuts, len(span.text)])]
+    return [span_to_fragment(piece) for piece in pieces if piece.text]
+
+
+def _cuts(fragment: Fragment, ends: list[tuple[float, float]]) -> list[int]:
+    """Where a span holds several cells: numbers set tightly against each other, or against a label."""
+    span = fragment.span
+    words = [word.span() for word in _WORD.finditer(span.text)]
+    if fragment.kind != Kind.WORDS:  # "148 205" is one number only if nothing ends where its first group does
+        plain = all(span.text[start:stop].isdigit() for start, stop in words)
+        return [stop for _, stop in words[:-1] if plain and _ends_column(span, stop, ends)]
+    first = len(words)
+    while first and _is_numeric(span.text[slice(*words[first - 1])]):
+        first -= 1
+    glued = [match.start() for match in _GLUED.finditer(span.text)] if first <= 1 or first < len(words) else []
+    cuts = [start for start, _ in words[first:] if start]
+    if first and cuts:
+        start, stop = words[first]
+        wide = span.edges[start] - span.edges[words[first - 1][1]] > WIDE_SPACE * span.size
+        amounts = sum(kind_of(fold(span.text[slice(*word)])) == Kind.AMOUNT for word in words[first:])
+        aligned = _ends_column(span, stop, ends)
+        closes_up = _is_followed(span, ends) or amounts > 1
+        if span.text[start:stop] != "$" and not (aligned and (wide or (amounts and closes_up))):
+            cuts = cuts[1:] if amounts > 1 and _ends_column(span, len(span.text), ends) else []
+    if first > 1 and kind_of(fold(span.text[: words[0][1]])) == Kind.AMOUNT and _ends_column(span, words[0][1], ends):
+        cuts.append(words[0][1])
+    return sorted({*cuts, *glued})
+
+
+def _is_numeric(word: str) -> bool:
+    folded = fold(word)
+    return kind_of(folded) in FIGURES or bool(_SIGN.fullmatch(folded) or _CLOSER.fullmatch(folded))
+
+
+def _ends_column(span: Span, stop: int, ends: list[tuple[float, float]]) -> bool:
+    """Whether a number that stands alone, a little above or below, ends where this character does."""
+    x, slack = span.edges[stop], EDGE_SLACK * span.size
+    near = ends[bisect_left(ends, (x - slack, 0.0)) : bisect_right(ends, (x + slack, 0.0))]
+    return any(span.size / 2 < abs(y - span.y1) < COLUMN_REACH * span.size for _, y in near)
+
+
+def _is_followed(span: Span, ends: list[tuple[float, float]]) -> bool:
+    return any(x > span.x1 and abs(y - span.y1) < span.size / 2 for x, y in ends)
+
+
+def _join_signs(line: list[Fragment]) -> list[Fragment]:
+    joined: list[Fragment] = []
+    for fragment in line:
+        if not joined:
+            joined.append(fragment)
+            continue
+        last = joined[-1]
+        gap = (fragment.x0 - last.x1) / last.size
+        if gap < 1.0 and is_superscript(fragment.span, last.span):
+            last.marks.append(fragment.span)
+        elif fragment.is_figure and gap < SIGN_REACH and _SIGN.fullmatch(last.folded):
+            joined[-1] = _joined(last, fragment, fragment)
+        elif last.is_figure and gap < CLOSER_REACH and _CLOSER.fullmatch(fragment.folded):
+            joined[-1] = _joined(last, fragment, last)
+        else:
+            joined.append(fragment)
+    return joined
+
+
+def _joined(left: Fragment, right: Fragment, number: Fragment) -> Fragment:
+    a, b, own = left.span, right.span, number.span
+    edges = a.edges[:-1] + b.edges
+    span = Span(a.text + b.text, a.x0, own.y0, b.x1, own.y1, edges, own.size, own.bold, own.font, own.confidence)
+    kind = Kind.DASH if number.kind == Kind.DASH else Kind.AMOUNT
+    return Fragment(span, fold(span.text), kind, number.x0, number.x1, own.y0, own.y1, own.size, True, number.marks)

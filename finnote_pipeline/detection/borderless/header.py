@@ -1,0 +1,261 @@
+"""Give each piece of a table's header the columns that it stands over."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from finnote_pipeline.detection.borderless.columns import Column
+from finnote_pipeline.detection.borderless.fragments import Fragment, span_to_fragment
+from finnote_pipeline.detection.borderless.sheet import Sheet, TextLine, overlap
+
+# Distances in ems.
+ALIGNED = 0.7
+OFF_CENTRE = 2.0
+SPACED_LETTERS = 2.6
+_BREAK = re.compile(r" |(?<=[)）日])(?=[\d(（])")
+
+
+@dataclass(slots=True, eq=False)
+class Heading:
+    fragments: list[Fragment]
+    x0: float
+    x1: float
+    y0: float
+    y1: float
+    first: int = 0
+    last: int = 0
+
+    @property
+    def centre(self) -> float:
+        return (self.x0 + self.x1) / 2
+
+    @property
+    def size(self) -> float:
+        return self.fragments[0].size
+
+    @property
+    def text(self) -> str:
+        return "".join(fragment.folded for fragment in self.fragments)
+
+    def covers(self, column: int) -> bool:
+        return self.first <= column <= self.last
+
+    def absorb(self, other: "Heading") -> None:
+        self.fragments += other.fragments
+        self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
+        self.y0, self.y1 = min(self.y0, other.y0), max(self.y1, other.y1)
+
+
+def add_empty_columns(header: list[TextLine], columns: list[Column]) -> list[Column]:
+    """A heading with nothing under it is a column too, unless it is a loosely set heading of a neighbour."""
+    columns = list(columns)
+    fragments = [fragment for line in reversed(header) for fragment in line.fragments]
+    for fragment in fragments:
+        if any(column.overlap(fragment) > -0.2 * fragment.size for column in columns) or len(fragment.folded) < 2:
+            continue
+        if any(f.y0 > fragment.middle and overlap(f.x0, f.x1, fragment.x0, fragment.x1) > 0 for f in fragments):
+            continue
+        before = [column for column in columns if column.x1 < fragment.x0][-1:]
+        after = [column for column in columns if column.x0 > fragment.x1][:1]
+        peers = [f for f in fragments if f is not fragment and f.y0 < fragment.y1 + 0.3 * f.size]
+        if all(not c.is_numeric or any(c.overlap(peer) > 0 and peer.y1 > fragment.y0 - peer.size for peer in peers) for c in before + after):
+            if before and not before[0].is_numeric and not any(before[0].overlap(f) > 0 for f in fragments) and not after:
+                continue
+            columns.append(Column(fragment.x0, fragment.x1, bool(before)))
+            columns.sort(key=lambda column: column.x0)
+    return columns
+
+
+class HeaderReader:
+    """Works upwards, so that each line is placed over the headings that are already known."""
+
+    def __init__(self, sheet: Sheet, columns: list[Column], body_top: float) -> None:
+        self.sheet, self.columns, self.body_top = sheet, columns, body_top
+        self.placed: list[Heading] = []
+        self.extents = [[column.x0, column.x1] for column in columns]
+
+    def read(self, lines: list[TextLine]) -> list[Heading]:
+        for line in reversed(lines):
+            headings = self._headings(line)
+            for heading in headings:
+                self._place(heading, headings)
+            headings = self._without_clashes(headings)
+            for heading in headings:
+                if heading.first == heading.last:
+                    extent = self.extents[heading.first]
+                    extent[:] = min(extent[0], heading.x0), max(extent[1], heading.x1)
+            self.placed += headings
+        self._spread_over_repeats()
+        return self._stacked()
+
+    def _headings(self, line: TextLine) -> list[Heading]:
+        headings: list[Heading] = []
+        for fragment in (part for whole in line.fragments for part in self._parted(whole)):
+            heading = Heading([fragment], fragment.x0, fragment.x1, fragment.y0, fragment.y1)
+            last = headings[-1] if headings else None
+            letters = last and len(last.fragments[-1].folded) == 1 == len(fragment.folded) and fragment.folded >= "\u3400"
+            if last and letters and fragment.x0 - last.x1 < SPACED_LETTERS * fragment.size:
+                last.absorb(heading)
+            else:
+                headings.append(heading)
+        return headings
+
+    def _parted(self, fragment: Fragment) -> list[Fragment]:
+        """Neighbouring headings that are set so tightly that they came as one."""
+        met = [column for column in self.columns if column.overlap(fragment) > 0]
+        if len(met) < 2:
+            return [fragment]
+        span, slack = fragment.span, ALIGNED * fragment.size
+        lowest = not any(overlap(h.x0, h.x1, fragment.x0, fragment.x1) > 0 for h in self.placed)
+        breaks = [match.start() for match in _BREAK.finditer(span.text)]
+        if lowest and fragment.folded[0] >= "\u3400":
+            breaks += range(2, len(span.text) - 1)
+        cuts = []
+        for column, following in pairwise(met):
+            flush = [at for at in breaks if abs(span.edges[at] - column.x1) < slack]
+            between = [at for at in breaks if column.x1 - slack < span.edges[at] < following.x0 + slack and span.text[at] == " "]
+            if flush and (lowest or abs(fragment.x1 - met[-1].x1) < slack and fragment.x0 < column.centre):
+                cuts.append(min(flush, key=lambda at: abs(span.edges[at] - column.x1) - slack * (span.text[at] == " ")))
+            elif between and lowest:
+                cuts.append(max(between, key=lambda at: span.edges[at + 1] - span.edges[at]))
+        pieces = [span.slice(start, stop) for start, stop in pairwise([0, *sorted(set(cuts)), len(span.text)])]
+        return [span_to_fragment(piece) for piece in pieces if piece.text] if cuts else [fragment]
+
+    def _nearest(self, heading: Heading) -> int:
+        reaches = [overlap(x0, x1, heading.x0, heading.x1) for x0, x1 in self.extents]
+        return reaches.index(max(reaches))
+
+    def _under(self, column: int, heading: Heading) -> Heading | None:
+        return next((h for h in reversed(self.placed) if h.covers(column) and h.y0 > heading.y0), None)
+
+    def _place(self, heading: Heading, line: list[Heading]) -> None:
+        own = self._nearest(heading)
+        heading.first = heading.last = own
+        under = self._under(own, heading)
+        if own == 0 and not self.columns[0].is_numeric and heading.x1 < self.extents[min(1, len(self.extents) - 1)][0]:
+            return
+        if found := self._over_rule(heading, line, under):
+            heading.first, heading.last = found
+        elif under and self._is_aligned(heading, under) and (under.first < under.last or self._is_within(heading, own)):
+            heading.first, heading.last = under.first, under.last
+        else:
+            heading.first, heading.last = self._centred_over(heading, line, own, under)
+
+    def _is_aligned(self, heading: Heading, under: Heading) -> bool:
+        offsets = heading.x1 - under.x1, heading.centre - under.centre, heading.x0 - under.x0
+        return min(map(abs, offsets)) < ALIGNED * heading.size
+
+    def _is_within(self, heading: Heading, own: int) -> bool:
+        others = (extent for index, extent in enumerate(self.extents) if index != own)
+        return all(overlap(x0, x1, heading.x0, heading.x1) < 0.5 * heading.size for x0, x1 in others)
+
+    def _over_rule(self, heading: Heading, line: list[Heading], under: Heading | None) -> tuple[int, int] | None:
+        """The columns over a short rule that underlines this heading alone."""
+        middle = (heading.y0 + heading.y1) / 2
+        floor = min((h.y1 for h in self.placed if h.y0 > middle and overlap(h.x0, h.x1, heading.x0, heading.x1) > 0), default=None)
+        floor = floor or (under.y1 if under else self.body_top)
+        for rule in self.sheet.rules_between(middle, min(floor - heading.size / 2, heading.y1 + 1.5 * heading.size)):
+            if not rule.start < heading.centre < rule.end:
+                continue
+            covered = [index for index, c in enumerate(self.columns) if rule.start - 1 < c.centre < rule.end + 1]
+            if not covered or (covered[0] == 0 and not self.columns[0].is_numeric):
+                return None
+            if any(other is not heading and rule.start < other.centre < rule.end for other in line):
+                return None
+            if len(covered) > 1 and not any(self._under(column, heading) for column in covered):
+                return None
+            return covered[0], covered[-1]
+        return None
+
+    def _centred_over(self, heading: Heading, line: list[Heading], own: int, under: Heading | None) -> tuple[int, int]:
+        """The widest run of columns that is centred on the heading and leaves its neighbours theirs."""
+        size = heading.size
+        left = max((h.x1 for h in line if h.x1 <= heading.x0), default=float("-inf"))
+        right = min((h.x0 for h in line if h.x0 >= heading.x1), default=float("inf"))
+        free = [
+            index
+            for index, (x0, x1) in enumerate(self.extents)
+            if (index or self.columns[0].is_numeric) and x0 > left - size and x1 < right + size and self._under(index, heading)
+        ]
+        met = [i for i, (x0, x1) in enumerate(self.extents) if overlap(x0, x1, heading.x0, heading.x1) > 0.5 * size] or [own]
+        if own not in free:
+            return (own, own) if not under else (under.first, under.last)
+        best, best_cost = (met[0], met[-1]), OFF_CENTRE
+        for first in (index for index in free if index <= met[0]):
+            for last in (index for index in free if index >= met[-1]):
+                if set(range(first, last + 1)) <= set(free) and not self._cuts_heading(first, last, heading):
+                    off = abs((self.extents[first][0] + self.extents[last][1]) / 2 - heading.centre) / size
+                    cost = off - self._merit(first, last, heading, line)
+                    if cost < best_cost:
+                        best, best_cost = (first, last), cost
+        return best
+
+    def _cuts_heading(self, first: int, last: int, heading: Heading) -> bool:
+        ends = self._under(first, heading), self._under(last, heading)
+        return bool((ends[0] and ends[0].first < first) or (ends[1] and ends[1].last > last))
+
+    def _merit(self, first: int, last: int, heading: Heading, line: list[Heading]) -> float:
+        """Wider is better, until the run repeats a heading or takes columns that lie nearer to a neighbour."""
+        names = [self._name(column, heading.y0) for column in range(first, last + 1)]
+        nearer = sum(
+            abs(self.columns[end].centre - other.centre) < abs(self.columns[end].centre - heading.centre)
+            for end in (first, last)
+            for other in line
+            if other.x0 > self.extents[0][1] and self._under(self._nearest(other), other)
+        )
+        return 0.5 * min(last - first, 4) - 2.0 * (len(names) - len(set(names))) - 1.5 * nearer
+
+    def _name(self, column: int, top: float) -> str:
+        return "".join(h.text for h in self.placed if h.covers(column) and h.y0 > top)
+
+    def _without_clashes(self, headings: list[Heading]) -> list[Heading]:
+        kept = headings[:1]
+        for heading in headings[1:]:
+            last = kept[-1]
+            if heading.first > last.last:
+                kept.append(heading)
+            elif heading.last > last.last and heading.first < heading.last:
+                heading.first = last.last + 1
+                kept.append(heading)
+            elif last.first < heading.first:
+                last.last = heading.first - 1
+                kept.append(heading)
+            else:
+                last.absorb(heading)
+        return kept
+
+    def _spread_over_repeats(self) -> None:
+        """A heading set flush over one column of a repeating group, such as two years, stands over the group."""
+        for heading in self.placed:
+            if heading.first < heading.last or not (group := self._repeating_group(heading)):
+                continue
+            if any(h is not heading and h.first <= group[1] and h.last >= group[0] and overlap(h.y0, h.y1, heading.y0, heading.y1) > 0 for h in self.placed):
+                continue
+            heading.first, heading.last = group
+
+    def _repeating_group(self, heading: Heading) -> tuple[int, int] | None:
+        numeric = [index for index, column in enumerate(self.columns) if column.is_numeric]
+        floor = heading.y1 - heading.size / 2
+        below = [h for h in self.placed if h.y0 > floor and h.first == h.last]
+        names = {index: "".join(h.text for h in below if h.first == index) for index in numeric}
+        for start in range(min(2, len(numeric))):
+            run = [names[index] for index in numeric[start:]]
+            for period in range(2, len(run) // 2 + 1):
+                if len(run) % period or not all(run) or len(set(run)) != period or run[period:] != run[:-period]:
+                    continue
+                if heading.first in numeric[start:]:
+                    at = start + (numeric.index(heading.first) - start) // period * period
+                    return numeric[at], numeric[at + period - 1]
+        return None
+
+    def _stacked(self) -> list[Heading]:
+        """Top to bottom, with the lines of a wrapped heading joined."""
+        stacked: list[Heading] = []
+        for heading in sorted(self.placed, key=lambda h: (h.y0 + h.y1, h.x0)):
+            above = next((h for h in reversed(stacked) if h.first <= heading.last and h.last >= heading.first), None)
+            same = above and (above.first, above.last) == (heading.first, heading.last)
+            if above and same and not self.sheet.is_ruled(above.y1 - 1, heading.y0 + 2, heading.x0, heading.x1):
+                above.absorb(heading)
+            else:
+                stacked.append(heading)
+        return stacked

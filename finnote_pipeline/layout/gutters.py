@@ -1,0 +1,82 @@
+"""Cut a page into its text columns."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol, TypeVar
+
+from finnote_pipeline.model.page import Rule
+
+# Distances in points.
+MIN_GUTTER = 7.0
+MIN_COLUMN = 90.0
+NUMBERING_REACH = 40.0
+MAX_DEPTH = 6
+
+
+class Placed(Protocol):
+    @property
+    def x0(self) -> float: ...
+    @property
+    def x1(self) -> float: ...
+    @property
+    def y0(self) -> float: ...
+    @property
+    def y1(self) -> float: ...
+
+
+Item = TypeVar("Item", bound=Placed)
+
+
+def cut_at_gutters(
+    items: list[Item],
+    starts: Callable[[Item], bool],
+    are_columns: Callable[[list[Item], list[Item]], bool],
+    rules: Sequence[Rule] = (),
+    depth: int = 0,
+) -> list[list[Item]]:
+    """Panes in reading order.
+
+    A gutter is a blank strip that no rule crosses, left of an edge where several items that `starts` a column line up.
+    `are_columns` judges what stands on its two sides.
+    """
+    if depth < MAX_DEPTH and len(items) > 3:
+        for left, right, top in sorted(_blank_strips(items, starts, rules), key=lambda s: -len(s[0]) - len(s[1])):
+            if are_columns(left, right):
+                taken = {id(item) for item in left + right}
+                rest = [item for item in items if id(item) not in taken]
+                parts = [i for i in rest if i.y0 + i.y1 <= 2 * top], left, right, [i for i in rest if i.y0 + i.y1 > 2 * top]
+                return [pane for part in parts for pane in cut_at_gutters(part, starts, are_columns, rules, depth + 1)]
+    return [items] if items else []
+
+
+def _blank_strips(
+    items: list[Item], starts: Callable[[Item], bool], rules: Sequence[Rule]
+) -> Iterator[tuple[list[Item], list[Item], float]]:
+    low, high = min(item.x0 for item in items) + MIN_COLUMN, max(item.x1 for item in items) - MIN_COLUMN / 2
+    edges = Counter(int(item.x0 / 2) * 2 for item in items if low < item.x0 < high and starts(item))
+    for edge in sorted(edge for edge, count in edges.items() if count + edges.get(edge + 2, 0) > 1):
+        x = _before_numbering(items, edge - 1.0)
+        blocks = [(item.y0, item.y1) for item in items if item.x0 < x and item.x1 > x - MIN_GUTTER + 2]
+        blocks += [(rule.at, rule.at) for rule in rules if rule.start < x - 3 * MIN_GUTTER and rule.end > x + MIN_GUTTER]
+        top = float("-inf")
+        for y0, y1 in [*sorted(blocks), (float("inf"), float("inf"))]:
+            if y0 - top > 2 * MIN_GUTTER:
+                inside = [item for item in items if top < item.y0 + 1 and item.y1 - 1 < y0]
+                left, right = [i for i in inside if i.x0 < x], [i for i in inside if i.x0 >= x]
+                if left and any(item.x0 < edge + 4 for item in right):
+                    yield left, right, min(item.y0 for item in inside)
+            top = max(top, y1)
+
+
+def _before_numbering(items: list[Item], x: float) -> float:
+    """A column begins at its headings' numbers, which hang to the left of its text."""
+    hanging = [
+        item.x0
+        for item in items
+        if x - NUMBERING_REACH < item.x0 < x
+        and item.x1 < x
+        and any(x <= other.x0 < x + 4 and abs(other.y1 - item.y1) < 3 for other in items)
+        and not any(other.x0 < item.x0 < other.x1 + MIN_GUTTER and abs(other.y1 - item.y1) < 3 for other in items)
+        and item.x1 - item.x0 < 2 * (item.y1 - item.y0)
+    ]
+    return min(hanging) - 1.0 if hanging else x
