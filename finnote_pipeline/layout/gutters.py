@@ -44,7 +44,12 @@ def cut_at_gutters(
             if are_columns(left, right):
                 taken = {id(item) for item in left + right}
                 rest = [item for item in items if id(item) not in taken]
-                parts = [i for i in rest if i.y0 + i.y1 <= 2 * top], left, right, [i for i in rest if i.y0 + i.y1 > 2 * top]
+                parts = (
+                    [i for i in rest if i.y0 + i.y1 <= 2 * top],
+                    left,
+                    right,
+                    [i for i in rest if i.y0 + i.y1 > 2 * top],
+                )
                 return [pane for part in parts for pane in cut_at_gutters(part, starts, are_columns, rules, depth + 1)]
     return [items] if items else []
 
@@ -57,7 +62,9 @@ def _blank_strips(
     for edge in sorted(edge for edge, count in edges.items() if count + edges.get(edge + 2, 0) > 1):
         x = _before_numbering(items, edge - 1.0)
         blocks = [(item.y0, item.y1) for item in items if item.x0 < x and item.x1 > x - MIN_GUTTER + 2]
-        blocks += [(rule.at, rule.at) for rule in rules if rule.start < x - 3 * MIN_GUTTER and rule.end > x + MIN_GUTTER]
+        blocks += [
+            (rule.at, rule.at) for rule in rules if rule.start < x - 3 * MIN_GUTTER and rule.end > x + MIN_GUTTER
+        ]
         top = float("-inf")
         for y0, y1 in [*sorted(blocks), (float("inf"), float("inf"))]:
             if y0 - top > 2 * MIN_GUTTER:

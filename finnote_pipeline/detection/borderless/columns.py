@@ -73,7 +73,9 @@ def _without_strays(columns: list[Column], headings: list[Fragment], size: float
     kept = columns[:1]
     for column in columns[1:]:
         last = kept[-1]
-        own_headings = sum(any(c.overlap(h) > 0 >= o.overlap(h) for h in headings) for c, o in ((last, column), (column, last)))
+        own_headings = sum(
+            any(c.overlap(h) > 0 >= o.overlap(h) for h in headings) for c, o in ((last, column), (column, last))
+        )
         shared = any(last.overlap(h) > 0 and column.overlap(h) > 0 for h in headings)
         near = column.x0 - last.x1 < STRAY_REACH * size
         if last.lines.isdisjoint(column.lines) and own_headings < 2 and (near or (shared and not own_headings)):

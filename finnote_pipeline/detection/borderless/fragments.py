@@ -29,7 +29,9 @@ _YEAR = re.compile(r"(?:19[89]|20[0-6])\d(?: ?\*+| ?\(\w\))?|(?:hk|us|rmb)?[$£�
 _SERIAL = re.compile(r"\(?\d{1,2}\)?|\d{1,2}\.\d{1,2}")
 _BROKEN = re.compile(r"[-(]?\d{1,3}(?:,\d{3})*(?:,\d{0,2}|,\d{3}\.)|[\d,]*\.\d\d\)?|,[\d,]+")
 _LEADER = re.compile(r"(?: ?[.·…_]){4,} ?|…{2,}")
-_GLUED = re.compile(r"(?<=,\d{3}\.\d\d)(?=[-(]?\d{1,3}[,.]\d\d)|(?<=\d\))(?=\(?\d{1,3},\d{3})|(?<=\d,\d{3})(?=\(?\d{1,3},\d{3})")
+_GLUED = re.compile(
+    r"(?<=,\d{3}\.\d\d)(?=[-(]?\d{1,3}[,.]\d\d)|(?<=\d\))(?=\(?\d{1,3},\d{3})|(?<=\d,\d{3})(?=\(?\d{1,3},\d{3})"
+)
 _WORD = re.compile(r"\S+")
 _HAS_DIGIT = re.compile(r"[\d$—–-]")
 NUMBERING = re.compile(

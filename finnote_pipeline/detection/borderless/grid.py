@@ -28,7 +28,15 @@ def region_to_grid(sheet: Sheet, region: Region) -> Grid | None:
     ys = _row_edges(levels, header_rows, rows)
     page = sheet.page.number
     cells = [
-        _cell(h.fragments, page, (xs[h.first], ys[start], xs[h.last + 1], ys[stop]), start, h.first, stop - start, h.last - h.first + 1)
+        _cell(
+            h.fragments,
+            page,
+            (xs[h.first], ys[start], xs[h.last + 1], ys[stop]),
+            start,
+            h.first,
+            stop - start,
+            h.last - h.first + 1,
+        )
         for h, (start, stop) in levels.items()
     ]
     for index, row in enumerate(rows, header_rows):
@@ -36,12 +44,16 @@ def region_to_grid(sheet: Sheet, region: Region) -> Grid | None:
             found = [fragment for strip in row for fragment in strip.cells.get(column, [])]
             cells.append(_cell(found, page, (xs[column], ys[index], xs[column + 1], ys[index + 1]), index, column))
     cells.sort(key=lambda cell: (cell.row, cell.column))
-    under_rule = [header_rows + index for index in range(1, len(rows)) if _is_under_rule(sheet, rows[index - 1], rows[index])]
+    under_rule = [
+        header_rows + index for index in range(1, len(rows)) if _is_under_rule(sheet, rows[index - 1], rows[index])
+    ]
     box = xs[0], ys[0], xs[-1], ys[-1]
     return Grid(page, box, ys, xs, cells, "aligned", 1.0, header_rows, under_rule)
 
 
-def _cell(fragments: list[Fragment], page: int, box: Box, row: int, column: int, rows: int = 1, columns: int = 1) -> Cell:
+def _cell(
+    fragments: list[Fragment], page: int, box: Box, row: int, column: int, rows: int = 1, columns: int = 1
+) -> Cell:
     spans = [span for fragment in fragments for span in (fragment.span, *fragment.marks)]
     return spans_to_cell(spans, page, box, row, column, rows, columns)
 
@@ -53,7 +65,10 @@ def _levels(headings: list[Heading]) -> dict[Heading, tuple[int, int]]:
         starts[heading] = max((row + 1 for other, row in starts.items() if _meet(heading, other)), default=0)
     depth = max(starts.values(), default=0) + 1
     return {
-        heading: (start, min((row for other, row in starts.items() if row > start and _meet(heading, other)), default=depth))
+        heading: (
+            start,
+            min((row for other, row in starts.items() if row > start and _meet(heading, other)), default=depth),
+        )
         for heading, start in starts.items()
     }
 

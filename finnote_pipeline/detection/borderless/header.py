@@ -58,8 +58,16 @@ def add_empty_columns(header: list[TextLine], columns: list[Column]) -> list[Col
         before = [column for column in columns if column.x1 < fragment.x0][-1:]
         after = [column for column in columns if column.x0 > fragment.x1][:1]
         peers = [f for f in fragments if f is not fragment and f.y0 < fragment.y1 + 0.3 * f.size]
-        if all(not c.is_numeric or any(c.overlap(peer) > 0 and peer.y1 > fragment.y0 - peer.size for peer in peers) for c in before + after):
-            if before and not before[0].is_numeric and not any(before[0].overlap(f) > 0 for f in fragments) and not after:
+        if all(
+            not c.is_numeric or any(c.overlap(peer) > 0 and peer.y1 > fragment.y0 - peer.size for peer in peers)
+            for c in before + after
+        ):
+            if (
+                before
+                and not before[0].is_numeric
+                and not any(before[0].overlap(f) > 0 for f in fragments)
+                and not after
+            ):
                 continue
             columns.append(Column(fragment.x0, fragment.x1, bool(before)))
             columns.sort(key=lambda column: column.x0)
@@ -93,7 +101,9 @@ class HeaderReader:
         for fragment in (part for whole in line.fragments for part in self._parted(whole)):
             heading = Heading([fragment], fragment.x0, fragment.x1, fragment.y0, fragment.y1)
             last = headings[-1] if headings else None
-            letters = last and len(last.fragments[-1].folded) == 1 == len(fragment.folded) and fragment.folded >= "\u3400"
+            letters = (
+                last and len(last.fragments[-1].folded) == 1 == len(fragment.folded) and fragment.folded >= "\u3400"
+            )
             if last and letters and fragment.x0 - last.x1 < SPACED_LETTERS * fragment.size:
                 last.absorb(heading)
             else:
@@ -113,7 +123,11 @@ class HeaderReader:
         cuts = []
         for column, following in pairwise(met):
             flush = [at for at in breaks if abs(span.edges[at] - column.x1) < slack]
-            between = [at for at in breaks if column.x1 - slack < span.edges[at] < following.x0 + slack and span.text[at] == " "]
+            between = [
+                at
+                for at in breaks
+                if column.x1 - slack < span.edges[at] < following.x0 + slack and span.text[at] == " "
+            ]
             if flush and (lowest or abs(fragment.x1 - met[-1].x1) < slack and fragment.x0 < column.centre):
                 cuts.append(min(flush, key=lambda at: abs(span.edges[at] - column.x1) - slack * (span.text[at] == " ")))
             elif between and lowest:
@@ -152,7 +166,10 @@ class HeaderReader:
     def _over_rule(self, heading: Heading, line: list[Heading], under: Heading | None) -> tuple[int, int] | None:
         """The columns over a short rule that underlines this heading alone."""
         middle = (heading.y0 + heading.y1) / 2
-        floor = min((h.y1 for h in self.placed if h.y0 > middle and overlap(h.x0, h.x1, heading.x0, heading.x1) > 0), default=None)
+        floor = min(
+            (h.y1 for h in self.placed if h.y0 > middle and overlap(h.x0, h.x1, heading.x0, heading.x1) > 0),
+            default=None,
+        )
         floor = floor or (under.y1 if under else self.body_top)
         for rule in self.sheet.rules_between(middle, min(floor - heading.size / 2, heading.y1 + 1.5 * heading.size)):
             if not rule.start < heading.centre < rule.end:
@@ -175,9 +192,14 @@ class HeaderReader:
         free = [
             index
             for index, (x0, x1) in enumerate(self.extents)
-            if (index or self.columns[0].is_numeric) and x0 > left - size and x1 < right + size and self._under(index, heading)
+            if (index or self.columns[0].is_numeric)
+            and x0 > left - size
+            and x1 < right + size
+            and self._under(index, heading)
         ]
-        met = [i for i, (x0, x1) in enumerate(self.extents) if overlap(x0, x1, heading.x0, heading.x1) > 0.5 * size] or [own]
+        met = [
+            i for i, (x0, x1) in enumerate(self.extents) if overlap(x0, x1, heading.x0, heading.x1) > 0.5 * size
+        ] or [own]
         if own not in free:
             return (own, own) if not under else (under.first, under.last)
         best, best_cost = (met[0], met[-1]), OFF_CENTRE
@@ -229,7 +251,13 @@ class HeaderReader:
         for heading in self.placed:
             if heading.first < heading.last or not (group := self._repeating_group(heading)):
                 continue
-            if any(h is not heading and h.first <= group[1] and h.last >= group[0] and overlap(h.y0, h.y1, heading.y0, heading.y1) > 0 for h in self.placed):
+            if any(
+                h is not heading
+                and h.first <= group[1]
+                and h.last >= group[0]
+                and overlap(h.y0, h.y1, heading.y0, heading.y1) > 0
+                for h in self.placed
+            ):
                 continue
             heading.first, heading.last = group
 

@@ -1,5 +1,6 @@
 """Part a table from the text column or the other table that stands beside it."""
 
+import re
 from functools import partial
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from finnote_pipeline.model.page import Page
 SPREAD_WIDTH = 1000.0  # points
 SAME_BASELINE = 1.5  # points
 MIN_WORD_EMS = 3.0
+_SENTENCE_BREAK = re.compile(r"[，。]|[a-z]{5}\. [A-Z]")
 
 
 def split_into_panes(page: Page, fragments: list[Fragment]) -> list[list[Fragment]]:
@@ -35,7 +37,12 @@ def _are_apart(page: Page, left: list[Fragment], right: list[Fragment]) -> bool:
         shared = _shared(left_rows, right_rows) / max(len(left_rows), len(right_rows))
         halves = abs(sum(gutter) - min(f.x0 for f in left) - max(f.x1 for f in right)) < 0.2 * page.width
         wide = min(gutter[0] - min(f.x0 for f in left), max(f.x1 for f in right) - gutter[1]) > 0.25 * page.width
-        return (wide and shared < 0.5) or (halves and _has_twin_headers(left, right)) or _has_prose(left, right_rows, left_rows) or _has_prose(right, left_rows, right_rows)
+        return (
+            (wide and shared < 0.5)
+            or (wide and halves and _has_twin_headers(left, right))
+            or _has_prose(left, right_rows, left_rows)
+            or _has_prose(right, left_rows, right_rows)
+        )
     return _has_prose(left, right_rows, left_rows) if right_rows else _has_prose(right, left_rows, right_rows)
 
 
@@ -61,7 +68,7 @@ def _has_twin_headers(left: list[Fragment], right: list[Fragment]) -> bool:
         names.append({f.folded for f in side if f.y1 < top and not f.is_figure})
         edge = min(f.x0 for f in side)
         labels = [f.folded for f in side if f.y0 >= top - 1 and f.kind == Kind.WORDS and f.x0 < edge + 4 * f.size]
-        if len(set(labels)) < max(3, 0.7 * len(labels)):
+        if len(set(labels)) < max(6, 0.7 * len(labels)):
             return False
     return len(names[0] & names[1]) > 1
 
@@ -72,7 +79,7 @@ def _has_prose(side: list[Fragment], rows: list[float], own_rows: list[float]) -
     prose = [span.y1 for span in spans]
     if len(prose) < 3 or _shared(prose, own_rows) * 4 > len(prose):
         return False
-    beside = [y for y in rows if any(abs(y - other) < 2 * spans[0].size for other in prose)]
-    if not beside:
-        return _shared(rows, [fragment.y1 for fragment in side]) * 2 < len(rows) and len(prose) > 5
-    return len(prose) > 7 and len(prose) * 2 > len(side) or _shared(beside, prose) * 2 < len(beside) and len(prose) * 3 > len(side)
+    if _shared(rows, [fragment.y1 for fragment in side]) < 0.6 * len(rows):
+        return len(prose) * 3 > len(side) or len(prose) > 7
+    sentences = sum(_SENTENCE_BREAK.search(span.text) is not None for span in spans)
+    return sentences > 2 and len(prose) * 2 > len(side)

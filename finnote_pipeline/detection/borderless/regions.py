@@ -60,7 +60,9 @@ class Outline:
         if self.runs_across(line):
             return []
         edge = self.figures_x0 - self.size
-        return [f for f in line.fragments if f.x1 > edge and not self.is_at_margin(f) and f.x0 < self.x1 + 6 * self.size]
+        return [
+            f for f in line.fragments if f.x1 > edge and not self.is_at_margin(f) and f.x0 < self.x1 + 6 * self.size
+        ]
 
     def fits(self, line: TextLine) -> bool:
         """Whether a line's figures keep to the columns so far."""
@@ -101,7 +103,11 @@ def _is_row(line: TextLine) -> bool:
     """Headers have figures too: column numbers, day numbers and dashes in ranges."""
     if any(figure.kind == Kind.AMOUNT for figure in line.figures):
         words = [f for f in line.fragments if f.kind == Kind.WORDS]
-        return not (line.ends_sentence and line.fragments[-1].x1 - words[-1].x0 > SENTENCE_EMS * line.size) if words else True
+        return (
+            not (line.ends_sentence and line.fragments[-1].x1 - words[-1].x0 > SENTENCE_EMS * line.size)
+            if words
+            else True
+        )
     others = [f for f in line.fragments[1:] if f not in line.figures and f.x0 > line.figures[0].x0]
     if sum(f.kind == Kind.YEAR for f in line.fragments) > 1:
         return False
@@ -121,7 +127,9 @@ def _body_end(sheet: Sheet, start: int) -> int:
         between = lines[last + 1 : index]
         if outlined < len(rows) and (between or len(rows) < 4):
             outline, outlined = Outline(rows), len(rows)
-        if not outline.fits(line) or (between and _interrupts(sheet, Outline([*rows, line]), lines[last], between, line)):
+        if not outline.fits(line) or (
+            between and _interrupts(sheet, Outline([*rows, line]), lines[last], between, line)
+        ):
             break
         rows.append(line)
         last = index
@@ -141,12 +149,18 @@ def _interrupts(sheet: Sheet, outline: Outline, above: TextLine, between: list[T
 
 
 def _heads_figures(sheet: Sheet, outline: Outline, line: TextLine, above: TextLine, below: TextLine) -> bool:
-    over = [f for f in outline.over_figures(line) if f.kind != Kind.NIL and any(c.overlap(f) > -f.size for c in outline.columns)]
+    over = [
+        f
+        for f in outline.over_figures(line)
+        if f.kind != Kind.NIL and any(c.overlap(f) > -f.size for c in outline.columns)
+    ]
     if not over:
         return len(outline.over_figures(line)) > 0 and line.x0 > outline.figures_x0 and sheet.steps(above, line) > 2
     # Words in a row's own cells wrap too.
     for row in (above, below):
-        words = [f for f in row.fragments[1:] if not f.is_figure or not f.folded[-1].isdigit() and f.kind == Kind.AMOUNT]
+        words = [
+            f for f in row.fragments[1:] if not f.is_figure or not f.folded[-1].isdigit() and f.kind == Kind.AMOUNT
+        ]
         near = abs(sheet.steps(row, line)) < 3 * TIGHT
         if near and all(any(w.x0 < f.x1 and f.x0 < w.x1 and w.folded[-1] not in ")%" for w in words) for f in over):
             return False
@@ -167,7 +181,9 @@ def _header_range(sheet: Sheet, outline: Outline, floor: int, start: int) -> tup
         line = lines[first - 1]
         if sheet.steps(line, lines[first]) > MAX_GAP_UNDER_HEADER or _is_caption(line):
             break
-        if _heads_figures(sheet, outline, line, lines[start], lines[start]) or _is_first_header(sheet, outline, first, start):
+        if _heads_figures(sheet, outline, line, lines[start], lines[start]) or _is_first_header(
+            sheet, outline, first, start
+        ):
             return _header_top(sheet, outline, floor, first - 1), _under_corner(sheet, outline, first, start)
         if line.ends_sentence and (outline.runs_across(line) or line.folded.endswith("。")):
             break
@@ -182,14 +198,18 @@ def _is_first_header(sheet: Sheet, outline: Outline, first: int, start: int) -> 
     """A header over columns of words looks like their wrapped text, but a rule or a gap sets it off."""
     line, under = sheet.lines[first - 1 : first + 1]
     over = outline.over_figures(line)
-    return bool(over) and (sheet.steps(line, under) > TIGHT or sheet.is_ruled(line.middle, under.middle, over[0].x0, over[0].x1))
+    return bool(over) and (
+        sheet.steps(line, under) > TIGHT or sheet.is_ruled(line.middle, under.middle, over[0].x0, over[0].x1)
+    )
 
 
 def _under_corner(sheet: Sheet, outline: Outline, first: int, start: int) -> int:
     """Labels between the header and its rule are the corner cell."""
     lines = sheet.lines
     width = outline.x0, outline.x1
-    if first < start and not sheet.is_ruled(lines[first - 1].middle, lines[first].middle, outline.figures_x0, outline.x1):
+    if first < start and not sheet.is_ruled(
+        lines[first - 1].middle, lines[first].middle, outline.figures_x0, outline.x1
+    ):
         for index in range(first, min(start, first + 2)):
             if sheet.is_ruled(lines[index].middle, lines[index + 1].middle, *width):
                 return index + 1
@@ -288,7 +308,11 @@ def _is_table(region: Region, outline: Outline, heading: list[TextLine]) -> bool
     deepest = max(len(column.lines) for column in outline.columns)
     if len(rows) == 1:
         headings = max((len(line.fragments) for line in region.header), default=0)
-        return bool(labelled and (amounts > 1 or (headings and (amounts or len(figures) > 1)))) or (headings > 1 and amounts > 0)
+        if not region.header and len(figures) < 2:
+            return False
+        return bool(labelled and (amounts > 1 or (headings and (amounts or len(figures) > 1)))) or (
+            headings > 1 and amounts > 0
+        )
     if deepest < 2 and not region.header or len(figures) < 0.22 * len(rows) * len(outline.columns):
         return False
     if labelled * 3 < len(rows):

@@ -54,7 +54,9 @@ class RowJoiner:
         for fragment in line.fragments:
             cells.setdefault(column_of(fragment, self.columns), []).append(fragment)
         label = cells.get(self.label_column, [])
-        has_figures = any(self.columns[column].is_numeric and any(f in line.figures for f in found) for column, found in cells.items())
+        has_figures = any(
+            self.columns[column].is_numeric and any(f in line.figures for f in found) for column, found in cells.items()
+        )
         return Strip(line, cells, label, " ".join(fragment.folded for fragment in label), has_figures)
 
     def rows(self) -> list[list[Strip]]:
@@ -165,14 +167,18 @@ class RowJoiner:
         a, b = upper.label, lower.label
         next_word = size if CJK.match(lower.text) else 0.5 * size * (len(lower.text.split(" ")[0]) + 1)
         width = a[-1].x1 - a[0].x0
-        fills = a[-1].x1 + next_word + size > self.label_x1 and (width > 11 * size or self.room_x1 - a[-1].x1 < 6 * size)
+        fills = a[-1].x1 + next_word + size > self.label_x1 and (
+            width > 11 * size or self.room_x1 - a[-1].x1 < 6 * size
+        )
         score = 1.0 if fills else -0.6 if width > 8 * size else -2.0
         indent = (b[0].x0 - a[0].x0) / size
         if indent < -0.6:
             return score - (0.5 if fills else 3.0)
         if indent > 0.3:
             after = next((strip for strip in self.strips[index + 2 : index + 4] if strip.label), None)
-            sibling = after and lower.has_figures and after.has_figures and abs(after.label[0].x0 - b[0].x0) < 0.3 * size
+            sibling = (
+                after and lower.has_figures and after.has_figures and abs(after.label[0].x0 - b[0].x0) < 0.3 * size
+            )
             score += -1.5 if sibling else 1.2
         if upper.has_figures:
             score -= 2.2
