@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from finnote_pipeline.detection.borderless.columns import Column
 from finnote_pipeline.detection.borderless.fragments import Fragment, span_to_fragment
-from finnote_pipeline.detection.borderless.sheet import Sheet, TextLine, overlap
+from finnote_pipeline.detection.borderless.sheet import Sheet, TextLine, is_unit_line, overlap
 
 # Distances in ems.
 ALIGNED = 0.7
@@ -53,24 +53,19 @@ def add_empty_columns(header: list[TextLine], columns: list[Column]) -> list[Col
     for fragment in fragments:
         if any(column.overlap(fragment) > -0.2 * fragment.size for column in columns) or len(fragment.folded) < 2:
             continue
-        if any(f.y0 > fragment.middle and overlap(f.x0, f.x1, fragment.x0, fragment.x1) > 0 for f in fragments):
+        stacked = [f for f in fragments if overlap(f.x0, f.x1, fragment.x0, fragment.x1) > 0]
+        if any(f.y0 > fragment.middle for f in stacked):
             continue
         before = [column for column in columns if column.x1 < fragment.x0][-1:]
         after = [column for column in columns if column.x0 > fragment.x1][:1]
-        peers = [f for f in fragments if f is not fragment and f.y0 < fragment.y1 + 0.3 * f.size]
-        if all(
-            not c.is_numeric or any(c.overlap(peer) > 0 and peer.y1 > fragment.y0 - peer.size for peer in peers)
-            for c in before + after
-        ):
-            if (
-                before
-                and not before[0].is_numeric
-                and not any(before[0].overlap(f) > 0 for f in fragments)
-                and not after
-            ):
-                continue
-            columns.append(Column(fragment.x0, fragment.x1, bool(before)))
-            columns.sort(key=lambda column: column.x0)
+        peers = [f for f in fragments if f not in stacked and f.y1 > fragment.y0 - fragment.size]
+        level = any(f.y0 < fragment.y1 + fragment.size / 2 and f.y1 > fragment.y0 for f in peers)
+        neighbours = [column for column in before + after if column is not columns[0] or column.is_numeric]
+        if level and all(any(column.overlap(peer) > 0 for peer in peers) for column in neighbours):
+            is_corner = before == columns[:1] and not any(columns[0].overlap(f) > 0 for f in peers)
+            if not (is_corner and fragment.x0 - columns[0].x1 < 3 * fragment.size):
+                columns.append(Column(fragment.x0, fragment.x1, bool(before)))
+                columns.sort(key=lambda column: column.x0)
     return columns
 
 
@@ -83,7 +78,8 @@ class HeaderReader:
         self.extents = [[column.x0, column.x1] for column in columns]
 
     def read(self, lines: list[TextLine]) -> list[Heading]:
-        for line in reversed(lines):
+        shared = self._shared_unit(lines)
+        for line in reversed(lines[: len(lines) - len(shared)]):
             headings = self._headings(line)
             for heading in headings:
                 self._place(heading, headings)
@@ -94,7 +90,20 @@ class HeaderReader:
                     extent[:] = min(extent[0], heading.x0), max(extent[1], heading.x1)
             self.placed += headings
         self._spread_over_repeats()
+        self.placed += shared
         return self._stacked()
+
+    def _shared_unit(self, lines: list[TextLine]) -> list[Heading]:
+        """A last line such as "(In millions)", centred under all the columns of figures."""
+        numeric = [index for index, column in enumerate(self.columns) if column.is_numeric]
+        if len(lines) < 2 or len(numeric) < 2 or len(lines[-1].fragments) > 1:
+            return []
+        unit = lines[-1].fragments[0]
+        if unit.x1 < self.columns[numeric[0]].x0 or not is_unit_line(lines[-1]):
+            return []
+        if any(abs(unit.x1 - f.x1) < 1 for f in lines[-2].fragments):
+            return []
+        return [Heading([unit], unit.x0, unit.x1, unit.y0, unit.y1, numeric[0], numeric[-1])]
 
     def _headings(self, line: TextLine) -> list[Heading]:
         headings: list[Heading] = []
@@ -160,8 +169,9 @@ class HeaderReader:
         return min(map(abs, offsets)) < ALIGNED * heading.size
 
     def _is_within(self, heading: Heading, own: int) -> bool:
+        flush = abs(heading.x1 - self.extents[own][1]) < ALIGNED * heading.size
         others = (extent for index, extent in enumerate(self.extents) if index != own)
-        return all(overlap(x0, x1, heading.x0, heading.x1) < 0.5 * heading.size for x0, x1 in others)
+        return all(overlap(x0, x1, heading.x0, heading.x1) < (0.5 + flush) * heading.size for x0, x1 in others)
 
     def _over_rule(self, heading: Heading, line: list[Heading], under: Heading | None) -> tuple[int, int] | None:
         """The columns over a short rule that underlines this heading alone."""

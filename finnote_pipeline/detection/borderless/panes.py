@@ -7,10 +7,11 @@ from itertools import pairwise
 from finnote_pipeline.detection.borderless.fragments import Fragment, Kind
 from finnote_pipeline.layout.gutters import cut_at_gutters
 from finnote_pipeline.layout.paragraphs import paragraph_lines
-from finnote_pipeline.model.page import Page
+from finnote_pipeline.model.page import Page, union
 
 SPREAD_WIDTH = 1000.0  # points
 SAME_BASELINE = 1.5  # points
+RULE_SLACK = 8.0  # points
 MIN_WORD_EMS = 3.0
 _SENTENCE_BREAK = re.compile(r"[，。]|[a-z]{5}\. [A-Z]")
 
@@ -26,24 +27,22 @@ def _is_wordy(fragment: Fragment) -> bool:
 def _are_apart(page: Page, left: list[Fragment], right: list[Fragment]) -> bool:
     gutter = max(f.x1 for f in left), min(f.x0 for f in right)
     left_rows, right_rows = _figure_baselines(left), _figure_baselines(right)
-    if not left_rows and not right_rows:
-        return False
-    own_labels = _labelled_share(right, right_rows, gutter[1]) > 0.6
-    if right_rows and not own_labels:
+    if not (left_rows or right_rows) or (right_rows and _labelled_share(right, right_rows, gutter[1]) < 0.6):
         return False
     if page.width > SPREAD_WIDTH and gutter[0] < page.width / 2 < gutter[1]:
         return True
-    if left_rows and right_rows:
-        shared = _shared(left_rows, right_rows) / max(len(left_rows), len(right_rows))
-        halves = abs(sum(gutter) - min(f.x0 for f in left) - max(f.x1 for f in right)) < 0.2 * page.width
-        wide = min(gutter[0] - min(f.x0 for f in left), max(f.x1 for f in right) - gutter[1]) > 0.25 * page.width
-        return (
-            (wide and shared < 0.5)
-            or (wide and halves and _has_twin_headers(left, right))
-            or _has_prose(left, right_rows, left_rows)
-            or _has_prose(right, left_rows, right_rows)
-        )
-    return _has_prose(left, right_rows, left_rows) if right_rows else _has_prose(right, left_rows, right_rows)
+    if _has_prose(page, left, right) or _has_prose(page, right, left):
+        return True
+    widths = gutter[0] - min(f.x0 for f in left), max(f.x1 for f in right) - gutter[1]
+    if min(widths) < 0.25 * page.width:
+        return False
+    sides = [side for side, rows in ((left, left_rows), (right, right_rows)) if rows]
+    if all(_is_ruled_alone(page, side) for side in sides):
+        return True
+    if len(sides) < 2:
+        return False
+    staggered = _shared(left_rows, right_rows) < 0.5 * max(len(left_rows), len(right_rows))
+    return staggered or (abs(widths[0] - widths[1]) < 0.2 * page.width and _has_twin_headers(left, right))
 
 
 def _figure_baselines(fragments: list[Fragment]) -> list[float]:
@@ -73,13 +72,23 @@ def _has_twin_headers(left: list[Fragment], right: list[Fragment]) -> bool:
     return len(names[0] & names[1]) > 1
 
 
-def _has_prose(side: list[Fragment], rows: list[float], own_rows: list[float]) -> bool:
+def _has_prose(page: Page, side: list[Fragment], other: list[Fragment]) -> bool:
     """Whether paragraphs run beside the other side's figures, taking no notice of its rows."""
     spans = paragraph_lines([fragment.span for fragment in side])
-    prose = [span.y1 for span in spans]
-    if len(prose) < 3 or _shared(prose, own_rows) * 4 > len(prose):
+    prose, rows = [span.y1 for span in spans], _figure_baselines(other)
+    if not rows or len(prose) < 2 or _shared(prose, _figure_baselines(side)) * 4 > len(prose):
         return False
-    if _shared(rows, [fragment.y1 for fragment in side]) < 0.6 * len(rows):
-        return len(prose) * 3 > len(side) or len(prose) > 7
+    if _is_ruled_alone(page, other):
+        return True
+    if _shared(rows, [fragment.y1 for fragment in side]) < 0.7 * len(rows):
+        return len(prose) > 2 and len(prose) * 3 > len(side) or len(prose) > 7
     sentences = sum(_SENTENCE_BREAK.search(span.text) is not None for span in spans)
     return sentences > 2 and len(prose) * 2 > len(side)
+
+
+def _is_ruled_alone(page: Page, side: list[Fragment]) -> bool:
+    """Whether rules run from this side's labels to its last figures, and no further."""
+    x0, y0, x1, y1 = union((f.x0, f.y0, f.x1, f.y1) for f in side)
+    ends = [f.x1 for f in side if f.kind == Kind.AMOUNT]
+    rules = [r for r in page.horizontals if y0 < r.at < y1 + RULE_SLACK and abs(r.start - x0) < RULE_SLACK]
+    return sum(min(ends) < rule.end < x1 + 2 * RULE_SLACK for rule in rules) > 1

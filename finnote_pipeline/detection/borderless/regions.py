@@ -6,7 +6,7 @@ from itertools import pairwise
 from finnote_pipeline import vocabulary
 from finnote_pipeline.detection.borderless.columns import Column, figure_columns
 from finnote_pipeline.detection.borderless.fragments import NUMBERING, Fragment, Kind
-from finnote_pipeline.detection.borderless.sheet import Sheet, TextLine
+from finnote_pipeline.detection.borderless.sheet import Sheet, TextLine, is_unit_line
 
 # Distances in steps between lines.
 MAX_BODY_GAP = 5.0
@@ -16,6 +16,7 @@ TIGHT = 1.35
 MAX_LINES_WITHOUT_FIGURES = 12
 MAX_HEADER_LINES = 16
 SENTENCE_EMS = 22.0
+_MONTH_ENDS = {"30", "31"}
 
 
 @dataclass(slots=True)
@@ -68,7 +69,9 @@ class Outline:
         """Whether a line's figures keep to the columns so far."""
         met = [[c for c in self.columns if c.overlap(figure) > 0.5] for figure in line.figures]
         bridging = sum(len(found) > 1 and not found[0].lines.isdisjoint(found[1].lines) for found in met)
-        return bridging * 3 <= len(met) and not (self.runs_across(line) and not any(met))
+        if not any(met) and (self.runs_across(line) or (len(line.fragments) == 1 and line.x1 < self.figures_x0)):
+            return False
+        return bridging * 3 <= len(met)
 
 
 def find_regions(sheet: Sheet) -> list[Region]:
@@ -109,6 +112,11 @@ def _is_row(line: TextLine) -> bool:
             else True
         )
     others = [f for f in line.fragments[1:] if f not in line.figures and f.x0 > line.figures[0].x0]
+    texts = {figure.folded for figure in line.figures}
+    if line.fragments[0] in line.figures and texts <= _MONTH_ENDS:
+        return False
+    if max(figure.size for figure in line.figures) < 0.75 * line.size:
+        return False
     if sum(f.kind == Kind.YEAR for f in line.fragments) > 1:
         return False
     return len(others) <= len(line.figures) or line.fragments[0].kind == Kind.WORDS and len(others) < 3
@@ -207,6 +215,8 @@ def _under_corner(sheet: Sheet, outline: Outline, first: int, start: int) -> int
     """Labels between the header and its rule are the corner cell."""
     lines = sheet.lines
     width = outline.x0, outline.x1
+    if first < start and is_unit_line(lines[first]):
+        return first + 1
     if first < start and not sheet.is_ruled(
         lines[first - 1].middle, lines[first].middle, outline.figures_x0, outline.x1
     ):

@@ -46,8 +46,8 @@ class RowJoiner:
         scripts = [_scripts(strip.text) for strip in body if strip.text]
         self.is_bilingual = min(sum(s[0] for s in scripts), sum(s[1] for s in scripts)) > 0.3 * len(scripts)
         self.latin_first = bool(scripts) and scripts[0][0]
-        ruled = sum(self._is_ruled(a, b) for a, b in pairwise(body) if a.has_figures and b.has_figures)
-        self.rules_every_row = len(steps) >= 2 and ruled == len(steps)
+        ruled = [self._is_ruled(a, b) for a, b in pairwise(strip for strip in body if strip.has_figures)]
+        self.rules_every_row = len(ruled) > 2 and all(ruled)
 
     def _strip(self, line: TextLine) -> Strip:
         cells: dict[int, list[Fragment]] = {}
@@ -101,7 +101,7 @@ class RowJoiner:
         upper, lower = self.strips[index : index + 2]
         if self._is_ruled(upper, lower):
             return -CERTAIN
-        score = self._spacing(upper, lower) + 3.0 * self.rules_every_row
+        score = self._spacing(upper, lower) + 6.0 * self.rules_every_row
         above = next((strip for strip in reversed(self.strips[max(index - 1, 0) : index + 1]) if strip.label), None)
         if upper.label and lower.label:
             return score + self._wording(upper, lower) + self._shape(index)

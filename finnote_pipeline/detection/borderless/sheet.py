@@ -5,12 +5,13 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
 
+from finnote_pipeline import vocabulary
 from finnote_pipeline.detection.borderless.fragments import BULLET, NUMBERING, Fragment, Kind
 from finnote_pipeline.layout.lines import spans_to_lines
 from finnote_pipeline.model.page import Page, Rule
 
 MAX_NUMBERING_GAP = 5.0  # ems from a heading's number to its title
-_SENTENCE_END = re.compile(r"(?:。|[a-z]{4}\.|\)\.|\d\.)$")
+_SENTENCE_END = re.compile(r"(?:[a-z]{4}\.|\)\.|\d\.)$")
 
 
 @dataclass(slots=True, eq=False)
@@ -34,7 +35,8 @@ class TextLine:
 
     @property
     def ends_sentence(self) -> bool:
-        return _SENTENCE_END.search(self.fragments[-1].folded) is not None
+        last = self.fragments[-1].folded
+        return last.endswith("。") or (last.count(" ") > 2 and _SENTENCE_END.search(last) is not None)
 
 
 def fragments_to_line(fragments: list[Fragment]) -> TextLine:
@@ -56,6 +58,10 @@ def _introduces(figure: Fragment, after: Fragment | None, first: Fragment) -> bo
 
 def is_marker(fragment: Fragment) -> bool:
     return bool(NUMBERING.fullmatch(fragment.folded) or BULLET.fullmatch(fragment.folded))
+
+
+def is_unit_line(line: TextLine) -> bool:
+    return len(line.fragments) == 1 and vocabulary.words("borderless.unit_lines").match(line.folded) is not None
 
 
 def overlap(a0: float, a1: float, b0: float, b1: float) -> float:

@@ -1,0 +1,54 @@
+"""Score found grids against true ones by what a reader needs: each number's row label and column headings."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from finnote_pipeline.detection.borderless.fragments import Kind, kind_of
+from finnote_pipeline.model.page import Box
+from finnote_pipeline.model.table import Cell, Grid
+from finnote_pipeline.vocabulary import fold
+
+_IGNORED = re.compile(r"[\W_]")
+
+
+class Reading(NamedTuple):
+    box: Box
+    number: str
+    label: str
+    headings: str
+
+
+def readings(grid: Grid) -> Iterator[Reading]:
+    header = [cell for cell in grid.cells if cell.row < (grid.header_rows or 0)]
+    body = [cell for cell in grid.cells if cell.row >= (grid.header_rows or 0) and cell.text]
+    words = [cell for cell in body if kind_of(_flat(cell)) == Kind.WORDS]
+    for cell in body:
+        if kind_of(_flat(cell)) == Kind.AMOUNT:
+            label = next((c for c in words if c.row <= cell.row < c.row + c.row_span and c.column < cell.column), None)
+            headings = (c for c in header if c.column <= cell.column < c.column + c.column_span)
+            yield Reading(cell.box, _plain(cell), _plain(label) if label else "", "".join(map(_plain, headings)))
+
+
+def _flat(cell: Cell) -> str:
+    return fold(cell.text.replace("\n", ""))
+
+
+def _plain(cell: Cell) -> str:
+    return _IGNORED.sub("", _flat(cell))
+
+
+def compare(truth: list[Grid], found: list[Grid]) -> Iterator[tuple[Reading, Reading | None]]:
+    """Each true number, with the same number as it was found in the same place."""
+    by_number: dict[str, list[Reading]] = {}
+    for grid in found:
+        for reading in readings(grid):
+            by_number.setdefault(reading.number, []).append(reading)
+    for grid in truth:
+        for reading in readings(grid):
+            best = max(by_number.get(reading.number, []), key=lambda r: _common_area(r.box, reading.box), default=None)
+            yield reading, best if best and _common_area(best.box, reading.box) else None
+
+
+def _common_area(a: Box, b: Box) -> float:
+    return max(min(a[2], b[2]) - max(a[0], b[0]), 0) * max(min(a[3], b[3]) - max(a[1], b[1]), 0)
