@@ -1,0 +1,120 @@
+"""Recover a scan's rules, solid, faint or dotted. Distances are in pixels."""
+
+import numpy as np
+
+from finnote_pipeline.model.page import Rule
+from finnote_pipeline.ocr.opencv import blobs, closed, cv2, grown, opened
+from finnote_pipeline.ocr.recognizer import Pixels
+
+# In heights of a glyph.
+SHORTEST = 3.0
+LONG = 4.5
+SHORTEST_DIVIDER = 1.3  # a vertical rule between two horizontal ones
+THICKEST = 0.5
+DOT_GAP = 0.35
+THINNEST_LETTER = 0.25
+SAME_LINE = 0.25
+REACH = 0.45
+FAINT = 238  # grey level
+MOSTLY = 0.6
+
+
+def find_rules(grey: Pixels, ink: Pixels, glyph: float) -> tuple[list[Rule], list[Rule], Pixels]:
+    """The horizontal and the vertical rules, and the mask of their pixels."""
+    solid_across, solid_down = opened(ink, SHORTEST * glyph, 1), opened(ink, 1, SHORTEST_DIVIDER * glyph)
+    faint = (grey < FAINT).view(np.uint8)
+    lines = solid_across | opened(faint, LONG * glyph, 1) | opened(faint, 1, LONG * glyph)
+    clear = 1 - _letters(ink & (1 - lines), glyph)
+    faint &= clear
+    across = solid_across | _faint_strokes(faint, clear, glyph)
+    down = cv2.transpose(solid_down) | _faint_strokes(cv2.transpose(faint), cv2.transpose(clear), glyph)
+    horizontals = _joined(_strokes_to_rules(across, glyph), glyph)
+    verticals = [
+        rule
+        for rule in _joined(_strokes_to_rules(down, glyph), glyph)
+        if _is_divider(rule, horizontals, glyph) or _is_long_and_unbroken(rule, down, glyph)
+    ]
+    horizontals, verticals = _completed(horizontals, verticals, glyph), _completed(verticals, horizontals, glyph)
+    return horizontals, verticals, _along(horizontals, across, glyph) | cv2.transpose(_along(verticals, down, glyph))
+
+
+def _letters(ink: Pixels, glyph: float) -> Pixels:
+    """Where there is print, whose blurred edges would pass for faint rules."""
+    mask = np.zeros_like(ink)
+    for x, y, width, height, _ in blobs(ink).tolist():
+        if min(width, height) > THINNEST_LETTER * glyph and height < SHORTEST * glyph:
+            mask[y : y + height, x : x + width] = 1
+    return grown(mask, 5, 5)
+
+
+def _faint_strokes(faint: Pixels, clear: Pixels, glyph: float) -> Pixels:
+    return opened(closed(faint, DOT_GAP * glyph, 1) & clear, SHORTEST * glyph, 1)
+
+
+def _strokes_to_rules(strokes: Pixels, glyph: float) -> list[Rule]:
+    _, _, stats, centres = cv2.connectedComponentsWithStats(strokes, connectivity=8)
+    return [
+        Rule(float(y) + 0.5, float(x), float(x + width))
+        for (x, _, width, _, area), (_, y) in zip(stats[1:], centres[1:], strict=True)
+        if area / width <= THICKEST * glyph
+    ]
+
+
+def _joined(pieces: list[Rule], glyph: float) -> list[Rule]:
+    """Pieces that lie on one line and nearly touch, as one rule."""
+    rules: list[Rule] = []
+    for piece in sorted(pieces, key=lambda piece: piece.start):
+        for rule in rules:
+            if abs(rule.at - piece.at) < SAME_LINE * glyph and piece.start - rule.end <= DOT_GAP * glyph:
+                weight = (piece.end - piece.start) / (piece.end - piece.start + rule.end - rule.start)
+                rule.at += weight * (piece.at - rule.at)
+                rule.end = max(rule.end, piece.end)
+                break
+        else:
+            rules.append(piece)
+    return sorted(rules, key=lambda rule: rule.at)
+
+
+def _crossings(rule: Rule, others: list[Rule], glyph: float) -> list[float]:
+    reach = REACH * glyph
+    return [other.at for other in others if other.start - reach <= rule.at <= other.end + reach]
+
+
+def _is_divider(rule: Rule, horizontals: list[Rule], glyph: float) -> bool:
+    slack = SAME_LINE * glyph
+    met = [at for at in _crossings(rule, horizontals, glyph) if rule.start - slack <= at <= rule.end + slack]
+    return len(met) > 1 and met[-1] - met[0] > glyph
+
+
+def _is_long_and_unbroken(rule: Rule, strokes: Pixels, glyph: float) -> bool:
+    """The stems of letters in lines set close can line up, but leave gaps."""
+    band = strokes[max(int(rule.at) - 2, 0) : int(rule.at) + 3, int(rule.start) : int(rule.end)]
+    return rule.end - rule.start > LONG * glyph and band.any(axis=0).mean() > 0.95
+
+
+def _along(rules: list[Rule], strokes: Pixels, glyph: float) -> Pixels:
+    near = np.zeros_like(strokes)
+    reach = THICKEST * glyph
+    for rule in rules:
+        near[max(int(rule.at - reach), 0) : int(rule.at + reach) + 1, int(rule.start) : int(rule.end)] = 1
+        strokes[int(rule.at), int(rule.start) : int(rule.end)] = 1
+    return grown(strokes & near, 3, 3)
+
+
+def _completed(rules: list[Rule], others: list[Rule], glyph: float) -> list[Rule]:
+    """A rule that draws most of a cell's side draws all of it: scans lose bits of thin lines."""
+    whole = [Rule(rule.at, rule.start, rule.end) for rule in rules]
+    for rule in whole:
+        in_line = [other for other in rules if abs(other.at - rule.at) < SAME_LINE * glyph]
+        stops = _crossings(rule, others, glyph)
+        for start, end in zip(stops, stops[1:], strict=False):
+            if rule.start < end and start < rule.end:
+                drawn = sum(max(0.0, min(end, other.end) - max(start, other.start)) for other in in_line)
+                if drawn > MOSTLY * (end - start) and _meets(in_line, (start, end), glyph):
+                    rule.start, rule.end = min(rule.start, start), max(rule.end, end)
+    return _joined(whole, glyph)
+
+
+def _meets(rules: list[Rule], stops: tuple[float, float], glyph: float) -> bool:
+    """An underline stops short of both sides of its cell."""
+    return any(rule.start - REACH * glyph <= stop <= rule.end + REACH * glyph for rule in rules for stop in stops)

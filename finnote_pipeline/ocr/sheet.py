@@ -1,0 +1,62 @@
+"""A level picture taken apart into rules and runs of print, ready for the recognizer."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from finnote_pipeline.model.page import Rule
+from finnote_pipeline.ocr.cleaning import ink_of
+from finnote_pipeline.ocr.opencv import PixelBox, cv2
+from finnote_pipeline.ocr.phrases import find_phrases, glyph_height
+from finnote_pipeline.ocr.picture import Picture
+from finnote_pipeline.ocr.recognizer import LINE_HEIGHT, Pixels, Reading, recognize
+from finnote_pipeline.ocr.rules import find_rules
+
+SIDE_MARGIN = 8  # pixels of the recognizer's line
+
+
+@dataclass(frozen=True)
+class Lens:
+    """How a run of print is shown to the recognizer. Readings through different lenses err differently."""
+
+    fill: float = 0.7  # the share of the line's height that the print takes
+    stretch: float = 1.0
+    blur: float = 0.0  # pixels of the recognizer's line
+
+
+@dataclass(frozen=True)
+class Sheet:
+    picture: Picture  # without its rules
+    ink: Pixels
+    glyph: float  # the height of an ordinary character; this and the rest are in pixels
+    horizontals: list[Rule]
+    verticals: list[Rule]
+    phrases: list[PixelBox]
+
+    def sample(self, count: int) -> list[PixelBox]:
+        """Runs of a few characters, from all over the sheet."""
+        words = [box for box in self.phrases if 3 < (box[2] - box[0]) / max(box[3] - box[1], self.glyph) < 14]
+        words = words or self.phrases
+        return words[:: max(1, len(words) // count)][:count]
+
+    def read(self, box: PixelBox, lens: Lens) -> Reading:
+        """The centres are x in the sheet."""
+        x0, y0, x1, y1 = max(box[0] - 1, 0), max(box[1] - 1, 0), box[2] + 1, box[3] + 1
+        crop = self.picture.pixels[y0:y1, x0:x1]
+        zoom = lens.fill * LINE_HEIGHT / max(crop.shape[0], 0.8 * self.glyph)
+        width, height = max(1, round(crop.shape[1] * zoom * lens.stretch)), max(1, round(crop.shape[0] * zoom))
+        line = np.full((LINE_HEIGHT, max(LINE_HEIGHT, -(-(width + 2 * SIDE_MARGIN) // 8) * 8)), 255, np.uint8)
+        left, top = (line.shape[1] - width) // 2, (LINE_HEIGHT - height) // 2
+        method = cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA
+        line[top : top + height, left : left + width] = cv2.resize(crop, (width, height), interpolation=method)
+        reading = recognize(cv2.GaussianBlur(line, (0, 0), lens.blur) if lens.blur else line)
+        return replace(reading, centres=[x0 + (x - left) * crop.shape[1] / width for x in reading.centres])
+
+
+def picture_to_sheet(picture: Picture) -> Sheet:
+    ink = ink_of(picture.pixels)
+    glyph = glyph_height(ink, picture.scale)
+    horizontals, verticals, ruled = find_rules(picture.pixels, ink, glyph)
+    ink &= 1 - ruled
+    unruled = replace(picture, pixels=picture.pixels | (ruled * 255))
+    return Sheet(unruled, ink, glyph, horizontals, verticals, find_phrases(ink, ruled, verticals, glyph))

@@ -1,0 +1,97 @@
+"""From what the recognizer read in a run of print to its characters, their edges and the spaces between them."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from finnote_pipeline.ocr.opencv import PixelBox
+from finnote_pipeline.ocr.phrases import FLAT
+from finnote_pipeline.ocr.recognizer import Pixels, Reading
+
+# Gaps in the ink that are spaces, in ems. Digits and their commas can be set with wide sides.
+LETTER_SPACE = 0.24
+DIGIT_SPACE = 0.42
+WIDE_SPACE = 0.62
+# How far the ink of a line reaches above and below its baseline, in ems, by what the line holds.
+_WIDE = re.compile("[\u3400-\u9fff]")
+_ABOVE = ((_WIDE, 0.83), (re.compile(r"[()（）\[\]$/]"), 0.75), (re.compile(r"[\dA-Zbdfhijklt%]"), 0.72))
+_BELOW = ((re.compile(r"[gjpqy()\[\]]"), 0.2), (re.compile(r"[,;$（）]"), 0.13), (_WIDE, 0.12))
+X_HEIGHT = 0.52
+
+_FIGURES = re.compile(r"[-–—－一_~(（$¥￥]*[\dOoIl|][\dOoIl|,.，．。、:：;' ]*[%％)）]*")
+_AS_FIGURES = str.maketrans("–—－一_~（），．。、:：;'％OoIl|０１２３４５６７８９", "------(),..,..,,%001110123456789")
+
+
+@dataclass(frozen=True)
+class Spelling:
+    text: str
+    edges: list[float]
+    size: float
+    baseline: float
+
+
+def spell(reading: Reading, ink: Pixels, box: PixelBox) -> Spelling:
+    """The recognizer drops and adds spaces freely, so the gaps in the ink decide them."""
+    x0, y0, x1, y1 = box
+    kept = [index for index, character in enumerate(reading.text) if not character.isspace()]
+    characters = _as_printed("".join(reading.text[index] for index in kept))
+    centres = [reading.centres[index] for index in kept]
+    above = next((reach for holds, reach in _ABOVE if holds.search(characters)), X_HEIGHT)
+    below = next((reach for holds, reach in _BELOW if holds.search(characters)), 0.0)
+    size = (y1 - y0 - 1) / (above + below)
+    gaps = np.flatnonzero(np.diff(ink[y0:y1, x0:x1].any(axis=0), prepend=True, append=True)).reshape(-1, 2) + x0
+    text, edges = characters[0], [float(x0)]
+    for index in range(1, len(characters)):
+        left, right = _boundary(gaps, centres[index - 1], centres[index])
+        is_read = kept[index] - kept[index - 1] > 1
+        if _is_space(characters[index - 1], characters[index], (right - left) / size, is_read):
+            text += " "
+            edges += [left, right]
+        else:
+            edges.append((left + right) / 2)
+        text += characters[index]
+    edges = np.maximum.accumulate(np.clip([*edges, x1], x0, x1)).tolist()
+    if text[0].isdigit() and len(gaps) and _is_minus(ink, (x0, y0, int(gaps[0, 0]), y1), centres[0], size):
+        text, edges = "-" + text, [edges[0], min(float(gaps[0, 1]), edges[1]), *edges[1:]]
+    return Spelling(text, edges, size, y1 - below * size)
+
+
+def _as_printed(text: str) -> str:
+    """Among figures, the recognizer's full-width marks and look-alike letters stand for plain marks and digits."""
+    digits = sum(character.isdigit() for character in text)
+    if digits > 2 and _FIGURES.fullmatch(text) and not text.endswith("、"):
+        return text.translate(_AS_FIGURES)
+    return re.sub(r"(?<=\d)[，．](?=\d\d)", lambda mark: mark[0].translate(_AS_FIGURES), text)
+
+
+def _boundary(gaps: Pixels, before: float, after: float) -> tuple[float, float]:
+    """The widest gap in the ink between two characters' centres, or else the point half way."""
+    middles = gaps.mean(axis=1)
+    between = gaps[(middles > before) & (middles <= after)]
+    if not len(between):
+        return (before + after) / 2, (before + after) / 2
+    left, right = between[np.diff(between).argmax()]
+    return float(left), float(right)
+
+
+def _is_space(before: str, after: str, gap: float, is_read: bool) -> bool:
+    if not (before.isascii() and after.isascii()):
+        return gap > WIDE_SPACE and before.isalnum() and after.isalnum()
+    if before in ",.-(" and after.isdigit():
+        return gap > WIDE_SPACE
+    if after in ",.)%":
+        return False
+    if before.isdigit() and after.isdigit():
+        return gap > DIGIT_SPACE
+    return gap > LETTER_SPACE * (0.6 if is_read else 1)
+
+
+def _is_minus(ink: Pixels, box: PixelBox, first_centre: float, size: float) -> bool:
+    """Whether a short bar at half height stands before the first digit. The recognizer can pass over one."""
+    x0, y0, x1, y1 = box
+    rows = np.flatnonzero(ink[y0:y1, x0:x1].any(axis=1))
+    if not rows.size or x1 > first_centre:
+        return False
+    height = rows[-1] - rows[0] + 1
+    return bool(height < FLAT * 0.7 * size and x1 - x0 >= 1.5 * height and 0.3 < rows.mean() / (y1 - y0) < 0.75)
