@@ -6,6 +6,7 @@ from finnote_pipeline.layout.lines import spans_to_lines
 from finnote_pipeline.model.page import Box, Span
 from finnote_pipeline.model.table import Cell
 
+CELL_PADDING = 5.5  # points: what word processors leave between a cell's rule and its text
 _FOOTNOTE_MARK = re.compile(r"(?:[(（]?(?:注|註)?\s?(?:\d{1,2}|[a-z]|[ivx]{1,4})?[)）]?,?\s?){1,3}|[*#†^]+")
 
 
@@ -17,6 +18,7 @@ def spans_to_cell(
         return Cell(row, column, "", page, box, row_span, column_span)
     first = spans[0]
     text, right, bold, confidence = first.text, first.x1, first.bold, first.confidence
+    last = first
     marks: list[str] = []
     if len(spans) > 1:
         lines = []
@@ -25,14 +27,16 @@ def spans_to_cell(
             kept = [span for span in line if not is_superscript(span, body)]
             marks += [span.text for span in line if is_superscript(span, body)]
             lines.append(kept)
-        first, right = lines[0][0], lines[0][-1].x1
+        first, right, last = lines[0][0], lines[0][-1].x1, lines[-1][-1]
         text = "\n".join(" ".join(span.text for span in line) for line in lines)
         bold = max(spans, key=lambda span: len(span.text)).bold
         confidence = min(span.confidence for span in spans)
     left_gap, right_gap = first.x0 - box[0], box[2] - right
     centred = left_gap > first.size and abs(left_gap - right_gap) < 0.4 * first.size
     indent = round(left_gap / first.size, 2)
-    return Cell(row, column, text, page, box, row_span, column_span, indent, centred, bold, confidence, tuple(marks))
+    cell = Cell(row, column, text, page, box, row_span, column_span, indent, centred, bold, confidence, tuple(marks))
+    cell.full = box[2] - last.x1 < CELL_PADDING + last.size
+    return cell
 
 
 def is_superscript(span: Span, body: Span) -> bool:

@@ -63,7 +63,9 @@ class Span(Struct, array_like=True, gc=False):
             stop -= 1
         edges = self.edges[start : stop + 1]
         text = self.text[start:stop]
-        return Span(text, edges[0], self.y0, edges[-1], self.y1, edges, self.size, self.bold, self.font, self.confidence)
+        return Span(
+            text, edges[0], self.y0, edges[-1], self.y1, edges, self.size, self.bold, self.font, self.confidence
+        )
 
 
 class Rule(Struct, array_like=True, gc=False):

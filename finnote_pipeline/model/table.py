@@ -26,6 +26,7 @@ class Cell(Struct, array_like=True, gc=False):
     marks: tuple[str, ...] = ()  # superscript footnote marks, which are not part of the text
     evidence: str = ""  # the sentence of a prose amount, or how OCR read the cell again
     doubt: str = ""  # why the cell must go to review whatever the sums say
+    full: bool = False  # its last line has no room for another character, so the text may go on
 
 
 class Grid(Struct, tag=True):
@@ -41,6 +42,7 @@ class Grid(Struct, tag=True):
     header_rows: int | None = None  # None leaves it to the cells' content
     rows_under_rule: list[int] = []  # rows of a borderless grid with a rule above their numbers
     row_parents: dict[int, int] = {}
+    section: int = 0  # index into Document.sections
 
 
 class Context(Struct):
@@ -55,6 +57,7 @@ class Context(Struct):
     foot: tuple[str, ...] = ()  # the first lines under it
     running: tuple[str, ...] = ()  # the page's running head and foot
     general_unit: str = ""  # the sentence in force here that sets the unit for all the notes
+    inherited: tuple[str, ...] = ()  # the caption of an earlier table under the same heading
 
 
 class Table(Struct):

@@ -98,7 +98,11 @@ def _trace_to_runs(trace: Trace, turn: Frame) -> list[Span]:
         elif gap > word_gap:
             text.append(" ")
             edges.append(right)
-        elif gap < -word_gap and text[-1] == chr(code) and abs(x0 - edges[-1]) < min(DOUBLING_SLACK * size, (x1 - x0) / 2):
+        elif (
+            gap < -word_gap
+            and text[-1] == chr(code)
+            and abs(x0 - edges[-1]) < min(DOUBLING_SLACK * size, (x1 - x0) / 2)
+        ):
             bold = True
             continue
         text.append("\ufffd" if 0xD800 <= code <= 0xDFFF else chr(code))

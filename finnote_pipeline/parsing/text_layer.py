@@ -40,7 +40,9 @@ def read_text_layer(page: pymupdf.Page, traces: list[Trace], paths: list[dict[st
 
 
 def _visible(page: pymupdf.Page, traces: list[Trace], fills: list[Box]) -> list[Trace]:
-    shown = [trace for trace in traces if trace["type"] != INVISIBLE and trace["size"] > 0.5 and not is_watermark(trace)]
+    shown = [
+        trace for trace in traces if trace["type"] != INVISIBLE and trace["size"] > 0.5 and not is_watermark(trace)
+    ]
     unseen = [trace for trace in shown if lightness(trace["color"]) > WHITE and not lies_on(trace["bbox"], fills)]
     if not unseen:
         return shown

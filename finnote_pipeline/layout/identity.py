@@ -1,0 +1,156 @@
+"""Who a report is about and which period it covers, from its content."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+
+from finnote_pipeline.layout.dates import DAY, add_months, find_dates, month_end
+from finnote_pipeline.layout.lines import unwrap
+from finnote_pipeline.layout.numerals import small_number
+from finnote_pipeline.model.document import Identity, Line, Overrides, PageFlow
+from finnote_pipeline.model.table import Grid
+from finnote_pipeline.vocabulary import CJK, entry, fold, fold_in_place, named_words, words
+
+COVER_PAGES = 3
+FRONT_PAGES = 14
+SAMPLED_PAGES = 60
+MIN_DATE_SHARE = 0.2  # of the commonest date's mentions, for a later date to be the period's end
+_MONTHS = {"annual": 12, "interim": 6, "quarterly": 3}
+
+
+def identify(pages: list[PageFlow], overrides: Overrides) -> Identity:
+    step = max(1, len(pages) // SAMPLED_PAGES)
+    front = [list(_texts(page)) for page in pages[:FRONT_PAGES]]
+    printed = "\n".join(text for page in pages[::step] for text in _texts(page))
+    sample = fold_in_place(printed)
+    cover = fold(" ".join(text for page in front[:COVER_PAGES] for text in page))
+    identity = Identity(language=_language(printed, sample))
+    identity.decimal_comma = identity.language in entry("identity.decimal_comma_languages")
+    identity.currency = _commonest("identity.currency", sample)
+    identity.company_code = overrides.company_code or _company_code(pages[:FRONT_PAGES])
+    identity.company_name = _company_name(front, [text for page in pages[::step] for text in page.running])
+    identity.market = _market(identity, cover)
+    _set_period(identity, cover, " ".join(sample.split()), overrides.period_end)
+    return identity
+
+
+def _texts(page: PageFlow) -> Iterator[str]:
+    yield from page.running
+    for block in page.blocks:
+        if isinstance(block, Line):
+            yield block.text
+        else:
+            yield from (unwrap(cell.text) for cell in block.cells if cell.text and cell.row < 8)
+
+
+def _commonest(path: str, text: str) -> str | None:
+    counts = {name: len(pattern.findall(text)) for name, pattern in named_words(path).items()}
+    name = max(counts, key=counts.__getitem__)
+    return name if counts[name] else None
+
+
+def _language(printed: str, folded: str) -> str:
+    counts = {name: len(pattern.findall(folded)) for name, pattern in named_words("identity.language").items()}
+    language = max(counts, key=counts.__getitem__)
+    if min(counts["zh"], counts["en"]) > counts[language] / 4:
+        return "bilingual"
+    changed = sum(a != b for a, b in zip(CJK.findall(printed[:20000]), CJK.findall(folded[:20000]), strict=False))
+    return "zh-Hant" if language == "zh" and changed > len(CJK.findall(printed[:20000])) / 10 else language
+
+
+def _company_code(pages: list[PageFlow]) -> str | None:
+    for page in pages:
+        texts = [" ".join(_texts(page))]
+        for grid in page.blocks:
+            if isinstance(grid, Grid):  # a code under its column's heading
+                heads = {c.column: c for c in grid.cells if words("identity.code_label").fullmatch(fold(c.text))}
+                texts += [f"{h.text} {c.text}" for c in grid.cells if (h := heads.get(c.column)) and c.row > h.row]
+        for text in texts:
+            label = words("identity.code_label").pattern
+            codes = re.findall(rf"(?:{label})[\s:()a-z]{{0,12}}?(\d{{1,6}})(?![\d,])", fold(text))
+            if codes:
+                code: str = max(codes, key=lambda code: len(code) == 6)  # the mainland code of a dual listing
+                return code.zfill(5)
+    return None
+
+
+def _company_name(front: list[list[str]], running: list[str]) -> str | None:
+    """The name on the cover or in the running head that the front pages repeat most."""
+    names: Counter[str] = Counter()
+    spellings: dict[str, str] = {}
+    for weight, texts in [(3, page) for page in front[:COVER_PAGES]] + [(1, running), *((1, page) for page in front)]:
+        for text in map(unwrap, texts):
+            match = words("identity.company_name").match(fold_in_place(text))
+            if match and not words("identity.not_the_company").search(match[0]):
+                spellings.setdefault(match[0], text[: match.end()].strip())
+                names[match[0]] += weight
+    return spellings[names.most_common(1)[0][0]] if names else None
+
+
+def _market(identity: Identity, cover: str) -> str | None:
+    if identity.company_code and identity.company_code.isdigit():
+        return "cn" if len(identity.company_code) == 6 else "hk"
+    if identity.language in entry("identity.market_of_language"):
+        return str(entry("identity.market_of_language")[identity.language])
+    return _commonest("identity.market", cover) or entry("identity.market_of_currency").get(identity.currency)
+
+
+def _set_period(identity: Identity, cover: str, sample: str, supplied: date | None) -> None:
+    types = [(m.start(), name) for name, p in named_words("identity.report_type").items() if (m := p.search(cover))]
+    identity.report_type = min(types)[1] if types else "other"
+    mentions = Counter(match.in_year(match.year) for match in find_dates(cover + " " + sample) if match.year)
+    end = supplied or _titled_end(cover, identity) or _commonest_end(mentions)
+    if end is None:
+        return
+    identity.period_end = end
+    if identity.market == "cn":  # the mainland's fiscal year is the calendar year
+        year_end = date(end.year - 1, 12, 31)
+    else:
+        year_end = add_months(end, -_months_covered(identity.report_type, sample))
+    # A 52-week year ends within a week of the same date.
+    for years_back in range(6):
+        nominal = add_months(year_end, -12 * years_back)
+        near = [day for day in mentions if abs((day - nominal).days) < 8 and day.weekday() == end.weekday()]
+        weekly = (end + DAY).day != 1 or (
+            near and mentions[max(near, key=mentions.__getitem__)] > 3 * mentions[nominal] + 3
+        )
+        identity.year_ends.append(max(near, key=mentions.__getitem__) if near and weekly else nominal)
+    identity.period_start = identity.year_ends[0] + DAY
+    if identity.report_type == "other" and (end - year_end).days < 300:
+        identity.report_type = "interim" if 170 < (end - year_end).days < 190 else "quarterly"
+
+
+def _titled_end(cover: str, identity: Identity) -> date | None:
+    """Mainland titles name the period: 2024年半年度报告."""
+    if identity.market != "cn" or identity.report_type == "prospectus":
+        return None
+    titles = [
+        (match.start(), int(month), year)
+        for month, patterns in entry("identity.title_by_last_month").items()
+        for pattern in patterns
+        if (match := re.search(pattern, cover)) and (year := small_number(match[1]))
+    ]
+    return month_end(min(titles)[2], min(titles)[1]) if titles else None
+
+
+def _commonest_end(mentions: Counter[date]) -> date | None:
+    ends = {day: count for day, count in mentions.items() if day.day > 1 or count > 20}
+    if not ends:
+        return None
+    most = max(ends.values())
+    likely = [day for day, count in ends.items() if count >= MIN_DATE_SHARE * most]
+    # A period's end is a month's last day, or has last year's end beside it. A signing date has neither.
+    paired = [
+        d for d in likely if (d + DAY).day == 1 or any((d - other).days in (364, 365, 366, 371) for other in ends)
+    ]
+    return max(paired, default=None)
+
+
+def _months_covered(report_type: str, sample: str) -> int:
+    if report_type in ("annual", "audit", "prospectus"):
+        return 12
+    counts = {int(months): len(p.findall(sample)) for months, p in named_words("periods.months").items()}
+    if counts[12] > sum(counts.values()) / 2 or not any(counts.values()):
+        return _MONTHS.get(report_type, 12)
+    return next((months for months in (9, 6, 3) if counts[months] > max(counts.values()) / 5), 12)

@@ -1,0 +1,78 @@
+"""Running heads and feet: the lines at a page's edge that its neighbours repeat."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+
+from finnote_pipeline.layout.figures import compact, is_amount
+from finnote_pipeline.layout.headings import read_numbering, read_statement_title
+from finnote_pipeline.layout.lines import spans_to_lines
+from finnote_pipeline.model.page import Page, Span
+from finnote_pipeline.vocabulary import words
+
+HEAD_ZONE, FOOT_ZONE = 0.2, 0.87  # shares of the page's height
+MAX_LINES = 6
+NEIGHBOURHOOD = 8  # pages either side
+MIN_REPEATS = 4
+SAME_HEIGHT = 14.0  # points
+_DIGITS = re.compile(r"\d+")
+
+_Lines = list[list[Span]]
+
+
+def split_running(pages: list[Page], spans: list[list[Span]]) -> list[tuple[list[str], list[Span]]]:
+    """For each page, its running lines and its other spans. `spans` leaves out what is in ruled grids."""
+    edges = [_edge_lines(page, on_page) for page, on_page in zip(pages, spans, strict=True)]
+    seen: dict[str, list[tuple[int, float]]] = defaultdict(list)
+    for index, (head, foot) in enumerate(edges):
+        for line in head + foot:
+            seen[_key(line)].append((index, line[0].y1))
+    needed = min(MIN_REPEATS, max(2, len(pages) - 1))
+    result = []
+    for index, (page, on_page) in enumerate(zip(pages, spans, strict=True)):
+        running: _Lines = []
+        for lines in edges[index]:
+            for depth, line in enumerate(lines):
+                places = seen[_key(line)]
+                repeats = _repeats(places, index, line[0].y1) >= needed or (
+                    depth == 0 and len(places) > len(pages) / 4 > 2
+                )
+                if not (depth == 0 and _is_page_number(line)) and (not repeats or _is_content(line, len(places))):
+                    break
+                running.append(line)
+        taken = {id(span) for line in running for span in line}
+        texts = [" ".join(span.text for span in line) for line in running] + page.marginalia
+        result.append((texts, [span for span in on_page if id(span) not in taken]))
+    return result
+
+
+def _edge_lines(page: Page, spans: list[Span]) -> tuple[_Lines, _Lines]:
+    """The lines in the head and the foot, outermost first."""
+    head = spans_to_lines([span for span in spans if span.y1 < HEAD_ZONE * page.height])
+    foot = spans_to_lines([span for span in spans if span.y0 > FOOT_ZONE * page.height])
+    return head[:MAX_LINES], foot[::-1][:MAX_LINES]
+
+
+def _key(line: list[Span]) -> str:
+    """The same on left and right pages, whatever their numbers."""
+    return "".join(sorted(_DIGITS.sub("", compact(span.text)) for span in line))
+
+
+def _repeats(places: list[tuple[int, float]], index: int, height: float) -> int:
+    near = places[bisect_left(places, (index - NEIGHBOURHOOD,)) : bisect_right(places, (index + NEIGHBOURHOOD + 1,))]
+    return len({page for page, y in near if abs(y - height) < SAME_HEIGHT})
+
+
+def _is_page_number(line: list[Span]) -> bool:
+    return words("layout.page_number").fullmatch(compact("".join(span.text for span in line))) is not None
+
+
+def _is_content(line: list[Span], occurrences: int) -> bool:
+    """Headings, table rows and template phrases recur at the top of pages too."""
+    text = " ".join(span.text for span in line)
+    if any(is_amount(span.text) and not span.text.isdigit() for span in line) or not _key(line):
+        return True
+    if words("layout.never_running").search(compact(text)):
+        return True
+    is_heading = read_statement_title(text) or (read_numbering(text) and not line[0].text.isdigit())
+    return bool(is_heading) or (len(line) > 2 and occurrences < 4 * MIN_REPEATS)

@@ -1,0 +1,74 @@
+"""Tell the primary statements from tables elsewhere that bear the same titles."""
+
+from finnote_pipeline.layout.figures import is_amount
+from finnote_pipeline.layout.headings import StatementTitle, read_statement_title
+from finnote_pipeline.layout.lines import unwrap
+from finnote_pipeline.model.document import Line, PageFlow
+from finnote_pipeline.model.table import Grid
+from finnote_pipeline.vocabulary import CJK
+
+MAX_PAGE_GAP = 7  # between the titles of one set of statements
+MAX_LINES_TO_GRID = 12
+TITLE_ROWS = 3
+
+_Found = tuple[int, int, StatementTitle]  # page, id of the block, title
+
+
+def find_primary_titles(pages: list[PageFlow]) -> dict[int, StatementTitle]:
+    """The titles of the primary statements, by the id of their line or grid."""
+    runs: list[list[_Found]] = []
+    for found in _titles_above_figures(pages):
+        if not runs or found[0] - runs[-1][-1][0] > MAX_PAGE_GAP:
+            runs.append([])
+        runs[-1].append(found)
+    if not runs:
+        return {}
+    main = max(runs, key=lambda run: len({(title.kind, title.scope) for _, _, title in run}))
+    seen = {(title.kind, title.scope) for _, _, title in main}
+    # Outside the mainland the parent's own statements follow the group's notes.
+    later = [
+        found
+        for run in runs[runs.index(main) + 1 :]
+        for found in run
+        if found[2].scope == "parent" and (found[2].kind, "parent") not in seen and not CJK.search(found[2].title)
+    ]
+    return {
+        block: title._replace(scope="parent") if title.scope is None and (title.kind, "consolidated") in seen else title
+        for _, block, title in main + later
+    }
+
+
+def _titles_above_figures(pages: list[PageFlow]) -> list[_Found]:
+    titles: list[_Found] = []
+    waiting: list[_Found] = []
+    lines_since = 0
+    for page in pages:
+        for block in page.blocks:
+            if isinstance(block, Line):
+                lines_since += 1
+                title = read_statement_title(block.text) or read_statement_title(block.spans[0].text)
+                if title and not any(is_amount(span.text) for span in block.spans[1:]):
+                    translation = waiting and lines_since <= 2 and waiting[0][2].kind == title.kind
+                    waiting = (
+                        [*waiting, (page.number, id(block), waiting[0][2])]
+                        if translation
+                        else [(page.number, id(block), title)]
+                    )
+                    lines_since = 0
+                elif lines_since > MAX_LINES_TO_GRID:
+                    waiting = []
+                continue
+            waiting = waiting or _title_inside(block)
+            if sum(is_amount(cell.text) and not cell.text.isdigit() for cell in block.cells) > 1:
+                titles += waiting
+                waiting = []
+    return titles
+
+
+def _title_inside(grid: Grid) -> list[_Found]:
+    for cell in grid.cells:
+        if cell.row >= TITLE_ROWS:
+            break
+        if cell.column == 0 and (title := read_statement_title(unwrap(cell.text))):
+            return [(grid.page, id(grid), title)] if title.scope else []
+    return []

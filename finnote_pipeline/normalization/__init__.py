@@ -1,0 +1,1 @@
+"""Normalization: from printed cells to facts with exact values and units."""

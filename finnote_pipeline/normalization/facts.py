@@ -1,0 +1,85 @@
+"""Turn a table's cells into facts."""
+
+from finnote_pipeline.model.document import Identity
+from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.section import Section
+from finnote_pipeline.model.table import Table
+from finnote_pipeline.normalization.numbers import Number, read_number
+from finnote_pipeline.normalization.table_units import SectionUnits
+from finnote_pipeline.normalization.units import Unit, read_declared_unit
+from finnote_pipeline.semantics.periods import Period, section_periods
+from finnote_pipeline.semantics.scope import column_scopes, named_scope, section_scope
+from finnote_pipeline.semantics.sections import table_to_sections
+from finnote_pipeline.semantics.timeline import Timeline
+
+MALFORMED = "malformed number"
+_UNDATED = Period("instant", None, None)
+
+
+class FactReader:
+    """Reads the tables of one report."""
+
+    def __init__(self, identity: Identity, tables: list[Table]) -> None:
+        self.identity = identity
+        self.timeline = Timeline(identity, identity.period_end) if identity.period_end else None
+        self.accounts_unit = _statements_unit(tables)
+
+    def read(self, table: Table) -> list[Section]:
+        """The table's sections, with their facts."""
+        sections = table_to_sections(table)
+        for section in sections:
+            self._add_facts(section)
+        return sections
+
+    def _add_facts(self, section: Section) -> None:
+        table = section.table
+        numbers: dict[tuple[int, int], Number] = {}
+        for key, cell in section.cells.items():
+            if (number := read_number(cell.text, self.identity.decimal_comma)) is not None:
+                numbers[key] = number
+        units = SectionUnits(section, numbers, self.identity, self.accounts_unit)
+        periods = section_periods(section, self.timeline) if self.timeline else {}
+        scopes = column_scopes(section, section_scope(section))
+        for row in section.rows:
+            row_scope = named_scope(row.path[0]) if len(row.path) > len(row.labels) else None
+            for column, scope in zip(section.columns, scopes, strict=True):
+                key = (row.index, column.index)
+                if (number := numbers.get(key)) is None:
+                    continue
+                cell, period = section.cells[key], periods.get(key, _UNDATED)
+                unit = units.resolve(*key, number)
+                section.facts[key] = Fact(
+                    f"{table.table_id}-r{cell.row}c{cell.column}",
+                    table.table_id,
+                    cell.row,
+                    cell.column,
+                    table.source,
+                    table.context.note,
+                    row_scope or scope,
+                    row.path,
+                    column.path,
+                    *period,
+                    value=None if number.value is None else number.value.scaleb(unit.scale),
+                    unit=unit.unit,
+                    unit_source=unit.source,
+                    decimals=number.places - unit.scale,
+                    raw_text=cell.text.replace("\n", ""),
+                    page=cell.page,
+                    box=cell.box,
+                    confidence=round(cell.confidence * table.confidence, 3),
+                    is_comparative=bool(self.timeline and period.end and period.end < self.timeline.start),
+                    evidence=cell.evidence,
+                    doubt=cell.doubt or (MALFORMED if number.value is None else ""),
+                    needs_sum=cell.confidence < 1,
+                )
+
+
+def _statements_unit(tables: list[Table]) -> Unit:
+    """The unit that the first primary statement declares."""
+    for table in tables:
+        if table.context.statement:
+            header = [cell.text for cell in table.cells if cell.row < table.header_rows]
+            for text in (*reversed(table.context.caption), *header, *table.context.running):
+                if (unit := read_declared_unit(text)).scale is not None and unit.kind in (None, "money"):
+                    return unit
+    return Unit()

@@ -1,0 +1,206 @@
+"""The unit of each cell: the nearest statement wins, from the cell out to the notes' general rule."""
+
+from typing import NamedTuple
+
+from finnote_pipeline.model.document import Identity
+from finnote_pipeline.model.section import Column, Row, Section
+from finnote_pipeline.normalization.numbers import Number
+from finnote_pipeline.normalization.units import (
+    Kind,
+    Unit,
+    read_currency_name,
+    read_declared_unit,
+    read_label_unit,
+    read_measure,
+)
+from finnote_pipeline.vocabulary import fold, words
+
+_KINDS: dict[str | None, Kind] = {kind: kind for kind in ("money", "ratio", "shares", "per_share", "other")}
+
+
+class Resolved(NamedTuple):
+    unit: str
+    scale: int
+    source: str
+
+
+class _Axis(NamedTuple):
+    """What a column or a row says."""
+
+    printed: Unit
+    named: Kind | None
+    currency: str | None = None  # a row or column that is named for a currency
+    foreign: bool = False  # a column of amounts in their original currency
+
+
+class SectionUnits:
+    def __init__(
+        self, section: Section, numbers: dict[tuple[int, int], Number], identity: Identity, accounts: Unit
+    ) -> None:
+        self.section = section
+        self.currency = identity.currency or "other"
+        self.prose = section.table.method == "prose"
+        self.table, self.source = (Unit(), "default") if self.prose else _table_unit(section, numbers, accounts)
+        self.share_scale = _share_scale(section, self.table)
+        self.columns = {column.index: _column_axis(column, section, numbers) for column in section.columns}
+        self.rows = {row.index: _row_axis(row, section) for row in section.rows}
+        self.cache: dict[tuple[Unit, _Axis, _Axis], Resolved] = {}
+
+    def resolve(self, row: int, column: int, number: Number) -> Resolved:
+        key = (number.unit, self.columns[column], self.rows[row])
+        if key not in self.cache:
+            self.cache[key] = self._resolve(*key)
+        return self.cache[key]
+
+    def _resolve(self, cell: Unit, column: _Axis, row: _Axis) -> Resolved:
+        stated = [(cell, "cell")]
+        if not self.prose:
+            # A row in another unit is the exception that its column's heading cannot show.
+            row_first = row.printed.kind not in (None, "money") and column.printed.kind in (None, "money")
+            axes = [(column.printed, "column"), (row.printed, "row")]
+            stated += axes[::-1] if row_first else axes
+        kind, source = self._kind(cell, column, row)
+        alike = [
+            (unit, where)
+            for unit, where in stated
+            if unit.kind in (kind, None) or (kind, unit.kind, where) == ("per_share", "money", "cell")
+        ]
+        if kind == "per_share":
+            alike = [
+                (unit, where)
+                for unit, where in stated
+                if unit.kind == kind or (unit.kind == "money" and not unit.scale)
+            ]
+        scale, source = next(((u.scale, where) for u, where in alike if u.scale is not None), (None, source))
+        currency = next((unit.currency for unit, _ in alike if unit.currency), None)
+        if kind == "ratio":
+            return Resolved("ratio", -2 if scale is None else scale, source)
+        if kind == "other":
+            return Resolved("other", scale or 0, source)
+        if kind == "shares":
+            return Resolved("shares", self.share_scale if scale is None else scale, source)
+        if column.foreign:
+            currency = currency or row.currency or "other"
+        currency = currency or self.table.currency or self.currency
+        if currency == "dollar":
+            currency = next(
+                (c for c in (self.table.currency, self.currency) if c in ("HKD", "SGD", "AUD", "CAD")), "USD"
+            )
+        if kind == "per_share":
+            return Resolved(f"{currency}/share", scale or 0, source)
+        if scale is None:
+            scale, source = (self.table.scale or 0) if self.table.kind in (None, "money") else 0, self.source
+        return Resolved(currency, scale, source)
+
+    def _kind(self, cell: Unit, column: _Axis, row: _Axis) -> tuple[Kind, str]:
+        if cell.kind and (cell.kind != "money" or self.prose):
+            return cell.kind, "cell"
+        claims = [
+            (column.printed.kind, "column"),
+            (row.printed.kind, "row"),
+            (column.named, "column"),
+            (row.named, "row"),
+        ]
+        for kind, source in claims:
+            if kind not in (None, "money") and (cell.kind is None or kind == "per_share"):
+                beaten = (
+                    source == "row"
+                    and kind is row.named
+                    and (column.named == "money" or (kind != "per_share" and row.printed.kind == "money"))
+                )
+                beaten |= (
+                    kind is column.named
+                    and source == "column"
+                    and column.printed.kind == "money"
+                    and (kind != "per_share" or bool(column.printed.scale))
+                )
+                if not beaten and kind:
+                    return kind, source
+        if cell.kind or any(kind for kind, _ in claims) or column.foreign:
+            return "money", "cell" if cell.kind else "column"
+        if self.table.kind:
+            return self.table.kind, self.source
+        return "money" if self.table or self.section.table.context.in_accounts else "other", self.source
+
+
+def _table_unit(section: Section, numbers: dict[tuple[int, int], Number], accounts: Unit) -> tuple[Unit, str]:
+    context = section.table.context
+    unlabelled = [row.label for row in section.rows[:2] if not row.has_numbers]
+    sources = (
+        ("caption", (*section.corner, *unlabelled, *reversed(context.caption), *reversed(context.headings[-1:]))),
+        ("foot", [line for line in context.foot if words("units.foot").search(fold(line))]),
+        ("caption", reversed(context.inherited)),
+        ("running_head", context.running),
+        ("general", (context.general_unit,)),
+    )
+    found: Unit | None = None
+    source = "default"
+    for where, texts in sources:
+        for unit in filter(None, map(read_declared_unit, texts)):
+            if found is None and unit.scale is not None and unit.kind != "ratio":
+                found, source = unit, where
+            elif found is not None and found.currency is None and unit.currency and found.kind in (None, "money"):
+                found = found._replace(currency=unit.currency)
+    if found is not None:
+        return found, source
+    # Notes follow their statements, unless they print cents that the statements' scale would not have.
+    has_cents = any(number.places == 2 and abs(number.value or 0) > 10_000 for number in numbers.values())
+    if context.in_accounts and accounts.scale and not has_cents:
+        return accounts, "general"
+    return (Unit("money"), source) if has_cents else (Unit(), source)
+
+
+def _share_scale(section: Section, table: Unit) -> int:
+    """ "In millions, except per share" covers share counts, while 单位：千元 does not."""
+    texts = [fold(text) for text in (*section.corner, *section.table.context.caption)]
+    for text in (*texts, " ".join(texts)):
+        if (match := words("units.share_scale").search(text)) and (unit := read_declared_unit(match[0])).scale:
+            return unit.scale or 0
+    if table.kind == "shares" or (
+        table.kind is None and not any(words("units.except_shares").search(t) for t in texts)
+    ):
+        return table.scale or 0
+    return 0
+
+
+def _column_axis(column: Column, section: Section, numbers: dict[tuple[int, int], Number]) -> _Axis:
+    printed = next((unit for text in reversed(column.path) if (unit := read_label_unit(text))), Unit())
+    if len(column.path) > 1 and printed.scale is None:  # "RMB" over "million"
+        printed = read_label_unit(" ".join(column.path[-2:])) or printed
+    measures = [read_measure(text, "column") for text in reversed(column.path)]
+    measure = next(filter(None, measures), None)
+    currency = next(filter(None, map(read_currency_name, column.path)), None)
+    if currency and printed.scale in (None, 0) and section.table.context.in_accounts and _names_exposure(section):
+        printed = Unit()  # a column called 美元 mostly holds what is owed in dollars, in the table's own unit
+    own = [numbers[key] for row in section.rows if (key := (row.index, column.index)) in numbers]
+    # US tables print % on a column's first and last rows only.
+    if not printed and len(own) > 2 and own[0].unit.kind == own[-1].unit.kind == "ratio":
+        if all(n.unit.kind in (None, "ratio") and abs(n.value or 0) <= 100 for n in own):
+            printed = Unit("ratio", -2)
+    if measure == "ratio" and not printed and not any(number.unit for number in own):
+        if any(abs(number.value or 0) > 100_000 for number in own):
+            measure = None
+        elif all(abs(number.value or 0) <= 1 for number in own) and any(number.value == 1 for number in own):
+            printed = Unit("ratio", 0)
+    return _Axis(printed, _KINDS.get(measure), currency, "foreign" in measures and measure in ("foreign", "money"))
+
+
+def _names_exposure(section: Section) -> bool:
+    named = {currency for column in section.columns for text in column.path if (currency := read_currency_name(text))}
+    return len(named) > 1 or any(
+        words("units.other_currencies").search(fold(t)) for c in section.columns for t in c.path
+    )
+
+
+def _row_axis(row: Row, section: Section) -> _Axis:
+    own = row.path[len(row.path) - len(row.labels) :]
+    headings = (
+        {text for other in section.rows if not other.has_numbers for text in other.labels}
+        if len(row.path) > len(own)
+        else ()
+    )
+    texts = [*reversed(own), *(text for text in reversed(row.path[: len(row.path) - len(own)]) if text in headings)]
+    currency = next(filter(None, map(read_currency_name, reversed(row.path))), None)
+    printed = next((unit for text in texts if not read_currency_name(text) and (unit := read_label_unit(text))), Unit())
+    measure = next((found for text in texts if (found := read_measure(text, "row"))), None)
+    return _Axis(printed, _KINDS.get(measure), currency)

@@ -1,0 +1,1 @@
+"""Semantics: what each cell of a table is about."""

@@ -1,0 +1,128 @@
+"""The row tree of a section, from numbering, indents, heading rows and "of which"."""
+
+from dataclasses import dataclass
+
+from finnote_pipeline.layout.headings import Numbering, read_numbering
+from finnote_pipeline.model.section import Row, Section
+from finnote_pipeline.vocabulary import fold, words
+
+INDENT_STEP = 0.45  # ems
+
+
+@dataclass
+class _Open:
+    """A row that later rows may stand under."""
+
+    row: Row
+    numbering: Numbering | None
+    is_heading: bool
+    of_which: bool
+    has_indented_child: bool = False
+
+
+def build_hierarchy(section: Section) -> None:
+    """Set each row's parent and path."""
+    stack: list[_Open] = []
+    ruled = section.table.method == "ruled"
+    by_index = {row.index: row for row in section.rows}
+    indents = [row.indent for row in section.rows if row.indent is not None]
+    flat = not indents or max(indents) - min(indents) < INDENT_STEP
+    for row in section.rows:
+        label = fold(row.labels[0]) if row.labels else ""
+        numbering = _numbering(row)
+        of_which = words("tables.of_which").match(label) is not None
+        entry = _Open(row, numbering, _is_heading(row, label, numbering, ruled), of_which)
+        if section.table.method == "prose":
+            parent = by_index.get(section.table.row_parents.get(row.index, -1))
+        else:
+            _close_finished(stack, entry, label, flat)
+            parent = stack[-1].row if stack else None
+            if stack and _is_indented(row, stack[-1].row):
+                stack[-1].has_indented_child = True
+            if words("tables.subtotal").search(label) and stack and stack[-1].is_heading and not stack[-1].numbering:
+                stack.pop()
+            elif label:
+                stack.append(entry)
+        row.parent = parent.index if parent else None
+        row.path = (*parent.path, *row.labels) if parent else row.labels
+
+
+def _numbering(row: Row) -> Numbering | None:
+    numbering = read_numbering(row.labels[0]) if row.labels else None
+    return numbering if numbering and numbering.mark and numbering.style != "decimal" and numbering.title else None
+
+
+def _is_heading(row: Row, label: str, numbering: Numbering | None, ruled: bool) -> bool:
+    """Ruled templates print every line item, so a row without numbers there is mostly just blank."""
+    if row.has_numbers or not label:
+        return False
+    return (
+        not ruled
+        or bool(numbering)
+        or label.endswith(":")
+        or row.bold
+        or bool(words("tables.group_label").fullmatch(label))
+    )
+
+
+def _is_indented(row: Row, other: Row) -> bool:
+    return row.indent is not None and other.indent is not None and row.indent > other.indent + INDENT_STEP
+
+
+def _close_finished(stack: list[_Open], entry: _Open, label: str, flat: bool) -> None:
+    """Pop the stack until its top is the row's parent."""
+    row = entry.row
+    if words("tables.grand_total").fullmatch(label.replace(" ", "")):
+        headings = [open_row for open_row in stack if open_row.is_heading and not open_row.numbering]
+        stack[:] = (
+            headings[:1] if headings and words("tables.period_heading").search(fold(headings[0].row.label)) else []
+        )
+    elif not label:
+        while stack and not stack[-1].is_heading:
+            stack.pop()
+    elif entry.numbering:
+        _close_for_numbered(stack, entry, entry.numbering)
+    elif entry.of_which:
+        if any(open_row.of_which for open_row in stack[-1:]) and not _is_indented(row, stack[-1].row):
+            stack.pop()
+    else:
+        while stack and not _holds(stack, entry, label, flat):
+            stack.pop()
+
+
+def _close_for_numbered(stack: list[_Open], entry: _Open, numbering: Numbering) -> None:
+    for depth in range(len(stack) - 1, -1, -1):
+        other = stack[depth].numbering
+        if other and other.style == numbering.style and (numbering.number > other.number or other.style == "chinese"):
+            del stack[depth:]
+            return
+    if numbering.style == "chinese":
+        stack.clear()
+    while stack and not (stack[-1].is_heading or stack[-1].numbering or _is_indented(entry.row, stack[-1].row)):
+        if numbering.number == 1 and not stack[-1].of_which and stack[-1].row.index == entry.row.index - 1:
+            return
+        stack.pop()
+    if stack and stack[-1].numbering and stack[-1].numbering.style == numbering.style:
+        stack.pop()
+
+
+def _holds(stack: list[_Open], entry: _Open, label: str, flat: bool) -> bool:
+    """Whether the top of the stack is the parent of an unnumbered row."""
+    top, row = stack[-1], entry.row
+    above = fold(top.row.labels[0])
+    if top.of_which and top.row.has_numbers:
+        return False  # the rows after 其中：甲 are indented to line up with 甲, and are its siblings
+    if words("tables.sign_prefix").match(above) and not above.endswith(":") and not words("tables.bullet").match(label):
+        return False
+    if words("tables.subtotal").search(label) and not top.is_heading:
+        return False
+    if _is_indented(row, top.row) or (words("tables.bullet").match(label) and not words("tables.bullet").match(above)):
+        return True
+    if top.is_heading:
+        if entry.is_heading:
+            return top.row.index == row.index - 1 and not _is_indented(top.row, row) and not top.numbering
+        ends_group = top.has_indented_child and not words("tables.subtotal").search(label) and not top.row.bold
+        return not (ends_group and row.indent is not None) and not _is_indented(top.row, row)
+    if top.numbering:
+        return top.numbering.style == "chinese" and flat
+    return bool(words("tables.currency_name").fullmatch(label)) and not words("tables.currency_name").fullmatch(above)

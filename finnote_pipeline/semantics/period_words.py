@@ -1,0 +1,89 @@
+"""Read what a heading or a label says about time."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Literal
+
+from finnote_pipeline.layout.dates import DateMatch, find_dates
+from finnote_pipeline.layout.numerals import small_number
+from finnote_pipeline.model.section import Edge
+from finnote_pipeline.vocabulary import entry, fold, named_words, words
+
+Nature = Literal["flow", "stock"]
+_DIGIT = re.compile(r"[\d月年]")
+
+
+@dataclass(frozen=True)
+class TimeWords:
+    dates: tuple[DateMatch, ...] = ()
+    years: tuple[int, ...] = ()  # those that are not part of a date
+    month_range: tuple[int, int] | None = None  # calendar months: 1-6月
+    quarter: int | None = None
+    half: int | None = None
+    months: int | None = None  # the length in "six months ended"
+    prior: bool = False
+    current: bool = False
+    to_date: bool = False
+    edge: Edge | None = None
+    nature: Nature | None = None  # only where the words leave no doubt
+    rest: str = ""  # what is left without the words of time
+
+
+@cache
+def _patterns(path: str) -> list[re.Pattern[str]]:
+    return [re.compile(pattern) for pattern in entry(path)]
+
+
+def _first(path: str, text: str) -> int | None:
+    return next((int(name) for name, pattern in named_words(path).items() if pattern.search(text)), None)
+
+
+@lru_cache(maxsize=1 << 15)
+def read_time(printed: str) -> TimeWords:
+    text = words("periods.aside").sub(" ", fold(printed))
+    dates: tuple[DateMatch, ...] = ()
+    years: list[int] = []
+    month_range = None
+    rest = text
+    if _DIGIT.search(text):
+        dates = tuple(find_dates(text))
+        for match in reversed(dates):
+            rest = f"{rest[: match.start]} {rest[match.end :]}"
+        if found := next((m for pattern in _patterns("periods.month_range") if (m := pattern.search(rest))), None):
+            first, last = small_number(found[1]) or 0, small_number(found[2]) or 0
+            month_range = (first, last) if 1 <= first <= last <= 12 else None
+            rest = rest.replace(found[0], " ")
+        for pattern in _patterns("periods.year"):
+            years += [year for match in pattern.finditer(rest) if (year := small_number(match[1]))]
+            rest = pattern.sub(" ", rest)
+    elif not words("periods.any").search(text):
+        return TimeWords(rest=text)
+    opening, closing = words("periods.opening").search(text), words("periods.closing").search(text)
+    flow, stock = words("periods.flow_heading").search(text), words("periods.stock_heading").search(text)
+    mixed = bool(flow and words("periods.either").search(text))
+    to_date = words("periods.to_date").search(text) is not None
+    edge: Edge | None = None if to_date or mixed else "opening" if opening else "closing" if closing else None
+    return TimeWords(
+        dates,
+        tuple(years),
+        month_range,
+        _first("periods.quarter", text),
+        _first("periods.half", text),
+        _first("periods.months", text),
+        prior=words("periods.prior").search(text) is not None,
+        current=words("periods.current").search(text) is not None,
+        to_date=to_date,
+        edge=edge,
+        nature=None if mixed else "flow" if flow or to_date or month_range else "stock" if stock else None,
+        rest=words("periods.filler").sub("", rest).strip(),
+    )
+
+
+@lru_cache(maxsize=1 << 15)
+def read_nature(printed: str) -> Nature | None:
+    """Whether a title names something that flows or that stands. The last word decides: 资产减值损失, 应付利息."""
+    text = words("periods.after_the_subject").sub("", fold(printed))
+    natures: tuple[Nature, Nature] = ("flow", "stock")
+    found = [(m.end(), len(m[0]), nature) for nature in natures for m in words(f"periods.{nature}").finditer(text)]
+    return max(found)[2] if found else None

@@ -1,0 +1,211 @@
+"""The period of each cell, from its caption, its column, its row and its place in a roll-forward."""
+
+from dataclasses import replace
+from datetime import date
+from typing import NamedTuple
+
+from finnote_pipeline.layout.dates import DAY
+from finnote_pipeline.model.fact import PeriodType
+from finnote_pipeline.model.section import Column, Row, Section
+from finnote_pipeline.semantics.period_words import Nature, TimeWords, read_nature, read_time
+from finnote_pipeline.semantics.timeline import Frame, Timeline
+from finnote_pipeline.vocabulary import fold, words
+
+NEAR_CAPTION_LINES = 4
+MAX_CAPTION_REST = 40
+RECENT_YEARS = 2  # an older year beside other words is a name, as in "2014 bonds"
+_STATEMENT_NATURE: dict[str | None, Nature] = {
+    "balance_sheet": "stock",
+    "income_statement": "flow",
+    "cash_flow": "flow",
+    "equity": "flow",
+}
+
+
+class Period(NamedTuple):
+    type: PeriodType
+    start: date | None
+    end: date | None
+
+
+def section_periods(section: Section, timeline: Timeline) -> dict[tuple[int, int], Period]:
+    """The period for each row and column. Also sets the rows' and columns' `edge`."""
+    base = _caption_frame(section, timeline)
+    frames = [_column_frame(base, column, timeline) for column in section.columns]
+    _mark_movement_columns(section.columns, frames)
+    row_times = [[time for label in row.path if (time := _row_time(label))] for row in section.rows]
+    nature = _table_nature(section)
+    periods: dict[tuple[int, int], Period] = {}
+    by_frame: dict[Frame, list[Period]] = {}
+    for column, frame in zip(section.columns, frames, strict=True):
+        if frame not in by_frame:
+            by_frame[frame] = _row_periods(section, row_times, frame, nature, timeline)
+        periods.update(zip(((row.index, column.index) for row in section.rows), by_frame[frame], strict=True))
+    return periods
+
+
+def _caption_frame(section: Section, timeline: Timeline) -> Frame:
+    context = section.table.context
+    frame = timeline.current
+    lines = [line for line in context.caption[-NEAR_CAPTION_LINES:] if not line.endswith(("。", "."))]
+    if section.table.method == "prose":
+        lines = []
+    for line in reversed([*context.headings[-1:], *lines]):
+        time = read_time(line)
+        if _names_one_period(time):
+            frame = timeline.apply(frame, time)
+            if len(time.rest) > 2 or time.edge:  # a sentence gives the year; the table says what kind of period
+                frame = replace(frame, edge=None, month_day=None, months=None)
+            break
+    for text in section.corner:
+        time = read_time(text)
+        if len(time.rest) <= MAX_CAPTION_REST and len(time.years) + len(time.dates) <= 2:
+            frame = timeline.apply(frame, time)
+    return frame
+
+
+def _names_one_period(time: TimeWords) -> bool:
+    named = {match.year for match in time.dates if match.year} | set(time.years)
+    if named or time.dates:
+        return len(named) <= 1 and len(time.rest) <= MAX_CAPTION_REST * (1 if time.years else 3)
+    return (time.prior or time.edge is not None) and len(time.rest) <= 2
+
+
+def _column_frame(base: Frame, column: Column, timeline: Timeline) -> Frame:
+    # A borderless header stacks one phrase over several rows: "Year ended" "31 March" "2022".
+    times = [read_time(text) for text in column.path]
+    joined = read_time(" ".join(column.path))
+    if len(joined.dates) == 1 and joined.dates[0].year and not any(t.dates and t.dates[0].year for t in times):
+        times = [joined]
+    frame = replace(base, edge=None)
+    for time in times:
+        if time.years and time.rest and timeline.end.year - time.years[0] > RECENT_YEARS:
+            time = replace(time, years=())
+        if words("periods.comparison").search(time.rest) or len(set(time.years)) > 1:
+            time = TimeWords(nature="flow" if time.years else None)
+        if (time.dates or time.years or time.prior or time.current) and frame.nature == base.nature and not base.months:
+            frame = replace(frame, nature=None, day=None)
+        frame = timeline.apply(frame, time)
+    column.edge = frame.edge
+    return frame
+
+
+def _mark_movement_columns(columns: list[Column], frames: list[Frame]) -> None:
+    """Columns with no period of their own between an opening and a closing balance are its movements."""
+    dated = [(index, frame.day) for index, frame in enumerate(frames) if frame.edge and frame.day]
+    for (left, opening), (right, closing) in zip(dated, dated[1:], strict=False):
+        if right - left > 1 and opening < closing:
+            columns[left].edge = "opening"
+            for index in range(left + 1, right):
+                if frames[index].nature != "stock":
+                    frames[index] = Frame(opening + DAY, closing, nature="flow", named=True)
+
+
+def _row_time(label: str) -> TimeWords | None:
+    """What a row label says of time, unless its dates or years are part of a name."""
+    time = read_time(label)
+    if time.dates or time.years or time.quarter or time.month_range:
+        if len(time.rest) <= 1 or (time.dates and words("periods.dated_label").search(fold(label))):
+            return time
+        return None
+    if time.edge and words("periods.balance_label").search(fold(label)):
+        return TimeWords(edge=time.edge)
+    return TimeWords(prior=True) if time.prior and not time.rest else None
+
+
+def _table_nature(section: Section) -> Nature | None:
+    context = section.table.context
+    if context.statement:
+        return _STATEMENT_NATURE[context.statement]
+    captions = [line for line in context.caption[-2:] if not line.endswith(("。", "."))]
+    titles = (*section.corner[:1], *reversed(captions), *reversed(context.headings[-3:]))
+    note = context.note and fold(context.note)
+    if note and words("periods.mixed_note").search(note):
+        titles = titles[: len(section.corner[:1]) + len(captions)] + context.headings[-1:] * (
+            context.headings[-1] != context.note
+        )
+    return next((nature for title in titles if (nature := read_nature(title))), None)
+
+
+def _row_periods(
+    section: Section, row_times: list[list[TimeWords]], column: Frame, nature: Nature | None, timeline: Timeline
+) -> list[Period]:
+    frames = []
+    for times in row_times:
+        frame = replace(column, edge=None) if times else column
+        for time in times:
+            if time.dates or time.years:
+                frame = replace(
+                    frame,
+                    nature=None if time.dates else column.nature,
+                    month_day=None if time.dates else frame.month_day,
+                    months=None,
+                )
+            frame = timeline.apply(frame, time)
+        frames.append(frame)
+    balances = [
+        index
+        for index, (row, frame) in enumerate(zip(section.rows, frames, strict=True))
+        if row.has_numbers and row_times[index] and frame.edge and frame.day and _row_time(row.label) is not None
+    ]
+    for index in balances:
+        section.rows[index].edge = frames[index].edge
+    periods = [
+        _period(frame, _row_nature(row, frame, nature, section))
+        for row, frame in zip(section.rows, frames, strict=True)
+    ]
+    for index in balances:
+        periods[index] = Period("instant", None, frames[index].day)
+    _roll_forward(section.rows, frames, balances, periods, timeline)
+    return periods
+
+
+def _roll_forward(
+    rows: list[Row], frames: list[Frame], balances: list[int], periods: list[Period], timeline: Timeline
+) -> None:
+    """Rows between two balances are the movements from one to the other."""
+    for above, below in zip(balances, balances[1:], strict=False):
+        opening, closing = frames[above].day, frames[below].day
+        if opening is None or closing is None or opening > closing:
+            continue
+        if frames[above].edge == "closing" and any(
+            not rows[i].has_numbers and rows[i].parent is None for i in (below - 1,)
+        ):
+            continue  # a new block, such as depreciation after cost
+        for index in range(above + 1, below):
+            if opening == closing:
+                periods[index] = Period("instant", None, opening)
+            elif not _is_part_of(rows[index], rows[above]):
+                periods[index] = Period("duration", max(opening + DAY, timeline.year_start(closing)), closing)
+    if len(balances) > 1 and frames[balances[-1]].edge == "closing":
+        last = balances[-1]
+        for index in range(last + 1, len(rows)):
+            if read_nature(rows[index].label) != "flow" or rows[index].parent == rows[last].index:
+                periods[index] = periods[last] if frames[index].day is None else periods[index]
+
+
+def _is_part_of(row: Row, balance: Row) -> bool:
+    return row.parent == balance.index and words("tables.of_which").match(fold(row.label)) is not None
+
+
+def _row_nature(row: Row, frame: Frame, table: Nature | None, section: Section) -> Nature:
+    statement = section.table.context.statement
+    if statement == "balance_sheet":
+        return "stock"
+    if any(words("periods.always_stock").fullmatch(fold(label)) for label in row.path[-2:]):
+        return "stock"
+    if statement:
+        return "flow"
+    if frame.nature:
+        return frame.nature
+    if words("periods.always_flow").fullmatch(fold(row.label)) and not (frame.day and table == "stock"):
+        return "flow"
+    if frame.day:
+        return "stock"
+    return table or next((nature for label in reversed(row.path) if (nature := read_nature(label))), "stock")
+
+
+def _period(frame: Frame, nature: Nature) -> Period:
+    if nature == "flow":
+        return Period("duration", frame.start, frame.end)
+    return Period("instant", None, frame.day or frame.end)

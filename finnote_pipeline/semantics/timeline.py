@@ -1,0 +1,139 @@
+"""Resolve words of time against a report's own calendar."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from finnote_pipeline.layout.dates import DAY, add_months, month_end
+from finnote_pipeline.model.document import Identity
+from finnote_pipeline.model.section import Edge
+from finnote_pipeline.semantics.period_words import Nature, TimeWords
+
+YEARS_BACK = 12
+WEEK = 7
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What the headings read so far say: a period, and perhaps one day in it or its nature."""
+
+    start: date
+    end: date
+    day: date | None = None  # set when a balance date is named
+    edge: Edge | None = None
+    nature: Nature | None = None
+    months: int | None = None  # from "three months ended", until a year or a date completes it
+    month_day: tuple[int, int] | None = None
+    named: bool = False  # the period was printed, not assumed
+
+
+class Timeline:
+    def __init__(self, identity: Identity, end: date) -> None:
+        self.end = end
+        self.start = identity.period_start or add_months(end, -12) + DAY
+        self.year_ends = [*identity.year_ends]
+        self.is_full_year = (end - self.start).days > 350
+        self.is_third_quarter = identity.report_type == "quarterly" and (end - self.start).days > 200
+        self.year_end = end if self.is_full_year else add_months(self.start - DAY, 12)
+        self.current = Frame(self.start, end)
+
+    def year_end_in(self, year: int) -> date:
+        named = [day for day in (self.year_end, *self.year_ends) if day.year == year]
+        return named[0] if named else add_months(self.year_end, 12 * (year - self.year_end.year))
+
+    def year_start(self, day: date) -> date:
+        """The first day of the fiscal year that a day is in."""
+        ends = (self.year_end_in(year) for year in range(day.year, day.year - 3, -1))
+        return next(end for end in ends if (day - end).days > WEEK or end < day < end + 2 * DAY) + DAY
+
+    def is_year_start(self, day: date) -> bool:
+        return day.day == 1 or self.year_end_in((day - DAY).year) == day - DAY
+
+    def knows(self, year: int) -> bool:
+        """Later years are maturities, not periods."""
+        return self.end.year - YEARS_BACK <= year <= self.end.year
+
+    def apply(self, frame: Frame, time: TimeWords) -> Frame:
+        """The frame under one more heading."""
+        if time.nature:
+            frame = replace(frame, nature=time.nature, day=None if time.nature == "flow" else frame.day)
+        if time.months:
+            frame = replace(frame, months=time.months)
+        years = [year for year in time.years if self.knows(year)]
+        if time.dates:
+            frame = self._dated(frame, time, years)
+        elif years:
+            frame = self._in_year(frame, years[0])
+        elif time.prior:
+            frame = self._prior(frame)
+        frame = self._part_of_year(frame, time)
+        if time.edge and not (time.dates and frame.day):
+            frame = self._at_edge(frame, time.edge)
+        return frame
+
+    def _dated(self, frame: Frame, time: TimeWords, years: list[int]) -> Frame:
+        first = time.dates[0]
+        year = first.year or next((match.year for match in time.dates if match.year), None) or next(iter(years), None)
+        if year is None:
+            day = first.in_year(frame.end.year)
+            if day > frame.end + WEEK * DAY:
+                day = first.in_year(frame.end.year - 1)
+            return replace(self._on(frame, day), month_day=(first.month, first.day), named=frame.named)
+        day = first.in_year(year)
+        if day > self.end + DAY or not self.knows((day - DAY).year):
+            return frame
+        if len(time.dates) > 1 and time.dates[1].start - first.end < 6:
+            last = time.dates[1].in_year(time.dates[1].year or year)
+            if first.day == 1 and 27 < (last - day).days < 400 and (last + DAY).day == 1:
+                return Frame(day, last, nature="flow", named=True)
+        return self._on(frame, day)
+
+    def _on(self, frame: Frame, day: date) -> Frame:
+        if self.is_year_start(day):
+            end = min(self.year_end_in((day + 300 * DAY).year), self.end) if day <= self.end else self.end
+            return replace(
+                frame, start=min(day, end), end=end, day=day - DAY, edge="opening", nature="stock", named=True
+            )
+        if frame.months and frame.months != 12:
+            start = add_months(day, -frame.months) + DAY
+        else:
+            start = (
+                self.year_start(day) if frame.months is None or self._is_year_end(day) else add_months(day, -12) + DAY
+            )
+        flows = frame.nature == "flow"
+        return replace(
+            frame, start=start, end=day, day=None if flows else day, edge=None if flows else "closing", named=True
+        )
+
+    def _is_year_end(self, day: date) -> bool:
+        return self.year_end_in(day.year) == day
+
+    def _in_year(self, frame: Frame, year: int) -> Frame:
+        if frame.month_day:
+            month, day = frame.month_day
+            return self._on(frame, date(year, month, min(day, month_end(year, month).day)))
+        end = self.year_end_in(year)
+        if end > self.end:  # an interim report's own year
+            end = self.end
+        return replace(frame, start=self.year_start(end), end=end, day=None, edge=None, named=True)
+
+    def _prior(self, frame: Frame) -> Frame:
+        end = self.start - DAY if self.is_full_year else add_months(self.end, -12)
+        return replace(frame, start=self.year_start(end), end=end, day=None, edge=None, named=True)
+
+    def _part_of_year(self, frame: Frame, time: TimeWords) -> Frame:
+        if time.month_range:
+            first, last = time.month_range
+            start, end = date(frame.end.year, first, 1), month_end(frame.end.year, last)
+        elif time.quarter or time.half:
+            length, number = (3, time.quarter) if time.quarter else (6, time.half or 1)
+            before = self.year_start(frame.end) - DAY
+            start, end = add_months(before, length * (number - 1)) + DAY, add_months(before, length * number)
+        else:
+            return frame
+        return replace(frame, start=start, end=end, day=None, edge=None, named=True)
+
+    def _at_edge(self, frame: Frame, edge: Edge) -> Frame:
+        if edge == "closing":
+            return replace(frame, day=frame.end, edge=edge, nature="stock")
+        day = frame.start - DAY
+        return replace(frame, start=self.year_start(day), end=day, day=day, edge=edge, nature="stock", named=True)

@@ -1,0 +1,1 @@
+"""Structure: from the grids on each page to whole tables."""

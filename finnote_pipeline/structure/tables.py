@@ -1,0 +1,75 @@
+"""Walk a document and gather its grids into tables, each with what is printed around it."""
+
+from msgspec.structs import replace
+
+from finnote_pipeline.layout.headings import without_continuation
+from finnote_pipeline.model.document import Document, Line, PageFlow
+from finnote_pipeline.model.table import Context, Grid, Table
+from finnote_pipeline.structure.stitching import GrowingTable, Piece
+from finnote_pipeline.vocabulary import fold, words
+
+CAPTION_LINES = 7
+FOOT_LINES = 2
+MAX_MARKED_LINES = 8  # between two parts of a table, when one of them says "continued"
+
+
+def structure_tables(document: Document) -> list[Table]:
+    tables: list[GrowingTable] = []
+    between: list[Line] = []  # since the last grid
+    last: Grid | None = None
+    counts: dict[int, int] = {}
+    for page in document.pages:
+        for block in page.blocks:
+            if isinstance(block, Line):
+                between.append(block)
+                continue
+            piece = Piece(block, page.frame)
+            if not (last and _continues(tables[-1], last, between, piece, document)):
+                if tables:
+                    _add_foot(tables[-1], between)
+                counts[page.number] = counts.get(page.number, 0) + 1
+                table_id = f"{document.report_id}-p{page.number}-t{counts[page.number]}"
+                earlier = tables[-1].table.context if last and last.section == block.section else None
+                tables.append(GrowingTable(table_id, piece, _context(document, page, block, between, earlier)))
+            last, between = block, []
+    if tables:
+        _add_foot(tables[-1], between)
+    return [table.finish() for table in tables]
+
+
+def _continues(table: GrowingTable, last: Grid, between: list[Line], piece: Piece, document: Document) -> bool:
+    grid = piece.grid
+    if grid.page - last.page > 1 or len(between) > MAX_MARKED_LINES:
+        return False
+    if document.sections[grid.section].headings != document.sections[last.section].headings:
+        return False
+    marked = any(without_continuation(line.text)[1] for line in between)
+    caption = {fold(text) for text in table.table.context.caption}
+    if not all(_is_furniture(line, caption) for line in between):
+        return False
+    if grid.page > last.page and table.continue_down(piece, marked):
+        return True
+    return (marked or not between) and table.continue_sideways(piece)
+
+
+def _is_furniture(line: Line, caption: set[str]) -> bool:
+    """Whether a line between two grids says nothing new: a repeated title or unit, or a signature line."""
+    text, continued = without_continuation(line.text)
+    folded = fold(text)
+    return continued or line.is_heading or folded in caption or words("tables.furniture").search(folded) is not None
+
+
+def _context(document: Document, page: PageFlow, grid: Grid, between: list[Line], earlier: Context | None) -> Context:
+    section = document.sections[grid.section]
+    own = [line.text for line in between if document.sections[line.section].headings == section.headings]
+    inherited = (*earlier.inherited, *earlier.caption)[-2 * CAPTION_LINES :] if earlier else ()
+    return replace(section, caption=tuple(own[-CAPTION_LINES:]), running=tuple(page.running), inherited=inherited)
+
+
+def _add_foot(table: GrowingTable, following: list[Line]) -> None:
+    foot = []
+    for line in following[:FOOT_LINES]:
+        if line.is_heading:
+            break
+        foot.append(line.text)
+    table.table.context.foot = tuple(foot)
