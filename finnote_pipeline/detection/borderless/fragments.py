@@ -97,6 +97,12 @@ def kind_of(folded: str) -> Kind:
     return Kind.NIL if vocabulary.words("borderless.nil").fullmatch(folded) else Kind.WORDS
 
 
+def ends_open(folded: str) -> bool:
+    """Whether the text ends in a word that cannot end a label."""
+    ending = vocabulary.words("borderless.open_endings")
+    return any(match.end() == len(folded) for match in ending.finditer(folded, max(len(folded) - 12, 0)))
+
+
 def span_to_fragment(span: Span) -> Fragment:
     folded = fold(span.text)
     kind = kind_of(folded)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from finnote_pipeline import vocabulary
 from finnote_pipeline.detection.borderless.columns import Column, column_of
-from finnote_pipeline.detection.borderless.fragments import BULLET, Fragment
+from finnote_pipeline.detection.borderless.fragments import BULLET, Fragment, ends_open
 from finnote_pipeline.detection.borderless.regions import Region
 from finnote_pipeline.detection.borderless.sheet import Sheet, TextLine
 from finnote_pipeline.vocabulary import CJK
@@ -137,10 +137,10 @@ class RowJoiner:
         if a.count("(") > a.count(")"):
             return 5.0
         if vocabulary.words("borderless.openers").match(b) or _ITEM_NUMBER.match(b):
-            return -4.0 + 5.0 * _ends_open(a)
+            return -4.0 + 5.0 * ends_open(a)
         if BULLET.match(b):
             return -2.5
-        score = 4.0 * _ends_open(a) + 3.5 * bool(vocabulary.words("borderless.open_beginnings").match(b))
+        score = 4.0 * ends_open(a) + 3.5 * bool(vocabulary.words("borderless.open_beginnings").match(b))
         start = lower.label[0].span.text.lstrip("(（“\"'")[:1]
         if start.islower():
             score += 4.5 if upper.label[0].span.text[:1].isupper() or not upper.has_figures else 2.0
@@ -183,10 +183,6 @@ class RowJoiner:
         if upper.has_figures:
             score -= 2.2
         return score
-
-
-def _ends_open(text: str) -> bool:
-    return any(match.end() == len(text) for match in vocabulary.words("borderless.open_endings").finditer(text))
 
 
 def _scripts(text: str) -> tuple[bool, bool]:
