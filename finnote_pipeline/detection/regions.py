@@ -2,6 +2,7 @@
 
 from finnote_pipeline.detection.borderless import find_borderless
 from finnote_pipeline.detection.ruled import find_ruled
+from finnote_pipeline.detection.templates import match_templates
 from finnote_pipeline.layout.identity import identify
 from finnote_pipeline.layout.outline import outline
 from finnote_pipeline.layout.reading_order import order_blocks
@@ -16,7 +17,8 @@ def find_regions(report_id: str, parsed: ParsedReport, overrides: Overrides) -> 
     margins = split_running(parsed.pages, [spans for _, spans in ruled])
     pages = []
     for page, (grids, _), (running, spans) in zip(parsed.pages, ruled, margins, strict=True):
-        borderless = find_borderless(page, spans, grids)
+        pinned = match_templates(page, spans)
+        borderless = pinned + find_borderless(page, _outside(spans, pinned), grids + pinned)
         blocks = order_blocks(page, _outside(spans, borderless), grids + borderless)
         pages.append(PageFlow(page.number, page.width, page.height, page.frame, running, blocks))
     return Document(report_id, parsed.page_count, pages, identify(pages, overrides), outline(pages), parsed.unread)

@@ -14,6 +14,7 @@ from finnote_pipeline.vocabulary import CJK, entry, fold, fold_in_place, named_w
 
 COVER_PAGES = 3
 FRONT_PAGES = 14
+YEARS_NAMED = 6
 SAMPLED_PAGES = 60
 MIN_DATE_SHARE = 0.2  # of the commonest date's mentions, for a later date to be the period's end
 _MONTHS = {"annual": 12, "interim": 6, "quarterly": 3}
@@ -108,17 +109,24 @@ def _set_period(identity: Identity, cover: str, sample: str, supplied: date | No
         year_end = date(end.year - 1, 12, 31)
     else:
         year_end = add_months(end, -_months_covered(identity.report_type, sample))
-    # A 52-week year ends within a week of the same date.
-    for years_back in range(6):
-        nominal = add_months(year_end, -12 * years_back)
-        near = [day for day in mentions if abs((day - nominal).days) < 8 and day.weekday() == end.weekday()]
-        weekly = (end + DAY).day != 1 or (
-            near and mentions[max(near, key=mentions.__getitem__)] > 3 * mentions[nominal] + 3
-        )
-        identity.year_ends.append(max(near, key=mentions.__getitem__) if near and weekly else nominal)
+    identity.year_ends = [add_months(year_end, -12 * back) for back in range(YEARS_NAMED)]
+    if identity.market != "cn":
+        identity.year_ends = [_weekly_year_end(nominal, end, mentions) for nominal in identity.year_ends]
     identity.period_start = identity.year_ends[0] + DAY
     if identity.report_type == "other" and (end - year_end).days < 300:
         identity.report_type = "interim" if 170 < (end - year_end).days < 190 else "quarterly"
+
+
+def _weekly_year_end(nominal: date, end: date, mentions: Counter[date]) -> date:
+    """A 52-week year ends within a week of the same date, on the same day of the week."""
+    near = [day for day in mentions if abs((day - nominal).days) < 8 and day.weekday() == end.weekday()]
+    if (end + DAY).day != 1:
+        weeks = round((end - nominal).days / 7)
+        return max(near, key=mentions.__getitem__, default=end - 7 * weeks * DAY)
+    rivals = [
+        day for day in near if mentions[day] > 2 * mentions[nominal] + 2 and (day.day > 1 or not mentions[nominal])
+    ]
+    return max(rivals, key=mentions.__getitem__, default=nominal)
 
 
 def _titled_end(cover: str, identity: Identity) -> date | None:

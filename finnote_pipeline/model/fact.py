@@ -2,15 +2,12 @@
 
 from datetime import date
 from decimal import Decimal
-from typing import Literal
 
 from msgspec import Struct
 
 from finnote_pipeline.model.document import Identity
 from finnote_pipeline.model.page import Box, UnreadPage
-from finnote_pipeline.model.table import Scope, Source, Table
-
-PeriodType = Literal["instant", "duration"]
+from finnote_pipeline.model.table import PeriodType, Scope, Source, Table
 
 
 class Fact(Struct, array_like=True, gc=False):
@@ -38,7 +35,7 @@ class Fact(Struct, array_like=True, gc=False):
     is_comparative: bool = False
     topic: str | None = None
     duplicate_of: str | None = None
-    footnote_to: str | None = None  # "table_id:row:column" of the cell that bears this footnote's mark
+    footnote_to: str | None = None  # the cell_id of the cell that bears this footnote's mark
     evidence: str = ""
     doubt: str = ""  # if set, the fact is quarantined for this reason whatever the sums say
     needs_sum: bool = False  # quarantined unless a sum that holds vouches for it

@@ -1,5 +1,6 @@
 """Tables: a grid on one page, and the whole table that one or more grids make."""
 
+from datetime import date
 from typing import Literal
 
 from msgspec import Struct, field
@@ -7,8 +8,25 @@ from msgspec import Struct, field
 from finnote_pipeline.model.page import Box
 
 Scope = Literal["consolidated", "parent", "other_entity"]
+PeriodType = Literal["instant", "duration"]
 Source = Literal["table", "prose"]
 Method = Literal["ruled", "aligned", "model", "template", "prose"]
+
+
+class Claims(Struct, array_like=True):
+    """What a sentence says of its amount, which no header could. Normalization takes it as given."""
+
+    period_type: PeriodType
+    period_start: date | None
+    period_end: date | None  # None for a contract term that names no period
+    scope: Scope | None = None  # None leaves it to the context
+    duplicate_of: str | None = None  # the cell_id of the same amount in the first language
+    footnote_to: str | None = None  # the cell_id of the cell that bears this footnote's mark
+
+
+def cell_id(table_id: str, row: int, column: int) -> str:
+    """Also the id of the cell's fact."""
+    return f"{table_id}-r{row}c{column}"
 
 
 class Cell(Struct, array_like=True, gc=False):
@@ -27,6 +45,7 @@ class Cell(Struct, array_like=True, gc=False):
     evidence: str = ""  # the sentence of a prose amount, or how OCR read the cell again
     doubt: str = ""  # why the cell must go to review whatever the sums say
     full: bool = False  # its last line has no room for another character, so the text may go on
+    claims: Claims | None = None
 
 
 class Grid(Struct, tag=True):

@@ -3,7 +3,7 @@
 from finnote_pipeline.model.document import Identity
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.model.table import Table
+from finnote_pipeline.model.table import Table, cell_id
 from finnote_pipeline.normalization.numbers import Number, read_number
 from finnote_pipeline.normalization.table_units import SectionUnits
 from finnote_pipeline.normalization.units import Unit, read_declared_unit
@@ -38,7 +38,7 @@ class FactReader:
             if (number := read_number(cell.text, self.identity.decimal_comma)) is not None:
                 numbers[key] = number
         units = SectionUnits(section, numbers, self.identity, self.accounts_unit)
-        periods = section_periods(section, self.timeline) if self.timeline else {}
+        periods = section_periods(section, self.timeline) if self.timeline and table.method != "prose" else {}
         scopes = column_scopes(section, section_scope(section))
         for row in section.rows:
             row_scope = named_scope(row.path[0]) if len(row.path) > len(row.labels) else None
@@ -47,15 +47,17 @@ class FactReader:
                 if (number := numbers.get(key)) is None:
                     continue
                 cell, period = section.cells[key], periods.get(key, _UNDATED)
+                if claims := cell.claims:
+                    period = Period(claims.period_type, claims.period_start, claims.period_end)
                 unit = units.resolve(*key, number)
                 section.facts[key] = Fact(
-                    f"{table.table_id}-r{cell.row}c{cell.column}",
+                    cell_id(table.table_id, cell.row, cell.column),
                     table.table_id,
                     cell.row,
                     cell.column,
                     table.source,
                     table.context.note,
-                    row_scope or scope,
+                    (claims and claims.scope) or row_scope or scope,
                     row.path,
                     column.path,
                     *period,
@@ -68,6 +70,8 @@ class FactReader:
                     box=cell.box,
                     confidence=round(cell.confidence * table.confidence, 3),
                     is_comparative=bool(self.timeline and period.end and period.end < self.timeline.start),
+                    duplicate_of=claims.duplicate_of if claims else None,
+                    footnote_to=claims.footnote_to if claims else None,
                     evidence=cell.evidence,
                     doubt=cell.doubt or (MALFORMED if number.value is None else ""),
                     needs_sum=cell.confidence < 1,

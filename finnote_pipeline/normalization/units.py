@@ -22,31 +22,36 @@ class Unit(NamedTuple):
 
 
 @cache
-def _tokens() -> tuple[re.Pattern[str], list[tuple[str, str]]]:
-    """One pattern for every unit word, longest first, and the (table, key) that each group stands for."""
+def _unit_words() -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], str, str]]]:
+    """One pattern for any unit word, and each word's own with the table and key that it stands under."""
     known = [
-        (word, table, key)
+        (pattern, table, key)
         for table in ("scale", "currency", "kind", "neutral")
         for key, spellings in entry(f"units.{table}").items()
-        for word in spellings
+        for pattern in map(re.compile, spellings)
     ]
-    known.sort(key=lambda item: -len(re.sub(r"\(\?<?[!=][^)]*\)|\\b", "", item[0])))
-    return re.compile("|".join(f"({word})" for word, _, _ in known)), [(table, key) for _, table, key in known]
+    return re.compile("|".join(pattern.pattern for pattern, _, _ in known)), known
 
 
+@lru_cache(maxsize=1 << 12)
 def _scan(text: str) -> tuple[Unit, str]:
-    """The unit that a text's unit words make, and its other characters."""
-    pattern, meanings = _tokens()
+    """The unit that a text's unit words make, and its other characters. The longest word wins: 人民币, not 人."""
+    any_word, known = _unit_words()
     found: dict[str, list[str]] = {"scale": [], "currency": [], "kind": [], "neutral": []}
-    for match in pattern.finditer(text):
-        table, key = meanings[(match.lastindex or 1) - 1]
+    rest, at = "", 0
+    while first := any_word.search(text, at):
+        rest += text[at : first.start()]
+        at, table, key = max(
+            (m.end(), table, key) for word, table, key in known if (m := word.match(text, first.start()))
+        )
         found[table].append(key)
+    rest += text[at:]
     kinds = found["kind"]
     scale = int(found["scale"][0]) if found["scale"] else None
     currency = next(iter(found["currency"]), None)
     kind: Kind | None = None
     if "percent" in kinds or "permille" in kinds:
-        return Unit("ratio", -2 if "percent" in kinds else -3), pattern.sub("", text)
+        return Unit("ratio", -2 if "percent" in kinds else -3), rest
     if "per_share" in kinds or (scale == -2 and "other" not in kinds):
         kind = "per_share"
     elif "other" in kinds:
@@ -58,12 +63,14 @@ def _scan(text: str) -> tuple[Unit, str]:
     # 元 alone says "ones", while a bare $ or 人民币 leaves the scale to the table.
     if scale is None and (kind in ("shares", "other") or words("units.whole").search(text)):
         scale = 0
-    return Unit(kind, scale, currency), pattern.sub("", text)
+    return Unit(kind, scale, currency), rest
 
 
 @lru_cache(maxsize=1 << 12)
 def read_unit_words(text: str) -> Unit | None:
     """The unit of a folded text that is nothing but unit words."""
+    if _unit_words()[0].match(text.lstrip(" (:/-")) is None:
+        return None
     unit, rest = _scan(text)
     return unit if unit and not any(character.isalnum() for character in rest) else None
 

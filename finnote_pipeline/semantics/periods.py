@@ -5,8 +5,8 @@ from datetime import date
 from typing import NamedTuple
 
 from finnote_pipeline.layout.dates import DAY
-from finnote_pipeline.model.fact import PeriodType
 from finnote_pipeline.model.section import Column, Row, Section
+from finnote_pipeline.model.table import PeriodType
 from finnote_pipeline.semantics.period_words import Nature, TimeWords, read_nature, read_time
 from finnote_pipeline.semantics.timeline import Frame, Timeline
 from finnote_pipeline.vocabulary import fold, words

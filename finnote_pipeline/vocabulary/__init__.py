@@ -109,6 +109,16 @@ def named_words(path: str) -> dict[str, re.Pattern[str]]:
     return {name: _compile(f"{path}.{name}", alternatives) for name, alternatives in entry(path).items()}
 
 
+def sections() -> list[str]:
+    return list(_tree())
+
+
+def reload() -> None:
+    """Read the files again at the next use."""
+    for cached in (_tree, words, named_words):
+        cached.cache_clear()
+
+
 def fingerprint(*sections: str) -> str:
     """A digest of some top-level sections, for the version of a stage that reads them."""
     return hashlib.sha256(repr([_tree().get(section) for section in sections]).encode()).hexdigest()[:16]
