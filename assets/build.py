@@ -1,0 +1,27 @@
+"""All the definitions, for one home."""
+
+import dagster as dg
+from dagster_duckdb import DuckDBResource
+
+from finnote_pipeline.assets.jobs import ingest_report, publish_warehouse
+from finnote_pipeline.assets.reports import report_assets, totals
+from finnote_pipeline.assets.resources import report_resource
+from finnote_pipeline.assets.warehouse import warehouse
+from finnote_pipeline.home import Home
+from finnote_pipeline.pipeline.report import Progress
+from finnote_pipeline.pipeline.versions import stage_versions
+
+
+def build_definitions(home: Home, progress: Progress | None = None) -> dg.Definitions:
+    return dg.Definitions(
+        assets=[*report_assets(stage_versions(home.expectations)), warehouse],
+        asset_checks=[totals],
+        jobs=[ingest_report, publish_warehouse],
+        resources={
+            "home": dg.ResourceDefinition.hardcoded_resource(home, "The folder that holds the warehouse."),
+            "report": report_resource(home, progress),
+            "duckdb": DuckDBResource(database=str(home.warehouse), connection_config={"access_mode": "READ_ONLY"}),
+            "io_manager": dg.mem_io_manager,
+        },
+        executor=dg.in_process_executor,
+    )

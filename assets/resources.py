@@ -1,0 +1,19 @@
+"""What the assets work with."""
+
+import dagster as dg
+
+from finnote_pipeline.assets.runs import claim_run
+from finnote_pipeline.home import Home
+from finnote_pipeline.pipeline.report import Progress, StoredReport, find_report
+from finnote_pipeline.pipeline.store import report_id_of
+
+
+def report_resource(home: Home, progress: Progress | None = None) -> dg.ResourceDefinition:
+    @dg.resource(description="The run's report. It hands each stage's output to the next, through the store.")
+    def report(context: dg.InitResourceContext) -> StoredReport:
+        assert context.run and context.instance
+        claim_run(context.instance, context.run)
+        partition = context.run.tags["dagster/partition"]
+        return find_report(home, report_id_of(partition), progress)
+
+    return report

@@ -1,0 +1,67 @@
+"""`finnote ingest`'s way of running the job: one run for each report, in workers that import once."""
+
+import gc
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import dagster as dg
+
+from finnote_pipeline.assets.build import build_definitions
+from finnote_pipeline.assets.instance import open_instance
+from finnote_pipeline.assets.jobs import asset_selection, ingest_report
+from finnote_pipeline.assets.partitions import add_partitions
+from finnote_pipeline.assets.runs import close_abandoned_runs, process_tag
+from finnote_pipeline.home import Home
+from finnote_pipeline.pipeline.report import StoredReport
+from finnote_pipeline.pipeline.workers import FORKS, Done, Note, Notify, run_tasks
+
+Task = tuple[str, list[str]]  # a partition and its stale stages
+
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000  # the stages make many objects and few cycles
+
+
+def run_reports(home: Home, stale: list[tuple[StoredReport, list[str]]], workers: int) -> Iterator[Note | Done]:
+    """Run each report's stale stages. An event's task is the report's partition and those stages."""
+    with open_instance(home) as instance:
+        close_abandoned_runs(instance)
+        add_partitions(instance, (report.registration for report, _ in stale))
+    if FORKS:
+        _import_stages()
+    tasks = [(report.registration.partition, stages) for report, stages in stale]
+    try:
+        yield from run_tasks(tasks, workers, partial(_start_worker, home.root))
+    finally:
+        with open_instance(home) as instance:
+            close_abandoned_runs(instance)
+
+
+def _import_stages() -> None:
+    gc.disable()
+    for module in ("stages", "gate.judge", "gate.data_docs", "warehouse.record"):
+        import_module(f"finnote_pipeline.{module}")
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.enable()
+
+
+def _start_worker(root: Path, notify: Notify) -> Callable[[Task], None]:
+    _import_stages()
+    home = Home.open(root)
+    home.settings.publisher = False  # the parent publishes, several reports at a time
+    job = build_definitions(home, notify).resolve_job_def(ingest_report.name)
+    return partial(_run, job, open_instance(home))
+
+
+def _run(job: dg.JobDefinition, instance: dg.DagsterInstance, task: Task) -> None:
+    partition, stages = task
+    try:
+        job.execute_in_process(
+            _QUIET, instance, partition_key=partition, asset_selection=asset_selection(stages), tags=process_tag()
+        )
+    except (dg.DagsterAssetCheckFailedError, dg.Failure):
+        pass  # blocked, as its record says
+    finally:
+        gc.collect()

@@ -1,0 +1,132 @@
+"""Each stage's version, worked out from what the stage reads, so that nobody has to remember to raise one.
+
+A stage reads the modules that it imports, the data files beside them, the vocabulary sections that they name,
+and the libraries in `_LIBRARIES`. Sources are searched as text: importing them would be slow.
+"""
+
+import ast
+import hashlib
+import os
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from finnote_pipeline import expectations, sql, vocabulary
+
+PACKAGE = Path(__file__).parents[1]
+SUITES = ("sums", "facts", "report")
+
+_ENGINE_FUNCTIONS = {
+    "parsed_pages": "parse",
+    "table_regions": "find_regions",
+    "structured_tables": "structure_tables",
+    "hidden_tables": "find_hidden_tables",
+    "normalized_facts": "normalize",
+}
+_LIBRARIES = ("pymupdf", "pdfplumber", "rapidocr_onnxruntime", "opencc")
+_IMPORT = re.compile(
+    r"^ *(?:from finnote_pipeline([\w.]*) import (\([^)]*\)|.*)|import finnote_pipeline([\w.]*))", re.M
+)
+_LITERAL_START = re.compile(r"""["'](\w+)["'.]""")
+_NOT_DATA = {".py", ".pyc", ".md", ".typed"}
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def suite_files(user_folder: Path) -> dict[str, Path]:
+    names = {suite: f"{suite}.json" for suite in SUITES}
+    return {
+        suite: (user_folder if (user_folder / name).exists() else expectations.FOLDER) / name
+        for suite, name in names.items()
+    }
+
+
+def stage_versions(user_suites: Path) -> dict[str, str]:
+    """The version of each stage, of the gate (totals) and of the record (published_facts)."""
+    versions = {stage: _version(_stage_source(function)) for stage, function in _ENGINE_FUNCTIONS.items()}
+    gate = _version("from finnote_pipeline.gate import judge, data_docs\nfrom finnote_pipeline.checks import decisions")
+    versions["totals"] = digest(gate, _files_digest(suite_files(user_suites).values()))
+    record = _version("from finnote_pipeline.warehouse import record")
+    versions["published_facts"] = digest(record, _files_digest(sorted((sql.FOLDER / "migrations").glob("*.sql"))))
+    return versions
+
+
+def forget() -> None:
+    """Let a long-lived process that runs no stage see files that have changed."""
+    vocabulary._tree.cache_clear()
+    for cached in (_code, _stage_source, _source):
+        cached.cache_clear()
+
+
+def _version(source: str) -> str:
+    code, names = _code(source)
+    sections = vocabulary.fingerprint(*sorted(names.intersection(vocabulary._tree())))
+    folder = os.environ.get("FINNOTE_TEMPLATES") if "FINNOTE_TEMPLATES" in names else None
+    templates = sorted(path for path in Path(folder).rglob("*") if path.is_file()) if folder else []
+    return digest(code, sections, _files_digest(templates))
+
+
+@cache
+def _code(source: str) -> tuple[str, frozenset[str]]:
+    """A digest of all the code that a source reaches, and the words that begin its string literals."""
+    modules = sorted(_imported_modules(source))
+    text = "\n".join([source, *map(_source, modules)])
+    folders = {module.parent for module in modules} - {PACKAGE, PACKAGE / "vocabulary"}
+    data = sorted(path for folder in folders for path in _data_files(folder))
+    libraries = [metadata.version(name) for name in _LIBRARIES if re.search(rf"(?:import|from) {name}\b", text)]
+    return digest(text, _files_digest(data), libraries), frozenset(_LITERAL_START.findall(text))
+
+
+def _data_files(folder: Path) -> Iterable[Path]:
+    for path in folder.iterdir():
+        if path.name.startswith((".", "__")) or path.suffix in _NOT_DATA:
+            continue
+        if path.is_file():
+            yield path
+        elif not (path / "__init__.py").exists():
+            yield from _data_files(path)
+
+
+def _imported_modules(source: str) -> set[Path]:
+    found: set[Path] = set()
+    waiting = [source]
+    while waiting:
+        for origin, names, plain in _IMPORT.findall(waiting.pop()):
+            base = PACKAGE.joinpath(*(origin or plain).split(".")[1:])
+            for target in (base, *(base / name for name in re.findall(r"\w+", names))):
+                for module in (target.with_suffix(".py"), target / "__init__.py"):
+                    if module not in found and _source(module):
+                        found.add(module)
+                        waiting.append(_source(module))
+    return found
+
+
+@cache
+def _source(module: Path) -> str:
+    return module.read_text(encoding="utf-8") if module.is_file() else ""
+
+
+@cache
+def _stage_source(function: str) -> str:
+    """One function of stages.py, with the definitions and imports of that file that it uses."""
+    definitions: dict[str, ast.stmt] = {}
+    for node in ast.parse(_source(PACKAGE / "stages.py")).body:
+        if isinstance(node, ast.ImportFrom):
+            definitions |= {a.asname or a.name: ast.ImportFrom(node.module, [a], node.level) for a in node.names}
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            definitions[node.name] = node
+        elif isinstance(node, ast.Assign):
+            definitions |= {ast.unparse(target): node for target in node.targets}
+    used = [function]
+    for name in used:
+        mentioned = (node.id for node in ast.walk(definitions[name]) if isinstance(node, ast.Name))
+        used += [other for other in dict.fromkeys(mentioned) if other in definitions and other not in used]
+    return "\n".join(ast.unparse(definitions[name]) for name in used)
+
+
+def _files_digest(paths: Iterable[Path]) -> str:
+    return digest([(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in paths])

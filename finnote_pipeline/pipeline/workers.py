@@ -1,0 +1,114 @@
+"""Long-lived worker processes. One that crashes or hangs fails the task in its hands, and is replaced."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from typing import Any
+
+from finnote_pipeline.pipeline import watchdog
+from finnote_pipeline.pipeline.messages import one_line
+
+Notify = Callable[..., None]
+Start = Callable[[Notify], Callable[[Any], None]]  # sets a worker up, and returns the function that does one task
+
+# A forked worker inherits the imports, which take longer than reading a report.
+FORKS = sys.platform == "linux"
+
+
+@dataclass(frozen=True)
+class Note:
+    task: Any
+    content: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Done:
+    task: Any
+    error: str | None
+    died: bool = False
+
+
+class _Worker:
+    def __init__(self, start: Start) -> None:
+        context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
+        self.connection, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(start, theirs), daemon=True)
+        self.process.start()
+        theirs.close()
+        self.task: Any = None
+
+    def give(self, task: Any) -> None:
+        self.task = task
+        with suppress(ConnectionError):  # `receive` will find it dead
+            self.connection.send(task)
+
+    def receive(self) -> Note | Done:
+        try:
+            kind, content = self.connection.recv()
+        except (EOFError, ConnectionError):
+            self.process.join()
+            return Done(self.task, _cause_of_death(self.process.exitcode), died=True)
+        return Note(self.task, content) if kind == "note" else Done(self.task, content)
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.connection.close()
+
+
+def run_tasks(tasks: Iterable[Any], count: int, start: Start) -> Iterator[Note | Done]:
+    waiting = deque(tasks)
+    busy: dict[Any, _Worker] = {}
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < count:
+                worker = _Worker(start)
+                busy[worker.connection] = worker
+                worker.give(waiting.popleft())
+            for connection in wait(list(busy)):
+                event = busy[connection].receive()
+                if isinstance(event, Done):
+                    if waiting and not event.died:
+                        busy[connection].give(waiting.popleft())
+                    else:
+                        busy.pop(connection).stop()
+                yield event
+    finally:
+        for worker in busy.values():
+            worker.stop()
+
+
+def _serve(start: Start, connection: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    perform = None
+    while True:
+        task = connection.recv()
+        try:
+            perform = perform or start(lambda *content: connection.send(("note", content)))
+            perform(task)
+        except Exception as error:
+            connection.send(("done", one_line(error)))
+        else:
+            connection.send(("done", None))
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(0)
+
+
+def _cause_of_death(exit_code: int) -> str:
+    if exit_code == watchdog.EXIT_CODE:
+        return "stopped at the time limit (FINNOTE_MAX_PAGE_SECONDS, FINNOTE_MAX_STAGE_SECONDS)"
+    cause = signal.Signals(-exit_code).name if exit_code < 0 else f"exit code {exit_code}"
+    return f"its worker crashed or was killed ({cause})"

@@ -1,0 +1,1 @@
+"""The warehouse: each report's Parquet record, and the DuckDB file that is published from the records."""
