@@ -31,9 +31,9 @@ def decimal_mark(texts: Iterable[str]) -> str:
     return "," if groupers["."] > 2 * groupers[","] + 1 else "."
 
 
-def mend_separators(spans: list[Span]) -> None:
+def mend_separators(spans: list[Span], neighbours: Iterable[str] = ()) -> None:
     """Mend the amounts that are long enough to show their own form, such as 1.098,644.29."""
-    mark = decimal_mark(span.text for span in spans)
+    mark = decimal_mark([*neighbours, *(span.text for span in spans)])
 
     def regroup(amount: re.Match[str]) -> str:
         parts = _MARK.split(amount[0])

@@ -6,7 +6,7 @@ import numpy as np
 
 from finnote_pipeline.ocr.opencv import PixelBox
 from finnote_pipeline.ocr.picture import Letter
-from finnote_pipeline.ocr.recognizer import Reading
+from finnote_pipeline.ocr.recognizer import Guess, Reading
 from finnote_pipeline.ocr.sheet import Lens, Sheet
 
 SAMPLE = 12
@@ -26,8 +26,7 @@ def borrow_readings(sheet: Sheet, letters: list[Letter], lens: Lens) -> dict[Pix
         inside = np.flatnonzero((xs > box[0] - slack) & (xs < box[2] + slack) & (ys > box[1]) & (ys < box[3]))
         inside = inside[xs[inside].argsort(kind="stable")]
         if len(inside) and max(xs[inside[0]] - box[0], box[2] - xs[inside[-1]]) < sheet.glyph:
-            text = "".join(letters[index][0] for index in inside)
-            readings[box] = Reading(text, xs[inside].tolist(), [BORROWED_SCORE] * len(text))
+            readings[box] = Reading([Guess(letters[index][0], float(xs[index]), BORROWED_SCORE) for index in inside])
     sample = [box for box in sheet.sample(SAMPLE) if box in readings]
     agrees = all(_plain(readings[box].text) == _plain(sheet.read(box, lens).text) for box in sample)
     return readings if sample and agrees else {}

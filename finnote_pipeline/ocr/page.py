@@ -1,5 +1,6 @@
 """Read the picture of a page into the page model."""
 
+import re
 from bisect import bisect
 from statistics import median
 
@@ -8,24 +9,23 @@ from finnote_pipeline.model.page import Page, Rule, Span
 from finnote_pipeline.ocr.cleaning import clean
 from finnote_pipeline.ocr.figures import mend_separators
 from finnote_pipeline.ocr.foreign_layer import borrow_readings
-from finnote_pipeline.ocr.opencv import PixelBox
 from finnote_pipeline.ocr.phrases import is_dash
 from finnote_pipeline.ocr.picture import Letter, Picture
-from finnote_pipeline.ocr.recognizer import Reading
 from finnote_pipeline.ocr.sheet import Lens, Sheet, picture_to_sheet
-from finnote_pipeline.ocr.spelling import spell
+from finnote_pipeline.ocr.spans import phrases_to_spans, read_phrase
 from finnote_pipeline.ocr.straightening import level, turned
 from finnote_pipeline.parsing.glyphs import ASCENT, DESCENT
+from finnote_pipeline.vocabulary import CJK
 
-FIRST_LENS = Lens()
-LONE_LENS = Lens(fill=0.9, stretch=1.4)  # a narrow character by itself is easily taken for nothing
-SAMPLE = 6  # runs of print that are read to tell which way up a page is
+FIRST_LENS = Lens(fill=0.66, blur=0.7)
+SAMPLE = 6  # runs of print that are read to tell which way up a page is, or whether a picture is a table
 MIN_AMOUNTS = 2
 SURELY_UPRIGHT = 0.96
-LEGIBLE = 0.5  # a mean score below this is a seal, a signature or dirt
-MAX_CONFIDENCE = 0.9999
-DASH_CONFIDENCE = 0.99
 SAME_SIZE = 0.14  # sizes judged from ink are this uncertain
+PUNCTUATION_GAP = 1.3  # ems
+
+_LEADS_ON = re.compile(r"[、：，。；:]$|^[(（]\w{1,2}[)）]$")
+_FLAT_NUMERAL = re.compile(r"\W*[一二三四五六七八九十]+\W*")
 
 
 def read_picture(picture: Picture, foreign: list[Letter], only_table: bool) -> Page:
@@ -34,17 +34,17 @@ def read_picture(picture: Picture, foreign: list[Letter], only_table: bool) -> P
     height, width = sheet.ink.shape
     scale = sheet.picture.scale
     spans = [] if only_table and not _has_amounts(sheet) else _read_phrases(sheet, foreign)
-    spans = _without_stray_dashes(spans)
-    mend_separators(spans)
     _settle_sizes(spans)
-    lines = spans_to_lines(spans)
+    verticals = [_in_points(rule, scale) for rule in sheet.verticals]
+    lines = [_with_punctuation_joined(line, verticals) for line in spans_to_lines(_without_stray_dashes(spans))]
+    mend_separators(spans)
     return Page(
         0,
         width / scale,
         height / scale,
         [span for line in lines for span in line],
         [_in_points(rule, scale) for rule in sheet.horizontals],
-        [_in_points(rule, scale) for rule in sheet.verticals],
+        verticals,
         frame=sheet.picture.frame,
         origin="ocr",
     )
@@ -52,11 +52,9 @@ def read_picture(picture: Picture, foreign: list[Letter], only_table: bool) -> P
 
 def _read_phrases(sheet: Sheet, foreign: list[Letter]) -> list[Span]:
     borrowed = borrow_readings(sheet, foreign, FIRST_LENS)
-    spans = [
-        reading_to_span(borrowed[box], sheet, box) if box in borrowed else read_phrase(sheet, box, FIRST_LENS)
-        for box in sheet.phrases
-    ]
-    return [span for span in spans if span]
+    return phrases_to_spans(
+        sheet, {box: borrowed.get(box) or read_phrase(sheet, box, FIRST_LENS) for box in sheet.phrases}
+    )
 
 
 def _has_amounts(sheet: Sheet) -> bool:
@@ -83,40 +81,6 @@ def _without_stray_dashes(spans: list[Span]) -> list[Span]:
     return print_ + [span for span in spans if span.text == "-" and belongs(span)]
 
 
-def read_phrase(sheet: Sheet, box: PixelBox, lens: Lens) -> Span | None:
-    """The span that a run of print makes, in points, if it is legible."""
-    if is_dash(box, sheet.glyph):
-        return _dash(sheet, box)
-    reading = sheet.read(box, lens)
-    if reading.score < LEGIBLE and box[2] - box[0] < 2 * sheet.glyph:
-        reading = sheet.read(box, LONE_LENS)
-    return reading_to_span(reading, sheet, box)
-
-
-def reading_to_span(reading: Reading, sheet: Sheet, box: PixelBox) -> Span | None:
-    if not reading.text.strip() or reading.score < LEGIBLE:
-        return None
-    spelling = spell(reading, sheet.ink, box)
-    # A separator is mended from the amount's form, so only the doubt about letters and digits counts.
-    scores = [score for character, score in zip(reading.text, reading.scores, strict=True) if character.isalnum()]
-    is_amount = 2 * sum(character.isdigit() for character in reading.text) > len(reading.text)
-    confidence = min(scores) if is_amount else sum(scores) / len(scores) if scores else reading.score
-    scale = sheet.picture.scale
-    edges = [edge / scale for edge in spelling.edges]
-    return _span(spelling.text, edges, spelling.baseline / scale, spelling.size / scale, confidence)
-
-
-def _span(text: str, edges: list[float], baseline: float, size: float, confidence: float) -> Span:
-    top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
-    return Span(text, edges[0], top, edges[-1], bottom, edges, size, confidence=min(confidence, MAX_CONFIDENCE))
-
-
-def _dash(sheet: Sheet, box: PixelBox) -> Span:
-    x0, y0, x1, y1 = (value / sheet.picture.scale for value in box)
-    size = sheet.glyph / sheet.picture.scale / 0.8
-    return _span("-", [x0, x1], (y0 + y1) / 2 + 0.3 * size, size, DASH_CONFIDENCE)
-
-
 def _upright(picture: Picture) -> Sheet:
     sheet = picture_to_sheet(picture)
     score = _legibility(sheet)
@@ -134,11 +98,32 @@ def _legibility(sheet: Sheet) -> float:
 def _settle_sizes(spans: list[Span]) -> None:
     """Give spans of nearly one size the same size, as their type has."""
     sizes = sorted(span.size for span in spans for _ in span.text)
+    usual = median(sizes) if sizes else 0.0
     for span in spans:
         near = sizes[bisect(sizes, span.size * (1 - SAME_SIZE)) : bisect(sizes, span.size * (1 + SAME_SIZE))]
         baseline = span.y1 - DESCENT * span.size
+        if span.size < usual and _FLAT_NUMERAL.fullmatch(span.text):
+            baseline, near = baseline + (usual - span.size) / 3, [usual]
         span.size = round(median(near), 1)
         span.y0, span.y1 = baseline - ASCENT * span.size, baseline + DESCENT * span.size
+
+
+def _with_punctuation_joined(line: list[Span], verticals: list[Rule]) -> list[Span]:
+    """Full-width punctuation inks little of its square, which makes a gap in the print but not in the text."""
+    spans = line[:1]
+    for span in line[1:]:
+        last = spans[-1]
+        is_close = span.x0 - last.x1 < PUNCTUATION_GAP * span.size and CJK.match(span.text)
+        is_ruled = any(
+            last.x1 <= rule.at <= span.x0 and rule.start < span.y1 and span.y0 < rule.end for rule in verticals
+        )
+        if is_close and not is_ruled and _LEADS_ON.search(last.text):
+            last.text, last.edges, last.x1 = last.text + span.text, last.edges[:-1] + span.edges, span.x1
+            last.y0, last.y1, last.size = span.y0, span.y1, span.size
+            last.confidence = (last.confidence + span.confidence) / 2
+        else:
+            spans.append(span)
+    return spans
 
 
 def _in_points(rule: Rule, scale: float) -> Rule:

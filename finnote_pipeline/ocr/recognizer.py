@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,18 +13,30 @@ Pixels = NDArray[Any]  # rows of 8-bit pixels, or a mask of them
 
 MODEL = "rapidocr_onnxruntime/models/ch_PP-OCRv4_rec_infer.onnx"
 LINE_HEIGHT = 48  # pixels, as the model was trained
+POSSIBLE = 0.002
 PROVIDERS = ("CUDAExecutionProvider", "DmlExecutionProvider", "CPUExecutionProvider")
+
+
+class Guess(NamedTuple):
+    """One character as the recognizer read it."""
+
+    character: str
+    centre: float  # in pixels from the left
+    score: float
+    rivals: str = ""  # what else it thought possible, likeliest first
 
 
 @dataclass(frozen=True)
 class Reading:
-    text: str
-    centres: list[float]  # of each character, in pixels from the line's left edge
-    scores: list[float]
+    guesses: list[Guess]
+
+    @property
+    def text(self) -> str:
+        return "".join(guess.character for guess in self.guesses)
 
     @property
     def score(self) -> float:
-        return sum(self.scores) / len(self.scores) if self.scores else 0.0
+        return sum(guess.score for guess in self.guesses) / len(self.guesses) if self.guesses else 0.0
 
 
 @cache
@@ -55,8 +67,11 @@ def recognize(line: Pixels) -> Reading:
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     runs = [(start, stop) for start, stop in zip(starts, [*starts[1:], len(best)], strict=True) if best[start]]
     step_width = line.shape[1] / len(best)
-    return Reading(
-        "".join(alphabet()[best[start]] for start, _ in runs),
-        [float(start + stop) / 2 * step_width for start, stop in runs],
-        [float(steps[start:stop, best[start]].max()) for start, stop in runs],
-    )
+    return Reading([_guess(steps[start:stop], float(start + stop) / 2 * step_width) for start, stop in runs])
+
+
+def _guess(steps: Pixels, centre: float) -> Guess:
+    scores = steps[steps.max(axis=1).argmax()]
+    possible = np.flatnonzero(scores > POSSIBLE)
+    best, *rivals = possible[np.argsort(-scores[possible])] if len(possible) else [scores.argmax()]
+    return Guess(alphabet()[best], centre, float(scores[best]), "".join(alphabet()[rival] for rival in rivals))

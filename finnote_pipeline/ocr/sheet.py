@@ -50,7 +50,8 @@ class Sheet:
         method = cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA
         line[top : top + height, left : left + width] = cv2.resize(crop, (width, height), interpolation=method)
         reading = recognize(cv2.GaussianBlur(line, (0, 0), lens.blur) if lens.blur else line)
-        return replace(reading, centres=[x0 + (x - left) * crop.shape[1] / width for x in reading.centres])
+        step = crop.shape[1] / width
+        return Reading([guess._replace(centre=x0 + (guess.centre - left) * step) for guess in reading.guesses])
 
 
 def picture_to_sheet(picture: Picture) -> Sheet:

@@ -14,7 +14,7 @@ LETTER_SPACE = 0.24
 DIGIT_SPACE = 0.42
 WIDE_SPACE = 0.62
 # How far the ink of a line reaches above and below its baseline, in ems, by what the line holds.
-_WIDE = re.compile("[\u3400-\u9fff]")
+_WIDE = re.compile("[\u3400-\u9fff\ufffd]")
 _ABOVE = ((_WIDE, 0.83), (re.compile(r"[()（）\[\]$/]"), 0.75), (re.compile(r"[\dA-Zbdfhijklt%]"), 0.72))
 _BELOW = ((re.compile(r"[gjpqy()\[\]]"), 0.2), (re.compile(r"[,;$（）]"), 0.13), (_WIDE, 0.12))
 X_HEIGHT = 0.52
@@ -35,8 +35,8 @@ def spell(reading: Reading, ink: Pixels, box: PixelBox) -> Spelling:
     """The recognizer drops and adds spaces freely, so the gaps in the ink decide them."""
     x0, y0, x1, y1 = box
     kept = [index for index, character in enumerate(reading.text) if not character.isspace()]
-    characters = _as_printed("".join(reading.text[index] for index in kept))
-    centres = [reading.centres[index] for index in kept]
+    characters = _as_printed("".join(reading.guesses[index].character for index in kept))
+    centres = [reading.guesses[index].centre for index in kept]
     above = next((reach for holds, reach in _ABOVE if holds.search(characters)), X_HEIGHT)
     below = next((reach for holds, reach in _BELOW if holds.search(characters)), 0.0)
     size = (y1 - y0 - 1) / (above + below)
@@ -62,6 +62,10 @@ def _as_printed(text: str) -> str:
     digits = sum(character.isdigit() for character in text)
     if digits > 2 and _FIGURES.fullmatch(text) and not text.endswith("、"):
         return text.translate(_AS_FIGURES)
+    if _WIDE.search(text):
+        text = text.replace("(", "（").replace(")", "）")
+    elif re.fullmatch("[(（][-－—][)）]", text):
+        return "（一）"
     return re.sub(r"(?<=\d)[，．](?=\d\d)", lambda mark: mark[0].translate(_AS_FIGURES), text)
 
 

@@ -1,0 +1,268 @@
+"""Read again, sharper, the cells of a scanned table that its sums do not vouch for.
+
+An amount's digits change only to what the recognizer read, and only if its sums then hold. An amount in no sum is
+let through only if two sure readings agree. Sums cannot see a wrong label, so doubtful labels are read again too.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from finnote_pipeline.model.fact import Check, Fact
+from finnote_pipeline.model.page import Frame
+from finnote_pipeline.model.table import Cell, Table
+from finnote_pipeline.ocr.cell_reader import CellReader, CellReading, Place
+from finnote_pipeline.ocr.figures import column_places, decimal_mark, in_form, is_figures, is_malformed, numeral
+from finnote_pipeline.parsing.opening import open_report
+from finnote_pipeline.vocabulary import fold
+
+Evaluate = Callable[[Table], tuple[list[Fact], list[Check]]]
+
+SURE_DIGITS = 0.9
+SURE_LABEL = 0.97
+LEGIBLE_LABEL = 0.8
+POOR_SCAN = 0.25  # where this share of the amounts is read unsurely, two readings can agree on a wrong digit
+MAX_TRIALS = 16
+
+
+@dataclass
+class _Outcome:
+    """A table with its facts and sums, and the places that those vouch for or fail."""
+
+    table: Table
+    facts: list[Fact]
+    checks: list[Check]
+    exact: set[Place]  # in a sum that holds to the last digit
+    held: set[Place]  # in a sum that holds, perhaps within rounding
+    failed: set[Place]
+
+    @classmethod
+    def of(cls, table: Table, evaluate: Evaluate) -> "_Outcome":
+        facts, checks = evaluate(table)
+        outcome = cls(table, facts, checks, set(), set(), set())
+        places = {fact.fact_id: (fact.row, fact.column) for fact in facts}
+        for check in (check for check in checks if not check.advisory):
+            members = {places[member] for member in (check.total, *dict(check.addends)) if member in places}
+            residual = abs(check.printed - check.expected)
+            (outcome.failed if residual > check.tolerance else outcome.held).update(members)
+            if not residual:
+                outcome.exact |= members
+        return outcome
+
+    def vouches_for(self, place: Place) -> bool:
+        return place in self.exact and place not in self.failed
+
+
+class _Form:
+    """The form that the table's amounts have, column by column."""
+
+    def __init__(self, table: Table) -> None:
+        columns = defaultdict(list)
+        for cell in table.cells:
+            if cell.row >= table.header_rows:
+                columns[cell.column].append(cell.text)
+        self.mark = decimal_mark(cell.text for cell in table.cells)
+        self.places = {column: column_places(texts, self.mark) for column, texts in columns.items()}
+
+    def mended(self, text: str, column: int) -> str:
+        return in_form(text, self.places.get(column), self.mark)
+
+    def rejects(self, text: str, column: int) -> bool:
+        return is_malformed(text, self.places.get(column), self.mark)
+
+
+def read_again(
+    table: Table, evaluate: Evaluate, path: Path, ocr_cache: Path | None, frames: dict[int, Frame]
+) -> tuple[Table, list[Fact], list[Check]]:
+    """`frames` has the reading frame of each page."""
+    form = _Form(table)
+    outcome = _Outcome.of(_with_cells(table, _mended_cells(table, form)), evaluate)
+    if not outcome.facts:
+        return outcome.table, outcome.facts, outcome.checks
+    with open_report(path) as document:
+        reader = CellReader(document, table, frames, ocr_cache)
+        labels = _reread_labels(outcome, reader)
+        if any(cell.text != _cells(outcome.table)[_place(cell)].text for cell in labels):
+            outcome = _Outcome.of(_with_cells(outcome.table, labels), evaluate)
+        else:
+            outcome.table = _with_cells(outcome.table, labels)
+        readings = _reread_amounts(outcome, reader, form)
+    outcome = _with_sums_mended(outcome, readings, evaluate, form)
+    return _judged(outcome, readings, form)
+
+
+def _place(cell: Cell) -> Place:
+    return cell.row, cell.column
+
+
+def _cells(table: Table) -> dict[Place, Cell]:
+    return {_place(cell): cell for cell in table.cells}
+
+
+def _with_cells(table: Table, changed: Iterable[Cell]) -> Table:
+    by_place = {_place(cell): cell for cell in changed}
+    return replace(table, cells=[by_place.get(_place(cell), cell) for cell in table.cells])
+
+
+def _noted(cell: Cell, note: str, text: str | None = None) -> Cell:
+    return replace(cell, text=text or cell.text, evidence="; ".join(filter(None, [cell.evidence, note])))
+
+
+def _is_amount(cell: Cell, table: Table) -> bool:
+    """Whether OCR read a number here, well or badly."""
+    digits = sum(map(str.isdigit, cell.text))
+    is_numeric = is_figures(cell.text) or (digits > 3 and not re.search(r"[^\W\d]{2}|[年月日]", cell.text))
+    return cell.confidence < 1 and cell.row >= table.header_rows and is_numeric
+
+
+def _mended_cells(table: Table, form: _Form) -> list[Cell]:
+    return [
+        _noted(cell, f"OCR read {cell.text!r}; separators mended to the column's form", mended)
+        for cell in table.cells
+        if _is_amount(cell, table) and (mended := form.mended(cell.text, cell.column)) != cell.text
+    ]
+
+
+def _reread_labels(outcome: _Outcome, reader: CellReader) -> list[Cell]:
+    """Doubtful labels, and every header with a digit, which dates a column. Two readings of three carry a label."""
+    table, stated = outcome.table, {(fact.row, fact.column) for fact in outcome.facts}
+    rows = {row for row, _ in stated}
+    labels = [
+        cell
+        for cell in table.cells
+        if table.source == "table" and cell.confidence < 1 and any(map(str.isalnum, cell.text))
+        if (
+            cell.confidence < SURE_LABEL or any(map(str.isdigit, cell.text))
+            if cell.row < table.header_rows
+            else cell.confidence < SURE_LABEL and cell.row in rows and _is_label(cell) and _place(cell) not in stated
+        )
+    ]
+    readings = reader.read(labels, lambda cell, reading: _words(reading.text) == _words(cell.text))
+    return [_label_by_vote(cell, readings[_place(cell)]) for cell in labels]
+
+
+def _is_label(cell: Cell) -> bool:
+    return sum(map(str.isalpha, cell.text)) > max(1, sum(map(str.isdigit, cell.text)))
+
+
+def _words(text: str) -> str:
+    return "".join(filter(str.isalnum, fold(text)))
+
+
+def _label_by_vote(cell: Cell, readings: list[CellReading]) -> Cell:
+    every = [CellReading(cell.text, cell.confidence), *readings]
+    words, votes = Counter(_words(reading.text) for reading in every).most_common(1)[0]
+    best = max((reading for reading in every if _words(reading.text) == words), key=lambda reading: reading.confidence)
+    if not words or votes < 2 or best.confidence < LEGIBLE_LABEL:
+        return replace(cell, doubt=cell.doubt or f"OCR cannot read the label {cell.text!r} with certainty")
+    return cell if words == _words(cell.text) else _noted(cell, f"OCR first read {cell.text!r}", best.text)
+
+
+def _reread_amounts(outcome: _Outcome, reader: CellReader, form: _Form) -> dict[Place, list[CellReading]]:
+    stated = {(fact.row, fact.column) for fact in outcome.facts}
+    columns = {column for _, column in stated}
+    suspects = [
+        cell
+        for cell in outcome.table.cells
+        if cell.confidence < 1 and not outcome.vouches_for(_place(cell))
+        if _place(cell) in stated or (cell.column in columns and _is_amount(cell, outcome.table))
+    ]
+
+    def settles(cell: Cell, reading: CellReading) -> bool:
+        is_sure = min(cell.confidence, reading.confidence) >= SURE_DIGITS
+        return is_sure and numeral(form.mended(reading.text, cell.column)) == numeral(cell.text)
+
+    return {
+        place: [CellReading(form.mended(reading.text, place[1]), reading.confidence) for reading in readings]
+        for place, readings in reader.read(suspects, settles).items()
+    }
+
+
+def _with_sums_mended(
+    outcome: _Outcome, readings: dict[Place, list[CellReading]], evaluate: Evaluate, form: _Form
+) -> _Outcome:
+    """Try the other readings, first all the likeliest together and then one by one, and keep those that sums bear out."""
+    cells = _cells(outcome.table)
+    rivals = sorted(
+        (rival for place, read in readings.items() for rival in _rivals(cells[place], read, form)),
+        key=lambda rival: -rival[0],
+    )
+    likeliest = {_place(cell): cell for lead, cell in reversed(rivals) if lead > 0}
+    trials = [list(likeliest.values()), *([cell] for _, cell in rivals)]
+    for trial in trials[:MAX_TRIALS]:
+        changes = [cell for cell in trial if not outcome.vouches_for(_place(cell))]
+        while changes:
+            tried = _Outcome.of(_with_cells(outcome.table, changes), evaluate)
+            borne_out = [
+                cell for cell in changes if _bears_out(tried, _place(cell), likeliest.get(_place(cell)) is cell)
+            ]
+            if len(borne_out) == len(changes):
+                outcome = tried
+                break
+            changes = borne_out
+    return outcome
+
+
+def _bears_out(tried: _Outcome, place: Place, is_likeliest: bool) -> bool:
+    """A sum that holds only within rounding cannot choose between two last digits."""
+    return place in (tried.held if is_likeliest else tried.exact) and place not in tried.failed
+
+
+def _rivals(cell: Cell, readings: list[CellReading], form: _Form) -> list[tuple[float, Cell]]:
+    """The cell with each other well-formed amount that was read in it, and how much likelier that is than its own."""
+    support: dict[str, float] = defaultdict(float)
+    for reading in [CellReading(cell.text, cell.confidence), *readings]:
+        if is_figures(reading.text) and not form.rejects(reading.text, cell.column):
+            support[reading.text.replace("\n", "")] += 1 + reading.confidence
+    own = support.pop(cell.text.replace("\n", ""), 0.0)
+    note = f"OCR first read {cell.text!r}; the sums hold with a sharper reading"
+    return [(weight - own, _noted(cell, note, text)) for text, weight in support.items()]
+
+
+def _judged(
+    outcome: _Outcome, readings: dict[Place, list[CellReading]], form: _Form
+) -> tuple[Table, list[Fact], list[Check]]:
+    """Say of each OCR fact whether it still needs a sum, and why it must go to review if it must."""
+    table, cells = outcome.table, _cells(outcome.table)
+    scanned = [cells[place] for fact in outcome.facts if (place := (fact.row, fact.column)) in cells]
+    is_poor = sum(cell.confidence < SURE_DIGITS for cell in scanned) > max(1, POOR_SCAN * len(scanned))
+    doubted = [cell for cell in table.cells if cell.doubt and cell.confidence < 1 and _place(cell) not in readings]
+    facts = []
+    for fact in outcome.facts:
+        place = fact.row, fact.column
+        doubt = fact.doubt or next((cell.doubt for cell in doubted if _heads(cell, place, table)), "")
+        confirmed = False
+        if place in readings and not outcome.vouches_for(place):
+            cell, read = cells[place], readings[place]
+            confirmed = not is_poor and not form.rejects(cell.text, cell.column) and _agree(cell, read)
+            said = ", ".join(repr(reading.text) for reading in read)
+            cells[place] = _noted(cell, "two OCR readings agree" if confirmed else f"OCR read it again as {said}")
+            if place in outcome.held - outcome.failed and not _has_majority(cell, read):
+                doubt = doubt or "OCR readings differ, and its sum holds only within rounding"
+        evidence = cells[place].evidence if place in cells and cells[place].evidence else fact.evidence
+        facts.append(replace(fact, doubt=doubt, needs_sum=fact.needs_sum and not confirmed, evidence=evidence))
+    return _with_cells(table, cells.values()), facts, outcome.checks
+
+
+def _heads(label: Cell, place: Place, table: Table) -> bool:
+    if label.row < table.header_rows:
+        return label.column <= place[1] < label.column + label.column_span
+    return label.row <= place[0] < label.row + label.row_span and label.column < place[1]
+
+
+def _agree(cell: Cell, readings: list[CellReading]) -> bool:
+    """Two sure readings, and no sure one against them."""
+    sure = [
+        numeral(reading.text)
+        for reading in [CellReading(cell.text, cell.confidence), *readings]
+        if reading.confidence >= SURE_DIGITS
+    ]
+    return len(sure) > 1 and set(sure) == {numeral(cell.text)}
+
+
+def _has_majority(cell: Cell, readings: list[CellReading]) -> bool:
+    return 2 * sum(numeral(reading.text) == numeral(cell.text) for reading in readings) >= len(readings)
