@@ -48,7 +48,7 @@ class Cell(Struct, array_like=True, gc=False):
     claims: Claims | None = None
 
 
-class Grid(Struct, tag=True):
+class Grid(Struct, tag=True, array_like=True):
     """A table, or the part of it, on one page. Cells do not overlap; empty ones may be left out."""
 
     page: int
