@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 import dagster as dg
+from dagster._core.errors import DagsterAssetCheckFailedError
 
 from finnote_pipeline.assets.build import build_definitions
 from finnote_pipeline.assets.instance import open_instance
@@ -61,7 +62,7 @@ def _run(job: dg.JobDefinition, instance: dg.DagsterInstance, task: Task) -> Non
         job.execute_in_process(
             _QUIET, instance, partition_key=partition, asset_selection=asset_selection(stages), tags=process_tag()
         )
-    except (dg.DagsterAssetCheckFailedError, dg.Failure):
+    except (DagsterAssetCheckFailedError, dg.Failure):
         pass  # blocked, as its record says
     finally:
         gc.collect()

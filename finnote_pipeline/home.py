@@ -29,8 +29,10 @@ class Home:
         earlier = Path(os.environ.get("FINNOTE_HOME", self.root))
         for name in _USER_FOLDERS:
             variable = f"FINNOTE_{name.upper()}"
-            if os.environ.get(variable) in (None, "", str(earlier / name)):  # anything else is the user's choice
-                os.environ[variable] = str(self.root / name)
+            if os.environ.get(variable) == str(earlier / name):  # any other value is the user's choice
+                del os.environ[variable]
+            if (self.root / name).is_dir():
+                os.environ.setdefault(variable, str(self.root / name))
         os.environ.update(_NO_TELEMETRY, FINNOTE_HOME=str(self.root))
 
     @cached_property
@@ -47,11 +49,11 @@ class Home:
 
     @property
     def vocabulary(self) -> Path:
-        return Path(os.environ["FINNOTE_VOCABULARY"])
+        return Path(os.environ.get("FINNOTE_VOCABULARY") or self.root / "vocabulary")
 
     @property
     def templates(self) -> Path:
-        return Path(os.environ["FINNOTE_TEMPLATES"])
+        return Path(os.environ.get("FINNOTE_TEMPLATES") or self.root / "templates")
 
     @property
     def expectations(self) -> Path:

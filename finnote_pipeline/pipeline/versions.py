@@ -57,14 +57,14 @@ def stage_versions(user_suites: Path) -> dict[str, str]:
 
 def forget() -> None:
     """Let a long-lived process that runs no stage see files that have changed."""
-    vocabulary._tree.cache_clear()
+    vocabulary.reload()
     for cached in (_code, _stage_source, _source):
         cached.cache_clear()
 
 
 def _version(source: str) -> str:
     code, names = _code(source)
-    sections = vocabulary.fingerprint(*sorted(names.intersection(vocabulary._tree())))
+    sections = vocabulary.fingerprint(*sorted(names.intersection(vocabulary.sections())))
     folder = os.environ.get("FINNOTE_TEMPLATES") if "FINNOTE_TEMPLATES" in names else None
     templates = sorted(path for path in Path(folder).rglob("*") if path.is_file()) if folder else []
     return digest(code, sections, _files_digest(templates))
