@@ -1,0 +1,115 @@
+"""finnote export"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from finnote_pipeline.cli.options import HomeOption, open_home
+from finnote_pipeline.errors import FinnoteError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+    from finnote_pipeline.outputs.stored import StoredReport
+
+MOST_REPORTS_IN_A_WORKBOOK = 20
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
+
+
+class Format(StrEnum):
+    csv = "csv"
+    parquet = "parquet"
+    json = "json"
+    markdown = "markdown"
+    html = "html"
+    excel = "excel"
+    chunks = "chunks"
+
+
+_SUFFIXES = {Format.markdown: ".md", Format.excel: ".xlsx", Format.chunks: ".jsonl"}
+
+
+def export(
+    reports: Annotated[
+        list[str] | None, typer.Argument(help="Report ids, file names or stock codes. Default: every report.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option("--out", "-o", help="Default: finnote-export, in this folder.")] = None,
+    form: Annotated[
+        Format | None, typer.Option("--format", "-f", case_sensitive=False, help="Default: by the ending of --out.")
+    ] = None,
+    note: Annotated[str, typer.Option(help="Only the notes whose title has these words.")] = "",
+    view: Annotated[str | None, typer.Option(help="For csv and parquet: the view to write. Default: facts.")] = None,
+    chunk_size: Annotated[int, typer.Option(min=200, help="For chunks: the most characters in one.")] = 2000,
+    force: ForceOption = False,
+    home: HomeOption = None,
+) -> None:
+    """Write facts (csv, parquet) or whole tables (json, markdown, html, excel, retrieval chunks) to a file."""
+    from finnote_pipeline.outputs import relations
+    from finnote_pipeline.outputs.files import replacing
+    from finnote_pipeline.outputs.stored import select_reports
+    from finnote_pipeline.warehouse.reading import connect
+
+    form = form or _format_of(out)
+    out = out or Path("finnote-export" + _suffix(form))
+    as_rows = form in (Format.csv, Format.parquet)
+    if view and not as_rows:
+        raise FinnoteError("--view applies to csv and parquet only")
+    with connect(open_home(home).warehouse) as db:
+        chosen = select_reports(db, reports or [])
+        notes = relations.notes_named(db, chosen, note) if note else None
+        with replacing(out, force) as scratch:
+            if as_rows:
+                write = relations.write_csv if form is Format.csv else relations.write_parquet
+                write(db, relations.select_rows(db, view or "facts", chosen, notes), scratch)
+            else:
+                _write_tables(db, chosen, notes, form, chunk_size, scratch)
+    typer.echo(f"Wrote {out}")
+
+
+def _suffix(form: Format) -> str:
+    return _SUFFIXES.get(form, f".{form}")
+
+
+def _format_of(out: Path | None) -> Format:
+    formats = {_suffix(form): form for form in Format}
+    if out is None or out.suffix.lower() not in formats:
+        raise FinnoteError(f"give --format, or an --out that ends in one of {', '.join(formats)}")
+    return formats[out.suffix.lower()]
+
+
+def _write_tables(
+    db: "DuckDBPyConnection",
+    reports: list["StoredReport"],
+    notes: list[str] | None,
+    form: Format,
+    size: int,
+    path: Path,
+) -> None:
+    from finnote_pipeline.outputs import excel, html, text_formats
+    from finnote_pipeline.outputs.stored import load_tables
+
+    if form is Format.excel and len(reports) > MOST_REPORTS_IN_A_WORKBOOK:
+        raise FinnoteError(
+            f"a workbook takes at most {MOST_REPORTS_IN_A_WORKBOOK} reports, not {len(reports)}: name some"
+        )
+    selection = (
+        (report, [table for table in load_tables(db, report) if notes is None or table.head.note in notes])
+        for report in reports
+    )
+    match form:
+        case Format.json:
+            text_formats.write_json(selection, path)
+        case Format.markdown:
+            text_formats.write_markdown(selection, path)
+        case Format.chunks:
+            text_formats.write_chunks(selection, path, size)
+        case Format.html:
+            html.write_html(selection, path)
+        case Format.excel:
+            excel.write_excel(selection, path)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(export)

@@ -1,0 +1,1 @@
+"""Ways out of the warehouse: exports, a fact on its page, and the HTML report."""

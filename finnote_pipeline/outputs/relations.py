@@ -1,0 +1,71 @@
+"""A table or view of the warehouse as one CSV or Parquet file."""
+
+import csv
+import re
+from decimal import Decimal
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.outputs.stored import StoredReport, plain
+from finnote_pipeline.vocabulary import fold
+
+Query = tuple[str, list[list[str]]]
+
+BATCH_ROWS = 10_000
+_ORDER = ("report_id", "page", "table_id", "row_index", "column_index")
+_LOOKS_LIKE_A_FORMULA = re.compile(r"(?![-+]?[\d,.]*%?\Z)\s*[-=+@＝＋－＠]")
+
+
+def notes_named(connection: DuckDBPyConnection, reports: list[StoredReport], words: str) -> list[str]:
+    """The titles that have the words, in either script and any letter case."""
+    titles = connection.execute(
+        "SELECT DISTINCT note FROM tables WHERE note IS NOT NULL AND report_id IN (SELECT unnest(?))",
+        [[report.report_id for report in reports]],
+    )
+    found = [title for (title,) in titles.fetchall() if fold(words) in fold(title)]
+    if not found:
+        raise FinnoteError(f"no note has '{words}' in its title")
+    return found
+
+
+def select_rows(
+    connection: DuckDBPyConnection, name: str, reports: list[StoredReport], notes: list[str] | None
+) -> Query:
+    described = connection.execute(
+        """SELECT table_name, list(column_name) AS names FROM duckdb_columns()
+           WHERE NOT internal AND schema_name = 'main' GROUP BY 1 HAVING list_contains(names, 'report_id')"""
+    )
+    relations = {relation.lower(): columns for relation, columns in described.fetchall()}
+    name = name.strip().lower()
+    if name not in relations:
+        raise FinnoteError(f"'{name}' is not a view with a report_id; choose from {', '.join(sorted(relations))}")
+    if notes and "note" not in relations[name]:
+        raise FinnoteError(f"--note does not apply to {name}, which has no note column")
+    order = ", ".join(column for column in _ORDER if column in relations[name])
+    quoted = name.replace('"', '""')
+    query = f'SELECT * FROM "{quoted}" WHERE report_id IN (SELECT unnest(?))' + " AND note = ANY(?)" * bool(notes)
+    parameters = [[report.report_id for report in reports], *filter(None, [notes])]
+    return f"{query} ORDER BY {order}", parameters
+
+
+def write_parquet(connection: DuckDBPyConnection, query: Query, path: Path) -> None:
+    connection.sql(query[0], params=query[1]).write_parquet(str(path), compression="zstd")
+
+
+def write_csv(connection: DuckDBPyConnection, query: Query, path: Path) -> None:
+    rows = connection.execute(*query)
+    with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the byte order mark to read Chinese
+        writer = csv.writer(file)
+        writer.writerow(column[0] for column in rows.description)
+        while batch := rows.fetchmany(BATCH_ROWS):
+            writer.writerows([_field(value) for value in row] for row in batch)
+
+
+def _field(value: object) -> object:
+    if isinstance(value, Decimal):
+        return f"{plain(value):f}"
+    if isinstance(value, list):
+        value = " > ".join(map(str, value))
+    return f"'{value}" if isinstance(value, str) and _LOOKS_LIKE_A_FORMULA.match(value) else value

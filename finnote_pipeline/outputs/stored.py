@@ -1,0 +1,225 @@
+"""A published report read back from the warehouse: its grids, with the facts and sums in them."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from typing import TypeVar
+
+from duckdb import DuckDBPyConnection
+from msgspec import Struct
+
+from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.model.page import Box
+from finnote_pipeline.model.table import Cell
+from finnote_pipeline.normalization.numbers import read_number
+
+Record = TypeVar("Record", bound=Struct)
+
+
+class StoredReport(Struct):
+    report_id: str
+    file_name: str
+    company_id: str
+    company_code: str | None
+    company_name: str | None
+    report_type: str
+    period_end: date | None
+    pages: int
+    decimal_comma: bool
+    is_primary: bool
+
+    @property
+    def title(self) -> str:
+        return " ".join(
+            str(part) for part in (self.company_name or self.file_name, self.company_code, self.period_end) if part
+        )
+
+
+class StoredFact(Struct):
+    fact_id: str
+    report_id: str
+    table_id: str
+    row_index: int
+    column_index: int
+    source: str
+    note: str | None
+    scope: str
+    row_path: list[str]
+    column_path: list[str]
+    period_start: date | None
+    period_end: date | None
+    value: Decimal | None
+    unit: str
+    decimals: int
+    raw_text: str
+    is_total: bool
+    duplicate_of: str | None
+    check_status: str
+    page: int
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    reason: str | None  # why it is quarantined
+
+    @property
+    def box(self) -> Box:
+        return self.x0, self.y0, self.x1, self.y1
+
+    @property
+    def status(self) -> str:
+        return "quarantined" if self.reason else self.check_status
+
+    @property
+    def period(self) -> str:
+        return f"{self.period_start} to {self.period_end}" if self.period_start else str(self.period_end or "no period")
+
+    @property
+    def path(self) -> str:
+        return " | ".join(
+            " > ".join(path) for path in ([self.note or ""], self.row_path, self.column_path) if any(path)
+        )
+
+    @property
+    def amount(self) -> str:
+        return (
+            f"{self.raw_text} (malformed)"
+            if self.value is None
+            else format_amount(self.value, self.unit, self.decimals)
+        )
+
+
+class StoredCheck(Struct):
+    check_id: str
+    table_id: str
+    kind: str
+    label: str
+    page: int
+    total_fact_id: str | None
+    addend_fact_ids: list[str]
+    addend_signs: list[int]
+    expected: Decimal
+    printed: Decimal
+    is_advisory: bool
+    status: str
+
+    @property
+    def members(self) -> list[str]:
+        return [*self.addend_fact_ids, *filter(None, [self.total_fact_id])]
+
+    @property
+    def verdict(self) -> str:
+        if self.status == "passed":
+            return f"{self.label}: holds at {plain(self.printed):,f}"
+        figures = f"printed {plain(self.printed):,f}, expected {plain(self.expected):,f}"
+        return f"{self.label}: {'differs, as it may' if self.is_advisory else 'fails'}: {figures}"
+
+
+class TableHead(Struct):
+    table_id: str
+    source: str
+    method: str
+    note: str | None
+    scope: str
+    headings: Sequence[str]
+    caption: Sequence[str]
+    row_count: int
+    column_count: int
+    header_rows: int
+
+
+class StoredTable(Struct):
+    head: TableHead
+    cells: list[Cell] = []
+    facts: dict[tuple[int, int], StoredFact] = {}  # by row and column; quarantined ones too
+    checks: list[StoredCheck] = []
+    decimal_comma: bool = False
+
+    @property
+    def pages(self) -> list[int]:
+        return sorted({cell.page for cell in self.cells})
+
+    @property
+    def title(self) -> str:
+        names = dict.fromkeys(filter(None, [self.head.note, *self.head.headings[-1:]]))
+        return " > ".join(names) or "Table"
+
+    @property
+    def where(self) -> str:
+        first, *_ = pages = self.pages
+        return f"page {first}" if len(pages) == 1 else f"pages {first}-{pages[-1]}"
+
+    def printed_number(self, fact: StoredFact) -> Decimal | None:
+        """The fact in the scale of the page, such as 1234.5 for 1,234.5 thousand."""
+        if fact.value is None:
+            return None
+        read = read_number(fact.raw_text, self.decimal_comma)
+        places = read.places if read else max(fact.decimals, 0)
+        number = fact.value.scaleb(fact.decimals - places) if read else fact.value
+        return Decimal(f"{number:.{places}f}") if round(number, places) == number else plain(number)
+
+
+def plain(value: Decimal) -> Decimal:
+    """Without the trailing zeros of the warehouse's fixed scale."""
+    text = f"{value:f}"
+    return Decimal(text.rstrip("0").rstrip(".") if "." in text else text)
+
+
+def format_amount(value: Decimal, unit: str, decimals: int) -> str:
+    places = max(decimals, -int(plain(value).as_tuple().exponent), 0)
+    if unit == "ratio":
+        return f"{value.scaleb(2):,.{max(places - 2, 0)}f}%"
+    return f"{value:,.{places}f}" + f" {unit}" * (unit != "other")
+
+
+def select(
+    connection: DuckDBPyConnection, record: type[Record], clause: str, parameters: Sequence[object] = ()
+) -> list[Record]:
+    """Rows as records whose fields name the columns. `clause` is what follows FROM."""
+    columns = ", ".join(f'"{name}"' for name in record.__struct_fields__)
+    return [record(*row) for row in connection.execute(f"SELECT {columns} FROM {clause}", parameters).fetchall()]
+
+
+def select_reports(connection: DuckDBPyConnection, names: Sequence[str]) -> list[StoredReport]:
+    """The reports that the names stand for, or all of them if there is no name."""
+    reports = select(connection, StoredReport, "reports ORDER BY company_id, period_end, report_id")
+    if not reports:
+        raise FinnoteError("the warehouse has no reports yet: run `finnote ingest` first")
+    chosen: dict[str, StoredReport] = {}
+    for name in names:
+        wanted = re.split(r"[/\\]", name.strip())[-1].casefold()
+        found = [report for report in reports if wanted in _names(report)]
+        found = found or [report for report in reports if wanted and report.report_id.startswith(wanted)]
+        if not found:
+            raise FinnoteError(f"no published report has the id, file name or company '{name}'")
+        chosen.update((report.report_id, report) for report in found)
+    return list(chosen.values()) or reports
+
+
+def _names(report: StoredReport) -> set[str]:
+    names = [report.file_name, report.file_name.rpartition(".")[0], report.company_id, report.company_name]
+    return {name.casefold() for name in [*names, report.company_code] if name}
+
+
+def load_tables(connection: DuckDBPyConnection, report: StoredReport) -> list[StoredTable]:
+    """All of a report's tables, in page order."""
+    key = [report.report_id]
+    heads = select(connection, TableHead, "tables WHERE report_id = ?", key)
+    tables = {head.table_id: StoredTable(head, decimal_comma=report.decimal_comma) for head in heads}
+    cells = connection.execute(
+        """SELECT table_id, row_index, column_index, text, page, (x0, y0, x1, y1), row_span, column_span
+           FROM cells WHERE report_id = ? ORDER BY row_index, column_index""",
+        key,
+    )
+    for table_id, *fields in cells.fetchall():
+        tables[table_id].cells.append(Cell(*fields))
+    for fact in select(connection, StoredFact, "stored_facts WHERE report_id = ?", key):
+        tables[fact.table_id].facts[fact.row_index, fact.column_index] = fact
+    for check in select(connection, StoredCheck, "checks WHERE report_id = ? ORDER BY page, kind, check_id", key):
+        tables[check.table_id].checks.append(check)
+    return sorted((table for table in tables.values() if table.cells), key=_position)
+
+
+def _position(table: StoredTable) -> tuple[int, float]:
+    return table.cells[0].page, table.cells[0].box[1]
