@@ -3,6 +3,7 @@
 import dagster as dg
 from dagster_duckdb import DuckDBResource
 
+from finnote_pipeline.assets.automation import catch_up_schedule, inbox, publisher
 from finnote_pipeline.assets.jobs import ingest_report, publish_warehouse
 from finnote_pipeline.assets.reports import report_assets, totals
 from finnote_pipeline.assets.resources import report_resource
@@ -17,6 +18,8 @@ def build_definitions(home: Home, progress: Progress | None = None) -> dg.Defini
         assets=[*report_assets(stage_versions(home.expectations)), warehouse],
         asset_checks=[totals],
         jobs=[ingest_report, publish_warehouse],
+        sensors=[inbox, publisher],
+        schedules=[catch_up_schedule(home.settings.schedule)],
         resources={
             "home": dg.ResourceDefinition.hardcoded_resource(home, "The folder that holds the warehouse."),
             "report": report_resource(home, progress),

@@ -10,9 +10,10 @@ publish_warehouse = dg.define_asset_job(
     dg.AssetSelection.groups("warehouse"),
     tags={"dagster/priority": "10", "dagster-celery/queue": "publisher"},
 )
+TOTALS = dg.AssetCheckKey(dg.AssetKey("normalized_facts"), "totals")
 
 
-def asset_selection(stale_stages: Iterable[str]) -> list[dg.AssetKey] | None:
-    """The assets that run these stages; None for the whole job. The gate runs with normalized_facts."""
-    names = dict.fromkeys("normalized_facts" if stage == "totals" else stage for stage in stale_stages)
+def stale_assets(stale_stages: Iterable[str]) -> list[dg.AssetKey] | None:
+    """The assets that run these stages, or None for the whole job. The TOTALS check goes with any of them."""
+    names = [stage for stage in stale_stages if stage != TOTALS.name]
     return None if "parsed_pages" in names else [dg.AssetKey(name) for name in names]

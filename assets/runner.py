@@ -11,7 +11,7 @@ from dagster._core.errors import DagsterAssetCheckFailedError
 
 from finnote_pipeline.assets.build import build_definitions
 from finnote_pipeline.assets.instance import open_instance
-from finnote_pipeline.assets.jobs import asset_selection, ingest_report
+from finnote_pipeline.assets.jobs import TOTALS, ingest_report, stale_assets
 from finnote_pipeline.assets.partitions import add_partitions
 from finnote_pipeline.assets.runs import close_abandoned_runs, process_tag
 from finnote_pipeline.home import Home
@@ -58,10 +58,10 @@ def _start_worker(root: Path, notify: Notify) -> Callable[[Task], None]:
 
 def _run(job: dg.JobDefinition, instance: dg.DagsterInstance, task: Task) -> None:
     partition, stages = task
+    if assets := stale_assets(stages):
+        job = job.get_subset(asset_selection=set(assets), asset_check_selection={TOTALS})
     try:
-        job.execute_in_process(
-            _QUIET, instance, partition_key=partition, asset_selection=asset_selection(stages), tags=process_tag()
-        )
+        job.execute_in_process(_QUIET, instance, partition_key=partition, tags=process_tag())
     except (DagsterAssetCheckFailedError, dg.Failure):
         pass  # blocked, as its record says
     finally:

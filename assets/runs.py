@@ -34,5 +34,5 @@ def _is_alive(pid: int) -> bool:
         return False
 
 
-def unfinished_runs(instance: dg.DagsterInstance, job_name: str | None = None) -> list[dg.DagsterRun]:
-    return list(instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED, job_name=job_name)))
+def unfinished_runs(instance: dg.DagsterInstance, limit: int | None = None) -> list[dg.DagsterRun]:
+    return list(instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED), limit=limit))

@@ -29,6 +29,7 @@ class Settings(BaseSettings):
     max_bytes: PositiveInt = 1_000_000_000
     max_pages: PositiveInt = 10_000
     max_drawings: PositiveInt = 500_000  # on one page
+    max_parser_memory: PositiveInt = 6_000_000_000  # bytes
     max_page_seconds: PositiveFloat = 300
     max_stage_seconds: PositiveFloat = 3600
 

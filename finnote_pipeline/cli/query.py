@@ -2,6 +2,7 @@
 
 import csv
 import sys
+from decimal import Decimal
 from enum import StrEnum
 from typing import Annotated
 
@@ -57,7 +58,8 @@ def _print_json(names: list[str], rows: list[tuple[object, ...]]) -> None:
 
     encoder = msgspec.json.Encoder(decimal_format="number", enc_hook=str)
     for row in rows:
-        typer.echo(encoder.encode(dict(zip(names, row, strict=True))).decode())
+        values = (Decimal(as_text(value)) if isinstance(value, Decimal) else value for value in row)
+        typer.echo(encoder.encode(dict(zip(names, values, strict=True))).decode())
 
 
 def register(app: typer.Typer) -> None:

@@ -16,25 +16,12 @@ from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.pipeline.store import report_id_of
 from finnote_pipeline.pipeline.versions import stage_versions
 from finnote_pipeline.pipeline.workers import Done, Note
-from finnote_pipeline.warehouse.publish import publish
+from finnote_pipeline.warehouse.publish import pause_after, publish
 from finnote_pipeline.warehouse.reading import WarehouseBusyError
 
 Watcher = Callable[[StoredReport, Note | Done], None]
 
 _THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS")
-
-
-@dataclass
-class Pace:
-    """When to publish during a batch: often enough to be seen, and seldom enough to cost little."""
-
-    LEAST_PAUSE = 30.0  # seconds
-    PAUSE_PER_SECOND_SPENT = 30
-
-    due: float = field(default_factory=lambda: time.monotonic() + Pace.LEAST_PAUSE)
-
-    def published(self, began: float, ended: float) -> None:
-        self.due = ended + max(self.LEAST_PAUSE, self.PAUSE_PER_SECOND_SPENT * (ended - began))
 
 
 @dataclass
@@ -76,24 +63,23 @@ class Batch:
         gc.disable()  # until the imports are done
         from finnote_pipeline.assets.runner import run_reports
 
-        pace = Pace()
+        due = time.monotonic() + pause_after(0)
         for event in run_reports(self.home, stale, workers):
             report = self.reports[report_id_of(event.task[0])]
-            if isinstance(event, Done):
-                self._finished(report, event, pace)
             watch(report, event)
+            if isinstance(event, Done):
+                self._note_error(report, event)
+                if (began := time.monotonic()) >= due and not self.reloads:
+                    with suppress(FinnoteError, OSError):  # the last publication reports whatever is still wrong
+                        self.publish()
+                    due = time.monotonic() + pause_after(time.monotonic() - began)
 
-    def _finished(self, report: StoredReport, event: Done, pace: Pace) -> None:
+    def _note_error(self, report: StoredReport, event: Done) -> None:
         if event.error:
             self.errors[report.report_id] = event.error
         if event.error and event.died:
             failure = report.failure()
             report.note_failure(event.error, failure.attempts if failure else 1)
-        began = time.monotonic()
-        if began >= pace.due and not self.reloads:
-            with suppress(FinnoteError, OSError):  # the last publication reports whatever is still wrong
-                self.publish()
-            pace.published(began, time.monotonic())
 
     def publish(self) -> None:
         if self.reports and self.home.settings.publisher:

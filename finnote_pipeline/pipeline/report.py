@@ -23,7 +23,7 @@ from finnote_pipeline.model.table import Table
 from finnote_pipeline.pipeline.messages import one_line
 from finnote_pipeline.pipeline.store import Failure, Outcome, Registration
 from finnote_pipeline.pipeline.versions import digest, stage_versions, suite_files
-from finnote_pipeline.pipeline.watchdog import deadline
+from finnote_pipeline.pipeline.watchdog import deadline, memory_allowance
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]  # the stage, then pages done and pages in all, where the stage counts them
@@ -148,6 +148,10 @@ class StoredReport:
         failure = self.store.load(self.store.failure(self.report_id), Failure)
         return failure if failure and failure.key == self.keys["published_facts"] else None
 
+    def is_given_up(self) -> bool:
+        failure = self.failure()
+        return failure is not None and failure.attempts >= MOST_ATTEMPTS
+
     def note_failure(self, reason: str, attempts: int) -> None:
         with suppress(OSError):  # a full disk must not hide the failure itself
             self.store.save(self.store.failure(self.report_id), Failure(self.keys["published_facts"], reason, attempts))
@@ -204,8 +208,8 @@ class StoredReport:
         self.store.delete(self.store.failure(self.report_id))
 
     def _parse(self, path: Path) -> ParsedReport:
-        engine = _engine()
-        with deadline(self.home.settings.max_page_seconds) as renew:
+        engine, settings = _engine(), self.home.settings
+        with deadline(settings.max_page_seconds) as renew, memory_allowance(settings.max_parser_memory):
 
             def page_read(done: int, total: int) -> None:
                 renew()

@@ -1,7 +1,8 @@
-"""End the process when a stage hangs. Native code cannot be interrupted, and may hold the interpreter's lock."""
+"""Bound the time and memory of native code, which cannot be interrupted and may hold the interpreter's lock."""
 
 import faulthandler
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -21,3 +22,24 @@ def deadline(seconds: float) -> Iterator[Callable[[], None]]:
             yield renew
         finally:
             faulthandler.cancel_dump_traceback_later()
+
+
+@contextmanager
+def memory_allowance(more_bytes: int) -> Iterator[None]:
+    """On Linux, let allocations fail once the block has taken this much, before the whole machine runs short."""
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    import psutil
+
+    earlier, most = resource.getrlimit(resource.RLIMIT_DATA)
+    wanted = psutil.Process().memory_info().data + more_bytes
+    resource.setrlimit(
+        resource.RLIMIT_DATA, (wanted if earlier == resource.RLIM_INFINITY else min(wanted, earlier), most)
+    )
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, (earlier, most))

@@ -1,0 +1,25 @@
+# Each target sets up what it needs in .venv. finnote runs on Python 3.11 and 3.12.
+PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3,$(shell $(name) -c 'print("$(name)")' 2>/dev/null)))
+VENV ?= .venv
+EXTRAS ?= dev
+INSTALLED := $(VENV)/installed-$(EXTRAS)
+
+.PHONY: demo test lint install
+
+demo: $(INSTALLED)
+	$(VENV)/bin/finnote demo --home demo-home
+
+test: $(INSTALLED)
+	$(VENV)/bin/python -m pytest
+
+lint: $(INSTALLED)
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml setup.py
+	test -x $(VENV)/bin/pip || $(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[$(EXTRAS)]'
+	touch $@

@@ -1,0 +1,92 @@
+"""What runs unattended: the inbox sensor, the schedule that catches up, and the publisher."""
+
+import time
+
+import dagster as dg
+
+from finnote_pipeline.assets.jobs import TOTALS, ingest_report, publish_warehouse, stale_assets
+from finnote_pipeline.assets.partitions import add_partitions
+from finnote_pipeline.assets.runs import close_abandoned_runs, unfinished_runs
+from finnote_pipeline.home import Home
+from finnote_pipeline.pipeline import versions
+from finnote_pipeline.pipeline.inbox import look_at_inbox
+from finnote_pipeline.pipeline.report import StoredReport, all_reports
+from finnote_pipeline.warehouse.publish import pause_after, waiting_records
+from finnote_pipeline.warehouse.reading import WarehouseBusyError
+
+_SENSOR_SECONDS = 10
+_MOST_RUNS = 1000  # in one tick; the next takes the rest
+
+
+def _as_it_is_now(home: Home) -> Home:
+    """The code server outlives edits to the vocabulary, the templates and the suites. Each run starts afresh."""
+    versions.forget()
+    return Home.open(home.root)
+
+
+def _run_requests(instance: dg.DagsterInstance, home: Home, reports: list[StoredReport]) -> list[dg.RunRequest]:
+    """A run for each of the reports that has stale stages, is not being run already, and has not failed for good."""
+    close_abandoned_runs(instance)
+    under_way = {run.tags.get("dagster/partition") for run in unfinished_runs(instance)}
+    records = home.store.records()
+    stale = {
+        report.registration.partition: (report, stages)
+        for report in reports
+        if report.registration.partition not in under_way
+        and (stages := report.stale_stages(records))
+        and not report.is_given_up()
+    }
+    add_partitions(instance, (report.registration for report, _ in stale.values()))
+    requests = []
+    for partition, (_, stages) in list(stale.items())[:_MOST_RUNS]:
+        assets = stale_assets(stages)
+        checks = [TOTALS] if assets else None
+        requests.append(dg.RunRequest(partition_key=partition, asset_selection=assets, asset_check_keys=checks))
+    return requests
+
+
+@dg.sensor(job=ingest_report, minimum_interval_seconds=_SENSOR_SECONDS, default_status=dg.DefaultSensorStatus.RUNNING)
+def inbox(context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]) -> dg.SensorResult:
+    """Registers each new file in the home's inbox as a partition, once it is fully copied, and runs it."""
+    look = look_at_inbox(home, time.time())
+    for refusal in look.refused:
+        context.log.error(refusal)
+    requests = []
+    if look.registered:
+        home = _as_it_is_now(home)
+        current = versions.stage_versions(home.expectations)
+        requests = _run_requests(context.instance, home, [StoredReport(home, r, current) for r in look.registered])
+    quiet = "; ".join(look.refused) or f"Nothing new; {look.waiting} files are still being copied."
+    return dg.SensorResult(requests, skip_reason=None if requests else quiet)
+
+
+def catch_up_schedule(cron: str) -> dg.ScheduleDefinition:
+    @dg.schedule(job=ingest_report, cron_schedule=cron, default_status=dg.DefaultScheduleStatus.RUNNING)
+    def catch_up(
+        context: dg.ScheduleEvaluationContext, home: dg.ResourceParam[Home]
+    ) -> list[dg.RunRequest] | dg.SkipReason:
+        """Runs the stages that are missing or stale, and no others."""
+        home = _as_it_is_now(home)
+        return _run_requests(context.instance, home, all_reports(home)) or dg.SkipReason("Nothing is stale.")
+
+    return catch_up
+
+
+@dg.sensor(
+    job=publish_warehouse, minimum_interval_seconds=_SENSOR_SECONDS, default_status=dg.DefaultSensorStatus.RUNNING
+)
+def publisher(context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]) -> dg.RunRequest | dg.SkipReason:
+    """Publishes the records that wait in the store, several at a time."""
+    instance = context.instance
+    close_abandoned_runs(instance)
+    for last in instance.get_run_records(dg.RunsFilter(job_name=publish_warehouse.name), limit=1):
+        if not last.dagster_run.is_finished:
+            return dg.SkipReason("A publication is under way.")
+        spent = last.end_time - last.start_time if last.end_time and last.start_time else 0
+        may_pause = last.dagster_run.is_failure or unfinished_runs(instance, limit=1)
+        if may_pause and time.time() < (last.end_time or 0) + pause_after(spent):
+            return dg.SkipReason("Letting more reports gather.")
+    try:
+        return dg.RunRequest() if waiting_records(home) else dg.SkipReason("Nothing waits.")
+    except WarehouseBusyError as error:
+        return dg.SkipReason(str(error))

@@ -1,0 +1,29 @@
+"""finnote demo"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from finnote_pipeline.cli.ingest import ingest
+from finnote_pipeline.cli.query import sql
+
+_QUERIES = (
+    "SELECT row_path[-1] AS age, period_end, value, unit, check_status, page FROM facts "
+    "WHERE note = '应收账款' AND NOT is_comparative ORDER BY page, row_index",
+    "SELECT note, row_path[-1] AS item, raw_text, reason FROM quarantined_facts ORDER BY page, row_index",
+)
+
+
+def demo(home: Annotated[Path, typer.Option(help="A folder for the demo's own home.")] = Path("demo-home")) -> None:
+    """Draw a small made-up report, ingest it, and query its facts."""
+    from finnote_pipeline.demo import draw_report
+
+    ingest([draw_report(home / "made-up-report.pdf")], home)
+    for query in _QUERIES:
+        typer.echo(f'\n$ finnote sql --home {home} "{query}"')
+        sql(query, home)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(demo)
