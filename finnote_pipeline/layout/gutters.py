@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from math import inf
 from typing import Protocol, TypeVar
 
 from finnote_pipeline.model.page import Rule
@@ -60,19 +61,22 @@ def _blank_strips(
     low, high = min(item.x0 for item in items) + MIN_COLUMN, max(item.x1 for item in items) - MIN_COLUMN / 2
     edges = Counter(int(item.x0 / 2) * 2 for item in items if low < item.x0 < high and starts(item))
     for edge in sorted(edge for edge, count in edges.items() if count + edges.get(edge + 2, 0) > 1):
-        x = _before_numbering(items, edge - 1.0)
-        blocks = [(item.y0, item.y1) for item in items if item.x0 < x and item.x1 > x - MIN_GUTTER + 2]
-        blocks += [
-            (rule.at, rule.at) for rule in rules if rule.start < x - 3 * MIN_GUTTER and rule.end > x + MIN_GUTTER
-        ]
-        top = float("-inf")
-        for y0, y1 in [*sorted(blocks), (float("inf"), float("inf"))]:
-            if y0 - top > 2 * MIN_GUTTER:
-                inside = [item for item in items if top < item.y0 + 1 and item.y1 - 1 < y0]
+        for x in sorted({_before_numbering(items, edge - 1.0), edge - 1.0}):
+            for inside in _uncrossed(items, rules, x):
                 left, right = [i for i in inside if i.x0 < x], [i for i in inside if i.x0 >= x]
                 if left and any(item.x0 < edge + 4 for item in right):
                     yield left, right, min(item.y0 for item in inside)
-            top = max(top, y1)
+
+
+def _uncrossed(items: list[Item], rules: Sequence[Rule], x: float) -> Iterator[list[Item]]:
+    """The items of each stretch of the page in which nothing crosses x."""
+    blocks = [(item.y0, item.y1) for item in items if item.x0 < x and item.x1 > x - MIN_GUTTER + 2]
+    blocks += [(rule.at, rule.at) for rule in rules if rule.start < x - 3 * MIN_GUTTER and rule.end > x + MIN_GUTTER]
+    top = -inf
+    for y0, y1 in [*sorted(blocks), (inf, inf)]:
+        if y0 - top > 2 * MIN_GUTTER:
+            yield [item for item in items if top < item.y0 + 1 and item.y1 - 1 < y0]
+        top = max(top, y1)
 
 
 def _before_numbering(items: list[Item], x: float) -> float:

@@ -34,7 +34,8 @@ class Column:
 def figure_columns(lines: list[TextLine]) -> list[Column]:
     """Stretches of figures that overlap. A figure that bridges two of them widens neither."""
     columns: list[Column] = []
-    for figure, line in sorted(((f, line) for line in lines for f in line.figures), key=lambda e: e[0].x1 - e[0].x0):
+    figures = [(figure, line) for line in lines for figure in line.figures]
+    for figure, line in sorted(figures, key=lambda entry: entry[0].x1 - entry[0].x0):
         own = Column(figure.x0, figure.x1, True, {line})
         met = [column for column in columns if column.x0 < figure.x1 - 0.5 and column.x1 > figure.x0 + 0.5]
         if not met:
@@ -144,7 +145,7 @@ def _best_cut(entries: list[tuple[Fragment, TextLine]], size: float) -> float | 
 def _is_one_label(left: Fragment, right: Fragment) -> bool:
     gap = (right.x0 - left.x1) / left.size
     spaced_out = len(left.folded) == 1 and len(right.folded) == 1 and left.kind == right.kind == Kind.WORDS
-    return gap < MIN_TEXT_GAP or spaced_out or (gap < 3 and (is_marker(left) or left.folded.endswith(":")))
+    return gap < MIN_TEXT_GAP or spaced_out or gap < (6 if is_marker(left) else 3 * left.folded.endswith(":"))
 
 
 def column_of(fragment: Fragment, columns: list[Column]) -> int:

@@ -17,10 +17,10 @@ from finnote_pipeline.vocabulary import fold
 EDGE_SLACK = 0.45
 COLUMN_REACH = 8.0
 WIDE_SPACE = 0.42
-SIGN_REACH = 12.0
 CLOSER_REACH = 2.5
+REMARK_WIDTH = 16.0
 
-_CURRENCY = r"(?:(?:hk|us|[sac])?\$|[£€¥]|rmb)"
+_CURRENCY = r"(?:(?:[a-z]{1,2})?\$|[£€¥]|rmb)"
 _DIGITS = r"(?:\d{1,3}(?:[,.'] ?\d{2,3})+(?:[.,]\d+)?|\d{1,3}(?: \d{3})+(?:,\d+)?|\d+(?:[.,]\d+)?|\.\d+)"
 _SIGN = re.compile(rf"{_CURRENCY} ?\(?|\(")
 _CLOSER = re.compile(r"\)? ?%\)?|\)")
@@ -32,6 +32,7 @@ _LEADER = re.compile(r"(?: ?[.·…_]){4,} ?|…{2,}")
 _GLUED = re.compile(
     r"(?<=,\d{3}\.\d\d)(?=[-(]?\d{1,3}[,.]\d\d)|(?<=\d\))(?=\(?\d{1,3},\d{3})|(?<=\d,\d{3})(?=\(?\d{1,3},\d{3})"
 )
+_AMOUNT_THEN_REMARK = re.compile(r"-?\d{1,3}(?:,\d{3})+\.\d\d ")
 _WORD = re.compile(r"\S+")
 _HAS_DIGIT = re.compile(r"[\d$—–-]")
 NUMBERING = re.compile(
@@ -78,7 +79,8 @@ class Fragment:
 @cache
 def _amount_pattern() -> re.Pattern[str]:
     suffix = vocabulary.words("borderless.suffixes").pattern
-    lead = rf"[-+(<>]? ?(?:{_CURRENCY}|hk)? ?[-(]? ?"
+    prefix = vocabulary.words("borderless.prefixes").pattern
+    lead = rf"[-+(<>]? ?(?:{_CURRENCY}|{prefix})? ?[-(]? ?"
     return re.compile(rf"{lead}{_DIGITS} ?%? ?\)? ?(?:%|{suffix})?\)?(?: ?[*#]+| ?\([a-z1-9]\))?")
 
 
@@ -117,6 +119,8 @@ def spans_to_fragments(spans: list[Span]) -> list[Fragment]:
     fragments: list[Fragment] = []
     for line in spans_to_lines([part.span for part in parts.values()]):
         fragments += _join_signs([parts[id(span)] for span in line])
+    for index, fragment in enumerate(fragments):
+        fragment.index = index
     return fragments
 
 
@@ -161,6 +165,8 @@ def _cuts(fragment: Fragment, ends: list[tuple[float, float]]) -> list[int]:
             cuts = cuts[1:] if amounts > 1 and _ends_column(span, len(span.text), ends) else []
     if first > 1 and kind_of(fold(span.text[: words[0][1]])) == Kind.AMOUNT and _ends_column(span, words[0][1], ends):
         cuts.append(words[0][1])
+    elif first > 1 and _AMOUNT_THEN_REMARK.match(span.text) and span.x1 - span.x0 < REMARK_WIDTH * span.size:
+        cuts += [] if vocabulary.words("borderless.suffixes").match(span.text[words[1][0] :]) else [words[0][1]]
     return sorted({*cuts, *glued})
 
 
@@ -190,7 +196,7 @@ def _join_signs(line: list[Fragment]) -> list[Fragment]:
         gap = (fragment.x0 - last.x1) / last.size
         if gap < 1.0 and is_superscript(fragment.span, last.span):
             last.marks.append(fragment.span)
-        elif fragment.is_figure and gap < SIGN_REACH and _SIGN.fullmatch(last.folded):
+        elif fragment.is_figure and _SIGN.fullmatch(last.folded):
             joined[-1] = _joined(last, fragment, fragment)
         elif last.is_figure and gap < CLOSER_REACH and _CLOSER.fullmatch(fragment.folded):
             joined[-1] = _joined(last, fragment, last)

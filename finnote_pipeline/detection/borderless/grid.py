@@ -1,18 +1,28 @@
 """Build a region's grid: its columns, header cells and rows."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 from finnote_pipeline.detection.borderless.columns import Column, body_columns
-from finnote_pipeline.detection.borderless.fragments import Fragment
+from finnote_pipeline.detection.borderless.fragments import Fragment, Kind
 from finnote_pipeline.detection.borderless.header import HeaderReader, Heading, add_empty_columns
 from finnote_pipeline.detection.borderless.regions import Region
-from finnote_pipeline.detection.borderless.rows import RowJoiner, Strip
+from finnote_pipeline.detection.borderless.rows import Row, RowJoiner, row_tree
 from finnote_pipeline.detection.borderless.sheet import Sheet
 from finnote_pipeline.detection.cells import spans_to_cell
-from finnote_pipeline.model.page import Box
 from finnote_pipeline.model.table import Cell, Grid
 
 MARGIN = 1.0  # points around the text
+
+
+class _Slot(NamedTuple):
+    """What a cell will hold, and its rows and columns. The bottom and the right are excluded."""
+
+    fragments: list[Fragment]
+    top: int
+    bottom: int
+    left: int
+    right: int
 
 
 def region_to_grid(sheet: Sheet, region: Region) -> Grid | None:
@@ -23,39 +33,44 @@ def region_to_grid(sheet: Sheet, region: Region) -> Grid | None:
     headings = HeaderReader(sheet, columns, region.body[0].middle).read(region.header)
     levels = _levels(headings)
     header_rows = max((stop for _, stop in levels.values()), default=0)
-    fragments = [f for h in headings for f in h.fragments] + [f for row in rows for s in row for f in s.line.fragments]
-    xs = _column_edges(columns, headings, fragments)
+    slots = [_Slot(h.fragments, top, bottom, h.first, h.last + 1) for h, (top, bottom) in levels.items()]
+    slots += [slot for index, row in enumerate(rows, header_rows) for slot in _row_slots(row, index, columns)]
+    xs = _column_edges(columns, headings, [fragment for slot in slots for fragment in slot.fragments])
     ys = _row_edges(levels, header_rows, rows)
-    page = sheet.page.number
-    cells = [
-        _cell(
-            h.fragments,
-            page,
-            (xs[h.first], ys[start], xs[h.last + 1], ys[stop]),
-            start,
-            h.first,
-            stop - start,
-            h.last - h.first + 1,
-        )
-        for h, (start, stop) in levels.items()
-    ]
-    for index, row in enumerate(rows, header_rows):
-        for column in {column for strip in row for column in strip.cells}:
-            found = [fragment for strip in row for fragment in strip.cells.get(column, [])]
-            cells.append(_cell(found, page, (xs[column], ys[index], xs[column + 1], ys[index + 1]), index, column))
-    cells.sort(key=lambda cell: (cell.row, cell.column))
-    under_rule = [
-        header_rows + index for index in range(1, len(rows)) if _is_under_rule(sheet, rows[index - 1], rows[index])
-    ]
-    box = xs[0], ys[0], xs[-1], ys[-1]
-    return Grid(page, box, ys, xs, cells, "aligned", 1.0, header_rows, under_rule)
+    return Grid(
+        page=sheet.page.number,
+        box=(xs[0], ys[0], xs[-1], ys[-1]),
+        row_edges=ys,
+        column_edges=xs,
+        cells=[_cell(slot, sheet.page.number, xs, ys) for slot in sorted(slots, key=lambda s: (s.top, s.left))],
+        method=sheet.opinion.method,
+        confidence=_confidence(sheet, region, slots[len(levels) :]),
+        header_rows=header_rows,
+        rows_under_rule=[at for at, pair in enumerate(pairwise(rows), header_rows + 1) if _is_under_rule(sheet, *pair)],
+        row_parents={row + header_rows: up + header_rows for row, up in row_tree(sheet, rows).items()},
+    )
 
 
-def _cell(
-    fragments: list[Fragment], page: int, box: Box, row: int, column: int, rows: int = 1, columns: int = 1
-) -> Cell:
-    spans = [span for fragment in fragments for span in (fragment.span, *fragment.marks)]
-    return spans_to_cell(spans, page, box, row, column, rows, columns)
+def _row_slots(row: Row, index: int, columns: list[Column]) -> list[_Slot]:
+    numeric = [at for at, column in enumerate(columns) if column.is_numeric]
+    if len(row) == 1 and row[0].is_subheader and len(row[0].line.fragments) == 1:
+        return [_Slot(row[0].line.fragments, index, index + 1, numeric[0], numeric[-1] + 1)]
+    filled = {column for strip in row for column in strip.cells}
+    return [_Slot([f for strip in row for f in strip.cells.get(at, [])], index, index + 1, at, at + 1) for at in filled]
+
+
+def _confidence(sheet: Sheet, region: Region, body: list[_Slot]) -> float:
+    """The network's belief in the table, lowered by the share of its numbers that had to share a cell."""
+    counts = [sum(fragment.kind == Kind.AMOUNT for fragment in slot.fragments) for slot in body]
+    crowded = sum(count for count in counts if count > 1) / max(sum(counts), 1)
+    rows = [fragment for line in region.body if line.figures for fragment in line.fragments]
+    return round(sheet.opinion.support(rows or region.fragments) * (1 - crowded), 3)
+
+
+def _cell(slot: _Slot, page: int, xs: list[float], ys: list[float]) -> Cell:
+    spans = [span for fragment in slot.fragments for span in (fragment.span, *fragment.marks)]
+    box = xs[slot.left], ys[slot.top], xs[slot.right], ys[slot.bottom]
+    return spans_to_cell(spans, page, box, slot.top, slot.left, slot.bottom - slot.top, slot.right - slot.left)
 
 
 def _levels(headings: list[Heading]) -> dict[Heading, tuple[int, int]]:
@@ -64,13 +79,11 @@ def _levels(headings: list[Heading]) -> dict[Heading, tuple[int, int]]:
     for heading in headings:
         starts[heading] = max((row + 1 for other, row in starts.items() if _meet(heading, other)), default=0)
     depth = max(starts.values(), default=0) + 1
-    return {
-        heading: (
-            start,
-            min((row for other, row in starts.items() if row > start and _meet(heading, other)), default=depth),
-        )
-        for heading, start in starts.items()
-    }
+    levels = {}
+    for heading, start in starts.items():
+        below = (row for other, row in starts.items() if row > start and _meet(heading, other))
+        levels[heading] = start, min(below, default=depth)
+    return levels
 
 
 def _meet(a: Heading, b: Heading) -> bool:
@@ -86,7 +99,7 @@ def _column_edges(columns: list[Column], headings: list[Heading], fragments: lis
     return [*edges, max(*(fragment.span.x1 for fragment in fragments), edges[-1]) + MARGIN]
 
 
-def _row_edges(levels: dict[Heading, tuple[int, int]], header_rows: int, rows: list[list[Strip]]) -> list[float]:
+def _row_edges(levels: dict[Heading, tuple[int, int]], header_rows: int, rows: list[Row]) -> list[float]:
     extents = [(min(s.line.y0 for s in row), max(s.line.y1 for s in row)) for row in rows]
     edges: list[float] = []
     if levels:
@@ -99,7 +112,7 @@ def _row_edges(levels: dict[Heading, tuple[int, int]], header_rows: int, rows: l
     return [*edges, max(extents[-1][1], edges[-1]) + MARGIN]
 
 
-def _is_under_rule(sheet: Sheet, above: list[Strip], row: list[Strip]) -> bool:
+def _is_under_rule(sheet: Sheet, above: Row, row: Row) -> bool:
     line = next((strip.line for strip in row if strip.has_figures), None)
     if line is None:
         return False

@@ -1,17 +1,23 @@
 """Give each piece of a table's header the columns that it stands over."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, product, takewhile
+from math import inf
 
 from finnote_pipeline.detection.borderless.columns import Column
 from finnote_pipeline.detection.borderless.fragments import Fragment, span_to_fragment
+from finnote_pipeline.detection.borderless.opinion import ALIGNMENT_ODDS
 from finnote_pipeline.detection.borderless.sheet import Sheet, TextLine, is_unit_line, overlap
+from finnote_pipeline.vocabulary import CJK
 
 # Distances in ems.
 ALIGNED = 0.7
 OFF_CENTRE = 2.0
 SPACED_LETTERS = 2.6
+WORD_SPACE = 0.36
 _BREAK = re.compile(r" |(?<=[)）日])(?=[\d(（])")
 
 
@@ -69,6 +75,13 @@ def add_empty_columns(header: list[TextLine], columns: list[Column]) -> list[Col
     return columns
 
 
+def _period(names: list[str]) -> int | None:
+    """The length of a group of different names that repeats, if that is all there is."""
+    period = len(set(names))
+    repeats = 1 < period < len(names) and not len(names) % period and names[period:] == names[:-period]
+    return period if repeats and all(names) else None
+
+
 class HeaderReader:
     """Works upwards, so that each line is placed over the headings that are already known."""
 
@@ -111,7 +124,7 @@ class HeaderReader:
             heading = Heading([fragment], fragment.x0, fragment.x1, fragment.y0, fragment.y1)
             last = headings[-1] if headings else None
             letters = (
-                last and len(last.fragments[-1].folded) == 1 == len(fragment.folded) and fragment.folded >= "\u3400"
+                last and len(last.fragments[-1].folded) == 1 == len(fragment.folded) and CJK.match(fragment.folded)
             )
             if last and letters and fragment.x0 - last.x1 < SPACED_LETTERS * fragment.size:
                 last.absorb(heading)
@@ -126,22 +139,25 @@ class HeaderReader:
             return [fragment]
         span, slack = fragment.span, ALIGNED * fragment.size
         lowest = not any(overlap(h.x0, h.x1, fragment.x0, fragment.x1) > 0 for h in self.placed)
-        breaks = [match.start() for match in _BREAK.finditer(span.text)]
-        if lowest and fragment.folded[0] >= "\u3400":
-            breaks += range(2, len(span.text) - 1)
-        cuts = []
+        lowest = lowest and self.sheet.opinion.span_cost(fragment, 1) < 2 * ALIGNMENT_ODDS
+        gaps = {
+            m.start(): (span.edges[m.end()] - span.edges[m.start()]) / span.size for m in _BREAK.finditer(span.text)
+        }
+        if not lowest:
+            gaps = {at: gap for at, gap in gaps.items() if gap > WORD_SPACE or not gap}
+        elif CJK.match(fragment.folded):
+            gaps = dict.fromkeys(range(2, len(span.text) - 1), 0.0) | gaps
+        cuts = set()
         for column, following in pairwise(met):
-            flush = [at for at in breaks if abs(span.edges[at] - column.x1) < slack]
+            flush = [at for at in gaps if abs(span.edges[at] - column.x1) < slack]
             between = [
-                at
-                for at in breaks
-                if column.x1 - slack < span.edges[at] < following.x0 + slack and span.text[at] == " "
+                at for at, gap in gaps.items() if gap and column.x1 < span.edges[at] + slack < following.x0 + 2 * slack
             ]
-            if flush and (lowest or abs(fragment.x1 - met[-1].x1) < slack and fragment.x0 < column.centre):
-                cuts.append(min(flush, key=lambda at: abs(span.edges[at] - column.x1) - slack * (span.text[at] == " ")))
+            if flush and (lowest or abs(fragment.x1 - met[-1].x1) < slack):
+                cuts.add(min(flush, key=lambda at: abs(span.edges[at] - column.x1) - slack * bool(gaps[at])))
             elif between and lowest:
-                cuts.append(max(between, key=lambda at: span.edges[at + 1] - span.edges[at]))
-        pieces = [span.slice(start, stop) for start, stop in pairwise([0, *sorted(set(cuts)), len(span.text)])]
+                cuts.add(max(between, key=gaps.__getitem__))
+        pieces = [span.slice(start, stop) for start, stop in pairwise([0, *sorted(cuts), len(span.text)])]
         return [span_to_fragment(piece) for piece in pieces if piece.text] if cuts else [fragment]
 
     def _nearest(self, heading: Heading) -> int:
@@ -159,10 +175,25 @@ class HeaderReader:
             return
         if found := self._over_rule(heading, line, under):
             heading.first, heading.last = found
-        elif under and self._is_aligned(heading, under) and (under.first < under.last or self._is_within(heading, own)):
+            return
+        if under and self._is_aligned(heading, under) and (under.first < under.last or self._is_within(heading, own)):
             heading.first, heading.last = under.first, under.last
         else:
             heading.first, heading.last = self._centred_over(heading, line, own, under)
+        self._reconsider(heading, line, own)
+
+    def _reconsider(self, heading: Heading, line: list[Heading], own: int) -> None:
+        """Take the number of columns that the network is sure of, where some run of that many lies well."""
+        cost = partial(self.sheet.opinion.span_cost, heading.fragments[0])
+        doubt = cost(heading.last - heading.first + 1)
+        if doubt < ALIGNMENT_ODDS:
+            return
+        options = [(doubt - ALIGNMENT_ODDS, heading.first, heading.last)]
+        for first, last in self._free_runs(heading, line, own, own):
+            x0, x1 = self.extents[first][0], self.extents[last][1]
+            off = min(abs((x0 + x1) / 2 - heading.centre), abs(x1 - heading.x1), abs(x0 - heading.x0) + heading.size)
+            options.append((cost(last - first + 1) + 0.3 * off / heading.size, first, last))
+        _, heading.first, heading.last = min(options)
 
     def _is_aligned(self, heading: Heading, under: Heading) -> bool:
         offsets = heading.x1 - under.x1, heading.centre - under.centre, heading.x0 - under.x0
@@ -197,34 +228,33 @@ class HeaderReader:
     def _centred_over(self, heading: Heading, line: list[Heading], own: int, under: Heading | None) -> tuple[int, int]:
         """The widest run of columns that is centred on the heading and leaves its neighbours theirs."""
         size = heading.size
-        left = max((h.x1 for h in line if h.x1 <= heading.x0), default=float("-inf"))
-        right = min((h.x0 for h in line if h.x0 >= heading.x1), default=float("inf"))
-        free = [
-            index
-            for index, (x0, x1) in enumerate(self.extents)
-            if (index or self.columns[0].is_numeric)
-            and x0 > left - size
-            and x1 < right + size
-            and self._under(index, heading)
-        ]
-        met = [
-            i for i, (x0, x1) in enumerate(self.extents) if overlap(x0, x1, heading.x0, heading.x1) > 0.5 * size
-        ] or [own]
-        if own not in free:
-            return (own, own) if not under else (under.first, under.last)
-        best, best_cost = (met[0], met[-1]), OFF_CENTRE
-        for first in (index for index in free if index <= met[0]):
-            for last in (index for index in free if index >= met[-1]):
-                if set(range(first, last + 1)) <= set(free) and not self._cuts_heading(first, last, heading):
-                    off = abs((self.extents[first][0] + self.extents[last][1]) / 2 - heading.centre) / size
-                    cost = off - self._merit(first, last, heading, line)
-                    if cost < best_cost:
-                        best, best_cost = (first, last), cost
+        met = [i for i, (x0, x1) in enumerate(self.extents) if overlap(x0, x1, heading.x0, heading.x1) > size / 2]
+        if not under:
+            return own, own
+        best, best_cost = (min([under.first, *met]), max([under.last, *met])), OFF_CENTRE
+        for first, last in self._free_runs(heading, line, *best):
+            off = abs((self.extents[first][0] + self.extents[last][1]) / 2 - heading.centre) / size
+            cost = off - self._merit(first, last, heading, line)
+            if cost < best_cost:
+                best, best_cost = (first, last), cost
         return best
 
-    def _cuts_heading(self, first: int, last: int, heading: Heading) -> bool:
-        ends = self._under(first, heading), self._under(last, heading)
-        return bool((ends[0] and ends[0].first < first) or (ends[1] and ends[1].last > last))
+    def _free_runs(self, heading: Heading, line: list[Heading], low: int, high: int) -> Iterator[tuple[int, int]]:
+        """Runs of headed columns, from low to high at least, that neither cut a heading nor lie under a neighbour."""
+        left = max((h.x1 for h in line if h.x1 <= heading.x0), default=-inf) - heading.size
+        right = min((h.x0 for h in line if h.x0 >= heading.x1), default=inf) + heading.size
+        under = {
+            index: found
+            for index, (x0, x1) in enumerate(self.extents)
+            if (index or self.columns[0].is_numeric)
+            and x0 > left
+            and x1 < right
+            and (found := self._under(index, heading))
+        }
+        for first in takewhile(under.__contains__, range(low, -1, -1)):
+            for last in takewhile(under.__contains__, range(low, len(self.columns))):
+                if last >= high and under[first].first == first and under[last].last == last:
+                    yield first, last
 
     def _merit(self, first: int, last: int, heading: Heading, line: list[Heading]) -> float:
         """Wider is better, until the run repeats a heading or takes columns that lie nearer to a neighbour."""
@@ -273,17 +303,15 @@ class HeaderReader:
 
     def _repeating_group(self, heading: Heading) -> tuple[int, int] | None:
         numeric = [index for index, column in enumerate(self.columns) if column.is_numeric]
-        floor = heading.y1 - heading.size / 2
-        below = [h for h in self.placed if h.y0 > floor and h.first == h.last]
-        names = {index: "".join(h.text for h in below if h.first == index) for index in numeric}
-        for start in range(min(2, len(numeric))):
-            run = [names[index] for index in numeric[start:]]
-            for period in range(2, len(run) // 2 + 1):
-                if len(run) % period or not all(run) or len(set(run)) != period or run[period:] != run[:-period]:
-                    continue
-                if heading.first in numeric[start:]:
-                    at = start + (numeric.index(heading.first) - start) // period * period
-                    return numeric[at], numeric[at + period - 1]
+        single = [h for h in self.placed if h.first == h.last]
+        below = [h for h in single if h.y0 > heading.y1 - heading.size / 2]
+        above = [h for h in single if h.y1 < heading.y0 + heading.size / 2]
+        for others, start in product((below, above), range(min(2, len(numeric)))):
+            run = numeric[start:]
+            period = _period(["".join(h.text for h in others if h.first == index) for index in run])
+            if period and heading.first in run:
+                at = run.index(heading.first) // period * period
+                return run[at], run[at + period - 1]
         return None
 
     def _stacked(self) -> list[Heading]:

@@ -1,5 +1,6 @@
 """Run the shipped network on a page, and answer the decoder's questions from its output."""
 
+import math
 import os
 from collections.abc import Iterable
 from enum import IntEnum
@@ -12,10 +13,12 @@ import numpy as np
 from finnote_pipeline.detection.borderless.fragments import Fragment
 from finnote_pipeline.detection.borderless.graph import Array, Graph
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.model.table import Method
 
 WEIGHTS = Path(__file__).with_name("structure.onnx")
 OUTPUTS = ("roles", "spans", "relations")
 WIDEST_SPAN = 6  # columns; wider headings share this class
+ALIGNMENT_ODDS = 2.5  # how sure the network must be, in log odds, to overrule alignment
 SUREST = 0.9975  # keeps log odds within about 6, so that geometry can still outvote the network
 
 
@@ -54,11 +57,18 @@ def run_network(graph: Graph, weights: Path = WEIGHTS) -> list[Array]:
 
 def _log_odds(probability: float) -> float:
     clipped = min(max(probability, 1 - SUREST), SUREST)
-    return float(np.log(clipped / (1 - clipped)))
+    return math.log(clipped / (1 - clipped))
+
+
+def weigh(by_alignment: bool, odds: float) -> bool:
+    """Settle a question on which alignment has a verdict and the network has log odds."""
+    return (ALIGNMENT_ODDS if by_alignment else -ALIGNMENT_ODDS) + odds > 0
 
 
 class Opinion:
     """No opinion: every answer is even odds, which leaves each decision to alignment."""
+
+    method: Method = "aligned"
 
     def role(self, fragments: list[Fragment], *roles: Role) -> float:
         """The log odds that the fragments have one of the roles."""
@@ -72,9 +82,9 @@ class Opinion:
         """How much less likely this number of columns is than the heading's likeliest, in log odds."""
         return 0.0
 
-    def parent(self, fragment: Fragment) -> int | None:
-        """The node that a label is the child of."""
-        return None
+    def parent(self, fragment: Fragment) -> int:
+        """The node that a label is the child of, or its own."""
+        return fragment.index
 
     def support(self, fragments: list[Fragment]) -> float:
         """The mean probability that the fragments stand in a table."""
@@ -82,6 +92,8 @@ class Opinion:
 
 
 class NetworkOpinion(Opinion):
+    method = "model"
+
     def __init__(self, graph: Graph, weights: Path) -> None:
         roles, self._spans, self._relations = run_network(graph, weights)
         self._roles: list[list[float]] = roles.tolist()
@@ -100,13 +112,14 @@ class NetworkOpinion(Opinion):
         return _mean_log_odds(found)
 
     def span_cost(self, fragment: Fragment, columns: int) -> float:
+        if fragment.index < 0:  # cut from a node, so the network never saw it
+            return 0.0
         spans = self._spans[fragment.index]
         return float(np.log(spans.max() / max(spans[min(columns, WIDEST_SPAN) - 1], 1 - SUREST)))
 
-    def parent(self, fragment: Fragment) -> int | None:
+    def parent(self, fragment: Fragment) -> int:
         odds = self._relations[fragment.index, :, Relation.CHILD_OF]
-        node = self._neighbours[fragment.index][odds.argmax()]
-        return node if odds.max() > 0.5 and node != fragment.index else None
+        return self._neighbours[fragment.index][int(odds.argmax())] if odds.max() > 0.5 else fragment.index
 
     def support(self, fragments: list[Fragment]) -> float:
         return 1 - sum(self._roles[f.index][Role.OUTSIDE] for f in fragments) / len(fragments)

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import pairwise
 
 from finnote_pipeline.detection.borderless.fragments import Fragment, Kind
+from finnote_pipeline.detection.borderless.opinion import Opinion, Relation, weigh
 from finnote_pipeline.layout.gutters import cut_at_gutters
 from finnote_pipeline.layout.paragraphs import paragraph_lines
 from finnote_pipeline.model.page import Page, union
@@ -12,36 +13,50 @@ from finnote_pipeline.model.page import Page, union
 SPREAD_WIDTH = 1000.0  # points
 SAME_BASELINE = 1.5  # points
 RULE_SLACK = 8.0  # points
+MIN_PANE_SHARE = 0.24  # of the page's width
 MIN_WORD_EMS = 3.0
-_SENTENCE_BREAK = re.compile(r"[，。]|[a-z]{5}\. [A-Z]")
+_SENTENCE_BREAK = re.compile(r"[，。]|[a-z]{4}(?:\. [A-Z]|, [a-z]|\.$)")
 
 
-def split_into_panes(page: Page, fragments: list[Fragment]) -> list[list[Fragment]]:
-    return cut_at_gutters(fragments, _is_wordy, partial(_are_apart, page), page.horizontals)
+def split_into_panes(page: Page, fragments: list[Fragment], opinion: Opinion) -> list[list[Fragment]]:
+    return cut_at_gutters(fragments, _is_wordy, partial(_are_apart, page, opinion), page.horizontals)
 
 
 def _is_wordy(fragment: Fragment) -> bool:
     return fragment.kind == Kind.WORDS and fragment.x1 - fragment.x0 > MIN_WORD_EMS * fragment.size
 
 
-def _are_apart(page: Page, left: list[Fragment], right: list[Fragment]) -> bool:
+def _are_apart(page: Page, opinion: Opinion, left: list[Fragment], right: list[Fragment]) -> bool:
     gutter = max(f.x1 for f in left), min(f.x0 for f in right)
     left_rows, right_rows = _figure_baselines(left), _figure_baselines(right)
-    if not (left_rows or right_rows) or (right_rows and _labelled_share(right, right_rows, gutter[1]) < 0.6):
+    if not _has_labels(right, right_rows):
         return False
     if page.width > SPREAD_WIDTH and gutter[0] < page.width / 2 < gutter[1]:
         return True
-    if _has_prose(page, left, right) or _has_prose(page, right, left):
+    if not (left_rows or right_rows):
+        return _has_sentences(left) and _has_sentences(right)
+    if _has_sentences(left) and _has_sentences(right) and _shared(left_rows, right_rows) <= len(right_rows) / 2:
         return True
-    widths = gutter[0] - min(f.x0 for f in left), max(f.x1 for f in right) - gutter[1]
-    if min(widths) < 0.25 * page.width:
+    by_alignment = _has_prose(page, left, right) or _has_prose(page, right, left) or _are_two_tables(page, left, right)
+    wide = min(gutter[0] - min(f.x0 for f in left), max(f.x1 for f in right) - gutter[1]) > MIN_PANE_SHARE * page.width
+    return weigh(by_alignment, opinion.relation(left, right, Relation.NOTHING)) if wide else by_alignment
+
+
+def _has_sentences(side: list[Fragment]) -> bool:
+    spans = paragraph_lines([fragment.span for fragment in side])
+    return len(spans) > 2 and any(_SENTENCE_BREAK.search(span.text) for span in spans)
+
+
+def _are_two_tables(page: Page, left: list[Fragment], right: list[Fragment]) -> bool:
+    widths = [max(f.x1 for f in side) - min(f.x0 for f in side) for side in (left, right)]
+    rows = [_figure_baselines(side) for side in (left, right)]
+    if min(widths) < MIN_PANE_SHARE * page.width:
         return False
-    sides = [side for side, rows in ((left, left_rows), (right, right_rows)) if rows]
-    if all(_is_ruled_alone(page, side) for side in sides):
+    if all(_is_ruled_alone(page, side) for side, own in zip((left, right), rows, strict=True) if own):
         return True
-    if len(sides) < 2:
+    if not all(rows):
         return False
-    staggered = _shared(left_rows, right_rows) < 0.5 * max(len(left_rows), len(right_rows))
+    staggered = _shared(*rows) < 0.5 * min(map(len, rows))
     return staggered or (abs(widths[0] - widths[1]) < 0.2 * page.width and _has_twin_headers(left, right))
 
 
@@ -54,9 +69,13 @@ def _shared(ys: list[float], others: list[float]) -> int:
     return sum(any(abs(y - other) < SAME_BASELINE for other in others) for y in ys)
 
 
-def _labelled_share(fragments: list[Fragment], rows: list[float], edge: float) -> float:
-    labels = [f.y1 for f in fragments if f.kind == Kind.WORDS and f.x0 < edge + 7 * f.size]
-    return _shared(rows, labels) / len(rows) if rows else 0.0
+def _has_labels(side: list[Fragment], rows: list[float]) -> bool:
+    """Whether most rows begin with words, and not the same few words over and over as a column of kinds does."""
+    edge = min(f.x0 for f in side)
+    words = [f for f in side if f.kind == Kind.WORDS and f.x0 < edge + 7 * f.size]
+    labels = [next((f.folded for f in words if abs(f.y1 - y) < 0.8 * f.size), None) for y in rows]
+    found = [label for label in labels if label]
+    return len(found) >= 0.5 * len(rows) and len(set(found)) >= 0.3 * len(found)
 
 
 def _has_twin_headers(left: list[Fragment], right: list[Fragment]) -> bool:

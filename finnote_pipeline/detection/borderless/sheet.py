@@ -7,9 +7,11 @@ from itertools import pairwise
 
 from finnote_pipeline import vocabulary
 from finnote_pipeline.detection.borderless.fragments import BULLET, NUMBERING, Fragment, Kind
+from finnote_pipeline.detection.borderless.opinion import Opinion
 from finnote_pipeline.layout.lines import spans_to_lines
 from finnote_pipeline.model.page import Page, Rule
 
+TIGHT = 1.35  # steps between lines that belong together
 MAX_NUMBERING_GAP = 5.0  # ems from a heading's number to its title
 _SENTENCE_END = re.compile(r"(?:[a-z]{4}\.|\)\.|\d\.)$")
 
@@ -32,6 +34,12 @@ class TextLine:
     @property
     def folded(self) -> str:
         return " ".join(fragment.folded for fragment in self.fragments)
+
+    @property
+    def is_justified(self) -> bool:
+        """Whether it is a line of a sentence whose words are set far apart."""
+        words = [f for f in self.fragments if f.span.text.isalpha() and f.span.text.islower()]
+        return len({f.folded for f in words}) > max(3, len(self.fragments) / 2)
 
     @property
     def ends_sentence(self) -> bool:
@@ -60,6 +68,10 @@ def is_marker(fragment: Fragment) -> bool:
     return bool(NUMBERING.fullmatch(fragment.folded) or BULLET.fullmatch(fragment.folded))
 
 
+def is_caption(line: TextLine) -> bool:
+    return vocabulary.words("borderless.captions").search(line.folded) is not None
+
+
 def is_unit_line(line: TextLine) -> bool:
     return len(line.fragments) == 1 and vocabulary.words("borderless.unit_lines").match(line.folded) is not None
 
@@ -69,10 +81,10 @@ def overlap(a0: float, a1: float, b0: float, b1: float) -> float:
 
 
 class Sheet:
-    def __init__(self, page: Page, fragments: list[Fragment]) -> None:
+    def __init__(self, page: Page, fragments: list[Fragment], opinion: Opinion) -> None:
         by_span = {id(fragment.span): fragment for fragment in fragments}
         grouped = spans_to_lines([fragment.span for fragment in fragments])
-        self.page = page
+        self.page, self.opinion = page, opinion
         self.lines = [fragments_to_line([by_span[id(span)] for span in line]) for line in grouped]
         self.x0, self.x1 = min(f.x0 for f in fragments), max(f.x1 for f in fragments)
         rules = [rule for rule in page.horizontals if rule.end > self.x0 and rule.start < self.x1]
