@@ -54,11 +54,11 @@ class Router:
         if not areas and len(boxes) >= len(images):  # pages may list images that only other pages show
             self._decorations.update(images)
         if areas:
-            refuse_absurd_images(page)
+            _refuse_absurd_images(page)
         return [replace(scan, covers_text=covers_text) for scan in _worth_reading(page, areas, text, characters)]
 
 
-def refuse_absurd_images(page: pymupdf.Page) -> None:
+def _refuse_absurd_images(page: pymupdf.Page) -> None:
     for _, _, width, height, *_ in page.get_images():
         if width * height > MAX_IMAGE_PIXELS:
             limit = MAX_IMAGE_PIXELS // 1_000_000

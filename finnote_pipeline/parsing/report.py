@@ -1,12 +1,12 @@
 """Read a report file page by page: from its text layer where that can be believed, and otherwise by OCR."""
 
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
 import pymupdf
 
 from finnote_pipeline.model.page import Page, ParsedReport, UnreadPage
+from finnote_pipeline.ocr.font_audit import Font, note_fonts, suspects
 from finnote_pipeline.ocr.routing import AbsurdImageError, Router, Scan
 from finnote_pipeline.parsing.opening import open_report
 from finnote_pipeline.parsing.text_layer import read_text_layer
@@ -15,57 +15,66 @@ Progress = Callable[[int, int], None]  # pages done, and pages in all
 
 
 def parse_report(path: Path, ocr_cache: Path | None = None, progress: Progress | None = None) -> ParsedReport:
-    pages: dict[int, list[Page]] = {}
-    scans: list[Scan] = []
-    unread: list[UnreadPage] = []
-    router = Router()
     with open_report(path) as document:
-        done = 0
+        reader = _ReportReader(document, ocr_cache, progress or (lambda done, total: None))
+        reader.read_text_layers()
+        reader.correct_lying_fonts()
+        reader.read_scans()
+        pages = [page for directions in reader.pages.values() for page in directions]
+        return ParsedReport(document.page_count, pages, reader.unread)
 
-        def finish_page() -> None:
-            nonlocal done
-            done += 1
-            if progress:
-                progress(done, document.page_count)
 
-        for number, page in enumerate(document, 1):
+class _ReportReader:
+    def __init__(self, document: pymupdf.Document, ocr_cache: Path | None, progress: Progress) -> None:
+        self.pages: dict[int, list[Page]] = {}
+        self.unread: list[UnreadPage] = []
+        self._document, self._ocr_cache, self._progress = document, ocr_cache, progress
+        self._fonts: dict[str, Font] = {}
+        self._scans: dict[int, list[Scan]] = {}  # of the pages that wait for OCR
+
+    def read_text_layers(self) -> None:
+        router = Router()
+        for number, page in enumerate(self._document, 1):
             traces, paths = page.get_texttrace(), page.get_cdrawings()
-            pages[number] = read_text_layer(page, traces, paths)
+            self.pages[number] = read_text_layer(page, traces, paths)
             try:
-                scans += router.scans(page, pages[number], paths)
+                scans = router.scans(page, self.pages[number], paths)
             except AbsurdImageError as error:
-                unread.append(UnreadPage(number, str(error)))
-            if not scans or scans[-1].page != number:
-                finish_page()
-        if scans:
-            unread += _read_scans(document, scans, pages, ocr_cache, finish_page)
-        return ParsedReport(document.page_count, [page for read in pages.values() for page in read], unread)
+                self.unread.append(UnreadPage(number, str(error)))
+                continue
+            if scans:
+                self._scans[number] = scans
+            if all(scan.is_pasted for scan in scans):
+                note_fonts(self._fonts, number, traces)
+            self._report_progress()
 
+    def correct_lying_fonts(self) -> None:
+        doubted = {name: glyphs for name, font in self._fonts.items() if (glyphs := suspects(font))}
+        if not doubted:
+            return
+        from finnote_pipeline.ocr.font_repair import repair_fonts
 
-def _read_scans(
-    document: pymupdf.Document,
-    scans: list[Scan],
-    pages: dict[int, list[Page]],
-    ocr_cache: Path | None,
-    finish_page: Callable[[], None],
-) -> list[UnreadPage]:
-    """Put what OCR reads into `pages`. Returns the scans that it could make nothing of."""
-    from finnote_pipeline.ocr.scans import pasted_into, read_scans
+        repair = repair_fonts(self._document, self._fonts, doubted, self._ocr_cache)
+        for number in repair.pages:
+            page = self._document[number - 1]
+            self.pages[number] = read_text_layer(page, repair.apply(page.get_texttrace()), page.get_cdrawings())
+            if number in repair.beyond_repair:
+                self._scans[number] = [Scan(number, tuple(page.rect))]
 
-    left = Counter(scan.page for scan in scans)
-    mostly_text = 2 * len(left) <= len(pages)
-    wanted = [scan for scan in scans if not (scan.is_cover and mostly_text)]
-    for _ in range(len(scans) - len(wanted)):
-        finish_page()
-    unread = []
-    for scan, read in zip(wanted, read_scans(document, wanted, ocr_cache), strict=True):
-        if scan.is_pasted:
-            pages[scan.page] = pasted_into(pages[scan.page], read)
-        elif read.spans:
-            pages[scan.page] = [read]
-        else:
-            unread.append(UnreadPage(scan.page, "a scan with nothing legible on it"))
-        left[scan.page] -= 1
-        if not left[scan.page]:
-            finish_page()
-    return unread
+    def read_scans(self) -> None:
+        if 2 * len(self._scans) <= len(self.pages):
+            self._scans = {number: scans for number, scans in self._scans.items() if not scans[0].is_cover}
+        if wanted := [scan for number in sorted(self._scans) for scan in self._scans[number]]:
+            from finnote_pipeline.ocr.scans import pasted_into, read_scans
+
+            for scan, read in zip(wanted, read_scans(self._document, wanted, self._ocr_cache), strict=True):
+                self.pages[scan.page] = pasted_into(self.pages[scan.page], read) if scan.is_pasted else [read]
+                if not scan.is_pasted and not read.spans:
+                    self.unread.append(UnreadPage(scan.page, "a scan with nothing legible on it"))
+                if scan is self._scans[scan.page][-1]:
+                    del self._scans[scan.page]
+                    self._report_progress()
+        self._report_progress()
+
+    def _report_progress(self) -> None:
+        self._progress(len(self.pages) - len(self._scans), self._document.page_count)
