@@ -32,13 +32,17 @@ _LEADER = re.compile(r"(?: ?[.·…_]){4,} ?|…{2,}")
 _GLUED = re.compile(
     r"(?<=,\d{3}\.\d\d)(?=[-(]?\d{1,3}[,.]\d\d)|(?<=\d\))(?=\(?\d{1,3},\d{3})|(?<=\d,\d{3})(?=\(?\d{1,3},\d{3})"
 )
-_AMOUNT_THEN_REMARK = re.compile(r"-?\d{1,3}(?:,\d{3})+\.\d\d ")
+_LEADING_AMOUNT = re.compile(r"-?\d{1,3}(?:,\d{3})+(\.\d\d)? ")
+_RANGE = re.compile(r"[\d.]+%? [-–—] [\d.]+%?")
 _WORD = re.compile(r"\S+")
 _HAS_DIGIT = re.compile(r"[\d$—–-]")
 NUMBERING = re.compile(
     r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4}|[一二三四五六七八九十]{1,3})[).、]|\d{1,2}(?:\.\d{1,2})*(?= |$)"
 )
 BULLET = re.compile(r"[-•·*●■▪\uf000-\uf8ff]")
+
+
+Ends = list[tuple[float, float]]  # the lower right corners of numbers, by x
 
 
 class Kind(IntEnum):
@@ -81,7 +85,8 @@ def _amount_pattern() -> re.Pattern[str]:
     suffix = vocabulary.words("borderless.suffixes").pattern
     prefix = vocabulary.words("borderless.prefixes").pattern
     lead = rf"[-+(<>]? ?(?:{_CURRENCY}|{prefix})? ?[-(]? ?"
-    return re.compile(rf"{lead}{_DIGITS} ?%? ?\)? ?(?:%|{suffix})?\)?(?: ?[*#]+| ?\([a-z1-9]\))?")
+    term = rf"\d+\.\d+ ?(?:{vocabulary.words('borderless.terms').pattern})"
+    return re.compile(rf"{term}|{lead}{_DIGITS} ?%? ?\)? ?(?:%|{suffix})?\)?(?: ?[*#]+| ?\([a-z1-9]\))?")
 
 
 @lru_cache(maxsize=1 << 15)
@@ -114,7 +119,7 @@ def span_to_fragment(span: Span) -> Fragment:
 def spans_to_fragments(spans: list[Span]) -> list[Fragment]:
     """Fragments line by line, with leaders removed, tight numbers parted and signs joined to their numbers."""
     whole = [span_to_fragment(piece) for span in spans for piece in _without_leaders(span)]
-    ends = sorted((fragment.x1, fragment.y1) for fragment in whole if fragment.kind in (Kind.AMOUNT, Kind.DASH))
+    ends = sorted((x, fragment.y1) for fragment in whole if (x := _number_end(fragment)))
     parts = {id(part.span): part for fragment in whole for part in _split(fragment, ends)}
     fragments: list[Fragment] = []
     for line in spans_to_lines([part.span for part in parts.values()]):
@@ -122,6 +127,14 @@ def spans_to_fragments(spans: list[Span]) -> list[Fragment]:
     for index, fragment in enumerate(fragments):
         fragment.index = index
     return fragments
+
+
+def _number_end(fragment: Fragment) -> float | None:
+    if fragment.kind in (Kind.AMOUNT, Kind.DASH):
+        return fragment.x1
+    leading = _LEADING_AMOUNT.match(fragment.span.text)
+    is_short = fragment.x1 - fragment.x0 < REMARK_WIDTH * fragment.size
+    return fragment.span.edges[leading.end() - 1] if leading and is_short else None
 
 
 def _without_leaders(span: Span) -> list[Span]:
@@ -132,9 +145,11 @@ def _without_leaders(span: Span) -> list[Span]:
     return [piece for piece in pieces if piece.text]
 
 
-def _split(fragment: Fragment, ends: list[tuple[float, float]]) -> list[Fragment]:
+def _split(fragment: Fragment, ends: Ends) -> list[Fragment]:
     span = fragment.span
     if not _HAS_DIGIT.search(span.text) or (fragment.kind != Kind.WORDS and " " not in span.text):
+        return [fragment]
+    if _RANGE.fullmatch(span.text):
         return [fragment]
     cuts = _cuts(fragment, ends)
     if not cuts:
@@ -143,8 +158,8 @@ def _split(fragment: Fragment, ends: list[tuple[float, float]]) -> list[Fragment
     return [span_to_fragment(piece) for piece in pieces if piece.text]
 
 
-def _cuts(fragment: Fragment, ends: list[tuple[float, float]]) -> list[int]:
-    """Where a span holds several cells: numbers set tightly against each other, or against a label."""
+def _cuts(fragment: Fragment, ends: Ends) -> list[int]:
+    """Where a span holds several cells: numbers set tightly against each other, or against words."""
     span = fragment.span
     words = [word.span() for word in _WORD.finditer(span.text)]
     if fragment.kind != Kind.WORDS:  # "148 205" is one number only if nothing ends where its first group does
@@ -153,21 +168,35 @@ def _cuts(fragment: Fragment, ends: list[tuple[float, float]]) -> list[int]:
     first = len(words)
     while first and _is_numeric(span.text[slice(*words[first - 1])]):
         first -= 1
-    glued = [match.start() for match in _GLUED.finditer(span.text)] if first <= 1 or first < len(words) else []
-    cuts = [start for start, _ in words[first:] if start]
-    if first and cuts:
-        start, stop = words[first]
-        wide = span.edges[start] - span.edges[words[first - 1][1]] > WIDE_SPACE * span.size
-        amounts = sum(kind_of(fold(span.text[slice(*word)])) == Kind.AMOUNT for word in words[first:])
-        aligned = _ends_column(span, stop, ends)
-        closes_up = _is_followed(span, ends) or amounts > 1
-        if span.text[start:stop] != "$" and not (aligned and (wide or (amounts and closes_up))):
-            cuts = cuts[1:] if amounts > 1 and _ends_column(span, len(span.text), ends) else []
-    if first > 1 and kind_of(fold(span.text[: words[0][1]])) == Kind.AMOUNT and _ends_column(span, words[0][1], ends):
+    cuts = [match.start() for match in _GLUED.finditer(span.text)]
+    if first < len(words):
+        cuts += _cuts_after_label(span, words[first - 1 :], ends) if first else [start for start, _ in words[1:]]
+    if first > 1 and _opens_with_figure(span, words, ends):
         cuts.append(words[0][1])
-    elif first > 1 and _AMOUNT_THEN_REMARK.match(span.text) and span.x1 - span.x0 < REMARK_WIDTH * span.size:
-        cuts += [] if vocabulary.words("borderless.suffixes").match(span.text[words[1][0] :]) else [words[0][1]]
-    return sorted({*cuts, *glued})
+    return sorted(set(cuts))
+
+
+def _cuts_after_label(span: Span, words: list[tuple[int, int]], ends: Ends) -> list[int]:
+    """`words` are the label's last, then numbers. The first of those may be the label's own, as in "Level 1"."""
+    cuts = [start for start, _ in words[1:]]
+    (_, label_stop), (start, stop) = words[:2]
+    wide = span.edges[start] - span.edges[label_stop] > WIDE_SPACE * span.size
+    amounts = sum(kind_of(fold(span.text[slice(*word)])) == Kind.AMOUNT for word in words[1:])
+    in_row = amounts > 1 or (amounts and _is_followed(span, ends))
+    if span.text[start:stop] == "$" or ((wide or in_row) and _ends_column(span, stop, ends)):
+        return cuts
+    return cuts[1:] if amounts > 1 and _ends_column(span, len(span.text), ends) else []
+
+
+def _opens_with_figure(span: Span, words: list[tuple[int, int]], ends: Ends) -> bool:
+    """Whether a remark is set tightly after a number."""
+    stop, rest = words[0][1], span.text[words[1][0] :]
+    if kind_of(fold(span.text[:stop])) != Kind.AMOUNT or span.x1 - span.x0 > REMARK_WIDTH * span.size:
+        return False
+    if vocabulary.words("borderless.suffixes").match(rest):
+        return False
+    leading = _LEADING_AMOUNT.match(span.text)
+    return bool(leading and leading[1]) or _ends_column(span, stop, ends)
 
 
 def _is_numeric(word: str) -> bool:
@@ -175,14 +204,14 @@ def _is_numeric(word: str) -> bool:
     return kind_of(folded) in FIGURES or bool(_SIGN.fullmatch(folded) or _CLOSER.fullmatch(folded))
 
 
-def _ends_column(span: Span, stop: int, ends: list[tuple[float, float]]) -> bool:
+def _ends_column(span: Span, stop: int, ends: Ends) -> bool:
     """Whether a number that stands alone, a little above or below, ends where this character does."""
     x, slack = span.edges[stop], EDGE_SLACK * span.size
     near = ends[bisect_left(ends, (x - slack, 0.0)) : bisect_right(ends, (x + slack, 0.0))]
     return any(span.size / 2 < abs(y - span.y1) < COLUMN_REACH * span.size for _, y in near)
 
 
-def _is_followed(span: Span, ends: list[tuple[float, float]]) -> bool:
+def _is_followed(span: Span, ends: Ends) -> bool:
     return any(x > span.x1 and abs(y - span.y1) < span.size / 2 for x, y in ends)
 
 

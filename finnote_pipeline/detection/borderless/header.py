@@ -138,7 +138,8 @@ class HeaderReader:
         if len(met) < 2:
             return [fragment]
         span, slack = fragment.span, ALIGNED * fragment.size
-        lowest = not any(overlap(h.x0, h.x1, fragment.x0, fragment.x1) > 0 for h in self.placed)
+        headed = [any(h.covers(self.columns.index(column)) for h in self.placed) for column in met]
+        lowest = not all(headed)
         lowest = lowest and self.sheet.opinion.span_cost(fragment, 1) < 2 * ALIGNMENT_ODDS
         gaps = {
             m.start(): (span.edges[m.end()] - span.edges[m.start()]) / span.size for m in _BREAK.finditer(span.text)
@@ -219,8 +220,6 @@ class HeaderReader:
             if not covered or (covered[0] == 0 and not self.columns[0].is_numeric):
                 return None
             if any(other is not heading and rule.start < other.centre < rule.end for other in line):
-                return None
-            if len(covered) > 1 and not any(self._under(column, heading) for column in covered):
                 return None
             return covered[0], covered[-1]
         return None

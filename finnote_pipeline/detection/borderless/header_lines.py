@@ -105,10 +105,12 @@ def _wraps_corner(sheet: Sheet, outline: Outline, line: TextLine, under: TextLin
 def _is_above_table(sheet: Sheet, outline: Outline, index: int, header: list[TextLine], cells: list[Fragment]) -> bool:
     """Whether a line over the figures is a title, or stands above the table's top rule."""
     line, under = sheet.lines[index : index + 2]
+    if sum(map(bool, outline.names([line, *header]))) > sum(map(bool, outline.names(header))) + (len(cells) == 1):
+        return False
     rules = sheet.rules_between(line.middle, under.middle)
     slack = 2 * outline.size
     if outline.is_labelled and any(r.start < outline.x0 + slack and r.end > outline.x1 - slack for r in rules):
-        if len(cells) >= max(2, len(outline.columns) - 1):
+        if len(cells) >= max(2, len(outline.columns) - 1) or (len(cells) > 1 and not outline.is_told_apart(header)):
             return False
         ruled_above = sheet.is_ruled(line.y0 - 4 * line.size, line.middle, outline.x0, outline.x1)
         return not ruled_above and (outline.is_told_apart(header) or len(cells) < len(line.fragments))
@@ -118,4 +120,4 @@ def _is_above_table(sheet: Sheet, outline: Outline, index: int, header: list[Tex
     on_page = min(abs(centre - sheet.page.width / 2), abs(centre - (sheet.x0 + sheet.x1) / 2)) < line.size
     continued = any(abs(f.centre - centre) < 1 or abs(f.x1 - line.x1) < 1 for f in under.fragments)
     wraps = continued and len(under.fragments) > 1 and sheet.steps(line, under) < TIGHT
-    return (on_page or line.x0 < outline.figures_x0 - 10 * line.size) and not wraps
+    return (on_page or line.x0 < outline.figures_x0 - 10 * line.size) and not wraps and all(outline.names(header))

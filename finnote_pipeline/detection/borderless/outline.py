@@ -67,11 +67,13 @@ class Outline:
         bridging = sum(len(found) > 1 and not found[0].lines.isdisjoint(found[1].lines) for found in met)
         return bridging * 3 <= len(met)
 
-    def is_told_apart(self, header: list[TextLine]) -> bool:
-        """Whether a header gives each column of figures a name of its own."""
+    def names(self, header: list[TextLine]) -> list[tuple[str, ...]]:
+        """What a header says over each column of figures."""
         fragments = [fragment for line in header for fragment in line.fragments]
-        names = [tuple(f.folded for f in fragments if column.overlap(f) > -f.size / 2) for column in self.columns]
-        return len(set(names)) == len(names)
+        return [tuple(f.folded for f in fragments if column.overlap(f) > -f.size / 2) for column in self.columns]
+
+    def is_told_apart(self, header: list[TextLine]) -> bool:
+        return len(set(self.names(header))) == len(self.columns)
 
 
 def _may_wrap(fragment: Fragment) -> bool:

@@ -34,7 +34,7 @@ def _are_apart(page: Page, opinion: Opinion, left: list[Fragment], right: list[F
     if page.width > SPREAD_WIDTH and gutter[0] < page.width / 2 < gutter[1]:
         return True
     if not (left_rows or right_rows):
-        return _has_sentences(left) and _has_sentences(right)
+        return False
     if _has_sentences(left) and _has_sentences(right) and _shared(left_rows, right_rows) <= len(right_rows) / 2:
         return True
     by_alignment = _has_prose(page, left, right) or _has_prose(page, right, left) or _are_two_tables(page, left, right)
@@ -51,6 +51,8 @@ def _are_two_tables(page: Page, left: list[Fragment], right: list[Fragment]) -> 
     widths = [max(f.x1 for f in side) - min(f.x0 for f in side) for side in (left, right)]
     rows = [_figure_baselines(side) for side in (left, right)]
     if min(widths) < MIN_PANE_SHARE * page.width:
+        return False
+    if not rows[0] and _shared(rows[1], [f.y1 for f in left]) > 0.7 * len(rows[1]):
         return False
     if all(_is_ruled_alone(page, side) for side, own in zip((left, right), rows, strict=True) if own):
         return True

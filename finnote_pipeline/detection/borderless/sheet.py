@@ -12,6 +12,7 @@ from finnote_pipeline.layout.lines import spans_to_lines
 from finnote_pipeline.model.page import Page, Rule
 
 TIGHT = 1.35  # steps between lines that belong together
+MIN_JUSTIFIED_WORDS = 5
 MAX_NUMBERING_GAP = 5.0  # ems from a heading's number to its title
 _SENTENCE_END = re.compile(r"(?:[a-z]{4}\.|\)\.|\d\.)$")
 
@@ -37,9 +38,11 @@ class TextLine:
 
     @property
     def is_justified(self) -> bool:
-        """Whether it is a line of a sentence whose words are set far apart."""
-        words = [f for f in self.fragments if f.span.text.isalpha() and f.span.text.islower()]
-        return len({f.folded for f in words}) > max(3, len(self.fragments) / 2)
+        """Whether it is a line of a sentence whose words are set far apart, all by the same gap."""
+        if len(self.fragments) < MIN_JUSTIFIED_WORDS or not any(f.span.text.islower() for f in self.fragments):
+            return False
+        gaps = [b.x0 - a.x1 for a, b in pairwise(self.fragments)]
+        return max(gaps) - min(gaps) < 0.15 * self.size and len({f.folded for f in self.fragments}) > len(gaps) - 2
 
     @property
     def ends_sentence(self) -> bool:
