@@ -56,16 +56,16 @@ def make_example(labelled: LabelledPage) -> Example | None:
 def _place(fragment: Fragment, labelled: LabelledPage) -> _Place:
     x, y = fragment.centre, fragment.middle
     for index, grid in enumerate(labelled.grids):
-        if _holds(grid.box, x, y):
+        if holds(grid.box, x, y):
             cell = _cell_of(fragment, grid)
             if cell is None:
                 return _Place(UNKNOWN)
             rows, columns = (cell.row, cell.row + cell.row_span), (cell.column, cell.column + cell.column_span)
             return _Place(_role(cell, grid), index, *rows, *columns, grid.row_parents.get(cell.row, -1))
-    return _Place(UNKNOWN if any(_holds(box, x, y) for box in labelled.unknown) else Role.OUTSIDE)
+    return _Place(UNKNOWN if any(holds(box, x, y) for box in labelled.unknown) else Role.OUTSIDE)
 
 
-def _holds(box: Box, x: float, y: float) -> bool:
+def holds(box: Box, x: float, y: float) -> bool:
     return box[0] <= x <= box[2] and box[1] <= y <= box[3]
 
 
@@ -76,7 +76,7 @@ def _cell_of(fragment: Fragment, grid: Grid) -> Cell | None:
         c for c in grid.cells if c.box[1] - 2 < y < c.box[3] + 2 and c.box[0] < fragment.x1 and fragment.x0 < c.box[2]
     ]
     holding = [cell for cell in touched if text in cell.text.replace(" ", "")]
-    return max(holding, key=lambda cell: _holds(cell.box, fragment.centre, y), default=None)
+    return max(holding, key=lambda cell: holds(cell.box, fragment.centre, y), default=None)
 
 
 def _role(cell: Cell, grid: Grid) -> Role:

@@ -13,12 +13,13 @@ from finnote_pipeline.detection.borderless.sheet import Sheet
 from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.model.table import Grid
 
+WEIGHTS: Path | None = None
 MAX_NODES = 2500  # the graph takes memory by the square, so a denser page is left to alignment
 MIN_SMALL_FIGURES = 3
 MIN_CELLS_OF_WORDS = 6
 
 
-def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: Path | None = None) -> list[Grid]:
+def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: Path | None = WEIGHTS) -> list[Grid]:
     """The grids among the spans that no ruled grid holds. Without `weights`, alignment works alone."""
     fragments = spans_to_fragments(spans)
     if not _has_candidates(fragments):

@@ -15,7 +15,6 @@ from finnote_pipeline.detection.borderless.graph import Array, Graph
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.model.table import Method
 
-WEIGHTS = Path(__file__).with_name("structure.onnx")
 OUTPUTS = ("roles", "spans", "relations")
 WIDEST_SPAN = 6  # columns; wider headings share this class
 ALIGNMENT_ODDS = 2.5  # how sure the network must be, in log odds, to overrule alignment
@@ -50,7 +49,7 @@ def _session(weights: Path) -> Any:
     return onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
 
 
-def run_network(graph: Graph, weights: Path = WEIGHTS) -> list[Array]:
+def run_network(graph: Graph, weights: Path) -> list[Array]:
     """Probabilities for each of OUTPUTS."""
     return list(_session(weights).run(OUTPUTS, graph._asdict()))
 

@@ -1,0 +1,142 @@
+"""Pages whose structure is known: generated ones, ruled ones with their rules removed, and those whose sums hold."""
+
+import random
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from finnote_pipeline import stages
+from finnote_pipeline.model.document import Document, Line, Overrides, PageFlow
+from finnote_pipeline.model.fact import Check, Extraction, Fact
+from finnote_pipeline.model.page import Box, Page, ParsedReport, Rule, Span
+from finnote_pipeline.model.table import Grid
+from finnote_pipeline.structure.headers import cells_to_rows, count_header_rows
+from finnote_pipeline.training.examples import LabelledPage, holds
+from finnote_pipeline.training.generator import generate_page
+from finnote_pipeline.training.scoring import readings
+
+HOLD_OUT_ONE_IN = 3  # issuers
+MAX_STRIPPED_PAGES = 80  # of one report
+MAX_CELL_LENGTH = 120  # a grid with longer cells is a form, not a table
+COLUMN_GAP = 4.0  # ems
+RULE_SLACK = 3.0  # points
+
+
+@dataclass
+class Report:
+    """A report as alignment alone reads it, so that the labels owe nothing to earlier weights."""
+
+    path: Path
+    parsed: ParsedReport
+    document: Document
+    extraction: Extraction
+
+    @property
+    def issuer(self) -> str:
+        identity = self.document.identity
+        return identity.company_code or identity.company_name or self.path.stem
+
+    @property
+    def is_held_out(self) -> bool:
+        return zlib.crc32(self.issuer.encode()) % HOLD_OUT_ONE_IN == 0
+
+
+def read_report(path: Path, parsed: ParsedReport, weights: Path | None = None) -> Report:
+    document = stages.find_regions(path.stem, parsed, Overrides(), weights)
+    return Report(path, parsed, document, stages.normalize(document, stages.structure_tables(document), path, None))
+
+
+def generated_pages(seeds: range) -> Iterator[LabelledPage]:
+    for sample in map(generate_page, seeds):
+        if sample.borders != "grid":
+            yield LabelledPage(sample.page, sample.grids)
+
+
+def stripped_pages(report: Report) -> Iterator[LabelledPage]:
+    """Ruled tables label themselves. Each page keeps all its horizontal rules, three of them, or none."""
+    dice = random.Random(report.path.stem)
+    pages = [(page, flow) for page, flow in _text_pages(report) if any(g.method == "ruled" for g in _grids(flow))]
+    for page, flow in dice.sample(pages, min(len(pages), MAX_STRIPPED_PAGES)):
+        grids = [_with_header(grid) for grid in _grids(flow) if grid.method == "ruled" and _is_plain(grid)]
+        if not grids:
+            continue
+        style = dice.choice(("rows", "three lines", "none"))
+        rules = [rule for rule in page.horizontals if style == "rows" or not any(_is_in(rule, g.box) for g in grids)]
+        if style == "three lines":
+            rules += [rule for grid in grids for rule in _three_lines(grid)]
+        fills = page.fills if dice.random() < 0.5 else []
+        yield _labelled(replace(page, horizontals=rules, verticals=[], fills=fills), flow, grids)
+
+
+def summed_pages(report: Report) -> Iterator[LabelledPage]:
+    """Borderless tables with a sum that holds, none that fails, and a heading of its own for each column."""
+    facts = {fact.fact_id: fact for fact in report.extraction.facts}
+    verdicts: dict[int, list[tuple[Fact, bool]]] = {}
+    for check in report.extraction.checks:
+        for fact in (facts[fact_id] for fact_id, _ in check.addends if not check.advisory):
+            verdicts.setdefault(fact.page, []).append((fact, sum_holds(check)))
+    for page, flow in _text_pages(report):
+        grids = []
+        for grid in _grids(flow):
+            box = page.frame.map(grid.box)
+            own = [held for fact, held in verdicts.get(page.number, []) if holds(box, *_centre(fact.box))]
+            if grid.method != "ruled" and own and all(own) and _names_its_columns(grid):
+                grids.append(grid)
+        if grids:
+            yield _labelled(page, flow, grids)
+
+
+def sum_holds(check: Check) -> bool:
+    return abs(check.printed - check.expected) <= check.tolerance
+
+
+def _text_pages(report: Report) -> list[tuple[Page, PageFlow]]:
+    pairs = zip(report.parsed.pages, report.document.pages, strict=True)
+    return [(page, flow) for page, flow in pairs if page.origin == "text"]
+
+
+def _grids(flow: PageFlow) -> list[Grid]:
+    return [block for block in flow.blocks if isinstance(block, Grid)]
+
+
+def _centre(box: Box) -> tuple[float, float]:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+def _labelled(page: Page, flow: PageFlow, grids: list[Grid]) -> LabelledPage:
+    lines = [block for block in flow.blocks if isinstance(block, Line)]
+    boxes = [grid.box for grid in _grids(flow)]
+    spans: list[Span] = [span for span in page.spans if any(holds(box, *_centre(span.box)) for box in boxes)]
+    spans += [span for line in lines for span in line.spans]
+    # Lines set in columns may belong to a table that alignment missed.
+    tabular = [ln.box for ln in lines if any(b.x0 - a.x1 > COLUMN_GAP * a.size for a, b in pairwise(ln.spans))]
+    return LabelledPage(replace(page, spans=spans), grids, boxes + tabular)
+
+
+def _is_plain(grid: Grid) -> bool:
+    """Not a form, whose rows are divided each in its own way."""
+    header_rows = _with_header(grid).header_rows or 0
+    merged = any(cell.row >= header_rows and cell.column and cell.column_span > 1 for cell in grid.cells)
+    return len(grid.column_edges) > 2 and not merged and all(len(cell.text) < MAX_CELL_LENGTH for cell in grid.cells)
+
+
+def _with_header(grid: Grid) -> Grid:
+    return replace(grid, header_rows=count_header_rows(cells_to_rows(grid.cells, len(grid.row_edges) - 1)))
+
+
+def _is_in(rule: Rule, box: Box) -> bool:
+    return box[1] - RULE_SLACK < rule.at < box[3] + RULE_SLACK and rule.start < box[2] and rule.end > box[0]
+
+
+def _three_lines(grid: Grid) -> list[Rule]:
+    x0, y0, x1, y1 = grid.box
+    return [Rule(y, x0, x1) for y in sorted({y0, grid.row_edges[grid.header_rows or 0], y1})]
+
+
+def _names_its_columns(grid: Grid) -> bool:
+    headings = {reading.box[0]: reading.headings for reading in readings(grid)}
+    return len(set(headings.values()) - {""}) == len(headings)
