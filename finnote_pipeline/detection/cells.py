@@ -7,6 +7,8 @@ from finnote_pipeline.model.page import Box, Span
 from finnote_pipeline.model.table import Cell
 
 CELL_PADDING = 5.5  # points: what word processors leave between a cell's rule and its text
+_RATE = re.compile(r"\d+(?:\.\d+)?%")
+_RATE_LIST = re.compile(rf"{_RATE.pattern}(?:\s*[、，,/；;或及和]\s*{_RATE.pattern})+")
 _FOOTNOTE_MARK = re.compile(r"(?:[(（]?(?:注|註)?\s?(?:\d{1,2}|[a-z]|[ivx]{1,4})?[)）]?,?\s?){1,3}|[*#†^]+")
 
 
@@ -36,6 +38,11 @@ def spans_to_cell(
     indent = round(left_gap / first.size, 2)
     cell = Cell(row, column, text, page, box, row_span, column_span, indent, centred, bold, confidence, tuple(marks))
     cell.full = box[2] - last.x1 < CELL_PADDING + last.size
+    if text.count("%") > 1 and _RATE_LIST.fullmatch(text):
+        rates = (span.slice(*match.span()) for span in spans for match in _RATE.finditer(span.text))
+        cell.listed = tuple((rate.text, rate.box) for rate in rates)
+        if "".join(rate for rate, _ in cell.listed) != re.sub(r"[^\d.%]", "", text):  # a rate is wrapped
+            cell.listed = ()
     return cell
 
 

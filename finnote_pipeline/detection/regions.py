@@ -21,7 +21,9 @@ def find_regions(report_id: str, parsed: ParsedReport, overrides: Overrides) -> 
         borderless = pinned + find_borderless(page, _outside(spans, pinned), grids + pinned)
         blocks = order_blocks(page, _outside(spans, borderless), grids + borderless)
         pages.append(PageFlow(page.number, page.width, page.height, page.frame, running, blocks))
-    return Document(report_id, parsed.page_count, pages, identify(pages, overrides), outline(pages), parsed.unread)
+    identity = identify(pages, overrides)
+    sections = outline(pages, bilingual=identity.language == "bilingual")
+    return Document(report_id, parsed.page_count, pages, identity, sections, parsed.unread)
 
 
 def _outside(spans: list[Span], grids: list[Grid]) -> list[Span]:

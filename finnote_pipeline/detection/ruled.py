@@ -107,6 +107,8 @@ def _separate_figures(spans: list[Span], text: str) -> int:
     """How many figures a cell holds. One number wrapped over lines is one."""
     if len(spans) < 2 or is_well_formed(text):
         return bool(spans) and is_figure(text)
+    if len({round(span.y1) for span in spans}) == len(spans) and not all(is_well_formed(span.text) for span in spans):
+        return is_figure(text)  # the start or the end of a number that a page break cut
     count = sum(is_amount(span.text) for span in spans)
     return count if count >= len(spans) / 3 else 0
 

@@ -4,6 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from finnote_pipeline.layout.figures import compact
 from finnote_pipeline.layout.numerals import small_number
 from finnote_pipeline.model.table import Scope
 from finnote_pipeline.vocabulary import CJK, entry, fold, fold_in_place, named_words, words
@@ -52,19 +53,26 @@ def without_continuation(title: str) -> tuple[str, bool]:
 
 @lru_cache(maxsize=1 << 12)
 def read_statement_title(text: str) -> StatementTitle | None:
-    if len(text) > MAX_TITLE_LENGTH or not words("layout.statement_hint").search(fold(text)):
+    if len(text) > MAX_TITLE_LENGTH or not words("layout.statement_hint").search(compact(text)):
         return None
     numbering = read_numbering(text)
     title, _ = without_continuation(numbering.title if numbering else text)
     folded = fold(title)
     # A bilingual title is read by its English half.
-    for candidate in (folded, _WIDE.sub("", folded).strip()) if CJK.search(folded) else (folded,):
-        bare = words("layout.title_padding").sub("", candidate).strip()
-        scopes = [scope for scope, pattern in named_words("layout.title_scope").items() if pattern.search(bare)]
-        for pattern in named_words("layout.title_scope").values():
-            bare = pattern.sub("", bare).strip()
-        for kind, pattern in named_words("layout.statement").items():
+    for candidate in (folded, _WIDE.sub("", folded)) if CJK.search(folded) else (folded,):
+        bare = compact(words("layout.title_padding").sub("", candidate))
+        scopes = []
+        for name, pattern in _spaceless("layout.title_scope").items():
+            bare, count = pattern.subn("", bare)
+            scopes += [name] * count
+        for kind, pattern in _spaceless("layout.statement").items():
             if pattern.fullmatch(bare):
                 scope: Scope | None = "consolidated" if "consolidated" in scopes else "parent" if scopes else None
                 return StatementTitle(kind, scope, title)
     return None
+
+
+@cache
+def _spaceless(path: str) -> dict[str, re.Pattern[str]]:
+    """Titles are set with every kind of letter spacing, so spaces in them mean nothing."""
+    return {name: re.compile(pattern.pattern.replace(" ", "")) for name, pattern in named_words(path).items()}

@@ -14,10 +14,11 @@ from finnote_pipeline.vocabulary import CJK, entry, fold, fold_in_place, named_w
 
 COVER_PAGES = 3
 FRONT_PAGES = 14
+CODE_PAGES = 30
+MAX_CODE_DISTANCE = 50  # characters from the label, which may name the exchange first
 YEARS_NAMED = 6
 SAMPLED_PAGES = 60
 MIN_DATE_SHARE = 0.2  # of the commonest date's mentions, for a later date to be the period's end
-_MONTHS = {"annual": 12, "interim": 6, "quarterly": 3}
 
 
 def identify(pages: list[PageFlow], overrides: Overrides) -> Identity:
@@ -29,8 +30,9 @@ def identify(pages: list[PageFlow], overrides: Overrides) -> Identity:
     identity = Identity(language=_language(printed, sample))
     identity.decimal_comma = identity.language in entry("identity.decimal_comma_languages")
     identity.currency = _commonest("identity.currency", sample)
-    identity.company_code = overrides.company_code or _company_code(pages[:FRONT_PAGES])
-    identity.company_name = _company_name(front, [text for page in pages[::step] for text in page.running])
+    identity.company_code = overrides.company_code or _company_code(pages[:CODE_PAGES])
+    running = [text for page in pages[::step] for text in page.running]
+    identity.company_name = _company_name([text for page in front for text in page] + running, sample)
     identity.market = _market(identity, cover)
     _set_period(identity, cover, " ".join(sample.split()), overrides.period_end)
     return identity
@@ -69,24 +71,29 @@ def _company_code(pages: list[PageFlow]) -> str | None:
                 texts += [f"{h.text} {c.text}" for c in grid.cells if (h := heads.get(c.column)) and c.row > h.row]
         for text in texts:
             label = words("identity.code_label").pattern
-            codes = re.findall(rf"(?:{label})[\s:()a-z]{{0,12}}?(\d{{1,6}})(?![\d,])", fold(text))
+            codes = re.findall(rf"(?:{label})[\s:()a-z\u4e00-\u9fff]{{0,{MAX_CODE_DISTANCE}}}?(\d{{1,6}})(?![\d,年月])", fold(text))
+            if page.number > FRONT_PAGES:  # short codes further in are those of the directors' other companies
+                codes = [code for code in codes if len(code) == 6]
             if codes:
                 code: str = max(codes, key=lambda code: len(code) == 6)  # the mainland code of a dual listing
                 return code.zfill(5)
     return None
 
 
-def _company_name(front: list[list[str]], running: list[str]) -> str | None:
-    """The name on the cover or in the running head that the front pages repeat most."""
-    names: Counter[str] = Counter()
+def _company_name(texts: list[str], sample: str) -> str | None:
+    """Of the names that open a line in the front pages or the running heads, the one that the report uses most."""
     spellings: dict[str, str] = {}
-    for weight, texts in [(3, page) for page in front[:COVER_PAGES]] + [(1, running), *((1, page) for page in front)]:
-        for text in map(unwrap, texts):
-            match = words("identity.company_name").match(fold_in_place(text))
-            if match and not words("identity.not_the_company").search(match[0]):
-                spellings.setdefault(match[0], text[: match.end()].strip())
-                names[match[0]] += weight
-    return spellings[names.most_common(1)[0][0]] if names else None
+    lines: Counter[str] = Counter()
+    for text in map(unwrap, texts):
+        folded = fold_in_place(text)
+        starts = [0, *(match.end() for match in words("identity.before_name").finditer(folded))]
+        for match in filter(None, (words("identity.company_name").match(folded, start) for start in starts)):
+            if not words("identity.not_the_company").search(match[0]):
+                spellings.setdefault(match[0], text[match.start() : match.end()].strip())
+                lines[match[0]] += 1
+    uses = {name: sample.count(name) + 2 * count for name, count in lines.items()}
+    whole = [name for name in uses if not any(o != name and o.endswith(name) and uses[o] > uses[name] / 2 for o in uses)]
+    return spellings[max(whole, key=uses.__getitem__)] if whole else None
 
 
 def _market(identity: Identity, cover: str) -> str | None:
@@ -101,7 +108,9 @@ def _set_period(identity: Identity, cover: str, sample: str, supplied: date | No
     types = [(m.start(), name) for name, p in named_words("identity.report_type").items() if (m := p.search(cover))]
     identity.report_type = min(types)[1] if types else "other"
     mentions = Counter(match.in_year(match.year) for match in find_dates(cover + " " + sample) if match.year)
-    end = supplied or _titled_end(cover, identity) or _commonest_end(mentions)
+    # A prospectus forecasts, so its latest date is not its period's end.
+    share = 1.0 if identity.report_type == "prospectus" else MIN_DATE_SHARE
+    end = supplied or _titled_end(cover, identity) or _commonest_end(mentions, share)
     if end is None:
         return
     identity.period_end = end
@@ -113,8 +122,9 @@ def _set_period(identity: Identity, cover: str, sample: str, supplied: date | No
     if identity.market != "cn":
         identity.year_ends = [_weekly_year_end(nominal, end, mentions) for nominal in identity.year_ends]
     identity.period_start = identity.year_ends[0] + DAY
-    if identity.report_type == "other" and (end - year_end).days < 300:
-        identity.report_type = "interim" if 170 < (end - year_end).days < 190 else "quarterly"
+    if identity.report_type == "other":
+        days = (end - year_end).days
+        identity.report_type = "annual" if days > 300 else "interim" if 170 < days < 190 else "quarterly"
 
 
 def _weekly_year_end(nominal: date, end: date, mentions: Counter[date]) -> date:
@@ -142,12 +152,12 @@ def _titled_end(cover: str, identity: Identity) -> date | None:
     return month_end(min(titles)[2], min(titles)[1]) if titles else None
 
 
-def _commonest_end(mentions: Counter[date]) -> date | None:
+def _commonest_end(mentions: Counter[date], share: float) -> date | None:
     ends = {day: count for day, count in mentions.items() if day.day > 1 or count > 20}
     if not ends:
         return None
     most = max(ends.values())
-    likely = [day for day, count in ends.items() if count >= MIN_DATE_SHARE * most]
+    likely = [day for day, count in ends.items() if count >= share * most]
     # A period's end is a month's last day, or has last year's end beside it. A signing date has neither.
     paired = [
         d for d in likely if (d + DAY).day == 1 or any((d - other).days in (364, 365, 366, 371) for other in ends)
@@ -158,7 +168,9 @@ def _commonest_end(mentions: Counter[date]) -> date | None:
 def _months_covered(report_type: str, sample: str) -> int:
     if report_type in ("annual", "audit", "prospectus"):
         return 12
+    if report_type == "interim":
+        return 6
     counts = {int(months): len(p.findall(sample)) for months, p in named_words("periods.months").items()}
     if counts[12] > sum(counts.values()) / 2 or not any(counts.values()):
-        return _MONTHS.get(report_type, 12)
+        return 3 if report_type == "quarterly" else 12
     return next((months for months in (9, 6, 3) if counts[months] > max(counts.values()) / 5), 12)

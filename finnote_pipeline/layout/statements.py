@@ -7,18 +7,18 @@ from finnote_pipeline.model.document import Line, PageFlow
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.vocabulary import CJK
 
-MAX_PAGE_GAP = 7  # between the titles of one set of statements
+MAX_LINES_BETWEEN = 45  # of text between the titles of one set of statements
 MAX_LINES_TO_GRID = 12
 TITLE_ROWS = 3
 
-_Found = tuple[int, int, StatementTitle]  # page, id of the block, title
+_Found = tuple[int, int, StatementTitle]  # lines of text before it, id of its block, title
 
 
 def find_primary_titles(pages: list[PageFlow]) -> dict[int, StatementTitle]:
     """The titles of the primary statements, by the id of their line or grid."""
     runs: list[list[_Found]] = []
     for found in _titles_above_figures(pages):
-        if not runs or found[0] - runs[-1][-1][0] > MAX_PAGE_GAP:
+        if not runs or found[0] - runs[-1][-1][0] > MAX_LINES_BETWEEN:
             runs.append([])
         runs[-1].append(found)
     if not runs:
@@ -41,34 +41,32 @@ def find_primary_titles(pages: list[PageFlow]) -> dict[int, StatementTitle]:
 def _titles_above_figures(pages: list[PageFlow]) -> list[_Found]:
     titles: list[_Found] = []
     waiting: list[_Found] = []
-    lines_since = 0
+    lines = lines_since = 0
     for page in pages:
         for block in page.blocks:
             if isinstance(block, Line):
-                lines_since += 1
+                lines, lines_since = lines + 1, lines_since + 1
                 title = read_statement_title(block.text) or read_statement_title(block.spans[0].text)
                 if title and not any(is_amount(span.text) for span in block.spans[1:]):
-                    translation = waiting and lines_since <= 2 and waiting[0][2].kind == title.kind
-                    waiting = (
-                        [*waiting, (page.number, id(block), waiting[0][2])]
-                        if translation
-                        else [(page.number, id(block), title)]
-                    )
+                    if waiting and lines_since <= 2 and waiting[0][2].kind == title.kind:  # its translation
+                        waiting.append((lines, id(block), waiting[0][2]))
+                    else:
+                        waiting = [(lines, id(block), title)]
                     lines_since = 0
                 elif lines_since > MAX_LINES_TO_GRID:
                     waiting = []
                 continue
-            waiting = waiting or _title_inside(block)
+            waiting = waiting or _title_inside(block, lines)
             if sum(is_amount(cell.text) and not cell.text.isdigit() for cell in block.cells) > 1:
                 titles += waiting
                 waiting = []
     return titles
 
 
-def _title_inside(grid: Grid) -> list[_Found]:
+def _title_inside(grid: Grid, lines: int) -> list[_Found]:
     for cell in grid.cells:
         if cell.row >= TITLE_ROWS:
             break
         if cell.column == 0 and (title := read_statement_title(unwrap(cell.text))):
-            return [(grid.page, id(grid), title)] if title.scope else []
+            return [(lines, id(grid), title)] if title.scope else []
     return []

@@ -19,6 +19,7 @@ class Row(Struct, gc=False):
     under_rule: bool = False
     parent: int | None = None  # the parent's index
     path: tuple[str, ...] = ()
+    details: tuple[str, ...] = ()  # short texts in columns among the values, such as a debt's age
     edge: Edge | None = None  # a balance at the start or end of a period, by its label
 
     @property
@@ -41,3 +42,4 @@ class Section(Struct):
     columns: list[Column]  # those that hold values
     cells: dict[tuple[int, int], Cell]  # by Row.index and Column.index; blank cells are left out
     facts: dict[tuple[int, int], Fact] = {}  # by the same key; dashes and text have none
+    listed: list[Fact] = []  # those of cells that list several rates

@@ -46,6 +46,7 @@ class Cell(Struct, array_like=True, gc=False):
     doubt: str = ""  # why the cell must go to review whatever the sums say
     full: bool = False  # its last line has no room for another character, so the text may go on
     claims: Claims | None = None
+    listed: tuple[tuple[str, Box], ...] = ()  # each rate and its box, in a cell such as "13%、9%、6%"
 
 
 class Grid(Struct, tag=True, array_like=True):

@@ -1,11 +1,16 @@
 """Turn a table's cells into facts."""
 
+from decimal import Decimal
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
 from finnote_pipeline.model.document import Identity
 from finnote_pipeline.model.fact import Fact
-from finnote_pipeline.model.section import Section
-from finnote_pipeline.model.table import Table, cell_id
+from finnote_pipeline.model.section import Column, Row, Section
+from finnote_pipeline.model.table import Cell, Scope, Table, cell_id
 from finnote_pipeline.normalization.numbers import Number, read_number
-from finnote_pipeline.normalization.table_units import SectionUnits
+from finnote_pipeline.normalization.table_units import Resolved, SectionUnits
 from finnote_pipeline.normalization.units import Unit, read_declared_unit
 from finnote_pipeline.semantics.periods import Period, section_periods
 from finnote_pipeline.semantics.scope import column_scopes, named_scope, section_scope
@@ -14,6 +19,14 @@ from finnote_pipeline.semantics.timeline import Timeline
 
 MALFORMED = "malformed number"
 _UNDATED = Period("instant", None, None)
+
+
+class _Place(NamedTuple):
+    table: Table
+    row: Row
+    column: Column
+    scope: Scope
+    period: Period
 
 
 class FactReader:
@@ -44,38 +57,46 @@ class FactReader:
             row_scope = named_scope(row.path[0]) if len(row.path) > len(row.labels) else None
             for column, scope in zip(section.columns, scopes, strict=True):
                 key = (row.index, column.index)
-                if (number := numbers.get(key)) is None:
+                if (cell := section.cells.get(key)) is None:
                     continue
-                cell, period = section.cells[key], periods.get(key, _UNDATED)
-                if claims := cell.claims:
-                    period = Period(claims.period_type, claims.period_start, claims.period_end)
-                unit = units.resolve(*key, number)
-                section.facts[key] = Fact(
-                    cell_id(table.table_id, cell.row, cell.column),
-                    table.table_id,
-                    cell.row,
-                    cell.column,
-                    table.source,
-                    table.context.note,
-                    (claims and claims.scope) or row_scope or scope,
-                    row.path,
-                    column.path,
-                    *period,
-                    value=None if number.value is None else number.value.scaleb(unit.scale),
-                    unit=unit.unit,
-                    unit_source=unit.source,
-                    decimals=number.places - unit.scale,
-                    raw_text=cell.text.replace("\n", ""),
-                    page=cell.page,
-                    box=cell.box,
-                    confidence=round(cell.confidence * table.confidence, 3),
-                    is_comparative=bool(self.timeline and period.end and period.end < self.timeline.start),
-                    duplicate_of=claims.duplicate_of if claims else None,
-                    footnote_to=claims.footnote_to if claims else None,
-                    evidence=cell.evidence,
-                    doubt=cell.doubt or (MALFORMED if number.value is None else ""),
-                    needs_sum=cell.confidence < 1,
-                )
+                place = _Place(table, row, column, row_scope or scope, periods.get(key, _UNDATED))
+                if (number := numbers.get(key)) is not None:
+                    section.facts[key] = self._fact(place, cell, number, units.resolve(*key, number))
+                for count, (text, box) in enumerate(cell.listed, 1):
+                    if (rate := read_number(text)) is not None:
+                        fact = self._fact(place, replace(cell, text=text, box=box), rate, units.resolve(*key, rate))
+                        fact.fact_id += f".{count}"
+                        section.listed.append(fact)
+
+    def _fact(self, place: _Place, cell: Cell, number: Number, unit: Resolved) -> Fact:
+        table, claims = place.table, cell.claims
+        period = Period(claims.period_type, claims.period_start, claims.period_end) if claims else place.period
+        return Fact(
+            cell_id(table.table_id, cell.row, cell.column),
+            table.table_id,
+            cell.row,
+            cell.column,
+            table.source,
+            table.context.note,
+            (claims and claims.scope) or place.scope,
+            place.row.path + place.row.details,
+            place.column.path,
+            *period,
+            value=None if number.value is None else number.value * Decimal(10) ** unit.scale,
+            unit=unit.unit,
+            unit_source=unit.source,
+            decimals=number.places - unit.scale,
+            raw_text=cell.text.replace("\n", ""),
+            page=cell.page,
+            box=cell.box,
+            confidence=round(cell.confidence * table.confidence, 3),
+            is_comparative=bool(self.timeline and period.end and period.end < self.timeline.start),
+            duplicate_of=claims.duplicate_of if claims else None,
+            footnote_to=claims.footnote_to if claims else None,
+            evidence=cell.evidence,
+            doubt=cell.doubt or (MALFORMED if number.value is None else ""),
+            needs_sum=cell.confidence < 1,
+        )
 
 
 def _statements_unit(tables: list[Table]) -> Unit:

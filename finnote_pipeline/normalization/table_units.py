@@ -120,7 +120,7 @@ class SectionUnits:
             return "money", "cell" if cell.kind else "column"
         if self.table.kind:
             return self.table.kind, self.source
-        return "money" if self.table or self.section.table.context.in_accounts else "other", self.source
+        return "money" if self.table else "other", self.source
 
 
 def _table_unit(section: Section, numbers: dict[tuple[int, int], Number], accounts: Unit) -> tuple[Unit, str]:
@@ -145,9 +145,11 @@ def _table_unit(section: Section, numbers: dict[tuple[int, int], Number], accoun
         return found, source
     # Notes follow their statements, unless they print cents that the statements' scale would not have.
     has_cents = any(number.places == 2 and abs(number.value or 0) > 10_000 for number in numbers.values())
-    if context.in_accounts and accounts.scale and not has_cents:
+    if context.in_accounts and accounts.scale and not any(number.places > 1 for number in numbers.values() if not number.unit):
         return accounts, "general"
-    return (Unit("money"), source) if has_cents else (Unit(), source)
+    if has_cents or (context.in_accounts and not accounts.scale):
+        return Unit("money"), source
+    return Unit(), source
 
 
 def _share_scale(section: Section, table: Unit) -> int:

@@ -11,6 +11,7 @@ Trace = dict[str, Any]  # an entry of PyMuPDF's get_texttrace
 FILLED, STROKED, INVISIBLE = 0, 1, 3
 # Distances in ems.
 WORD_GAP = 0.17
+PRINTED_SPACE = 0.08  # a narrower gap is enough where a space was printed
 SPAN_GAP = 0.75
 BASELINE_SLACK = 0.2
 DOUBLING_SLACK = 0.15
@@ -74,6 +75,7 @@ def _trace_to_runs(trace: Trace, turn: Frame) -> list[Span]:
     if turn.a != 1.0:
         glyphs = [(code, glyph, turn.map(at + at)[:2], turn.map(box)) for code, glyph, at, box in glyphs]
     word_gap, span_gap, slack = WORD_GAP * size, SPAN_GAP * size, BASELINE_SLACK * size
+    plain_gap = word_gap
     runs: list[Span] = []
     text: list[str] = []
     edges: list[float] = []
@@ -86,6 +88,7 @@ def _trace_to_runs(trace: Trace, turn: Frame) -> list[Span]:
 
     for code, glyph, (_, y), (x0, _, x1, _) in glyphs:
         if code in BLANKS:
+            word_gap = PRINTED_SPACE * size
             continue
         gap = x0 - right
         if not text:
@@ -107,7 +110,7 @@ def _trace_to_runs(trace: Trace, turn: Frame) -> list[Span]:
             continue
         text.append("\ufffd" if 0xD800 <= code <= 0xDFFF else chr(code))
         edges.append(x0)
-        right = x1
+        right, word_gap = x1, plain_gap
     if text:
         close_run()
     return runs

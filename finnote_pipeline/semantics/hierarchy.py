@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from finnote_pipeline.layout.headings import Numbering, read_numbering
 from finnote_pipeline.model.section import Row, Section
-from finnote_pipeline.vocabulary import fold, words
+from finnote_pipeline.vocabulary import fold, named_words, words
+from finnote_pipeline.semantics.period_words import read_time
 
 INDENT_STEP = 0.45  # ems
 
@@ -40,7 +41,8 @@ def build_hierarchy(section: Section) -> None:
             if stack and _is_indented(row, stack[-1].row):
                 stack[-1].has_indented_child = True
             if words("tables.subtotal").search(label) and stack and stack[-1].is_heading and not stack[-1].numbering:
-                stack.pop()
+                if not is_period_heading(stack[-1].row):
+                    stack.pop()
             elif label:
                 stack.append(entry)
         row.parent = parent.index if parent else None
@@ -72,11 +74,14 @@ def _is_indented(row: Row, other: Row) -> bool:
 def _close_finished(stack: list[_Open], entry: _Open, label: str, flat: bool) -> None:
     """Pop the stack until its top is the row's parent."""
     row = entry.row
-    if words("tables.grand_total").fullmatch(label.replace(" ", "")):
-        headings = [open_row for open_row in stack if open_row.is_heading and not open_row.numbering]
-        stack[:] = (
-            headings[:1] if headings and words("tables.period_heading").search(fold(headings[0].row.label)) else []
-        )
+    if is_period_heading(row) and not entry.numbering:
+        earlier = [depth for depth, other in enumerate(stack) if is_period_heading(other.row)]
+        if earlier:
+            del stack[earlier[0] :]
+        elif stack and (stack[-1].row.has_numbers or stack[-1].row.index != row.index - 1):
+            stack.clear()
+    elif words("tables.grand_total").fullmatch(label.replace(" ", "")):
+        stack[:] = [other for other in stack if is_period_heading(other.row) and not other.numbering]
     elif not label:
         while stack and not stack[-1].is_heading:
             stack.pop()
@@ -110,6 +115,8 @@ def _holds(stack: list[_Open], entry: _Open, label: str, flat: bool) -> bool:
     """Whether the top of the stack is the parent of an unnumbered row."""
     top, row = stack[-1], entry.row
     above = fold(top.row.labels[0])
+    if is_period_heading(top.row) and not top.numbering:
+        return True
     if top.of_which and top.row.has_numbers:
         return False  # the rows after 其中：甲 are indented to line up with 甲, and are its siblings
     if words("tables.sign_prefix").match(above) and not above.endswith(":") and not words("tables.bullet").match(label):
@@ -125,4 +132,16 @@ def _holds(stack: list[_Open], entry: _Open, label: str, flat: bool) -> bool:
         return not (ends_group and row.indent is not None) and not _is_indented(top.row, row)
     if top.numbering:
         return top.numbering.style == "chinese" and flat
-    return bool(words("tables.currency_name").fullmatch(label)) and not words("tables.currency_name").fullmatch(above)
+    return _names_currency(label) and not _names_currency(above)
+
+
+def _names_currency(label: str) -> bool:
+    return len(label) < 12 and any(pattern.fullmatch(label) for pattern in named_words("units.currency").values())
+
+
+def is_period_heading(row: Row) -> bool:
+    """A row with nothing but a date or a year, which governs the rows down to the next such row."""
+    if row.has_numbers or not row.labels:
+        return False
+    time = read_time(row.label)
+    return bool(time.dates or time.years or time.prior or time.current or time.edge) and len(time.rest) <= 1

@@ -1,5 +1,6 @@
 """The period of each cell, from its caption, its column, its row and its place in a roll-forward."""
 
+import re
 from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
@@ -11,8 +12,10 @@ from finnote_pipeline.semantics.period_words import Nature, TimeWords, read_natu
 from finnote_pipeline.semantics.timeline import Frame, Timeline
 from finnote_pipeline.vocabulary import fold, words
 
+_FULL_STOP = re.compile(r"。|(?<=[a-z]{3})\.(?: |$)")
 NEAR_CAPTION_LINES = 4
 MAX_CAPTION_REST = 40
+MAX_ODD_SHARE = 0.2
 RECENT_YEARS = 2  # an older year beside other words is a name, as in "2014 bonds"
 _STATEMENT_NATURE: dict[str | None, Nature] = {
     "balance_sheet": "stock",
@@ -33,26 +36,25 @@ def section_periods(section: Section, timeline: Timeline) -> dict[tuple[int, int
     base = _caption_frame(section, timeline)
     frames = [_column_frame(base, column, timeline) for column in section.columns]
     _mark_movement_columns(section.columns, frames)
-    row_times = [[time for label in row.path if (time := _row_time(label))] for row in section.rows]
+    row_times = [_row_times(row) for row in section.rows]
     nature = _table_nature(section)
+    natures = _natures_by_label(section.rows)
     periods: dict[tuple[int, int], Period] = {}
-    by_frame: dict[Frame, list[Period]] = {}
+    by_frame: dict[tuple[Frame, Nature | None], list[Period]] = {}
     for column, frame in zip(section.columns, frames, strict=True):
-        if frame not in by_frame:
-            by_frame[frame] = _row_periods(section, row_times, frame, nature, timeline)
-        periods.update(zip(((row.index, column.index) for row in section.rows), by_frame[frame], strict=True))
+        key = (frame, nature or next(filter(None, map(read_nature, reversed(column.path))), None))
+        if key not in by_frame:
+            by_frame[key] = _row_periods(section, row_times, frame, [key[1] or own for own in natures], timeline)
+        periods.update(zip(((row.index, column.index) for row in section.rows), by_frame[key], strict=True))
     return periods
 
 
 def _caption_frame(section: Section, timeline: Timeline) -> Frame:
     context = section.table.context
     frame = timeline.current
-    lines = [line for line in context.caption[-NEAR_CAPTION_LINES:] if not line.endswith(("。", "."))]
-    if section.table.method == "prose":
-        lines = []
-    for line in reversed([*context.headings[-1:], *lines]):
+    for line in reversed([*context.headings[-1:], *_lead_in(context.caption)]):
         time = read_time(line)
-        if _names_one_period(time):
+        if _names_one_period(time, timeline):
             frame = timeline.apply(frame, time)
             if len(time.rest) > 2 or time.edge:  # a sentence gives the year; the table says what kind of period
                 frame = replace(frame, edge=None, month_day=None, months=None)
@@ -64,7 +66,20 @@ def _caption_frame(section: Section, timeline: Timeline) -> Frame:
     return frame
 
 
-def _names_one_period(time: TimeWords) -> bool:
+def _lead_in(caption: tuple[str, ...]) -> list[str]:
+    """The lines just above a table, back to the end of the last whole sentence."""
+    lines: list[str] = []
+    for line in reversed(caption[-NEAR_CAPTION_LINES:]):
+        *finished, opened = _FULL_STOP.split(line)
+        lines.insert(0, opened)
+        if finished:
+            break
+    return lines
+
+
+def _names_one_period(time: TimeWords, timeline: Timeline) -> bool:
+    if not all(timeline.is_landmark(match.in_year(match.year or timeline.end.year)) for match in time.dates):
+        return False
     named = {match.year for match in time.dates if match.year} | set(time.years)
     if named or time.dates:
         return len(named) <= 1 and len(time.rest) <= MAX_CAPTION_REST * (1 if time.years else 3)
@@ -101,13 +116,17 @@ def _mark_movement_columns(columns: list[Column], frames: list[Frame]) -> None:
                     frames[index] = Frame(opening + DAY, closing, nature="flow", named=True)
 
 
-def _row_time(label: str) -> TimeWords | None:
+def _row_times(row: Row) -> list[TimeWords]:
+    inherited = len(row.path) - len(row.labels)
+    return [time for depth, label in enumerate(row.path) if (time := _row_time(label, is_own=depth >= inherited))]
+
+
+def _row_time(label: str, is_own: bool = True) -> TimeWords | None:
     """What a row label says of time, unless its dates or years are part of a name."""
     time = read_time(label)
     if time.dates or time.years or time.quarter or time.month_range:
-        if len(time.rest) <= 1 or (time.dates and words("periods.dated_label").search(fold(label))):
-            return time
-        return None
+        is_balance = time.dates and (is_own or len(time.rest) < MAX_CAPTION_REST) and words("periods.dated_label").search(fold(label))
+        return time if len(time.rest) <= 1 or is_balance else None
     if time.edge and words("periods.balance_label").search(fold(label)):
         return TimeWords(edge=time.edge)
     return TimeWords(prior=True) if time.prior and not time.rest else None
@@ -117,7 +136,7 @@ def _table_nature(section: Section) -> Nature | None:
     context = section.table.context
     if context.statement:
         return _STATEMENT_NATURE[context.statement]
-    captions = [line for line in context.caption[-2:] if not line.endswith(("。", "."))]
+    captions = _lead_in(context.caption)[-2:]
     titles = (*section.corner[:1], *reversed(captions), *reversed(context.headings[-3:]))
     note = context.note and fold(context.note)
     if note and words("periods.mixed_note").search(note):
@@ -128,7 +147,7 @@ def _table_nature(section: Section) -> Nature | None:
 
 
 def _row_periods(
-    section: Section, row_times: list[list[TimeWords]], column: Frame, nature: Nature | None, timeline: Timeline
+    section: Section, row_times: list[list[TimeWords]], column: Frame, natures: list[Nature], timeline: Timeline
 ) -> list[Period]:
     frames = []
     for times in row_times:
@@ -152,7 +171,7 @@ def _row_periods(
         section.rows[index].edge = frames[index].edge
     periods = [
         _period(frame, _row_nature(row, frame, nature, section))
-        for row, frame in zip(section.rows, frames, strict=True)
+        for row, frame, nature in zip(section.rows, frames, natures, strict=True)
     ]
     for index in balances:
         periods[index] = Period("instant", None, frames[index].day)
@@ -188,7 +207,7 @@ def _is_part_of(row: Row, balance: Row) -> bool:
     return row.parent == balance.index and words("tables.of_which").match(fold(row.label)) is not None
 
 
-def _row_nature(row: Row, frame: Frame, table: Nature | None, section: Section) -> Nature:
+def _row_nature(row: Row, frame: Frame, by_words: Nature, section: Section) -> Nature:
     statement = section.table.context.statement
     if statement == "balance_sheet":
         return "stock"
@@ -198,11 +217,21 @@ def _row_nature(row: Row, frame: Frame, table: Nature | None, section: Section) 
         return "flow"
     if frame.nature:
         return frame.nature
-    if words("periods.always_flow").fullmatch(fold(row.label)) and not (frame.day and table == "stock"):
+    if words("periods.always_flow").fullmatch(fold(row.label)) and not (frame.day and by_words == "stock"):
         return "flow"
     if frame.day:
         return "stock"
-    return table or next((nature for label in reversed(row.path) if (nature := read_nature(label))), "stock")
+    return by_words
+
+
+def _natures_by_label(rows: list[Row]) -> list[Nature]:
+    """For a table whose title does not tell: what most of its rows are, or each row's own if they are mixed."""
+    own = [next(filter(None, map(read_nature, row.path)), None) for row in rows]
+    flows, stocks = own.count("flow"), own.count("stock")
+    usual: Nature = "flow" if flows > stocks else "stock"
+    if min(flows, stocks) <= MAX_ODD_SHARE * (flows + stocks):
+        return [usual] * len(rows)
+    return [nature or usual for nature in own]
 
 
 def _period(frame: Frame, nature: Nature) -> Period:

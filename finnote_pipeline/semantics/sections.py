@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from finnote_pipeline.layout.dates import find_dates
 from finnote_pipeline.layout.figures import compact, is_amount, is_dash, is_figure, is_year
 from finnote_pipeline.layout.lines import unwrap
 from finnote_pipeline.model.section import Column, Row, Section
@@ -12,6 +13,7 @@ from finnote_pipeline.structure.headers import Rows, cells_to_rows, count_header
 from finnote_pipeline.vocabulary import fold, words
 
 MAX_VALUE_LENGTH = 32
+MAX_DETAIL_LENGTH = 16
 
 
 def table_to_sections(table: Table) -> list[Section]:
@@ -27,9 +29,9 @@ def table_to_sections(table: Table) -> list[Section]:
 def holds_value(cell: Cell) -> bool:
     """A figure, or a short text that is a figure with its unit, such as 200万元."""
     text = cell.text
-    return is_figure(text) or (
-        len(text) < MAX_VALUE_LENGTH and words("tables.value_with_unit").fullmatch(compact(text)) is not None
-    )
+    if is_figure(text) or cell.listed:
+        return True
+    return len(text) < MAX_VALUE_LENGTH and words("tables.value_with_unit").fullmatch(compact(text)) is not None
 
 
 def _bands(table: Table, rows: Rows) -> Iterator[tuple[list[Cell], range]]:
@@ -102,6 +104,8 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: range)
         section = Section(table, corner, _rows(table, rows, body, labels, start, stop), [], {})
         _fill(section, [c for c in cells if start <= c.column < stop and c.column not in ignored], header, paths)
         build_hierarchy(section)
+        if table.method != "prose":
+            _add_details(section)
         yield section
 
 
@@ -145,6 +149,16 @@ def _rows(table: Table, rows: Rows, body: range, labels: list[int], start: int, 
         if named or has_numbers:
             result.append(row)
     return result
+
+
+def _add_details(section: Section) -> None:
+    """Short texts in the columns that hold no values describe their rows."""
+    for column in section.columns:
+        cells = [(row, cell) for row in section.rows if (cell := section.cells.get((row.index, column.index)))]
+        if all(len(cell.text) <= MAX_DETAIL_LENGTH and not holds_value(cell) for _, cell in cells):
+            for row, cell in cells:
+                if not is_dash(cell.text) and not find_dates(fold(cell.text)):
+                    row.details += (unwrap(cell.text),)
 
 
 def _fill(section: Section, cells: list[Cell], header: list[Cell], paths: list[tuple[str, ...]]) -> None:

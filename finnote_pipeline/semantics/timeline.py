@@ -32,7 +32,6 @@ class Timeline:
         self.start = identity.period_start or add_months(end, -12) + DAY
         self.year_ends = [*identity.year_ends]
         self.is_full_year = (end - self.start).days > 350
-        self.is_third_quarter = identity.report_type == "quarterly" and (end - self.start).days > 200
         self.year_end = end if self.is_full_year else add_months(self.start - DAY, 12)
         self.current = Frame(self.start, end)
 
@@ -77,7 +76,7 @@ class Timeline:
             day = first.in_year(frame.end.year)
             if day > frame.end + WEEK * DAY:
                 day = first.in_year(frame.end.year - 1)
-            return replace(self._on(frame, day), month_day=(first.month, first.day), named=frame.named)
+            return replace(self._on(frame, day, time.nature), month_day=(first.month, first.day), named=frame.named)
         day = first.in_year(year)
         if day > self.end + DAY or not self.knows((day - DAY).year):
             return frame
@@ -85,9 +84,14 @@ class Timeline:
             last = time.dates[1].in_year(time.dates[1].year or year)
             if first.day == 1 and 27 < (last - day).days < 400 and (last + DAY).day == 1:
                 return Frame(day, last, nature="flow", named=True)
-        return self._on(frame, day)
+        return self._on(frame, day, time.nature)
 
-    def _on(self, frame: Frame, day: date) -> Frame:
+    def is_landmark(self, day: date) -> bool:
+        """Whether a day starts or ends one of the report's periods."""
+        same_day = (day.month, day.day) == (self.end.month, self.end.day)
+        return same_day or self._is_year_end(day) or self._is_year_end(day - DAY)
+
+    def _on(self, frame: Frame, day: date, nature: Nature | None = None) -> Frame:
         if self.is_year_start(day):
             end = min(self.year_end_in((day + 300 * DAY).year), self.end) if day <= self.end else self.end
             return replace(
@@ -99,10 +103,11 @@ class Timeline:
             start = (
                 self.year_start(day) if frame.months is None or self._is_year_end(day) else add_months(day, -12) + DAY
             )
-        flows = frame.nature == "flow"
-        return replace(
-            frame, start=start, end=day, day=None if flows else day, edge=None if flows else "closing", named=True
-        )
+        flows = nature == "flow" or (frame.nature == "flow" and frame.months is not None)
+        if flows:
+            return replace(frame, start=start, end=day, day=None, edge=None, named=True)
+        stock: Nature | None = "stock" if frame.nature else None
+        return replace(frame, start=start, end=day, day=day, edge="closing", nature=stock, named=True)
 
     def _is_year_end(self, day: date) -> bool:
         return self.year_end_in(day.year) == day

@@ -30,6 +30,7 @@ class Piece:
         if frame != Frame():
             for cell in cells:
                 cell.box = frame.map(cell.box)
+                cell.listed = tuple((text, frame.map(box)) for text, box in cell.listed)
         self.rows = cells_to_rows(cells, len(grid.row_edges) - 1)
         self.header_rows = count_header_rows(self.rows) if grid.header_rows is None else grid.header_rows
 

@@ -19,17 +19,23 @@ from finnote_pipeline.errors import FinnoteError
 
 CJK = re.compile("[\u3400-\u9fff]")
 _SPACE_BESIDE_CJK = re.compile(r"(?<=[\u3000-\u9fff]) | (?=[\u3000-\u9fff])")
-_PUNCTUATION = {**dict.fromkeys("’‘`´", "'"), **dict.fromkeys("–—−‐‑―─", "-"), "╱": "/", "帐": "账", "\u00ad": ""}
+_SPELLINGS = {
+    **dict.fromkeys("’‘`´", "'"),
+    **dict.fromkeys("–—−‐‑―─", "-"),
+    **dict.fromkeys("\u00ad¹²³⁰⁴⁵⁶⁷⁸⁹", ""),  # footnote marks must not become digits
+    "╱": "/",
+    "帐": "账",
+}
 
 
 class _Folding(dict[int, str]):
     """A translation table that works each character out once."""
 
     def __missing__(self, code: int) -> str:
-        text = _PUNCTUATION.get(chr(code)) or unicodedata.normalize("NFKC", chr(code)).lower()
+        text = _SPELLINGS.get(chr(code), unicodedata.normalize("NFKC", chr(code)).lower())
         if CJK.match(text):
             text = _to_simplified().convert(text)
-        self[code] = _PUNCTUATION.get(text, text)
+        self[code] = _SPELLINGS.get(text, text)
         return self[code]
 
 
@@ -38,7 +44,13 @@ def _to_simplified() -> Any:
     return opencc.OpenCC("t2s")
 
 
-_FOLDING = _Folding()
+class _FoldingInPlace(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        self[code] = (_FOLDING[code] or " ")[0]
+        return self[code]
+
+
+_FOLDING, _FOLDING_IN_PLACE = _Folding(), _FoldingInPlace()
 
 
 @lru_cache(maxsize=1 << 16)
@@ -50,8 +62,7 @@ def fold(text: str) -> str:
 
 def fold_in_place(text: str) -> str:
     """Like `fold`, but each character stays at its index."""
-    folded = text.translate(_FOLDING)
-    return folded if len(folded) == len(text) else "".join((_FOLDING[ord(c)] or " ")[0] for c in text)
+    return text.translate(_FOLDING_IN_PLACE)
 
 
 def files() -> list[Path]:

@@ -1,0 +1,124 @@
+"""Which numbered lines could be headings, and where each goes among the open ones."""
+
+from dataclasses import dataclass
+
+from finnote_pipeline.layout.figures import is_amount
+from finnote_pipeline.layout.headings import read_numbering, without_continuation
+from finnote_pipeline.layout.lines import unwrap
+from finnote_pipeline.model.document import Line
+from finnote_pipeline.model.table import Grid
+from finnote_pipeline.vocabulary import CJK, entry, fold, fold_in_place, words
+
+# Widths in Latin characters; a Chinese one counts twice.
+MAX_WIDTH, MAX_BOLD_WIDTH, SENTENCE_WIDTH = 110, 150, 64
+MAX_SKIP = 4  # headings that a report may leave out of its numbering, or that we may miss
+MAX_MISFIT = 4.0
+SAME_SIZE, SMALLER_TYPE, DISPLAY_SIZE = 0.6, 1.6, 13.5  # points
+LOOKAHEAD = 4  # blocks: a bilingual page sets the translation between a title's lines
+
+
+@dataclass
+class Heading:
+    style: str
+    number: int
+    mark: str
+    title: str
+    size: float
+    bold: bool
+    continued: bool
+    is_sentence: bool  # plain type that fills the line: most likely an item of a list
+
+    def repeats(self, other: "Heading") -> bool:
+        """Printed again on a later page."""
+        same_title = self.continued or fold(self.title)[:6] == fold(other.title)[:6]
+        return self.style == other.style and self.number == other.number and same_title
+
+    def looks_like(self, other: "Heading") -> bool:
+        return self.mark == other.mark and self.bold == other.bold and abs(self.size - other.size) < SAME_SIZE
+
+
+def read_heading(line: Line, following: list[Line | Grid]) -> Heading | None:
+    numbering = read_numbering(line.text)
+    if numbering is None:
+        return None
+    title, continued = without_continuation(unwrap(numbering.title))
+    body = max(line.spans, key=lambda span: len(span.text))
+    width = len(title) + len(CJK.findall(title))
+    if not any(c.isalpha() for c in title) or width > (MAX_BOLD_WIDTH if body.bold else MAX_WIDTH):
+        return None
+    if words("layout.not_a_title").search(fold(title)) or any(is_amount(span.text) for span in line.spans[1:]):
+        return None
+    if title[0].islower() or not (numbering.mark or body.bold or len(line.spans) > 1 or title.isupper()):
+        return None  # a sentence that happens to start with a number
+    if numbering.style == "note" and not (body.bold or title.isupper() or numbering.mark != ":"):
+        return None  # a footnote
+    title, continued_below = without_continuation(_with_next_lines(title, line, following))
+    if unit := words("layout.unit_after_title").search(fold_in_place(title)):
+        title = title[: unit.start()]
+    is_sentence = not body.bold and width > SENTENCE_WIDTH
+    return Heading(*numbering[:3], title.rstrip(":： "), body.size, body.bold, continued or continued_below, is_sentence)
+
+
+def _with_next_lines(title: str, line: Line, following: list[Line | Grid]) -> str:
+    """A title with the lines that it wraps onto."""
+    for block in following[:LOOKAHEAD]:
+        if not isinstance(block, Line):
+            break
+        last, first = line.spans[-1], block.spans[0]
+        below = 0 < first.y1 - last.y1 < 1.6 * last.size and line.box[0] - 2 < first.x0 < last.x1
+        if not below:
+            continue
+        alike = first.bold == last.bold and abs(first.size - last.size) < SAME_SIZE and not read_numbering(block.text)
+        runs_on = block.text[0].islower() or words("layout.unfinished_title").search(fold(title))
+        stands_out = (title.isupper() and block.text.isupper()) or last.size > DISPLAY_SIZE
+        if not (alike and (last.bold or title.isupper()) and (runs_on or stands_out)):
+            break
+        title, line = unwrap(f"{title}\n{block.text}"), block
+    return title
+
+
+def find_depth(open_headings: list[Heading], heading: Heading) -> int | None:
+    """Where a heading goes among the open ones; None if its number fits nowhere."""
+    if heading.style == "part":
+        return 0
+    alike = [(depth, other) for depth, other in enumerate(open_headings) if other.style == heading.style][::-1]
+    for depth, other in alike:
+        if heading.repeats(other):
+            return depth
+    fitting = [(_misfit(other, heading), -depth) for depth, other in alike if 0 < heading.number - other.number <= MAX_SKIP]
+    if fitting and min(fitting)[0] < MAX_MISFIT:
+        return -min(fitting)[1]
+    twins = [depth for depth, other in alike if heading.looks_like(other)]
+    if heading.style in entry("layout.outer_styles") and not heading.is_sentence:
+        if heading.bold or (heading.number == 1 and not any(other.bold for _, other in alike)) or not alike:
+            return alike[-1][0] if alike else sum(other.style == "part" for other in open_headings)
+    if heading.number == 1:
+        restarts = twins and twins[0] == len(open_headings) - 1 and (twins[0] > _note_depth(open_headings) or heading.bold)
+        return twins[0] if restarts and open_headings[-1].number < MAX_SKIP * 2 else _child_depth(open_headings, heading)
+    if twins and not heading.is_sentence and (heading.bold or heading.continued or CJK.search(heading.title)):
+        return twins[0]
+    is_new_kind = not alike or heading.continued or (heading.bold and not any(other.bold for _, other in alike))
+    return _child_depth(open_headings, heading) if heading.mark and is_new_kind else None
+
+
+def _note_depth(open_headings: list[Heading]) -> int:
+    return sum(other.style == "part" or other.style in entry("layout.chapter_styles") for other in open_headings)
+
+
+def _child_depth(open_headings: list[Heading], heading: Heading) -> int:
+    """Under the open headings, but not under a list item or a heading in much smaller type."""
+    depth = len(open_headings)
+    while depth and (above := open_headings[depth - 1]).style not in ("part", *entry("layout.outer_styles")):
+        if not ((above.is_sentence and heading.bold) or above.size < heading.size - SMALLER_TYPE):
+            break
+        depth -= 1
+    return depth
+
+
+def _misfit(open_heading: Heading, heading: Heading) -> float:
+    """How badly a heading follows an open one of its style."""
+    skipped = heading.number - open_heading.number - 1
+    unlike = (open_heading.mark != heading.mark) + (open_heading.bold != heading.bold)
+    unlike += abs(open_heading.size - heading.size) > SAME_SIZE
+    unlike += 3 * (heading.is_sentence and open_heading.bold)
+    return 1.2 * unlike + (1.5 + 0.3 * skipped if skipped else 0)
