@@ -55,7 +55,8 @@ def _commonest(path: str, text: str) -> str | None:
 
 def _language(printed: str, folded: str) -> str:
     counts = {name: len(pattern.findall(folded)) for name, pattern in named_words("identity.language").items()}
-    language = max(counts, key=counts.__getitem__)
+    counts["zh"] += len(CJK.findall(folded[:20000])) // 20  # a page of tables has few function words
+    language = max(counts, key=lambda name: (counts[name], name == "en"))
     if min(counts["zh"], counts["en"]) > counts[language] / 4:
         return "bilingual"
     changed = sum(a != b for a, b in zip(CJK.findall(printed[:20000]), CJK.findall(folded[:20000]), strict=False))
@@ -71,7 +72,9 @@ def _company_code(pages: list[PageFlow]) -> str | None:
                 texts += [f"{h.text} {c.text}" for c in grid.cells if (h := heads.get(c.column)) and c.row > h.row]
         for text in texts:
             label = words("identity.code_label").pattern
-            codes = re.findall(rf"(?:{label})[\s:()a-z\u4e00-\u9fff]{{0,{MAX_CODE_DISTANCE}}}?(\d{{1,6}})(?![\d,年月])", fold(text))
+            codes = re.findall(
+                rf"(?:{label})[\s:()a-z\u4e00-\u9fff]{{0,{MAX_CODE_DISTANCE}}}?(\d{{1,6}})(?![\d,年月])", fold(text)
+            )
             if page.number > FRONT_PAGES:  # short codes further in are those of the directors' other companies
                 codes = [code for code in codes if len(code) == 6]
             if codes:
@@ -92,7 +95,9 @@ def _company_name(texts: list[str], sample: str) -> str | None:
                 spellings.setdefault(match[0], text[match.start() : match.end()].strip())
                 lines[match[0]] += 1
     uses = {name: sample.count(name) + 2 * count for name, count in lines.items()}
-    whole = [name for name in uses if not any(o != name and o.endswith(name) and uses[o] > uses[name] / 2 for o in uses)]
+    whole = [
+        name for name in uses if not any(o != name and o.endswith(name) and uses[o] > uses[name] / 2 for o in uses)
+    ]
     return spellings[max(whole, key=uses.__getitem__)] if whole else None
 
 

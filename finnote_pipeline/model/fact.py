@@ -6,6 +6,7 @@ from decimal import Decimal
 from msgspec import Struct
 
 from finnote_pipeline.model.document import Identity
+from finnote_pipeline.model.item import Item
 from finnote_pipeline.model.page import Box, UnreadPage
 from finnote_pipeline.model.table import PeriodType, Scope, Source, Table
 
@@ -77,3 +78,4 @@ class Extraction(Struct):
     checks: list[Check]
     review_items: list[ReviewItem] = []
     unread: list[UnreadPage] = []
+    items: list[Item] = []

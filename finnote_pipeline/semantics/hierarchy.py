@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from finnote_pipeline.layout.headings import Numbering, read_numbering
 from finnote_pipeline.model.section import Row, Section
-from finnote_pipeline.vocabulary import fold, named_words, words
 from finnote_pipeline.semantics.period_words import read_time
+from finnote_pipeline.vocabulary import fold, named_words, words
 
 INDENT_STEP = 0.45  # ems
 
@@ -60,6 +60,7 @@ def _is_heading(row: Row, label: str, numbering: Numbering | None, ruled: bool) 
         return False
     return (
         not ruled
+        or is_period_heading(row)
         or bool(numbering)
         or label.endswith(":")
         or row.bold
