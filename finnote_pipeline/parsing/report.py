@@ -8,6 +8,7 @@ import pymupdf
 from finnote_pipeline.model.page import Page, ParsedReport, UnreadPage
 from finnote_pipeline.ocr.font_audit import Font, note_fonts, suspects
 from finnote_pipeline.ocr.routing import AbsurdImageError, Router, Scan
+from finnote_pipeline.parsing.limits import DrawingLimit
 from finnote_pipeline.parsing.opening import open_report
 from finnote_pipeline.parsing.text_layer import read_text_layer
 
@@ -33,8 +34,9 @@ class _ReportReader:
         self._scans: dict[int, list[Scan]] = {}  # of the pages that wait for OCR
 
     def read_text_layers(self) -> None:
-        router = Router()
+        router, limit = Router(), DrawingLimit()
         for number, page in enumerate(self._document, 1):
+            limit.check(page)
             traces, paths = page.get_texttrace(), page.get_cdrawings()
             self.pages[number] = read_text_layer(page, traces, paths)
             try:
