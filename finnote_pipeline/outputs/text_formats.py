@@ -9,10 +9,11 @@ import msgspec
 
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.outputs.flattening import QUARANTINE_MARK, body_rows, description, header_paths, unit_line
-from finnote_pipeline.outputs.stored import StoredReport, StoredTable, plain
+from finnote_pipeline.outputs.stored import StoredFact, StoredReport, StoredTable, plain
 
 Selection = Iterable[tuple[StoredReport, list[StoredTable]]]
 
+_FACT_FIELDS = ("unit", "status", "reason", "note", "row_path", "column_path", "scope", "period_start", "period_end", "page", "fact_id")
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<|#&~$]")
 
 
@@ -34,21 +35,14 @@ def _cell_to_json(table: StoredTable, cell: Cell) -> dict[str, Any]:
     entry = {name: getattr(cell, name) for name in ("row", "column", "row_span", "column_span", "text", "page")}
     entry["box"] = [round(edge, 2) for edge in cell.box]
     if fact := table.facts.get((cell.row, cell.column)):
-        names = (
-            "fact_id",
-            "row_path",
-            "column_path",
-            "scope",
-            "period_start",
-            "period_end",
-            "unit",
-            "status",
-            "reason",
-        )
-        entry["fact"] = {name: getattr(fact, name) for name in names}
-        # A string, because JSON readers make a float of a number.
-        entry["fact"]["value"] = None if fact.reason or fact.value is None else f"{plain(fact.value):f}"
+        entry["fact"] = fact_to_json(fact)
     return entry
+
+
+def fact_to_json(fact: StoredFact) -> dict[str, Any]:
+    """The value is a string, because JSON readers make a float of a number. A quarantined fact has none."""
+    value = None if fact.reason or fact.value is None else f"{plain(fact.value):f}"
+    return {"value": value, **{name: getattr(fact, name) for name in _FACT_FIELDS}}
 
 
 def escape_markdown(text: str) -> str:

@@ -1,0 +1,1 @@
+"""Answer a question by picking cells from the warehouse. No figure is ever made up."""

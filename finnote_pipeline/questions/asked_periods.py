@@ -1,0 +1,73 @@
+"""The periods that a question names, and which facts belong to them."""
+
+import re
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from finnote_pipeline.layout.dates import add_months, find_dates, month_end
+from finnote_pipeline.vocabulary import named_words, words
+
+YEAR_END_DRIFT = timedelta(days=7)  # a year of 52 or 53 weeks
+DAYS_IN_A_MONTH = 30.44
+
+
+class AskedPeriod(NamedTuple):
+    end: date
+    months: int | None = None  # the length, if the figure is a flow; None for the year to that date
+    exact: bool = False
+
+    def holds(self, start: date | None, end: date | None, year_end_month: int) -> bool:
+        if end is None or abs(end - self.end) > (timedelta() if self.exact else YEAR_END_DRIFT):
+            return False
+        to_date = ((self.end - YEAR_END_DRIFT).month - year_end_month - 1) % 12 + 1
+        return start is None or round((end - start).days / DAYS_IN_A_MONTH) == (self.months or to_date)
+
+    def year_before(self) -> "AskedPeriod":
+        return AskedPeriod(add_months(self.end, -12), self.months)
+
+
+class Mention(NamedTuple):
+    start: int
+    stop: int
+    period: AskedPeriod
+
+
+def find_periods(text: str, year_end_month: int) -> list[Mention]:
+    """Dates, and years with the quarter, half or beginning that the question gives for them."""
+    months = _first("periods.months", text)
+    mentions = [
+        Mention(day.start, day.end, _dated(day.in_year(day.year), months)) for day in find_dates(text) if day.year
+    ]
+    for match in words("ask.year").finditer(text):
+        if not any(mention.start <= match.start() < mention.stop for mention in mentions):
+            year_end = month_end(int(next(filter(None, match.groups()))), year_end_month)
+            mentions.append(Mention(*match.span(), _part_of_year(text, year_end)))
+    return sorted(mentions, key=lambda mention: mention.start)
+
+
+def without_periods(text: str, mentions: list[Mention]) -> str:
+    for start, stop, _ in mentions:
+        text = text[:start] + " " * (stop - start) + text[stop:]
+    parts = [words("ask.three_quarters"), *(p for name in _PARTS for p in named_words(f"periods.{name}").values())]
+    return re.sub("|".join(part.pattern for part in parts), " ", text) if mentions else text
+
+
+_PARTS = ("quarter", "half", "months")
+
+
+def _dated(day: date, months: int | None) -> AskedPeriod:
+    """As in the warehouse, a balance on the first of a month belongs to the day before."""
+    return AskedPeriod(day - timedelta(days=day.day == 1), months, exact=True)
+
+
+def _part_of_year(text: str, year_end: date) -> AskedPeriod:
+    if words("ask.three_quarters").search(text):
+        return AskedPeriod(add_months(year_end, -3), 9)
+    for name, months in (("quarter", 3), ("half", 6)):
+        if number := _first(f"periods.{name}", text):
+            return AskedPeriod(add_months(year_end, number * months - 12), months)
+    return AskedPeriod(year_end)
+
+
+def _first(path: str, text: str) -> int | None:
+    return next((int(name) for name, pattern in named_words(path).items() if pattern.search(text)), None)

@@ -1,0 +1,110 @@
+"""Pick the one cell that a question asks for, or say why there is none."""
+
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from finnote_pipeline.outputs.stored import StoredFact
+from finnote_pipeline.questions.asked_periods import YEAR_END_DRIFT, AskedPeriod
+from finnote_pipeline.questions.matching import Match, Matcher
+from finnote_pipeline.questions.shelf import Entry, Shelf
+from finnote_pipeline.questions.terms import Terms
+
+Operation = Literal["lookup", "sum", "maximum", "minimum", "count", "change"]
+
+MARGIN = 0.7  # a fact that costs less than this more than the best is its rival
+MOST_CANDIDATES = 6
+COMPARATIVE = 0.9
+NOT_PRIMARY = 0.9
+OUTSIDE_ACCOUNTS = 0.8
+PROSE = 0.8
+OTHER_SCOPE = 2.0
+FLOW_FOR_A_BALANCE = 1.0
+
+
+class Query(NamedTuple):
+    terms: Terms
+    period: AskedPeriod
+    parent: bool = False
+    instant: bool = False
+
+
+class Answer(Struct):
+    """With a doubt there is no value, and the sources are candidates."""
+
+    operation: Operation = "lookup"
+    value: Decimal | None = None
+    sources: list[Entry] = []
+    doubt: str = ""
+    revisions: list[Entry] = []  # the same line in a later report, with another figure
+
+
+def rank(shelf: Shelf, query: Query) -> list[Match]:
+    matcher, matches = Matcher(query.terms), []
+    for entry in shelf.entries(query.period) if query.terms.needed else ():
+        if (entry.fact.scope == "parent" or not query.parent) and (match := matcher.match(entry)):
+            complete = match.complete and (query.parent or entry.fact.scope != "parent")
+            matches.append(Match(match.cost + _source_cost(entry, query), entry, complete))
+    return sorted(matches, key=lambda match: (round(match.cost, 2), match.entry.fact.status != "passed"))
+
+
+def _source_cost(entry: Entry, query: Query) -> float:
+    fact, report = entry.fact, entry.report
+    return (
+        COMPARATIVE * (report.period_end is not None and report.period_end > query.period.end + YEAR_END_DRIFT)
+        + NOT_PRIMARY * (not report.is_primary)
+        + OUTSIDE_ACCOUNTS * (not entry.in_accounts)
+        + PROSE * (fact.source == "prose")
+        + OTHER_SCOPE * (not query.parent and fact.scope != "consolidated")
+        + FLOW_FOR_A_BALANCE * (query.instant and fact.period_start is not None)
+    )
+
+
+def decide(matches: list[Match]) -> Answer:
+    complete = [match for match in matches if match.complete]
+    if not complete:
+        return unsure("no cell fits the whole question", matches)
+    best = complete[0]
+    rivals = [match for match in complete if match.cost < best.cost + MARGIN]
+    if matches[0].cost < best.cost - MARGIN:
+        return unsure("no cell fits the whole question", matches)
+    if not all(agree(best.entry.fact, rival.entry.fact) for rival in rivals):
+        return unsure("several cells fit, with different figures; name the note, row or column", complete)
+    published = [rival.entry for rival in rivals if not rival.entry.fact.reason]
+    if not published:
+        return Answer(doubt=f"the cell is quarantined: {best.entry.fact.reason}", sources=[best.entry])
+    chosen = max(published, key=lambda entry: entry.fact.decimals)
+    later = [match.entry for match in complete if _revises(match.entry, chosen)]
+    return Answer("lookup", chosen.fact.value, [chosen], revisions=later[:1])
+
+
+def unsure(doubt: str, matches: list[Match]) -> Answer:
+    """One candidate for each figure."""
+    distinct: dict[Decimal | None, Entry] = {}
+    for match in matches:
+        distinct.setdefault(match.entry.fact.value, match.entry)
+    return Answer(doubt=doubt, sources=list(distinct.values())[:MOST_CANDIDATES])
+
+
+def agree(one: StoredFact, other: StoredFact) -> bool:
+    """The same figure, though one may be rounded, or printed as a deduction."""
+    if one.value is None or other.value is None or one.unit != other.unit:
+        return one is other
+    rounding = Decimal("0.5").scaleb(-min(one.decimals, other.decimals))
+    return abs(abs(one.value) - abs(other.value)) <= rounding
+
+
+def same_line(one: Entry, other: Entry) -> bool:
+    def name(entry: Entry) -> tuple[object, ...]:
+        labels = [*entry.subjects[:1], *filter(None, [entry.qualifier]), entry.note]
+        return entry.fact.unit, entry.fact.scope, [label.key for label in labels]
+
+    return name(one) == name(other)
+
+
+def _revises(entry: Entry, first: Entry) -> bool:
+    is_later = str(entry.report.period_end) > str(first.report.period_end) and not entry.fact.reason
+    same_place = entry.heading.key == first.heading.key and entry.fact.column_path[1:] == first.fact.column_path[1:]
+    same_sections = [label.key for label in entry.parents] == [label.key for label in first.parents]
+    return is_later and same_place and same_sections and same_line(entry, first) and not agree(entry.fact, first.fact)

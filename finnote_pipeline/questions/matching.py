@@ -1,0 +1,135 @@
+"""How well a fact answers a question.
+
+Every word of the question must be found in the fact's labels, and the question must name the fact's own row and
+column. What the question leaves unsaid about the fact's sections and note has a cost, and the cheapest fact is best.
+"""
+
+from typing import NamedTuple
+
+from finnote_pipeline.questions.shelf import Entry
+from finnote_pipeline.questions.terms import Terms, weight
+from finnote_pipeline.vocabulary import CJK, words
+
+UNEXPLAINED_TERM = 4.0
+UNNAMED_LABEL = 4.0
+PARTLY_NAMED_LABEL = 1.5
+UNNAMED_SECTION = 0.8
+UNNAMED_NOTE = 1.0
+UNNAMED_HEADING = 0.8
+BORROWED_WORDS = 0.9  # a part of the question is found only inside some longer text
+NOT_A_TOTAL = 0.8
+STATEMENT = -1.0
+MOST_UNNAMED = 0.34  # of a label that still counts as named
+SHORTEST_OVERLAP = 2
+
+
+class Overlap(NamedTuple):
+    weight: int
+    asked: range
+    printed: range
+
+
+class Match(NamedTuple):
+    cost: float
+    entry: Entry
+    complete: bool  # the question and the fact explain each other, so that the fact may be given as the answer
+
+
+class Matcher:
+    def __init__(self, question: Terms) -> None:
+        self.question = question
+        self._asked = set(question.terms)
+        self._overlaps: dict[Terms, list[Overlap]] = {}
+
+    def match(self, entry: Entry) -> Match | None:
+        """None if the fact has next to nothing to do with the question."""
+        own = [*entry.subjects, *filter(None, [entry.qualifier])]
+        labels = list(dict.fromkeys([*own, *entry.parents, entry.note, entry.heading, *entry.hints]))
+        if not any(self._overlaps_with(label) for label in labels[: len(own) + len(entry.parents) + 2]):
+            return None
+        named, explains = self._share_out(labels)
+        unexplained = self.question.needed.difference(*explains.values())
+        if 2 * len(unexplained) > len(self.question.needed):
+            return None
+        required = [entry.subjects] * bool(entry.subjects) + [[entry.qualifier]] * bool(entry.qualifier)
+        verdicts = [min(_naming_cost(label, named) for label in group if label) for group in required or [[entry.note, entry.heading]]]
+        borrowed = sum(
+            bool(explains[label] & self.question.needed) and self._unmentioned(label) > 0
+            for label in labels
+            if label not in own and label.needed
+        )
+        cost = UNEXPLAINED_TERM * len(unexplained) + sum(cost for cost, _ in verdicts) + BORROWED_WORDS * borrowed
+        complete = not unexplained and not any(fails for _, fails in verdicts)
+        return Match(cost + self._setting_cost(entry, explains), entry, complete)
+
+    def _setting_cost(self, entry: Entry, explains: dict[Terms, set[int]]) -> float:
+        cost = NOT_A_TOTAL * (self.question.totalled and not entry.fact.is_total)
+        sections = sum(self._unmentioned(label) for label in entry.parents)
+        if entry.in_statement:
+            return cost + STATEMENT + UNNAMED_SECTION * sections / 4
+        heading_named = entry.heading != entry.note and (explains[entry.heading] or not self._unmentioned(entry.heading))
+        cost += UNNAMED_HEADING * (not entry.opens_note and not heading_named)
+        return cost + UNNAMED_SECTION * sections + UNNAMED_NOTE * self._unmentioned(entry.note)
+
+    def _unmentioned(self, label: Terms) -> float:
+        """The share of the label's terms that are nowhere in the question."""
+        shares = [sum(label.terms[at] not in self._asked for at in places) / len(places) for places in label.readings() if places]
+        return min(shares, default=0.0)
+
+    def _share_out(self, labels: list[Terms]) -> tuple[dict[Terms, set[int]], dict[Terms, set[int]]]:
+        """Give each term of the question to one label, longest overlaps first, so that 其他应收款 never names a row 其他.
+
+        Returns, for each label, the places in it that are named, and the places in the question that it explains.
+        """
+        named: dict[Terms, set[int]] = {label: set() for label in labels}
+        explains: dict[Terms, set[int]] = {label: set() for label in labels}
+        taken: set[int] = set()
+        overlaps = [(overlap, label) for label in labels for overlap in self._overlaps_with(label)]
+        for overlap, label in sorted(overlaps, key=lambda pair: (not _is_whole(*pair), -pair[0].weight)):
+            pairs = zip(overlap.asked, overlap.printed, strict=True)
+            free = {asked: printed for asked, printed in pairs if asked not in taken and printed not in named[label]}
+            if len(free) == len(overlap.asked) or weight(self.question.terms[at] for at in free) >= SHORTEST_OVERLAP:
+                taken.update(free)
+                explains[label].update(free)
+                named[label].update(free.values())
+        for label in labels:  # a column or a row may repeat the title of its note
+            for other in labels:
+                if label.key == other.key and other.needed <= named[other]:
+                    named[label] |= label.needed
+        return named, explains
+
+    def _overlaps_with(self, label: Terms) -> list[Overlap]:
+        if label not in self._overlaps:
+            self._overlaps[label] = _common_runs(self.question.terms, label)
+        return self._overlaps[label]
+
+
+def _is_whole(overlap: Overlap, label: Terms) -> bool:
+    return any(places and places <= set(overlap.printed) for places in label.readings())
+
+
+def _common_runs(asked: tuple[str, ...], label: Terms) -> list[Overlap]:
+    printed, runs = label.terms, []
+    for start, term in enumerate(asked):
+        for at in (at for at, other in enumerate(printed) if other == term):
+            if start and at and asked[start - 1] == printed[at - 1]:
+                continue
+            length = 1
+            while start + length < len(asked) and asked[start + length : start + length + 1] == printed[at + length : at + length + 1]:
+                length += 1
+            run = Overlap(weight(asked[start : start + length]), range(start, start + length), range(at, at + length))
+            if run.weight >= SHORTEST_OVERLAP or _is_whole(run, label):
+                runs.append(run)
+    return runs
+
+
+def _naming_cost(label: Terms, named: dict[Terms, set[int]]) -> tuple[float, bool]:
+    """What it costs that the question does not name all of the label, and whether that rules the fact out."""
+    places = min(label.readings(), key=lambda places: len(places - named[label]) / max(len(places), 1))
+    missing = [label.terms[at] for at in sorted(places - named[label])]
+    if places and not missing:
+        return 0.0, False
+    share = len(missing) / len(places) if places else 1.0
+    spelled = "".join(term if CJK.match(term) else f" {term} " for term in missing)
+    changes_meaning = any(map(str.isdigit, spelled)) or words("ask.distinguishing").search(spelled) is not None
+    return PARTLY_NAMED_LABEL + UNNAMED_LABEL * share, share > MOST_UNNAMED or changes_meaning
