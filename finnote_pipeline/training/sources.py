@@ -2,7 +2,7 @@
 
 import random
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from finnote_pipeline import stages
+from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.model.document import Document, Line, Overrides, PageFlow
 from finnote_pipeline.model.fact import Check, Extraction, Fact
 from finnote_pipeline.model.page import Box, Page, ParsedReport, Rule, Span
@@ -48,6 +49,17 @@ class Report:
 def read_report(path: Path, parsed: ParsedReport, weights: Path | None = None) -> Report:
     document = stages.find_regions(path.stem, parsed, Overrides(), weights)
     return Report(path, parsed, document, stages.normalize(document, stages.structure_tables(document), path, None))
+
+
+def read_folder(folder: Path, say: Callable[[str], None]) -> Iterator[Report]:
+    paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() == ".pdf")
+    if not paths:
+        raise FinnoteError(f"{folder}: not a folder with PDF files in it")
+    for path in paths:
+        try:
+            yield read_report(path, stages.parse(path))
+        except FinnoteError as error:
+            say(f"skipped: {error}")
 
 
 def generated_pages(seeds: range) -> Iterator[LabelledPage]:

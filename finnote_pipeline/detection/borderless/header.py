@@ -8,7 +8,7 @@ from itertools import pairwise, product, takewhile
 from math import inf
 
 from finnote_pipeline.detection.borderless.columns import Column
-from finnote_pipeline.detection.borderless.fragments import Fragment, span_to_fragment
+from finnote_pipeline.detection.borderless.fragments import Fragment, Kind, span_to_fragment
 from finnote_pipeline.detection.borderless.opinion import ALIGNMENT_ODDS
 from finnote_pipeline.detection.borderless.sheet import Sheet, TextLine, is_unit_line, overlap
 from finnote_pipeline.vocabulary import CJK
@@ -288,17 +288,18 @@ class HeaderReader:
     def _spread_over_repeats(self) -> None:
         """A heading set flush over one column of a repeating group, such as two years, stands over the group."""
         for heading in self.placed:
-            if heading.first < heading.last or not (group := self._repeating_group(heading)):
+            if heading.first < heading.last:
                 continue
-            if any(
-                h is not heading
-                and h.first <= group[1]
-                and h.last >= group[0]
-                and overlap(h.y0, h.y1, heading.y0, heading.y1) > 0
-                for h in self.placed
-            ):
-                continue
-            heading.first, heading.last = group
+            level = [h for h in self.placed if h is not heading and overlap(h.y0, h.y1, heading.y0, heading.y1) > 0]
+            under = self._under(heading.first, heading)
+            if under and under.first < under.last and self._is_aligned(heading, under):
+                group = under.first, under.last
+            elif under and under.fragments[0].kind != Kind.YEAR and any(h.text == heading.text for h in level):
+                continue  # it repeats too, so it is the first line of a wrapped heading
+            else:
+                group = self._repeating_group(heading) or (heading.first, heading.last)
+            if not any(h.first <= group[1] and h.last >= group[0] for h in level):
+                heading.first, heading.last = group
 
     def _repeating_group(self, heading: Heading) -> tuple[int, int] | None:
         numeric = [index for index, column in enumerate(self.columns) if column.is_numeric]

@@ -91,7 +91,7 @@ def _is_text(outline: Outline, line: TextLine, cells: list[Fragment]) -> bool:
         return True
     first = line.fragments[0]
     if first in cells:
-        return False
+        return is_unit_line(line) and len(outline.columns) > 1
     titles = [fragment for fragment in line.fragments if not NUMBERING.fullmatch(fragment.folded)]
     is_long = first.x1 - first.x0 > MAX_CORNER_EMS * first.size
     is_flush = any(abs(cell.x1 - column.x1) < cell.size for cell in cells for column in outline.columns)

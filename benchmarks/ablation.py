@@ -1,0 +1,17 @@
+"""Compare the table structure network with alignment alone, on the issuers that training holds out."""
+
+import argparse
+from pathlib import Path
+
+from finnote_pipeline.detection.borderless import WEIGHTS
+from finnote_pipeline.training.ablation import ablate
+from finnote_pipeline.training.sources import read_folder
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("reports", type=Path, help="a folder of report PDFs")
+    parser.add_argument("--weights", type=Path, default=WEIGHTS)
+    arguments = parser.parse_args()
+    held_out = [report for report in read_folder(arguments.reports, print) if report.is_held_out]
+    print("held out:", ", ".join(report.path.name for report in held_out))
+    print(ablate(held_out, arguments.weights))
