@@ -27,8 +27,9 @@ def is_figures(text: str) -> bool:
 
 def decimal_mark(texts: Iterable[str]) -> str:
     """The mark that most of the long amounts use for decimals."""
-    groupers = Counter(amount[0].lstrip("0123456789")[0] for text in texts for amount in _GROUPED.finditer(text))
-    return "," if groupers["."] > 2 * groupers[","] + 1 else "."
+    amounts = [amount for text in texts for amount in _GROUPED.findall(text)]
+    commas, dots = (sum(_is_sound(amount, mark) for amount in amounts) for mark in ",.")
+    return "," if commas > 2 * dots else "."
 
 
 def mend_separators(spans: list[Span], neighbours: Iterable[str] = ()) -> None:

@@ -22,9 +22,9 @@ SAMPLE = 6  # runs of print that are read to tell which way up a page is, or whe
 MIN_AMOUNTS = 2
 SURELY_UPRIGHT = 0.96
 SAME_SIZE = 0.14  # sizes judged from ink are this uncertain
-PUNCTUATION_GAP = 1.3  # ems
+NUMBERING_GAP = 1.3  # ems
 
-_LEADS_ON = re.compile(r"[、：，。；:]$|^[(（]\w{1,2}[)）]$")
+_NUMBERING = re.compile(r"^[(（]\w{1,2}[)）]$")
 _FLAT_NUMERAL = re.compile(r"\W*[一二三四五六七八九十]+\W*")
 
 
@@ -36,7 +36,7 @@ def read_picture(picture: Picture, foreign: list[Letter], only_table: bool) -> P
     spans = [] if only_table and not _has_amounts(sheet) else _read_phrases(sheet, foreign)
     _settle_sizes(spans)
     verticals = [_in_points(rule, scale) for rule in sheet.verticals]
-    lines = [_with_punctuation_joined(line, verticals) for line in spans_to_lines(_without_stray_dashes(spans))]
+    lines = [_with_numbering_joined(line, verticals) for line in spans_to_lines(_without_stray_dashes(spans))]
     mend_separators(spans)
     return Page(
         0,
@@ -108,16 +108,16 @@ def _settle_sizes(spans: list[Span]) -> None:
         span.y0, span.y1 = baseline - ASCENT * span.size, baseline + DESCENT * span.size
 
 
-def _with_punctuation_joined(line: list[Span], verticals: list[Rule]) -> list[Span]:
-    """Full-width punctuation inks little of its square, which makes a gap in the print but not in the text."""
+def _with_numbering_joined(line: list[Span], verticals: list[Rule]) -> list[Span]:
+    """The full-width bracket of （1） leaves a gap in the print that the text does not have."""
     spans = line[:1]
     for span in line[1:]:
         last = spans[-1]
-        is_close = span.x0 - last.x1 < PUNCTUATION_GAP * span.size and CJK.match(span.text)
+        is_close = span.x0 - last.x1 < NUMBERING_GAP * span.size and CJK.match(span.text)
         is_ruled = any(
             last.x1 <= rule.at <= span.x0 and rule.start < span.y1 and span.y0 < rule.end for rule in verticals
         )
-        if is_close and not is_ruled and _LEADS_ON.search(last.text):
+        if is_close and not is_ruled and _NUMBERING.search(last.text):
             last.text, last.edges, last.x1 = last.text + span.text, last.edges[:-1] + span.edges, span.x1
             last.y0, last.y1, last.size = span.y0, span.y1, span.size
             last.confidence = (last.confidence + span.confidence) / 2

@@ -14,6 +14,8 @@ GLYPH_HEIGHTS = 3.0, 30.0  # points
 USUAL_GLYPH = 8.0
 # In heights of a glyph.
 PHRASE_GAP = 0.9
+PAUSE_GAP = 1.6
+PAUSE_WIDTH = 0.45
 TALLEST_GLYPH = 4.0
 TALLEST_LINE = 1.75
 ONE_LINE = 1.35
@@ -40,7 +42,7 @@ def find_phrases(ink: Pixels, ruled: Pixels, verticals: list[Rule], glyph: float
     ink = ink & marks
     boxes = [(int(x), int(y), int(x + width), int(y + height)) for x, y, width, height, _ in blobs(joined)]
     lines = [line for box in boxes for line in _split_lines(ink, box, glyph)]
-    whole = _with_parts_joined(lines, ruled, glyph)
+    whole = _with_pauses_bridged(_with_parts_joined(lines, ruled, glyph), ink, ruled, glyph)
     return sorted((box for box in whole if is_dash(box, glyph) or _height(box) > SMALL * glyph * 0.75), key=_top)
 
 
@@ -129,6 +131,34 @@ def _with_parts_joined(boxes: list[PixelBox], ruled: Pixels, glyph: float) -> li
             kept[count] = box
             count += 1
     return [(x0, y0, x1, y1) for x0, y0, x1, y1 in kept[:count].tolist()]
+
+
+def _with_pauses_bridged(boxes: list[PixelBox], ink: Pixels, ruled: Pixels, glyph: float) -> list[PixelBox]:
+    """Full-width punctuation inks little of its square, which makes a gap in the print but not in the text."""
+    whole: list[PixelBox] = []
+    pausing: set[int] = set()
+    for box in sorted(boxes):
+        for index in pausing:
+            x0, y0, x1, y1 = before = whole[index]
+            is_next = 0 < box[0] - x1 < PAUSE_GAP * glyph and box[1] < (y0 + y1) / 2 < box[3]
+            if is_next and _height(box) < TALLEST_LINE * glyph and not _is_parted(box, before, ruled):
+                whole[index] = x0, min(y0, box[1]), box[2], max(y1, box[3])
+                break
+        else:
+            index = len(whole)
+            whole.append(box)
+        pausing = pausing | {index} if _ends_in_pause(ink, box, glyph) else pausing - {index}
+    return whole
+
+
+def _ends_in_pause(ink: Pixels, box: PixelBox, glyph: float) -> bool:
+    """Whether the last mark is a narrow one that stands low, as 、 ， 。 and ： do."""
+    x0, y0, x1, y1 = box
+    blank = np.flatnonzero(~ink[y0:y1, x0:x1].any(axis=0))
+    if not blank.size or x1 - x0 - blank[-1] > PAUSE_WIDTH * glyph:
+        return False
+    rows = np.flatnonzero(ink[y0:y1, x0 + blank[-1] : x1].any(axis=1))
+    return bool(rows.size and rows[0] > 0.25 * (y1 - y0) and rows[-1] > 0.7 * (y1 - y0) and rows.size < SMALL * glyph)
 
 
 def _is_parted(box: PixelBox, other: PixelBox, ruled: Pixels) -> bool:

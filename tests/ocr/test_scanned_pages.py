@@ -1,0 +1,107 @@
+import math
+import subprocess
+import sys
+
+import pymupdf
+import pytest
+import scanning
+from scanning import note_page, printed, saved, scan_of, scanned_page, texts, write
+
+from finnote_pipeline.parsing.report import parse_report
+
+
+def read(page, folder):
+    (first,) = parse_report(saved(page, folder)).pages
+    return first
+
+
+def centre(page, text):
+    x0, y0, x1, y1 = page.frame.map(next(span.box for span in page.spans if span.text == text))
+    return (x0 + x1) / 2, (y0 + y1) / 2
+
+
+@pytest.mark.parametrize(("skew", "turn"), [(1.1, 0), (-3, 90), (0.4, 180), (0, 270)])
+def test_a_scan_at_any_angle_gives_the_text_rules_and_places_of_its_page(tmp_path, skew, turn):
+    original = read(note_page(), tmp_path)
+    scanned = scanned_page(scan_of(note_page(), skew, turn))
+    page = read(scanned, tmp_path)
+    assert texts(page) == printed()
+    assert (page.origin, len(page.horizontals), len(page.verticals)) == ("ocr", 7, 4)
+    assert all(span.confidence < 1 and len(span.edges) == len(span.text) + 1 for span in page.spans)
+    from_middle = pymupdf.Point(centre(original, "3,106,073.69")) - (595 / 2, 842 / 2)
+    expected = from_middle * pymupdf.Matrix(-skew - turn) + scanned.rect.br / 2
+    assert math.dist(centre(page, "3,106,073.69"), expected) < 2
+
+
+def test_dotted_rules_are_recovered(tmp_path):
+    page = read(scanned_page(scan_of(note_page(dashes="[0.8 1.2] 0"), 0.7)), tmp_path)
+    assert (len(page.horizontals), len(page.verticals)) == (7, 4)
+    assert texts(page) == printed()
+
+
+def test_a_red_seal_goes_and_red_print_stays(tmp_path):
+    page = note_page()
+    page.draw_circle((330, 240), 52, color=(0.9, 0.15, 0.2), width=3, stroke_opacity=0.7, overlay=False)
+    write(page, 295, 232, "财务专用章", (0.95, 0.3, 0.3), overlay=False)
+    write(page, 70, 400, "(2,750.00)", (0.9, 0, 0))
+    assert texts(read(scanned_page(scan_of(page)), tmp_path)) == sorted([*printed(), "(2,750.00)"])
+
+
+def test_light_print_on_a_dark_band_is_read(tmp_path):
+    page = note_page()
+    page.draw_rect((70, 400, 530, 422), color=None, fill=(0.1, 0.2, 0.45))
+    write(page, 80, 415, "存货跌价准备", (1, 1, 1))
+    assert "存货跌价准备" in texts(read(scanned_page(scan_of(page)), tmp_path))
+
+
+def test_traditional_characters_that_the_recognizer_lacks_come_from_known_words(tmp_path):
+    rows = [
+        ("項目", "人民幣千元", "附註"),
+        ("年內虧損", "1,204", "7"),
+        ("銀行貸款", "3,560", "8"),
+        ("資產總值", "615", "9"),
+    ]
+    page = read(scanned_page(scan_of(note_page(rows))), tmp_path)
+    assert {"人民幣千元", "年內虧損", "銀行貸款"} <= {text.replace("内", "內") for text in texts(page)}
+
+
+@pytest.mark.parametrize("name", ["scan.png", "scan.jpg", "scan.tiff"])
+def test_image_files_are_read_whatever_resolution_they_state(tmp_path, name):
+    image = scan_of(note_page(), 0.5).convert("L")
+    is_tiff = name.endswith("tiff")
+    image.save(tmp_path / name, **({"save_all": True, "append_images": [image], "dpi": (170, 170)} if is_tiff else {}))
+    assert [texts(page) for page in parse_report(tmp_path / name).pages] == [printed()] * (2 if is_tiff else 1)
+
+
+def test_an_interrupted_scan_resumes_and_a_rerun_costs_no_ocr(tmp_path, recognitions):
+    document = pymupdf.open()
+    for rows in (scanning.ROWS, scanning.ROWS[:4]):
+        page = scanned_page(scan_of(note_page(rows)), document)
+    path, shown = saved(page, tmp_path), []
+
+    def interrupt(done, total):
+        if done == 1:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        parse_report(path, tmp_path / "ocr", interrupt)
+    assert list((tmp_path / "ocr").iterdir())
+    first = parse_report(path, tmp_path / "ocr", lambda done, total: shown.append((done, total)))
+    assert sorted(set(shown)) == [(0, 2), (1, 2), (2, 2)]
+    recognitions.clear()
+    assert parse_report(path, tmp_path / "ocr") == first
+    assert not recognitions
+
+
+def test_a_missing_system_library_is_named_and_only_scans_need_it(tmp_path):
+    (tmp_path / "cv2.py").write_text("raise ImportError('libGL.so.1: cannot open shared object file')")
+    document = note_page().parent
+    document.save(tmp_path / "text.pdf")
+    saved(scanned_page(scan_of(document[0])), tmp_path)
+    script = (
+        "from pathlib import Path; from finnote_pipeline.parsing.report import parse_report\n"
+        "print(len(parse_report(Path('text.pdf')).pages)); parse_report(Path('report.pdf'))"
+    )
+    run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert run.stdout == "1\n"
+    assert "FinnoteError" in run.stderr and "apt install libgl1" in run.stderr
