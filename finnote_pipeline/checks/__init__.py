@@ -1,0 +1,65 @@
+"""The sums inside a table. docs/checks.md says how they are found and what `passed` means."""
+
+from decimal import Decimal
+
+from finnote_pipeline.checks.evidence import Finding, Trial
+from finnote_pipeline.checks.lines import PLACES, Axis, section_to_axes
+from finnote_pipeline.checks.parts import fold_parts
+from finnote_pipeline.checks.totals import fold_totals
+from finnote_pipeline.model.fact import Check, Fact
+from finnote_pipeline.model.section import Section
+
+_BALANCES = ("roll_forward", "net_of_allowance")  # these are summed over items in their turn, so they are no totals
+
+
+def check_table(sections: list[Section]) -> list[Check]:
+    """The checks of one table's sections. Also sets `is_total` on their facts."""
+    checks: dict[str, Check] = {}
+    for section in sections:
+        if len(section.facts) < 2 or section.table.method == "prose":
+            continue
+        for axis in section_to_axes(section):
+            lines, findings = fold_parts(axis)
+            findings += fold_totals(lines, axis)
+            _mark_totals(axis, findings)
+            for finding in findings:
+                for lane, trial in finding.judged.items():
+                    check = _check(finding, lane, trial, axis, len(checks))
+                    checks[check.check_id] = check
+    return list(checks.values())
+
+
+def _mark_totals(axis: Axis, findings: list[Finding]) -> None:
+    totals = [finding.claim.total for finding in findings if finding.claim.kind not in _BALANCES]
+    for line in totals + [line for line in axis.lines if line.label.role in ("total", "subtotal")]:
+        for amount in line.printed.values():
+            amount.facts[0][0].is_total = True
+
+
+def _check(finding: Finding, lane: int, trial: Trial, axis: Axis, number: int) -> Check:
+    line = finding.claim.total
+    amount = line.printed.get(lane)
+    total = amount.facts[0][0] if amount else None
+    addends = [(fact, own * sign) for addend, sign in trial.addends for fact, own in addend.facts]
+    members = [fact for fact, _ in addends] + ([total] if total else [])
+    slack = sum(addend.slack for addend, _ in trial.addends) + (amount.slack if amount else 0)
+    return Check(
+        f"{members[-1].table_id}-s{number}",
+        members[-1].table_id,
+        finding.claim.kind,
+        f"{line.name or 'unlabelled total'} ({axis.lane_names[lane]})",
+        members[-1].page,
+        total.fact_id if total else None,
+        tuple((fact.fact_id, sign) for fact, sign in sorted(addends, key=lambda it: (it[0].row, it[0].column))),
+        expected=sum((sign * (fact.value or 0) for fact, sign in addends), Decimal(0)),
+        printed=(total and total.value) or Decimal(0),
+        tolerance=Decimal(slack).scaleb(-PLACES).normalize(),
+        blames=None if trial.holds else _blames(finding, lane, members),
+    )
+
+
+def _blames(finding: Finding, lane: int, members: list[Fact]) -> tuple[str, ...] | None:
+    """A malformed number explains a failure. Otherwise every number that could have caused it is blamed."""
+    malformed = tuple(fact.fact_id for fact in members if fact.value is None)
+    suspects = [fact for line in finding.suspects() if lane in line.amounts for fact, _ in line.amounts[lane].facts]
+    return malformed or (tuple(fact.fact_id for fact in members + suspects) if suspects else None)

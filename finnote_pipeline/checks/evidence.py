@@ -1,0 +1,168 @@
+"""Choose a claim's reading from the evidence of all its lanes, and say which lanes it may judge.
+
+A sum that no label states is believed because it holds elsewhere. So it vouches for a lane only if it would
+still be believed with that lane wrong: otherwise an altered number would turn it into no check at all.
+"""
+
+from dataclasses import dataclass
+from math import gcd
+from typing import NamedTuple
+
+from finnote_pipeline.checks.lines import Amount, Line
+from finnote_pipeline.checks.readings import Claim, Reading, Strength, solve
+
+MARGIN = {Strength.STATED: 0, Strength.IMPLIED: 6, Strength.POSSIBLE: 11}  # bits of evidence beyond a reading's cost
+OWN_READING_MARGIN = 10  # for a lane that needs another reading than the rest
+LANES_SEARCHED = 2  # one wrong number spoils one lane, so a sum that neither of two shows is not there
+
+
+class Trial(NamedTuple):
+    """One reading in one lane."""
+
+    holds: bool
+    bits: int
+    addends: list[tuple[Amount, int]]
+
+
+@dataclass(slots=True)
+class Finding:
+    """A claim that is stated, or that the numbers bear out."""
+
+    claim: Claim
+    reading: Reading
+    judged: dict[int, Trial]  # the lanes that make a check
+    held: list[int]
+
+    @property
+    def members(self) -> list[tuple[Line, int]]:
+        return [(line, sign) for line, sign in zip(self.claim.lines, self.reading.signs, strict=False) if sign]
+
+    def suspects(self) -> list[Line]:
+        """Lines left out that no holding lane speaks against: the wrong number may be in one of them."""
+        signs = self.reading.signs
+        reach = max(count for _, count in self.claim.extents)
+        lines = []
+        for place, line in enumerate(self.claim.lines[:reach]):
+            excluded = any(lane in line.amounts and line.amounts[lane].value for lane in self.held)
+            if excluded and place >= len(signs):
+                break
+            if not excluded and not (place < len(signs) and signs[place]):
+                lines.append(line)
+        return lines
+
+
+def judge(claim: Claim) -> Finding | None:
+    lanes = _lanes(claim)
+    tried = _search(claim, lanes)
+    margin = MARGIN[claim.strength]
+    credible = [reading for reading, trials in tried.items() if _bits(trials) >= reading.cost + margin]
+    if not credible:
+        return None
+    reading = max(credible, key=lambda reading: _bits(tried[reading]) - reading.cost)
+    trials = tried[reading]
+    held = [lane for lane, trial in trials.items() if trial.holds]
+    own = _own_readings(claim, reading, held, tried)
+    failed = [lane for lane, trial in trials.items() if not trial.holds and lane not in own]
+    spare = _bits(trials) - reading.cost - margin
+    if claim.strength is Strength.STATED:
+        return Finding(claim, reading, trials | own, held)
+    if len(failed) > len(held) + len(own):
+        return None
+    judged = {}
+    if _is_believed(claim.strength, len(held), len(failed)):
+        judged = {lane: trials[lane] for lane in failed}
+    if _is_believed(claim.strength, len(held) - 1, len(failed) + 1):
+        judged |= {lane: trials[lane] for lane in held if trials[lane].bits <= spare} | own
+    return Finding(claim, reading, judged, held)
+
+
+def _is_believed(strength: Strength, held: int, failed: int) -> bool:
+    return held >= max(failed, 1) if strength is Strength.IMPLIED else held >= 2 and failed <= 1
+
+
+def _lanes(claim: Claim) -> list[int]:
+    lanes = list(claim.total.printed)
+    if claim.blank_is_zero:
+        lanes += sorted({lane for line in claim.lines for lane in line.amounts}.difference(lanes))
+    return lanes
+
+
+def _search(claim: Claim, lanes: list[int]) -> dict[Reading, dict[int, Trial]]:
+    """The default reading, and the cheapest one for each lane that is still open, each tried in all lanes."""
+    default = claim.default
+    tried = {default: _try(claim, default, lanes)} if claim.strength else {}
+    settled = {lane for trials in tried.values() for lane, trial in trials.items() if trial.holds}
+    waiting = [lane for lane in claim.total.printed if lane not in settled]
+    waiting.sort(key=lambda lane: -abs(claim.total.printed[lane].value))
+    misses = 0
+    for lane in waiting:
+        if lane in settled:
+            continue
+        reading = solve(claim, lane)
+        if reading is None:
+            misses += 1
+            if misses >= LANES_SEARCHED and not settled and claim.strength is not Strength.STATED:
+                break
+        elif reading not in tried:
+            tried[reading] = _try(claim, reading, lanes)
+            settled.update(lane for lane, trial in tried[reading].items() if trial.holds)
+    return tried
+
+
+def _try(claim: Claim, reading: Reading, lanes: list[int]) -> dict[int, Trial]:
+    members = [(line.amounts, sign) for line, sign in zip(claim.lines, reading.signs, strict=False) if sign]
+    trials = {}
+    for lane in lanes:
+        addends = [(amounts[lane], sign) for amounts, sign in members if lane in amounts]
+        total = claim.total.printed.get(lane)
+        if not addends or not (total or _may_cancel(addends)):
+            continue
+        unit = (total or addends[0][0]).unit
+        gap, slack = (total.value, total.slack) if total else (0, 0)
+        for amount, sign in addends:
+            if amount.unit != unit:
+                break
+            gap -= sign * amount.value
+            slack += amount.slack
+        else:
+            holds = abs(gap) <= slack
+            trials[lane] = Trial(holds, _evidence(claim, addends, slack) if holds else 0, addends)
+    return trials
+
+
+def _may_cancel(addends: list[tuple[Amount, int]]) -> bool:
+    """A blank total is nil only if its addends could come to nil. Otherwise it was just not printed."""
+    signed = [amount.value * sign for amount, sign in addends]
+    return min(signed) < 0 < max(signed)
+
+
+def _evidence(claim: Claim, addends: list[tuple[Amount, int]], slack: int) -> int:
+    sizes = sorted(abs(amount.value) for amount, _ in addends if amount.value)
+    if not sizes or (len(sizes) == 1 and not claim.copies_count):
+        return 0
+    step = gcd(*sizes, 10**30)  # round figures agree by chance more often
+    return (sizes[-2:][0] // max(step, 2 * slack)).bit_length()
+
+
+def _bits(trials: dict[int, Trial]) -> int:
+    return sum(trial.bits for trial in trials.values())
+
+
+def _own_readings(
+    claim: Claim, common: Reading, held: list[int], tried: dict[Reading, dict[int, Trial]]
+) -> dict[int, Trial]:
+    """Lanes that hold by another reading. A lost minus must not pass for one, so only hinted lines may turn."""
+    own: dict[int, Trial] = {}
+    for reading, trials in tried.items():
+        if reading is common or _bits(trials) < reading.cost + OWN_READING_MARGIN:
+            continue
+        turned = [
+            line for line, one, other in zip(claim.lines, common.signs, reading.signs, strict=False) if one * other < 0
+        ]
+        if all(_is_hinted(line) or not any(lane in line.amounts for lane in held) for line in turned):
+            own |= {lane: trial for lane, trial in trials.items() if trial.holds and lane not in held}
+    return own
+
+
+def _is_hinted(line: Line) -> bool:
+    return line.label.sign < 0 or line.label.deducts or line.label.either_sign

@@ -1,0 +1,95 @@
+"""What a row's or a column's words say about its place in a sum."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from finnote_pipeline.layout.headings import read_numbering
+from finnote_pipeline.vocabulary import CJK, fold, words
+
+Role = Literal["item", "total", "subtotal", "named_total", "net", "result", "difference", "blank"]
+_ROLES: tuple[Role, ...] = ("total", "subtotal", "net", "result", "named_total", "difference")
+
+
+class Label(NamedTuple):
+    text: str  # folded, without numbering, sign word and asides
+    role: Role = "item"
+    sign: int = 0  # what it says outright: add (1) or less (-1)
+    deducts: bool = False  # it names a cost, a decrease or an allowance, which may be printed without a minus
+    either_sign: bool = False
+    moves: bool = False  # it names a movement in a balance
+    of_which: bool = False
+    announces: bool = False  # it ends in a colon
+    numbering: tuple[str, int] | None = None  # style and number
+    edge: str | None = None
+
+
+@lru_cache(maxsize=1 << 14)
+def read_row_label(labels: tuple[str, ...]) -> Label:
+    """With several label columns the last one speaks, unless an outer one names a total."""
+    read = [read_label(text) for text in labels] or [Label("", "blank")]
+    return next((label for label in reversed(read) if label.role in ("total", "subtotal")), None) or next(
+        (label for label in read if label.of_which), read[-1]
+    )
+
+
+@lru_cache(maxsize=1 << 13)
+def read_column_label(printed: tuple[str, ...]) -> tuple[tuple[str, ...], Label]:
+    """The path without headings such as "amount", and the label. A heading over several columns signs them all."""
+    telling = [text for text in printed if not words("totals.filler").fullmatch(read_label(text).text)] or printed[-1:]
+    if not telling:
+        return (), Label("")
+    *outer, label = [read_label(text) for text in telling]
+    if label.role == "item" and outer:
+        label = label._replace(
+            moves=label.moves or (outer[-1].moves and not label.edge),
+            sign=label.sign or _group_sign(outer[-1]),
+            of_which=label.of_which or outer[-1].of_which,
+        )
+    return tuple(map(fold, telling)), label
+
+
+def _group_sign(group: Label) -> int:
+    rises, falls = (words(path).search(group.text) is not None for path in ("totals.increase", "totals.decrease"))
+    return group.sign or rises - falls
+
+
+@lru_cache(maxsize=1 << 15)
+def read_label(printed: str) -> Label:
+    numbering = read_numbering(printed)
+    if numbering and not (numbering.title and numbering.style != "decimal" and (numbering.mark or printed[0] > "9")):
+        numbering = None
+    whole = fold(numbering.title if numbering else printed)
+    of_which = words("totals.of_which").match(whole)
+    text = whole[of_which.end() :].lstrip(": ") if of_which else whole
+    sign = 0
+    for value, path in ((1, "totals.add"), (-1, "totals.less")):
+        if match := words(path).match(text):
+            sign, text = value, text[match.end() :]
+    signed = words("totals.signed_as_printed").search(text) is not None
+    text = words("totals.aside").sub("", text).strip(" :*") or text
+    halves = _halves(text)
+    role = next((role for role in _ROLES if _is(f"totals.{role}", halves)), "item")
+    edge = next((edge for edge in ("closing", "opening") if _is(f"totals.{edge}", halves)), None)
+    return Label(
+        text,
+        "item" if of_which or (sign and role in ("result", "net")) else role,
+        sign,
+        deducts=not signed and words("totals.deduction").search(text) is not None,
+        either_sign=words("totals.either_sign").search(text) is not None,
+        moves=edge is None and words("totals.movement").search(text) is not None,
+        of_which=of_which is not None,
+        announces=whole.endswith(":"),
+        numbering=(numbering.style, numbering.number) if numbering else None,
+        edge=edge,
+    )
+
+
+def _halves(text: str) -> tuple[str, ...]:
+    """A bilingual label is also read by each of its languages."""
+    chinese = "".join(CJK.findall(text))
+    latin = CJK.sub("", text).strip() if chinese else ""
+    return (text, latin, chinese) if sum(map(str.isalpha, latin)) > 3 else (text,)
+
+
+def _is(path: str, texts: tuple[str, ...]) -> bool:
+    return any(words(path).fullmatch(text) for text in texts)

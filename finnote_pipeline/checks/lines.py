@@ -1,0 +1,112 @@
+"""A section's rows, or its columns, as lines of exact amounts. A sum runs over lines, once in each lane.
+
+Down a table the lines are its rows and the lanes its columns; across it, the other way round.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from finnote_pipeline.checks.labels import Label, read_column_label, read_row_label
+from finnote_pipeline.layout.figures import is_dash
+from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.section import Section
+from finnote_pipeline.vocabulary import fold, words
+
+PLACES = 9  # amounts are whole numbers of 10**-PLACES, so that the search is exact and quick
+RULED_THROUGHOUT = 0.8  # with rules above this share of its rows, a rule says nothing
+
+
+class Amount(NamedTuple):
+    value: int
+    slack: int  # half a unit of the last printed digit of each fact
+    unit: str
+    facts: tuple[tuple[Fact, int], ...]  # with their signs; several where parts stand in for a blank subtotal
+
+
+@dataclass(eq=False, slots=True)
+class Line:
+    name: str  # as printed
+    label: Label
+    position: int
+    printed: dict[int, Amount] = field(default_factory=dict)  # by lane
+    amounts: dict[int, Amount] = field(default_factory=dict)  # the same, with stand-ins for blanks
+    dashes: set[int] = field(default_factory=set)
+    path: tuple[str, ...] = ()  # folded, outermost first, ending with its own label
+    indent: float | None = None
+    bold: bool = False
+    under_rule: bool = False
+    is_heading: bool = False
+    edge: str | None = None
+    memo: bool = False  # by the layout it is a part of a line above, and no addend beside it
+    may_be_memo: bool = False
+    is_sum: bool = False  # found to be the sum of other lines
+
+
+@dataclass(slots=True)
+class Axis:
+    lines: list[Line]
+    across: bool
+    lane_names: dict[int, str]
+    statement: str | None  # the kind of primary statement
+
+
+def section_to_axes(section: Section) -> tuple[Axis, Axis]:
+    """The rows and the columns."""
+    rows, columns = _rows(section), _columns(section)
+    rates = words("totals.rate")
+    rate_rows = {index for index, line in rows.items() if rates.search(line.label.text)}
+    rate_columns = {index for index, line in columns.items() if line.path and rates.search(line.path[-1])}
+    for (row, column), cell in section.cells.items():
+        if row not in rows or row in rate_rows or column in rate_columns:
+            continue
+        fact = section.facts.get((row, column))
+        if fact is None:
+            if is_dash(cell.text):
+                rows[row].dashes.add(column)
+                columns[column].dashes.add(row)
+        elif fact.unit != "ratio" and "/" not in fact.unit and fact.decimals < PLACES:
+            rows[row].printed[column] = columns[column].printed[row] = _amount(fact)
+    for line in (*rows.values(), *columns.values()):
+        line.amounts = line.printed
+    statement = section.table.context.statement
+    down = [line for index, line in rows.items() if index not in rate_rows]
+    across = [line for line in columns.values() if line.printed or line.dashes]
+    return (
+        Axis(down, False, {index: line.name for index, line in columns.items()}, statement),
+        Axis(across, True, {index: line.name for index, line in rows.items()}, statement),
+    )
+
+
+def _amount(fact: Fact) -> Amount:
+    value = 0 if fact.value is None else int(fact.value.scaleb(PLACES))
+    return Amount(value, 5 * 10 ** (PLACES - 1 - fact.decimals), fact.unit, ((fact, 1),))
+
+
+def _rows(section: Section) -> dict[int, Line]:
+    valued = [row for row in section.rows if row.has_numbers]
+    rules_tell = len(valued) < 4 or sum(row.under_rule for row in valued) <= RULED_THROUGHOUT * len(valued)
+    ruled = section.table.method == "ruled"
+    lines = {}
+    for row in section.rows:
+        label = read_row_label(row.labels)
+        lines[row.index] = Line(
+            " ".join(row.labels),
+            label,
+            row.index,
+            path=tuple(map(fold, row.path)),
+            indent=row.indent,
+            bold=row.bold,
+            under_rule=row.under_rule and rules_tell,
+            is_heading=not row.has_numbers and (not ruled or label.announces or bool(label.numbering) or row.bold),
+            edge=row.edge or label.edge,
+        )
+    return lines
+
+
+def _columns(section: Section) -> dict[int, Line]:
+    lines = {}
+    for column in section.columns:
+        path, label = read_column_label(column.path)
+        edge = label.edge or (column.edge if label.role == "item" and not label.moves else None)
+        lines[column.index] = Line(" / ".join(column.path), label, column.index, path=path, edge=edge)
+    return lines

@@ -1,0 +1,124 @@
+"""Search the few readings of a sum that its layout allows.
+
+Costs and evidence are in bits: a reading that costs n was one of about 2**n tried, and a lane that gives
+evidence n would have held by chance once in about 2**n.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from itertools import accumulate
+from typing import NamedTuple
+
+from finnote_pipeline.checks.lines import Line
+
+Signs = tuple[int, ...]
+MAX_COST_FOR_PAIRS = 3  # two changes at once are tried only on a reading that is otherwise likely
+
+
+class Strength(IntEnum):
+    POSSIBLE = 0  # the layout allows a sum here
+    IMPLIED = 1  # the layout suggests one
+    STATED = 2  # the label says so, and it fails if no reading holds
+
+
+class Reading(NamedTuple):
+    cost: int
+    signs: Signs  # for the claim's first lines; 0 leaves one out
+
+
+class Change(NamedTuple):
+    """A departure from a reading: some lines turn their sign, drop out or come in."""
+
+    cost: int
+    places: tuple[int, ...]  # ascending
+    drops: bool  # otherwise a line that is in turns its sign, and one that is out comes in
+
+
+@dataclass(slots=True)
+class Claim:
+    """That a line is the sum of the first few of some others."""
+
+    kind: str
+    strength: Strength
+    total: Line
+    lines: list[Line]  # nearest first
+    extents: list[tuple[int, int]]  # cost and number of lines; the first is what the layout says
+    schemes: list[Reading]  # signs for all the lines; the first is what the labels say
+    changes: list[Change] = field(default_factory=list)
+    blank_is_zero: bool = False
+    copies_count: bool = False  # a total that merely repeats one line is evidence too
+
+    @property
+    def default(self) -> Reading:
+        return Reading(0, self.schemes[0].signs[: self.extents[0][1]])
+
+
+def solve(claim: Claim, lane: int) -> Reading | None:
+    """The cheapest reading that holds in one lane."""
+    total = claim.total.printed.get(lane)
+    target, own_slack = (total.value, total.slack) if total else (0, 0)
+    amounts = [line.amounts.get(lane) for line in claim.lines]
+    values = [amount.value if amount else 0 for amount in amounts]
+    slacks = [amount.slack if amount else 0 for amount in amounts]
+    widest = list(accumulate(slacks, initial=own_slack))
+
+    def holds(signs: Signs) -> bool:
+        members = [place for place, sign in enumerate(signs) if sign and slacks[place]]
+        gap = target - sum(values[place] * signs[place] for place in members)
+        return bool(members) and abs(gap) <= own_slack + sum(slacks[place] for place in members)
+
+    gaps = []
+    for scheme in claim.schemes:
+        sums = list(accumulate((value * sign for value, sign in zip(values, scheme.signs, strict=True)), initial=0))
+        gaps.append([(scheme.cost + cost, count, target - sums[count]) for cost, count in claim.extents])
+    found = [
+        Reading(cost, scheme.signs[:count])
+        for scheme, its_gaps in zip(claim.schemes, gaps, strict=True)
+        for cost, count, gap in its_gaps
+        if abs(gap) <= widest[count] and holds(scheme.signs[:count])
+    ]
+    if not found and claim.changes:
+        for scheme, its_gaps in zip(claim.schemes, gaps, strict=True):
+            changed = _changed(claim.changes, scheme.signs, values, its_gaps, widest)
+            found += [reading for reading in changed if holds(reading.signs)]
+    return min(found, key=lambda reading: reading.cost, default=None)
+
+
+def _changed(
+    changes: list[Change], signs: Signs, values: list[int], gaps: list[tuple[int, int, int]], slacks: list[int]
+) -> Iterator[Reading]:
+    """The readings, one or two changes away, that close a gap."""
+    effects = [
+        (effect, change)
+        for change in changes
+        if (effect := sum(values[at] * (_new_sign(signs[at], change) - signs[at]) for at in change.places))
+    ]
+    effects.sort()
+    sizes = [effect for effect, _ in effects]
+
+    def closing(gap: int, count: int) -> Iterator[Change]:
+        at = bisect_left(sizes, gap - slacks[count])
+        while at < len(sizes) and sizes[at] <= gap + slacks[count]:
+            if effects[at][1].places[-1] < count:
+                yield effects[at][1]
+            at += 1
+
+    for cost, count, gap in gaps:
+        for change in closing(gap, count):
+            yield Reading(cost + change.cost, _apply(signs[:count], change))
+        if cost > MAX_COST_FOR_PAIRS:
+            continue
+        for effect, first in effects:
+            for second in closing(gap - effect, count):
+                if first.places[-1] < second.places[0]:
+                    yield Reading(cost + first.cost + second.cost, _apply(_apply(signs[:count], first), second))
+
+
+def _new_sign(sign: int, change: Change) -> int:
+    return 0 if change.drops else -sign or 1
+
+
+def _apply(signs: Signs, change: Change) -> Signs:
+    return tuple(_new_sign(sign, change) if at in change.places else sign for at, sign in enumerate(signs))

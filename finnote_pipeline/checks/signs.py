@@ -1,0 +1,76 @@
+"""The signs that labels give to the lines of a sum, and the departures from them that the layout allows."""
+
+from collections.abc import Iterator
+
+from finnote_pipeline.checks.lines import Line
+from finnote_pipeline.checks.readings import Change, Reading
+
+OTHER_SCHEME_COST = 1
+HINTED_CHANGE_COST = 3
+FREE_CHANGE_COST = 6
+MAX_RUN = 12
+
+
+def sign_schemes(lines: list[Line], *, deducting: bool) -> list[Reading]:
+    """For lines in printed order. `deducting` says that costs and decreases are likely to be taken off."""
+    said = [line.label.sign or 1 for line in lines]
+    meant = [line.label.sign or (-1 if line.label.deducts else 1) for line in lines]
+    ordered = [meant, _carried(lines), said] if deducting else [said, _carried(lines), meant]
+    ordered.append([1] * len(lines))
+    unique = dict.fromkeys(
+        tuple(0 if line.memo else sign for line, sign in zip(lines, signs, strict=True)) for signs in ordered
+    )
+    return [Reading(OTHER_SCHEME_COST * bool(rank), signs) for rank, signs in enumerate(unique)]
+
+
+def _carried(lines: list[Line]) -> list[int]:
+    """An "add" or a "less" holds until the next one, or the next total."""
+    signs, sign = [], 1
+    for line in lines:
+        if line.is_sum and line.label.role != "item":
+            signs.append(line.label.sign or (-1 if line.label.deducts else 1))
+            sign = 1
+        else:
+            sign = line.label.sign or sign
+            signs.append(sign)
+    return signs
+
+
+def nearest_first(schemes: list[Reading]) -> list[Reading]:
+    return [Reading(cost, signs[::-1]) for cost, signs in schemes]
+
+
+def allowed_changes(lines: list[Line], *, backwards: bool, free_signs: bool) -> list[Change]:
+    """For lines in printed order; `backwards` numbers their places from the last."""
+    last = len(lines) - 1
+    return [
+        Change(cost, tuple(sorted(last - at for at in places)) if backwards else tuple(places), drops)
+        for cost, places, drops in _changes(lines, free_signs)
+    ]
+
+
+def _changes(lines: list[Line], free_signs: bool) -> Iterator[tuple[int, range, bool]]:
+    for at, line in enumerate(lines):
+        label = line.label
+        after_memo = at > 0 and lines[at - 1].memo
+        if line.memo:
+            if not label.of_which or not line.printed.keys() & lines[at - 1].printed.keys():
+                yield HINTED_CHANGE_COST, range(at, _run_end(lines, at, memo=True)), False
+            continue
+        if label.sign < 0 or label.deducts or label.either_sign:
+            yield HINTED_CHANGE_COST, range(at, at + 1), False
+        elif free_signs and not line.edge:
+            yield FREE_CHANGE_COST, range(at, at + 1), False
+        if line.may_be_memo or (after_memo and not line.is_sum):
+            for stop in range(at + 1, _run_end(lines, at, memo=False) + 1):
+                yield HINTED_CHANGE_COST + (stop > at + 1), range(at, stop), True
+        if at and lines[at - 1].label.sign < 0 and not label.sign:
+            for stop in range(at + 2, _run_end(lines, at, memo=False) + 1):
+                yield HINTED_CHANGE_COST + 1, range(at, stop), False
+
+
+def _run_end(lines: list[Line], start: int, *, memo: bool) -> int:
+    stop = start + 1
+    while stop < min(len(lines), start + MAX_RUN) and lines[stop].memo == memo and not lines[stop].label.sign:
+        stop += 1
+    return stop

@@ -1,0 +1,141 @@
+"""Totals printed after their parts: sums, running results, net amounts and closing balances.
+
+The lines are read in order onto a stack. A total takes some lines off its top, and stands in their place.
+"""
+
+from finnote_pipeline.checks.evidence import Finding, judge
+from finnote_pipeline.checks.lines import Axis, Line
+from finnote_pipeline.checks.readings import Claim, Strength
+from finnote_pipeline.checks.signs import allowed_changes, nearest_first, sign_schemes
+from finnote_pipeline.checks.standing import stand_in
+from finnote_pipeline.vocabulary import words
+
+BOUNDARY_COST = 2  # of starting at another heading or total than the likeliest
+ANYWHERE_COST = 5
+MAX_UNMARKED_ADDENDS = 12
+
+
+def fold_totals(lines: list[Line], axis: Axis) -> list[Finding]:
+    findings = []
+    stack: list[Line] = []
+    for line in lines:
+        claim = _claim(line, stack, axis) if line.printed or line.dashes or line.edge else None
+        if claim and (finding := judge(claim)):
+            findings.append(finding)
+            if finding.held or claim.strength is Strength.STATED:
+                del stack[len(stack) - len(finding.reading.signs) :]
+                line.is_sum, line.memo = True, False
+                if claim.kind != "roll_forward":
+                    stand_in(finding)
+        stack.append(line)
+    return findings
+
+
+def _claim(total: Line, stack: list[Line], axis: Axis) -> Claim | None:
+    if not any(line.amounts for line in stack):
+        return None
+    if total.edge and (claim := _roll_forward(total, stack, axis)):
+        return claim
+    if not total.printed:
+        return None
+    strength = _strength(total, stack, axis)
+    role = total.label.role
+    kind = "net_of_allowance" if role == "net" else "row_total" if axis.across else "column_total"
+    if strength is Strength.POSSIBLE:
+        lines = stack[-MAX_UNMARKED_ADDENDS:]
+        extents = [(ANYWHERE_COST, count) for count in range(2, len(lines) + 1) if lines[-count].amounts]
+        if not extents or total.memo:
+            return None
+        return Claim(kind, strength, total, lines[::-1], extents, nearest_first(sign_schemes(lines, deducting=False)))
+    deducting = role in ("net", "result", "difference")
+    plain = role in ("total", "subtotal")
+    return Claim(
+        kind,
+        strength,
+        total,
+        stack[::-1],
+        _extents(total, stack, axis),
+        nearest_first(sign_schemes(stack, deducting=deducting)),
+        allowed_changes(stack, backwards=True, free_signs=not plain),
+        blank_is_zero=axis.across and strength is Strength.STATED,
+        copies_count=strength is Strength.STATED or role == "blank",
+    )
+
+
+def _strength(total: Line, stack: list[Line], axis: Axis) -> Strength:
+    role, text = total.label.role, total.label.text
+    if role in ("total", "subtotal"):
+        return Strength.IMPLIED if total.is_sum else Strength.STATED
+    if role == "net":
+        near = stack[-_likeliest_extent(total, stack, axis) :]
+        gross = any(words("totals.gross").fullmatch(line.label.text) for line in near)
+        return Strength.STATED if gross and not total.edge else Strength.IMPLIED
+    if axis.statement and words("totals.statement_total").fullmatch(text):
+        return Strength.STATED
+    if role != "item" or total.under_rule or (total.bold and not stack[-1].bold):
+        return Strength.IMPLIED
+    return Strength.POSSIBLE
+
+
+def _extents(total: Line, stack: list[Line], axis: Axis) -> list[tuple[int, int]]:
+    likeliest = _likeliest_extent(total, stack, axis)
+    extents = [(0, likeliest)]
+    for count in range(1, len(stack) + 1):
+        first, before = stack[-count], stack[-count - 1] if count < len(stack) else None
+        if count != likeliest and first.amounts and not first.memo:
+            at_boundary = before is None or first.is_sum or before.is_sum or not before.amounts
+            extents.append((BOUNDARY_COST if at_boundary else ANYWHERE_COST, count))
+    return extents
+
+
+def _likeliest_extent(total: Line, stack: list[Line], axis: Axis) -> int:
+    role = total.label.role
+    if axis.across and len(total.path) > 1:
+        siblings = next(
+            (at for at, line in enumerate(reversed(stack)) if line.path[: len(total.path) - 1] != total.path[:-1]),
+            len(stack),
+        )
+        if siblings:
+            return siblings
+    seen = 0
+    for count, line in enumerate(reversed(stack)):
+        closes = line.is_sum and line.label.role != "item"
+        if seen and (
+            (line.label.role == "total" and line.amounts)
+            or (closes and line.label.role == role and role in ("net", "subtotal"))
+            or (role != "total" and role != "result" and (line.is_heading or (closes and seen > 1)))
+        ):
+            return count
+        seen += bool(line.amounts)
+        if role == "result" and line.label.role == "result" and seen > 1:
+            return count + 1
+    return len(stack)
+
+
+def _roll_forward(balance: Line, stack: list[Line], axis: Axis) -> Claim | None:
+    """A balance is the one before it and the movements between them."""
+    start = next((at for at in range(len(stack) - 1, -1, -1) if stack[at].edge), None)
+    if start is None:
+        start = next((at for at, line in enumerate(stack) if line.label.moves), None)
+        if start is None or balance.edge != "closing":
+            return None
+    lines = stack[start:]
+    between = lines[1:] if lines[0].edge else lines
+    if not any(not line.is_heading or line.label.moves for line in between):
+        return None
+    moves = any(line.label.moves for line in between)
+    stated = balance.edge == "closing" and lines[0].edge and (moves or not axis.across)
+    if balance.edge == "opening" and axis.across:
+        return None
+    changes = allowed_changes(lines, backwards=True, free_signs=True)
+    return Claim(
+        "roll_forward",
+        Strength.STATED if stated else Strength.IMPLIED,
+        balance,
+        lines[::-1],
+        [(0, len(lines))],
+        nearest_first(sign_schemes(lines, deducting=True)),
+        changes,
+        blank_is_zero=True,
+        copies_count=balance.edge == "closing",
+    )
