@@ -21,7 +21,8 @@ def _result(report: StoredReport, stage: str, shown: dict[str, Any]) -> Result:
 def report_pdf(report: Report) -> Result:
     """The stored copy of the file."""
     registration = report.registration
-    shown = {"file_name": registration.file_name, "sha256": registration.sha256, "bytes": report.pdf().stat().st_size}
+    shown: dict[str, Any] = {"file_name": registration.file_name, "sha256": registration.sha256}
+    shown["bytes"] = report.pdf().stat().st_size
     return dg.MaterializeResult(metadata=shown, data_version=dg.DataVersion(report.report_id))
 
 

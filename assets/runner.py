@@ -16,7 +16,7 @@ from finnote_pipeline.assets.partitions import add_partitions
 from finnote_pipeline.assets.runs import close_abandoned_runs, process_tag
 from finnote_pipeline.home import Home
 from finnote_pipeline.pipeline.report import StoredReport
-from finnote_pipeline.pipeline.workers import FORKS, Done, Note, Notify, run_tasks
+from finnote_pipeline.pipeline.workers import Done, Note, Notify, can_fork, run_tasks
 
 Task = tuple[str, list[str]]  # a partition and its stale stages
 
@@ -29,11 +29,11 @@ def run_reports(home: Home, stale: list[tuple[StoredReport, list[str]]], workers
     with open_instance(home) as instance:
         close_abandoned_runs(instance)
         add_partitions(instance, (report.registration for report, _ in stale))
-    if FORKS:
+    if forks := can_fork():
         _import_stages()
     tasks = [(report.registration.partition, stages) for report, stages in stale]
     try:
-        yield from run_tasks(tasks, workers, partial(_start_worker, home.root))
+        yield from run_tasks(tasks, workers, partial(_start_worker, home.root), forks=forks)
     finally:
         with open_instance(home) as instance:
             close_abandoned_runs(instance)

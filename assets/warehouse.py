@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import dagster as dg
 from dagster_duckdb import DuckDBResource
 
-from finnote_pipeline import sql
+import finnote_pipeline.sql as sql
 from finnote_pipeline.assets.runs import claim_run
 from finnote_pipeline.home import Home
 from finnote_pipeline.warehouse.publish import publish

@@ -75,6 +75,7 @@ def draw_report(path: Path, code: str = "609999", name: str = "青禾农机股�
     sheet.y += 150
     sheet.line(name, 22, x=180)
     sheet.line(f"{year}年年度报告", 22, x=210)
+    sheet.line("本报告中的公司和全部的数字都是虚构的。", x=205)
 
     sheet.new_page()
     sheet.line("第十节 财务报告", 14, x=240)

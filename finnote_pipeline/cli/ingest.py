@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import Annotated
@@ -27,13 +28,15 @@ def ingest(
     from finnote_pipeline.model.document import Overrides
     from finnote_pipeline.pipeline.batch import Batch
 
-    overrides = Overrides(_code(company_code) if company_code else None, _date(period_end) if period_end else None)
+    overrides = Overrides(
+        read_code(company_code) if company_code else None, read_date(period_end) if period_end else None
+    )
     batch = Batch(open_home(home))
     batch.add_paths(paths, overrides)
     run_and_summarize(batch, workers)
 
 
-def _code(text: str) -> str:
+def read_code(text: str) -> str:
     code = unicodedata.normalize("NFKC", text).strip().upper()
     match = _EXCHANGE_CODE.fullmatch(code)
     if not match:
@@ -44,13 +47,12 @@ def _code(text: str) -> str:
     return digits
 
 
-def _date(text: str) -> date:
+def read_date(text: str) -> date:
     match = _YEAR_FIRST_DATE.fullmatch(unicodedata.normalize("NFKC", text).strip())
-    try:
-        year, month, day = map(int, filter(None, match.groups())) if match else ()
-        return date(year, month, day)
-    except ValueError as error:
-        raise FinnoteError(f"--period-end {text}: give a date with the year first, such as 2024-12-31") from error
+    if match:
+        with suppress(ValueError):
+            return date(*(int(part) for part in match.groups() if part))
+    raise FinnoteError(f"--period-end {text}: give a date with the year first, such as 2024-12-31")
 
 
 def register(app: typer.Typer) -> None:

@@ -24,7 +24,8 @@ def as_text(value: object) -> str:
 def print_rows(names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """An aligned table in which nothing is wrapped or cut, however narrow the terminal."""
     rows = list(rows)
-    lines = [[as_text(value) for value in row] for row in (names, *rows)]
+    columns = [_column_texts([row[index] for row in rows]) for index in range(len(names))]
+    lines = [[as_text(name) for name in names], *map(list, zip(*columns, strict=True))]
     widths = [max(cell_len(line[index]) for line in lines) for index in range(len(names))]
     is_number = [any(type(row[index]) in (int, float, Decimal) for row in rows) for index in range(len(names))]
     lines.insert(1, ["-" * width for width in widths])
@@ -32,6 +33,12 @@ def print_rows(names: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         pads = (" " * (width - cell_len(text)) for text, width in zip(line, widths, strict=True))
         cells = (pad + text if right else text + pad for text, pad, right in zip(line, pads, is_number, strict=True))
         typer.echo("  ".join(cells).rstrip())
+
+
+def _column_texts(values: list[object]) -> list[str]:
+    """Decimals get as many places as the longest of them needs, so that their points line up."""
+    places = max((len(as_text(v).partition(".")[2]) for v in values if isinstance(v, Decimal)), default=0)
+    return [f"{value:.{places}f}" if isinstance(value, Decimal) else as_text(value) for value in values]
 
 
 def print_problem(subject: object, message: str) -> None:

@@ -73,7 +73,8 @@ def _held_back(
 
 
 def _about(fact: Fact, code: str, message: str, check: Check | None = None) -> QueueItem:
-    return QueueItem(fact.fact_id, code, message, fact.page, fact.table_id, fact.fact_id, check and check.check_id)
+    check_id = check.check_id if check else None
+    return QueueItem(fact.fact_id, code, message, fact.page, fact.table_id, fact.fact_id, check_id)
 
 
 def _doubts(

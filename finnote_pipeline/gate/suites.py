@@ -70,4 +70,4 @@ def _failure(path: Path, outcome: ExpectationValidationResult) -> Failure:
 def _exceptions(info: dict[str, Any]) -> Iterator[str]:
     for entry in (info, *info.values()):
         if hasattr(entry, "get") and entry.get("raised_exception"):
-            yield entry.get("exception_message")
+            yield str(entry.get("exception_message"))

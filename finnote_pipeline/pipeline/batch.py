@@ -60,9 +60,10 @@ class Batch:
             return
         for variable in _THREAD_POOLS:  # each worker has a core to itself
             os.environ.setdefault(variable, "1")
-        gc.disable()  # until the imports are done
+        gc.disable()  # it would take a quarter of the import's time
         from finnote_pipeline.assets.runner import run_reports
 
+        gc.enable()
         due = time.monotonic() + pause_after(0)
         for event in run_reports(self.home, stale, workers):
             report = self.reports[report_id_of(event.task[0])]
@@ -72,7 +73,8 @@ class Batch:
                 if (began := time.monotonic()) >= due and not self.reloads:
                     with suppress(FinnoteError, OSError):  # the last publication reports whatever is still wrong
                         self.publish()
-                    due = time.monotonic() + pause_after(time.monotonic() - began)
+                    gc.enable()
+        due = time.monotonic() + pause_after(time.monotonic() - began)
 
     def _note_error(self, report: StoredReport, event: Done) -> None:
         if event.error:

@@ -13,7 +13,9 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from finnote_pipeline import expectations, sql, vocabulary
+import finnote_pipeline.expectations as expectations
+import finnote_pipeline.sql as sql
+from finnote_pipeline import vocabulary
 
 PACKAGE = Path(__file__).parents[1]
 SUITES = ("sums", "facts", "report")

@@ -18,8 +18,10 @@ from finnote_pipeline.pipeline.messages import one_line
 Notify = Callable[..., None]
 Start = Callable[[Notify], Callable[[Any], None]]  # sets a worker up, and returns the function that does one task
 
-# A forked worker inherits the imports, which take longer than reading a report.
-FORKS = sys.platform == "linux"
+
+def can_fork() -> bool:
+    """A forked worker inherits the imports, which take longer than reading a report. It does not inherit threads."""
+    return sys.platform == "linux" and threading.active_count() == 1 and "polars" not in sys.modules
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,8 @@ class Done:
 
 
 class _Worker:
-    def __init__(self, start: Start) -> None:
-        context: Any = multiprocessing.get_context("fork" if FORKS else "spawn")
+    def __init__(self, start: Start, forks: bool) -> None:
+        context: Any = multiprocessing.get_context("fork" if forks else "spawn")
         self.connection, theirs = context.Pipe()
         self.process = context.Process(target=_serve, args=(start, theirs), daemon=True)
         self.process.start()
@@ -63,13 +65,13 @@ class _Worker:
         self.connection.close()
 
 
-def run_tasks(tasks: Iterable[Any], count: int, start: Start) -> Iterator[Note | Done]:
+def run_tasks(tasks: Iterable[Any], count: int, start: Start, *, forks: bool) -> Iterator[Note | Done]:
     waiting = deque(tasks)
     busy: dict[Any, _Worker] = {}
     try:
         while waiting or busy:
             while waiting and len(busy) < count:
-                worker = _Worker(start)
+                worker = _Worker(start, forks)
                 busy[worker.connection] = worker
                 worker.give(waiting.popleft())
             for connection in wait(list(busy)):

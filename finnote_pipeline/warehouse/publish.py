@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import duckdb
 from filelock import FileLock
 
-from finnote_pipeline import sql
+import finnote_pipeline.sql as sql
 from finnote_pipeline.home import Home
 from finnote_pipeline.pipeline.store import Store
 from finnote_pipeline.warehouse import schema

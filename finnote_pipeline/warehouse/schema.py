@@ -8,7 +8,7 @@ from pathlib import Path
 
 import duckdb
 
-from finnote_pipeline import sql
+import finnote_pipeline.sql as sql
 from finnote_pipeline.errors import FinnoteError
 
 _RELATION = re.compile(r"CREATE (?:OR REPLACE )?(TABLE|VIEW) (?:IF NOT EXISTS )?(\w+)[^\n]*?(?: -- (.*))?$")

@@ -1,0 +1,38 @@
+import os
+
+import pytest
+
+from finnote_pipeline.pipeline.inbox import look_at_inbox
+
+WHOLE = b"%PDF-1.7 a report\n%%EOF\n"
+
+
+@pytest.fixture
+def look(home):
+    home.inbox.mkdir(parents=True)
+    return lambda now: [registration.file_name for registration in look_at_inbox(home, now).registered]
+
+
+def test_a_file_is_taken_once_after_it_has_stopped_changing(home, look):
+    path = home.inbox / "年报.PDF"
+    path.write_bytes(WHOLE)
+    os.utime(path, (0, 0))  # as a copy that keeps the original's time
+    assert look(1000) == []
+    path.write_bytes(WHOLE * 2)
+    assert look(1040) == look(1060) == []
+    assert look(1070) == ["年报.PDF"]
+    assert look(2000) == []
+    assert path.exists()
+
+
+def test_a_stalled_copy_is_waited_for_but_not_for_ever(home, look):
+    for name in ("resumed.pdf", "abandoned.pdf"):
+        (home.inbox / name).write_bytes(b"%PDF-1.7 " + name.encode())
+    (home.inbox / "empty.pdf").touch()
+    assert look(0) == look(300) == []
+    (home.inbox / "resumed.pdf").write_bytes(WHOLE)
+    assert look(310) == []
+    assert look(340) == ["resumed.pdf"]
+    last = look_at_inbox(home, 600)
+    assert [registration.file_name for registration in last.registered] == ["abandoned.pdf"]
+    assert last.refused == ["empty.pdf: the file is empty"]
