@@ -5,13 +5,12 @@ import zlib
 from functools import lru_cache
 
 from finnote_pipeline import vocabulary
-from finnote_pipeline.detection.borderless.fragments import BULLET, NUMBERING, Kind, ends_open, kind_of
+from finnote_pipeline.detection.borderless.fragments import BULLET, HAS_YEAR, NUMBERING, Kind, ends_open, kind_of
 from finnote_pipeline.vocabulary import CJK, fold
 
 TOKEN_BUCKETS = 4096  # bucket 0 stands for an unknown token
 _TOKEN = re.compile(r"[a-zäöüß]+|\d+|\S")
 _DIGIT = re.compile(r"\d")
-_HAS_YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d,])|二[零〇]..年")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -35,7 +34,7 @@ def text_pattern(text: str) -> tuple[float, ...]:
         max(-1, min(1, folded.count("(") - folded.count(")"))),
         bool(NUMBERING.match(folded)),
         bool(BULLET.match(folded)),
-        bool(_HAS_YEAR.search(folded)),
+        bool(HAS_YEAR.search(folded)),
         ends_open(folded),
         bool(vocabulary.words("borderless.openers").match(folded)),
         bool(vocabulary.words("borderless.open_beginnings").match(folded)),

@@ -7,6 +7,8 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from finnote_pipeline import vocabulary
 from finnote_pipeline.detection.cells import is_superscript
 from finnote_pipeline.layout.lines import spans_to_lines
@@ -18,6 +20,7 @@ EDGE_SLACK = 0.45
 COLUMN_REACH = 8.0
 WIDE_SPACE = 0.42
 CLOSER_REACH = 2.5
+MARK_REACH = 1.0
 REMARK_WIDTH = 16.0
 
 _CURRENCY = r"(?:(?:[a-z]{1,2})?\$|[£€¥]|rmb)"
@@ -34,11 +37,13 @@ _GLUED = re.compile(
 )
 _LEADING_AMOUNT = re.compile(r"-?\d{1,3}(?:,\d{3})+(\.\d\d)? ")
 _RANGE = re.compile(r"[\d.]+%? [-–—] [\d.]+%?")
+_FOOTNOTE = re.compile(r"\([1-9a-h]\)")
 _WORD = re.compile(r"\S+")
 _HAS_DIGIT = re.compile(r"[\d$—–-]")
 NUMBERING = re.compile(
     r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4}|[一二三四五六七八九十]{1,3})[).、]|\d{1,2}(?:\.\d{1,2})*(?= |$)"
 )
+HAS_YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d,])|二[零〇]..年")
 BULLET = re.compile(r"[-•·*●■▪\uf000-\uf8ff]")
 
 
@@ -123,7 +128,7 @@ def spans_to_fragments(spans: list[Span]) -> list[Fragment]:
     parts = {id(part.span): part for fragment in whole for part in _split(fragment, ends)}
     fragments: list[Fragment] = []
     for line in spans_to_lines([part.span for part in parts.values()]):
-        fragments += _join_signs([parts[id(span)] for span in line])
+        fragments += _join_signs([parts[id(span)] for span in line], ends)
     for index, fragment in enumerate(fragments):
         fragment.index = index
     return fragments
@@ -164,6 +169,9 @@ def _cuts(fragment: Fragment, ends: Ends) -> list[int]:
     words = [word.span() for word in _WORD.finditer(span.text)]
     if fragment.kind != Kind.WORDS:  # "148 205" is one number only if nothing ends where its first group does
         plain = all(span.text[start:stop].isdigit() for start, stop in words)
+        last = span.text[words[-1][0] :]
+        if _FOOTNOTE.fullmatch(last) or _CLOSER.fullmatch(last):
+            return [words[-1][0]]
         return [stop for _, stop in words[:-1] if plain and _ends_column(span, stop, ends)]
     first = len(words)
     while first and _is_numeric(span.text[slice(*words[first - 1])]):
@@ -215,28 +223,38 @@ def _is_followed(span: Span, ends: Ends) -> bool:
     return any(x > span.x1 and abs(y - span.y1) < span.size / 2 for x, y in ends)
 
 
-def _join_signs(line: list[Fragment]) -> list[Fragment]:
-    joined: list[Fragment] = []
-    for fragment in line:
-        if not joined:
-            joined.append(fragment)
-            continue
+def _join_signs(line: list[Fragment], ends: Ends) -> list[Fragment]:
+    joined = line[:1]
+    for fragment in line[1:]:
         last = joined[-1]
-        gap = (fragment.x0 - last.x1) / last.size
-        if gap < 1.0 and is_superscript(fragment.span, last.span):
+        gap = (fragment.x0 - (last.marks[-1] if last.marks else last.span).x1) / last.size
+        if gap < MARK_REACH and _is_mark(fragment, last, ends):
             last.marks.append(fragment.span)
         elif fragment.is_figure and _SIGN.fullmatch(last.folded):
             joined[-1] = _joined(last, fragment, fragment)
         elif last.is_figure and gap < CLOSER_REACH and _CLOSER.fullmatch(fragment.folded):
             joined[-1] = _joined(last, fragment, last)
+        elif last.marks and gap < WIDE_SPACE and last.kind == fragment.kind == Kind.WORDS:
+            joined[-1] = span_to_fragment(_concatenated(last.span, " ", fragment.span, last.span))
+            joined[-1].marks = last.marks
         else:
             joined.append(fragment)
     return joined
 
 
+def _is_mark(fragment: Fragment, last: Fragment, ends: Ends) -> bool:
+    """A superscript, or a "(2)" that trails a number and stands in no column of amounts."""
+    span = fragment.span
+    trails = last.is_figure and _FOOTNOTE.fullmatch(fragment.folded) and fragment.x0 - last.x1 < 0.8 * last.size
+    return is_superscript(span, last.span) or bool(trails and not _ends_column(span, len(span.text), ends))
+
+
+def _concatenated(a: Span, space: str, b: Span, like: Span) -> Span:
+    edges = a.edges[: len(a.text) + len(space)] + b.edges
+    return replace(like, text=a.text + space + b.text, x0=a.x0, x1=b.x1, edges=edges)
+
+
 def _joined(left: Fragment, right: Fragment, number: Fragment) -> Fragment:
-    a, b, own = left.span, right.span, number.span
-    edges = a.edges[:-1] + b.edges
-    span = Span(a.text + b.text, a.x0, own.y0, b.x1, own.y1, edges, own.size, own.bold, own.font, own.confidence)
+    span = _concatenated(left.span, "", right.span, number.span)
     kind = Kind.DASH if number.kind == Kind.DASH else Kind.AMOUNT
-    return Fragment(span, fold(span.text), kind, number.x0, number.x1, own.y0, own.y1, own.size, True, number.marks)
+    return Fragment(span, fold(span.text), kind, number.x0, number.x1, span.y0, span.y1, span.size, True, number.marks)

@@ -68,9 +68,11 @@ def _confidence(sheet: Sheet, region: Region, body: list[_Slot]) -> float:
 
 
 def _cell(slot: _Slot, page: int, xs: list[float], ys: list[float]) -> Cell:
-    spans = [span for fragment in slot.fragments for span in (fragment.span, *fragment.marks)]
+    spans = [fragment.span for fragment in slot.fragments]
     box = xs[slot.left], ys[slot.top], xs[slot.right], ys[slot.bottom]
-    return spans_to_cell(spans, page, box, slot.top, slot.left, slot.bottom - slot.top, slot.right - slot.left)
+    cell = spans_to_cell(spans, page, box, slot.top, slot.left, slot.bottom - slot.top, slot.right - slot.left)
+    cell.marks += tuple(mark.text for fragment in slot.fragments for mark in fragment.marks)
+    return cell
 
 
 def _levels(headings: list[Heading]) -> dict[Heading, tuple[int, int]]:
@@ -91,12 +93,13 @@ def _meet(a: Heading, b: Heading) -> bool:
 
 
 def _column_edges(columns: list[Column], headings: list[Heading], fragments: list[Fragment]) -> list[float]:
-    edges = [min(fragment.span.x0 for fragment in fragments) - MARGIN]
+    spans = [span for fragment in fragments for span in (fragment.span, *fragment.marks)]
+    edges = [min(span.x0 for span in spans) - MARGIN]
     for index, (left, right) in enumerate(pairwise(columns)):
         x1 = max([left.x1, *(h.x1 for h in headings if h.first == h.last == index)])
         x0 = min([right.x0, *(h.x0 for h in headings if h.first == h.last == index + 1)])
         edges.append(max(min(max((x1 + x0) / 2, left.x1), right.x0), edges[-1] + 0.1))
-    return [*edges, max(*(fragment.span.x1 for fragment in fragments), edges[-1]) + MARGIN]
+    return [*edges, max(*(span.x1 for span in spans), edges[-1]) + MARGIN]
 
 
 def _row_edges(levels: dict[Heading, tuple[int, int]], header_rows: int, rows: list[Row]) -> list[float]:

@@ -35,11 +35,20 @@ def _are_apart(page: Page, opinion: Opinion, left: list[Fragment], right: list[F
         return True
     if not (left_rows or right_rows):
         return False
+    if not (left_rows and right_rows) and _follows_rows(right if left_rows else left, left_rows or right_rows):
+        return False
     if _has_sentences(left) and _has_sentences(right) and _shared(left_rows, right_rows) <= len(right_rows) / 2:
         return True
     by_alignment = _has_prose(page, left, right) or _has_prose(page, right, left) or _are_two_tables(page, left, right)
     wide = min(gutter[0] - min(f.x0 for f in left), max(f.x1 for f in right) - gutter[1]) > MIN_PANE_SHARE * page.width
     return weigh(by_alignment, opinion.relation(left, right, Relation.NOTHING)) if wide else by_alignment
+
+
+def _follows_rows(side: list[Fragment], rows: list[float]) -> bool:
+    """Whether a side without figures has an entry for nearly every row, as labels in a second language do."""
+    prose = {id(span) for span in paragraph_lines([fragment.span for fragment in side])}
+    entries = [f.y1 for f in side if id(f.span) not in prose]
+    return _shared(rows, entries) >= 0.6 * len(rows) > 0.6
 
 
 def _has_sentences(side: list[Fragment]) -> bool:
@@ -51,8 +60,6 @@ def _are_two_tables(page: Page, left: list[Fragment], right: list[Fragment]) -> 
     widths = [max(f.x1 for f in side) - min(f.x0 for f in side) for side in (left, right)]
     rows = [_figure_baselines(side) for side in (left, right)]
     if min(widths) < MIN_PANE_SHARE * page.width:
-        return False
-    if not rows[0] and _shared(rows[1], [f.y1 for f in left]) > 0.7 * len(rows[1]):
         return False
     if all(_is_ruled_alone(page, side) for side, own in zip((left, right), rows, strict=True) if own):
         return True

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from finnote_pipeline import vocabulary
-from finnote_pipeline.detection.borderless.fragments import Fragment, Kind
+from finnote_pipeline.detection.borderless.fragments import HAS_YEAR, Fragment, Kind
 from finnote_pipeline.detection.borderless.header_lines import header_range, heads_figures
 from finnote_pipeline.detection.borderless.opinion import Role, weigh
 from finnote_pipeline.detection.borderless.outline import Outline
-from finnote_pipeline.detection.borderless.sheet import TIGHT, Sheet, TextLine
+from finnote_pipeline.detection.borderless.sheet import TIGHT, Sheet, TextLine, is_unit_line
 
 MAX_BODY_GAP = 5.0  # steps between lines
 MAX_LINES_WITHOUT_FIGURES = 12
@@ -131,7 +131,11 @@ def _interrupts(sheet: Sheet, outline: Outline, between: list[TextLine], below: 
 def _is_subheader(outline: Outline, line: TextLine) -> bool:
     """One line that changes the unit or the period of the rows under it, and leaves the header in force."""
     over = outline.over_figures(line)
-    return len({fragment.folded for fragment in over}) == 1 and over[0].kind != Kind.YEAR and len(outline.columns) > 1
+    if len(outline.columns) < 2 or len({fragment.folded for fragment in over}) > 1 or over[0].kind == Kind.YEAR:
+        return False
+    return len(over) > 1 or (
+        len(line.fragments) == 1 and (is_unit_line(line) or HAS_YEAR.search(line.folded) is not None)
+    )
 
 
 def _lines_below(sheet: Sheet, outline: Outline, stop: int) -> list[TextLine]:
