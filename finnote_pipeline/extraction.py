@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from finnote_pipeline.checks import check_table
 from finnote_pipeline.model.document import Document
 from finnote_pipeline.model.fact import Check, Extraction, Fact, ReviewItem
 from finnote_pipeline.model.section import Section
@@ -41,7 +42,7 @@ def normalize(document: Document, tables: list[Table], path: Path, ocr_cache: Pa
 
 def _read(table: Table, reader: FactReader) -> tuple[list[Section], list[Check]]:
     sections = reader.read(table)
-    return sections, []
+    return sections, check_table(sections)
 
 
 def _facts(sections: list[Section]) -> list[Fact]:
