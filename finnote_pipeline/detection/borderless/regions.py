@@ -1,5 +1,6 @@
 """Find which lines of a sheet make tables: by alignment and number density, weighed with the network's opinion."""
 
+import re
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -16,7 +17,10 @@ MAX_LINES_BELOW = 5
 SENTENCE_EMS = 22.0
 MIN_DENSITY = 0.22  # of the cells in the columns of figures are filled
 SURE_OF_WORDS = 2.0  # the log odds that the network needs to make a table of words alone
+MIN_TICKS = 4
 _MONTH_ENDS = {"30", "31"}
+_PAGE_NUMBER = re.compile(r"-? ?(\d{1,4}) ?-?\d*")
+_NOT_DIGITS = re.compile(r"\D")
 
 
 @dataclass(slots=True)
@@ -155,6 +159,8 @@ def _is_table(sheet: Sheet, region: Region, outline: Outline, heading: list[Text
     rows = [line for line in region.body if line.figures]
     if _is_contents(rows, region.header, heading) or (len(region.fragments) < 3 and sheet.lines[0] is not rows[0]):
         return False
+    if _has_axis(outline, rows):
+        return False
     cells = [fragment for row in rows for fragment in row.fragments]
     return weigh(_is_dense(region, outline, rows), -sheet.opinion.role(cells, Role.OUTSIDE))
 
@@ -178,12 +184,25 @@ def _is_dense(region: Region, outline: Outline, rows: list[TextLine]) -> bool:
 
 def _is_contents(rows: list[TextLine], header: list[TextLine], heading: list[TextLine]) -> bool:
     """Titles with rising page numbers."""
-    if any(len(row.figures) > 2 or not row.figures[-1].folded.isdecimal() for row in rows):
+    found = [_PAGE_NUMBER.fullmatch("".join(figure.folded for figure in row.figures[-3:])) for row in rows]
+    pages = [int(match[1]) for match in found if match]
+    if len(pages) < len(rows) or any(sum(f.kind != Kind.DASH for f in row.figures) > 2 for row in rows):
         return False
-    pages = [int(row.figures[-1].folded) for row in rows]
     rising = sum(a <= b for a, b in pairwise(pages)) >= 0.8 * (len(pages) - 1)
     named = any(vocabulary.words("borderless.contents").search(line.folded) for line in heading)
     return named or (rising and not header)
+
+
+def _has_axis(outline: Outline, rows: list[TextLine]) -> bool:
+    """Whether the first figures fall by equal steps with nothing beside them, as the ticks of a chart do."""
+    column = outline.columns[0]
+    ticks = [f for row in rows for f in row.figures if column.overlap(f) > 0]
+    digits = [_NOT_DIGITS.sub("", tick.folded) for tick in ticks]
+    if len(ticks) < MIN_TICKS or not all(text.isdecimal() for text in digits):
+        return False
+    steps = {abs(int(a) - int(b)) for a, b in pairwise(digits)}
+    is_full = all(len(row.figures) == len(outline.columns) and row.fragments[0] not in row.figures for row in rows)
+    return len(steps) == 1 and steps != {0} and int(digits[0]) > int(digits[1]) and not is_full
 
 
 def _tables_of_words(sheet: Sheet, found: list[Region]) -> list[Region]:

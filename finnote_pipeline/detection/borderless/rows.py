@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from finnote_pipeline.detection.borderless.columns import Column, column_of
-from finnote_pipeline.detection.borderless.fragments import Fragment
+from finnote_pipeline.detection.borderless.fragments import Fragment, Kind
 from finnote_pipeline.detection.borderless.opinion import Relation
 from finnote_pipeline.detection.borderless.regions import Region
 from finnote_pipeline.detection.borderless.sheet import TIGHT, Sheet, TextLine
@@ -55,7 +55,7 @@ class RowJoiner:
         for fragment in line.fragments:
             cells.setdefault(column_of(fragment, self.columns), []).append(fragment)
         numeric = [found for column, found in cells.items() if self.columns[column].is_numeric]
-        has_figures = any(fragment in line.figures for found in numeric for fragment in found)
+        has_figures = any(f in line.figures or f.kind == Kind.NIL for found in numeric for f in found)
         is_subheader = not has_figures and len(numeric) == len(cells)
         return Strip(line, cells, cells.get(self.label_column, []), has_figures, is_subheader)
 
@@ -115,7 +115,7 @@ class RowJoiner:
         if upper.label and lower.label:
             return runs[0] + 0.5 * sum(max(score, 0.0) for score in runs[1:])
         if upper.is_subheader or lower.is_subheader:
-            return 0.5 if upper.has_figures and upper.line.figures[-1].folded[-1].isalpha() else -2.0
+            return 0.5 if upper.has_figures and upper.line.fragments[-1].folded[-1].isalpha() else -2.0
         if runs:
             return 1.5 + sum(runs) / len(runs)
         if lower.label:
@@ -124,7 +124,7 @@ class RowJoiner:
             # A number may be set midway between two lines of its label.
             return 1.0 if index and self.strips[index - 1].label and not self.strips[index - 1].has_figures else -2.5
         if lower.has_figures:
-            figure = lower.line.figures[-1]
+            figure = lower.line.fragments[-1]
             return -3.0 if self.sheet.is_ruled(upper.line.middle, lower.line.middle, figure.x0, figure.x1) else 1.5
         return 1.0
 
