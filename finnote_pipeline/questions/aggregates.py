@@ -78,8 +78,8 @@ def _sibling(shelf: Shelf, anchor: Entry, item: str) -> Entry | None:
         if other.table_id != fact.table_id or other.period != fact.period or other is fact:
             continue
         if other.column_index == fact.column_index and entry.subjects:
-            match = matcher.match(replace(entry, qualifier=None, hints=[*entry.hints, *filter(None, [entry.qualifier])]))
-        elif other.row_index == fact.row_index and entry.qualifier:
+            match = matcher.match(replace(entry, qualifiers=[], hints=entry.hints + entry.qualifiers))
+        elif other.row_index == fact.row_index and entry.qualifiers:
             match = matcher.match(replace(entry, subjects=[], hints=entry.hints + entry.subjects))
         else:
             continue
@@ -126,7 +126,7 @@ def _items(shelf: Shelf, total: Entry) -> list[Entry]:
     if not checks:
         return []
     by_id = {entry.fact.fact_id: entry for entry in shelf.of_report(total.report)}
-    across = total.qualifier is None and total.subjects and any(check.kind == "row_total" for check in checks)
+    across = not total.qualifiers and total.subjects and any(check.kind == "row_total" for check in checks)
     check = min(checks, key=lambda check: check.kind != ("row_total" if across else "column_total"))
     return [by_id[fact_id] for fact_id, sign in zip(check.addend_fact_ids, check.addend_signs, strict=True) if sign > 0]
 

@@ -63,8 +63,15 @@ def _answer(shelf: Shelf, text: str) -> Answer:
 
 def _look_up(shelf: Shelf, text: str, mentions: list[Mention]) -> Answer:
     """Of several years, one may be the period and the others part of a label, as in a table of maturities."""
-    readings = [[mention] for mention in mentions] or [[]]
-    matches = [match for reading in readings for match in rank(shelf, _query(shelf, text, reading))]
+    matches = []
+    for reading in [*([mention] for mention in mentions), []]:
+        years = {text[mention.start : mention.start + 4] for mention in mentions if mention not in reading}
+        matches += [
+            match
+            for match in rank(shelf, _query(shelf, text, reading))
+            if years <= {term for label in match.entry.subjects for term in label.terms}
+            and str(match.entry.fact.period_end)[:4] not in years
+        ]
     return decide(sorted(matches, key=lambda match: round(match.cost, 2)))
 
 

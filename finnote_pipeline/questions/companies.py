@@ -38,7 +38,7 @@ def _place(alias: str, text: str) -> tuple[int, int] | None:
         return next((code.span() for code in _CODE.finditer(text) if code[1].zfill(5) == alias), None)
     if CJK.search(alias):
         return (text.index(alias), text.index(alias) + len(alias)) if alias in text else _short_name(alias, text)
-    name, asked = _WORD.findall(alias.removeprefix("the ")), list(_WORD.finditer(text))
+    name, asked = _WORD.findall(re.sub(r"^(?:the|\d+) ", "", alias)), list(_WORD.finditer(text))
     for at, word in enumerate(asked):
         if name and word[0] == name[0]:
             count = 1

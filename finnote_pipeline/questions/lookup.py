@@ -97,7 +97,7 @@ def agree(one: StoredFact, other: StoredFact) -> bool:
 
 def same_line(one: Entry, other: Entry) -> bool:
     def name(entry: Entry) -> tuple[object, ...]:
-        labels = [*entry.subjects[:1], *filter(None, [entry.qualifier]), entry.note]
+        labels = [*entry.subjects[:1], *entry.qualifiers, entry.note]
         return entry.fact.unit, entry.fact.scope, [label.key for label in labels]
 
     return name(one) == name(other)

@@ -43,7 +43,7 @@ class Matcher:
 
     def match(self, entry: Entry) -> Match | None:
         """None if the fact has next to nothing to do with the question."""
-        own = [*entry.subjects, *filter(None, [entry.qualifier])]
+        own = entry.subjects + entry.qualifiers
         labels = list(dict.fromkeys([*own, *entry.parents, entry.note, entry.heading, *entry.hints]))
         if not any(self._overlaps_with(label) for label in labels[: len(own) + len(entry.parents) + 2]):
             return None
@@ -51,25 +51,37 @@ class Matcher:
         unexplained = self.question.needed.difference(*explains.values())
         if 2 * len(unexplained) > len(self.question.needed):
             return None
-        required = [entry.subjects] * bool(entry.subjects) + [[entry.qualifier]] * bool(entry.qualifier)
-        verdicts = [min(_naming_cost(label, named) for label in group if label) for group in required or [[entry.note, entry.heading]]]
+        required = [group for group in (entry.subjects, entry.qualifiers) if group] or [[entry.note, entry.heading]]
+        verdicts = [min(self._naming_cost(label, named[label]) for label in group) for group in required]
         borrowed = sum(
             bool(explains[label] & self.question.needed) and self._unmentioned(label) > 0
             for label in labels
             if label not in own and label.needed
         )
-        cost = UNEXPLAINED_TERM * len(unexplained) + sum(cost for cost, _ in verdicts) + BORROWED_WORDS * borrowed
-        complete = not unexplained and not any(fails for _, fails in verdicts)
+        cost = UNEXPLAINED_TERM * len(unexplained) + sum(cost for _, cost in verdicts) + BORROWED_WORDS * borrowed
+        complete = not unexplained and not any(fails for fails, _ in verdicts)
         return Match(cost + self._setting_cost(entry, explains), entry, complete)
+
+    def _naming_cost(self, label: Terms, named: set[int]) -> tuple[bool, float]:
+        """Whether what the question leaves out of the label rules the fact out, and what it costs."""
+        places = min(label.readings(), key=lambda places: len(places - named) / max(len(places), 1))
+        missing = [label.terms[at] for at in sorted(places - named)]
+        if places and not missing:
+            return False, 0.0
+        share = len(missing) / len(places) if places else 1.0
+        spelled = "".join(term if CJK.match(term) else f" {term} " for term in missing if term not in self._asked)
+        changes_meaning = any(map(str.isdigit, missing)) or words("ask.distinguishing").search(spelled) is not None
+        return share > MOST_UNNAMED or changes_meaning, PARTLY_NAMED_LABEL + UNNAMED_LABEL * share
 
     def _setting_cost(self, entry: Entry, explains: dict[Terms, set[int]]) -> float:
         cost = NOT_A_TOTAL * (self.question.totalled and not entry.fact.is_total)
-        sections = sum(self._unmentioned(label) for label in entry.parents)
+        cost += UNNAMED_SECTION * any(self._unmentioned(label) for label in entry.subjects) * (len(entry.subjects) > 1)
+        sections = sum(min(1.0, 2 * self._unmentioned(label)) for label in entry.parents)
         if entry.in_statement:
             return cost + STATEMENT + UNNAMED_SECTION * sections / 4
         heading_named = entry.heading != entry.note and (explains[entry.heading] or not self._unmentioned(entry.heading))
         cost += UNNAMED_HEADING * (not entry.opens_note and not heading_named)
-        return cost + UNNAMED_SECTION * sections + UNNAMED_NOTE * self._unmentioned(entry.note)
+        return cost + UNNAMED_SECTION * sections + UNNAMED_NOTE * min(1.0, 2 * self._unmentioned(entry.note))
 
     def _unmentioned(self, label: Terms) -> float:
         """The share of the label's terms that are nowhere in the question."""
@@ -121,15 +133,3 @@ def _common_runs(asked: tuple[str, ...], label: Terms) -> list[Overlap]:
             if run.weight >= SHORTEST_OVERLAP or _is_whole(run, label):
                 runs.append(run)
     return runs
-
-
-def _naming_cost(label: Terms, named: dict[Terms, set[int]]) -> tuple[float, bool]:
-    """What it costs that the question does not name all of the label, and whether that rules the fact out."""
-    places = min(label.readings(), key=lambda places: len(places - named[label]) / max(len(places), 1))
-    missing = [label.terms[at] for at in sorted(places - named[label])]
-    if places and not missing:
-        return 0.0, False
-    share = len(missing) / len(places) if places else 1.0
-    spelled = "".join(term if CJK.match(term) else f" {term} " for term in missing)
-    changes_meaning = any(map(str.isdigit, spelled)) or words("ask.distinguishing").search(spelled) is not None
-    return PARTLY_NAMED_LABEL + UNNAMED_LABEL * share, share > MOST_UNNAMED or changes_meaning

@@ -30,7 +30,7 @@ class Entry(Struct):
     fact: StoredFact
     report: StoredReport
     subjects: list[Terms]  # naming any one of these names the row
-    qualifier: Terms | None  # the column's own header, unless it only gives a period, a total or the plain amount
+    qualifiers: list[Terms]  # likewise the column; empty where it only gives a period, a total or the plain amount
     parents: list[Terms]  # the sections and spanning headers above them
     note: Terms
     heading: Terms
@@ -75,17 +75,22 @@ class Shelf:
         cells = self.connection.execute("SELECT table_id, row_index, text FROM cells WHERE report_id = ?", key)
         for table_id, row, text in cells.fetchall():
             printed[table_id, row].add(unwrap(text))
-        for fact in select(self.connection, StoredFact, "stored_facts WHERE report_id = ? ORDER BY page, y0, x0", key):
+        facts = select(self.connection, StoredFact, "stored_facts WHERE report_id = ? ORDER BY page, y0, x0", key)
+        columns_under: dict[tuple[str, ...], set[int]] = defaultdict(set)
+        for fact in facts:
+            for depth in range(len(fact.column_path) + 1):
+                columns_under[fact.table_id, *fact.column_path[:depth]].add(fact.column_index)
+        for fact in facts:
             table = settings[fact.table_id]
             subjects, sections = _row_labels(fact, printed[fact.table_id, fact.row_index])
-            columns = [terms for terms in map(label_terms, fact.column_path) if terms.needed]
+            qualifiers, spanning = _column_labels(fact, columns_under)
             plain = [terms for terms in map(label_terms, fact.row_path + fact.column_path) if not terms.needed]
             yield Entry(
                 fact,
                 report,
                 subjects,
-                columns[-1] if columns else None,
-                sections + columns[:-1],
+                qualifiers,
+                sections + spanning,
                 label_terms(fact.note or ""),
                 label_terms(table.headings[-1] if table.headings else ""),
                 plain + [label_terms(text) for text in (*table.headings[-3:-1], *table.caption[-3:])],
@@ -97,6 +102,23 @@ class Shelf:
 
 def _row_labels(fact: StoredFact, printed_in_row: set[str]) -> tuple[list[Terms], list[Terms]]:
     """The labels of the row itself, and those of its sections. A bare total goes by the name of its section."""
-    named = [(label, terms) for label in fact.row_path if (terms := label_terms(label)).needed]
+    named = [(label, terms) for label in fact.row_path if (terms := _row_terms(label, fact)).needed]
     first_own = next((at for at, (label, _) in enumerate(named) if label in printed_in_row), len(named) - 1)
     return [terms for _, terms in named[first_own:]], [terms for _, terms in named[: max(first_own, 0)]]
+
+
+def _row_terms(label: str, fact: StoredFact) -> Terms:
+    """A bare year that is not the fact's period is a name, as in a table of maturities."""
+    terms = label_terms(label)
+    is_name = label.rstrip("年").isdigit() and not label.startswith(str(fact.period_end)[:4])
+    return terms._replace(needed=frozenset([0])) if is_name else terms
+
+
+def _column_labels(fact: StoredFact, columns_under: dict[tuple[str, ...], set[int]]) -> tuple[list[Terms], list[Terms]]:
+    """The headers that stand for this column alone, and those that it shares."""
+    named = [(at, terms) for at, label in enumerate(fact.column_path) if (terms := label_terms(label)).needed]
+    if not named or (len(columns_under[(fact.table_id,)]) == 1 and any(label_terms(label).needed for label in fact.row_path)):
+        return [], [terms for _, terms in named]
+    own = columns_under[fact.table_id, *fact.column_path[: named[-1][0] + 1]]
+    first = next(n for n, (at, _) in enumerate(named) if columns_under[fact.table_id, *fact.column_path[: at + 1]] == own)
+    return [terms for _, terms in named[first:]], [terms for _, terms in named[:first]]
