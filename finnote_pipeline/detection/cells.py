@@ -2,11 +2,13 @@
 
 import re
 
+from finnote_pipeline.layout.figures import is_figure
 from finnote_pipeline.layout.lines import spans_to_lines
 from finnote_pipeline.model.page import Box, Span
 from finnote_pipeline.model.table import Cell
 
 CELL_PADDING = 5.5  # points: what word processors leave between a cell's rule and its text
+_DIGIT = re.compile(r"\d")
 _RATE = re.compile(r"\d+(?:\.\d+)?%")
 _RATE_LIST = re.compile(rf"{_RATE.pattern}(?:\s*[、，,/；;或及和]\s*{_RATE.pattern})+")
 _FOOTNOTE_MARK = re.compile(r"(?:[(（]?(?:注|註)?\s?(?:\d{1,2}|[a-z]|[ivx]{1,4})?[)）]?,?\s?){1,3}|[*#†^]+")
@@ -21,6 +23,7 @@ def spans_to_cell(
     first = spans[0]
     text, right, bold, confidence = first.text, first.x1, first.bold, first.confidence
     last = first
+    kept_spans = spans
     marks: list[str] = []
     if len(spans) > 1:
         lines = []
@@ -30,6 +33,7 @@ def spans_to_cell(
             marks += [span.text for span in line if is_superscript(span, body)]
             lines.append(kept)
         first, right, last = lines[0][0], lines[0][-1].x1, lines[-1][-1]
+        kept_spans = [span for line in lines for span in line]
         text = "\n".join(" ".join(span.text for span in line) for line in lines)
         bold = max(spans, key=lambda span: len(span.text)).bold
         confidence = min(span.confidence for span in spans)
@@ -43,6 +47,8 @@ def spans_to_cell(
         cell.listed = tuple((rate.text, rate.box) for rate in rates)
         if "".join(rate for rate, _ in cell.listed) != re.sub(r"[^\d.%]", "", text):  # a rate is wrapped
             cell.listed = ()
+    if len(text) > 5 and not is_figure(text) and _DIGIT.search(text):
+        cell.spans = tuple(kept_spans)
     return cell
 
 

@@ -1,6 +1,8 @@
 """Lay a report out: grids from every tier, the lines around them, its outline and its identity."""
 
-from finnote_pipeline.detection.borderless import find_borderless
+from pathlib import Path
+
+from finnote_pipeline.detection.borderless import WEIGHTS, find_borderless
 from finnote_pipeline.detection.ruled import find_ruled
 from finnote_pipeline.detection.templates import match_templates
 from finnote_pipeline.layout.identity import identify
@@ -12,13 +14,14 @@ from finnote_pipeline.model.page import ParsedReport, Span
 from finnote_pipeline.model.table import Grid
 
 
-def find_regions(report_id: str, parsed: ParsedReport, overrides: Overrides) -> Document:
+def find_regions(report_id: str, parsed: ParsedReport, overrides: Overrides, weights: Path | None = WEIGHTS) -> Document:
+    """Without `weights`, borderless tables are found by alignment alone."""
     ruled = [find_ruled(page) for page in parsed.pages]
     margins = split_running(parsed.pages, [spans for _, spans in ruled])
     pages = []
     for page, (grids, _), (running, spans) in zip(parsed.pages, ruled, margins, strict=True):
         pinned = match_templates(page, spans)
-        borderless = pinned + find_borderless(page, _outside(spans, pinned), grids + pinned)
+        borderless = pinned + find_borderless(page, _outside(spans, pinned), grids + pinned, weights)
         blocks = order_blocks(page, _outside(spans, borderless), grids + borderless)
         pages.append(PageFlow(page.number, page.width, page.height, page.frame, running, blocks))
     identity = identify(pages, overrides)

@@ -46,6 +46,8 @@ def read_heading(line: Line, following: list[Line | Grid]) -> Heading | None:
     width = len(title) + len(CJK.findall(title))
     if not any(c.isalpha() for c in title) or width > (MAX_BOLD_WIDTH if body.bold else MAX_WIDTH):
         return None
+    if numbering.style in ("part", "note"):
+        title = title.rstrip(".")
     if words("layout.not_a_title").search(fold(title)) or any(is_amount(span.text) for span in line.spans[1:]):
         return None
     if title[0].islower() or not (numbering.mark or body.bold or len(line.spans) > 1 or title.isupper()):

@@ -1,5 +1,6 @@
 """The outline of chapters, statements and numbered notes, as the context of each line and grid."""
 
+from finnote_pipeline.layout.figures import compact
 from finnote_pipeline.layout.headings import StatementTitle, read_statement_title, without_continuation
 from finnote_pipeline.layout.lines import unwrap
 from finnote_pipeline.layout.note_headings import Heading, find_depth, read_heading
@@ -65,6 +66,10 @@ class _Walker:
                 self.subheading = title
                 self._start_section()
             return True
+        if self.statement and words("layout.schedule_title").fullmatch(compact(line.text)):
+            self.statement = self.statement._replace(kind="", title=line.text)  # an annex, not a statement
+            self._start_section()
+            return True
         self._read_general_unit(line, previous)
         return False
 
@@ -120,6 +125,8 @@ class _Walker:
         depth = find_depth(self.open, heading)
         if depth is None:
             return False
+        if self.statement and (heading.continued or words("layout.statement_row").search(fold(heading.title))):
+            return False
         if self.statement and not (heading.bold or heading.style in ("part", *entry("layout.outer_styles"))):
             if heading.number > 1 or heading.is_sentence or heading.style != "arabic":
                 return False  # a row label or footnote of the statement
@@ -145,7 +152,7 @@ class _Walker:
     def _start_section(self) -> None:
         if self.statement:
             title = unwrap(self.statement.title)
-            context = Context((title,), title, self.statement.kind, self.statement.scope or "consolidated")
+            context = Context((title,), title, self.statement.kind or None, self.statement.scope or "consolidated")
         else:
             context = Context(self._titles(), self._note(), None, self._scope(self._titles()))
         context.in_accounts, context.general_unit = self.in_accounts, self.general_unit

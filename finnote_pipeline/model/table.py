@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from finnote_pipeline.model.page import Box
+from finnote_pipeline.model.page import Box, Span
 
 Scope = Literal["consolidated", "parent", "other_entity"]
 PeriodType = Literal["instant", "duration"]
@@ -22,6 +22,7 @@ class Claims(Struct, array_like=True):
     scope: Scope | None = None  # None leaves it to the context
     duplicate_of: str | None = None  # the cell_id of the same amount in the first language
     footnote_to: str | None = None  # the cell_id of the cell that bears this footnote's mark
+    reading: str = ""  # the amount in full, where the sentence prints part of its unit elsewhere
 
 
 def cell_id(table_id: str, row: int, column: int) -> str:
@@ -47,6 +48,7 @@ class Cell(Struct, array_like=True, gc=False):
     full: bool = False  # its last line has no room for another character, so the text may go on
     claims: Claims | None = None
     listed: tuple[tuple[str, Box], ...] = ()  # each rate and its box, in a cell such as "13%、9%、6%"
+    spans: tuple[Span, ...] = ()  # kept for words with a figure among them; always in the reading frame
 
 
 class Grid(Struct, tag=True, array_like=True):

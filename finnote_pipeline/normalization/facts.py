@@ -1,5 +1,6 @@
 """Turn a table's cells into facts."""
 
+from collections import Counter
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Cell, Scope, Table, cell_id
 from finnote_pipeline.normalization.numbers import Number, read_number
+from finnote_pipeline.normalization.statement_figures import Numbers, StatementFigures
 from finnote_pipeline.normalization.table_units import Resolved, SectionUnits
 from finnote_pipeline.normalization.units import Unit, read_declared_unit
 from finnote_pipeline.semantics.periods import Period, section_periods
@@ -18,6 +20,7 @@ from finnote_pipeline.semantics.sections import table_to_sections
 from finnote_pipeline.semantics.timeline import Timeline
 
 MALFORMED = "malformed number"
+HEADLESS = "its column has no heading, so its period is unknown"
 _UNDATED = Period("instant", None, None)
 
 
@@ -35,7 +38,11 @@ class FactReader:
     def __init__(self, identity: Identity, tables: list[Table]) -> None:
         self.identity = identity
         self.timeline = Timeline(identity, identity.period_end) if identity.period_end else None
-        self.accounts_unit = _statements_unit(tables)
+        self.statements = StatementFigures()
+        for table in tables:
+            if table.context.statement and table.method != "prose":
+                for section in self.read(table):
+                    self.statements.add(section, self._numbers(section))
 
     def read(self, table: Table) -> list[Section]:
         """The table's sections, with their facts."""
@@ -44,14 +51,18 @@ class FactReader:
             self._add_facts(section)
         return sections
 
+    def _numbers(self, section: Section) -> Numbers:
+        comma = self.identity.decimal_comma
+        texts = {key: (cell.claims and cell.claims.reading) or cell.text for key, cell in section.cells.items()}
+        return {key: number for key, text in texts.items() if (number := read_number(text, comma))}
+
     def _add_facts(self, section: Section) -> None:
-        table = section.table
-        numbers: dict[tuple[int, int], Number] = {}
-        for key, cell in section.cells.items():
-            if (number := read_number(cell.text, self.identity.decimal_comma)) is not None:
-                numbers[key] = number
-        units = SectionUnits(section, numbers, self.identity, self.accounts_unit)
-        periods = section_periods(section, self.timeline) if self.timeline and table.method != "prose" else {}
+        table, numbers = section.table, self._numbers(section)
+        units = SectionUnits(section, numbers, self.identity, self.statements)
+        periods = {}
+        if self.timeline and table.method != "prose":
+            periods = section_periods(section, self.timeline, self.statements.row_natures(numbers))
+        headless = _headless_columns(section, numbers)
         scopes = column_scopes(section, section_scope(section))
         for row in section.rows:
             row_scope = named_scope(row.path[0]) if len(row.path) > len(row.labels) else None
@@ -67,6 +78,9 @@ class FactReader:
                         fact = self._fact(place, replace(cell, text=text, box=box), rate, units.resolve(*key, rate))
                         fact.fact_id += f".{count}"
                         section.listed.append(fact)
+        for (_, index), fact in section.facts.items():
+            if index in headless and not fact.doubt:
+                fact.doubt = HEADLESS
 
     def _fact(self, place: _Place, cell: Cell, number: Number, unit: Resolved) -> Fact:
         table, claims = place.table, cell.claims
@@ -99,12 +113,8 @@ class FactReader:
         )
 
 
-def _statements_unit(tables: list[Table]) -> Unit:
-    """The unit that the first primary statement declares."""
-    for table in tables:
-        if table.context.statement:
-            header = [cell.text for cell in table.cells if cell.row < table.header_rows]
-            for text in (*reversed(table.context.caption), *header, *table.context.running):
-                if (unit := read_declared_unit(text)).scale is not None and unit.kind in (None, "money"):
-                    return unit
-    return Unit()
+def _headless_columns(section: Section, numbers: Numbers) -> set[int]:
+    """Without headings, this year's column cannot be told from last year's."""
+    bare = {column.index for column in section.columns if not column.path}
+    per_row = Counter(row for row, column in numbers if column in bare)
+    return bare if section.table.method != "prose" and max(per_row.values(), default=0) > 1 else set()

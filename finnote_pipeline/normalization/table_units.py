@@ -5,6 +5,7 @@ from typing import NamedTuple
 from finnote_pipeline.model.document import Identity
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.normalization.numbers import Number
+from finnote_pipeline.normalization.statement_figures import StatementFigures
 from finnote_pipeline.normalization.units import (
     Kind,
     Unit,
@@ -35,12 +36,12 @@ class _Axis(NamedTuple):
 
 class SectionUnits:
     def __init__(
-        self, section: Section, numbers: dict[tuple[int, int], Number], identity: Identity, accounts: Unit
+        self, section: Section, numbers: dict[tuple[int, int], Number], identity: Identity, statements: StatementFigures
     ) -> None:
         self.section = section
         self.currency = identity.currency or "other"
         self.prose = section.table.method == "prose"
-        self.table, self.source = (Unit(), "default") if self.prose else _table_unit(section, numbers, accounts)
+        self.table, self.source = (Unit(), "default") if self.prose else _table_unit(section, numbers, statements)
         self.share_scale = _share_scale(section, self.table)
         self.columns = {column.index: _column_axis(column, section, numbers) for column in section.columns}
         self.rows = {row.index: _row_axis(row, section) for row in section.rows}
@@ -116,14 +117,14 @@ class SectionUnits:
                 )
                 if not beaten and kind:
                     return kind, source
-        if cell.kind or any(kind for kind, _ in claims) or column.foreign:
+        if cell.kind or any(kind for kind, _ in claims) or column.foreign or column.printed or row.printed:
             return "money", "cell" if cell.kind else "column"
         if self.table.kind:
             return self.table.kind, self.source
         return "money" if self.table else "other", self.source
 
 
-def _table_unit(section: Section, numbers: dict[tuple[int, int], Number], accounts: Unit) -> tuple[Unit, str]:
+def _table_unit(section: Section, numbers: dict[tuple[int, int], Number], statements: StatementFigures) -> tuple[Unit, str]:
     context = section.table.context
     unlabelled = [row.label for row in section.rows[:2] if not row.has_numbers]
     sources = (
@@ -144,6 +145,9 @@ def _table_unit(section: Section, numbers: dict[tuple[int, int], Number], accoun
     if found is not None:
         return found, source
     # Notes follow their statements, unless they print cents that the statements' scale would not have.
+    accounts = statements.unit
+    if statements.repeats(numbers):
+        return accounts, "general"
     has_cents = any(number.places == 2 and abs(number.value or 0) > 10_000 for number in numbers.values())
     if context.in_accounts and accounts.scale and not any(number.places > 1 for number in numbers.values() if not number.unit):
         return accounts, "general"

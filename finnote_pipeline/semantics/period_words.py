@@ -18,6 +18,7 @@ _DIGIT = re.compile(r"[\d月年]")
 class TimeWords:
     dates: tuple[DateMatch, ...] = ()
     years: tuple[int, ...] = ()  # those that are not part of a date
+    is_range: bool = False  # the dates are a first and a last day
     month_range: tuple[int, int] | None = None  # calendar months: 1-6月
     quarter: int | None = None
     half: int | None = None
@@ -26,6 +27,7 @@ class TimeWords:
     current: bool = False
     to_date: bool = False
     edge: Edge | None = None
+    mixed: bool = False  # "closing balance / this period": each row is one or the other
     nature: Nature | None = None  # only where the words leave no doubt
     rest: str = ""  # what is left without the words of time
 
@@ -61,20 +63,22 @@ def read_time(printed: str) -> TimeWords:
         return TimeWords(rest=text)
     opening, closing = words("periods.opening").search(text), words("periods.closing").search(text)
     flow, stock = words("periods.flow_heading").search(text), words("periods.stock_heading").search(text)
-    mixed = bool(flow and words("periods.either").search(text))
+    mixed = words("periods.either").search(text) is not None
     to_date = words("periods.to_date").search(text) is not None
     edge: Edge | None = None if to_date or mixed else "opening" if opening else "closing" if closing else None
     return TimeWords(
         dates,
         tuple(years),
+        len(dates) == 2 and words("periods.until").fullmatch(text[dates[0].end : dates[1].start].strip()) is not None,
         month_range,
         _first("periods.quarter", text),
         _first("periods.half", text),
         _first("periods.months", text),
-        prior=words("periods.prior").search(text) is not None,
+        prior=words("periods.prior").search(text) is not None or bool(mixed and opening),
         current=words("periods.current").search(text) is not None,
         to_date=to_date,
         edge=edge,
+        mixed=mixed,
         nature=None if mixed else "flow" if flow or to_date or month_range else "stock" if stock else None,
         rest=words("periods.filler").sub("", rest).strip(),
     )

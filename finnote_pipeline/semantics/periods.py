@@ -8,6 +8,7 @@ from typing import NamedTuple
 from finnote_pipeline.layout.dates import DAY
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import PeriodType
+from finnote_pipeline.semantics.natures import SectionNatures
 from finnote_pipeline.semantics.period_words import Nature, TimeWords, read_nature, read_time
 from finnote_pipeline.semantics.timeline import Frame, Timeline
 from finnote_pipeline.vocabulary import fold, words
@@ -15,14 +16,7 @@ from finnote_pipeline.vocabulary import fold, words
 _FULL_STOP = re.compile(r"。|(?<=[a-z]{3})\.(?: |$)")
 NEAR_CAPTION_LINES = 4
 MAX_CAPTION_REST = 40
-MAX_ODD_SHARE = 0.2
 RECENT_YEARS = 2  # an older year beside other words is a name, as in "2014 bonds"
-_STATEMENT_NATURE: dict[str | None, Nature] = {
-    "balance_sheet": "stock",
-    "income_statement": "flow",
-    "cash_flow": "flow",
-    "equity": "flow",
-}
 
 
 class Period(NamedTuple):
@@ -31,28 +25,32 @@ class Period(NamedTuple):
     end: date | None
 
 
-def section_periods(section: Section, timeline: Timeline) -> dict[tuple[int, int], Period]:
-    """The period for each row and column. Also sets the rows' and columns' `edge`."""
+def section_periods(section: Section, timeline: Timeline, stated: dict[int, Nature]) -> dict[tuple[int, int], Period]:
+    """The period for each row and column. Also sets the rows' and columns' `edge`.
+
+    `stated` has the nature of the rows whose figures the primary statements print too.
+    """
     base = _caption_frame(section, timeline)
     frames = [_column_frame(base, column, timeline) for column in section.columns]
     _mark_movement_columns(section.columns, frames)
     row_times = [_row_times(row) for row in section.rows]
-    nature = _table_nature(section)
-    natures = _natures_by_label(section.rows)
     periods: dict[tuple[int, int], Period] = {}
-    by_frame: dict[tuple[Frame, Nature | None], list[Period]] = {}
+    natures = SectionNatures(section, _lead_in(section.table.context.caption), stated)
+    known: dict[tuple[Frame, tuple[Nature, ...]], list[Period]] = {}
     for column, frame in zip(section.columns, frames, strict=True):
-        key = (frame, nature or next(filter(None, map(read_nature, reversed(column.path))), None))
-        if key not in by_frame:
-            by_frame[key] = _row_periods(section, row_times, frame, [key[1] or own for own in natures], timeline)
-        periods.update(zip(((row.index, column.index) for row in section.rows), by_frame[key], strict=True))
+        key = (frame, natures.of_rows(column, frame))
+        if key not in known:
+            known[key] = _row_periods(section, row_times, *key, timeline)
+        periods.update(zip(((row.index, column.index) for row in section.rows), known[key], strict=True))
     return periods
 
 
 def _caption_frame(section: Section, timeline: Timeline) -> Frame:
     context = section.table.context
     frame = timeline.current
-    for line in reversed([*context.headings[-1:], *_lead_in(context.caption)]):
+    # A date on a line of its own holds for the following tables too.
+    dates = [line for line in (*context.inherited, *context.caption) if not read_time(line).rest]
+    for line in reversed([*dates, *context.headings[-1:], *_lead_in(context.caption)]):
         time = read_time(line)
         if _names_one_period(time, timeline):
             frame = timeline.apply(frame, time)
@@ -113,7 +111,7 @@ def _mark_movement_columns(columns: list[Column], frames: list[Frame]) -> None:
             columns[left].edge = "opening"
             for index in range(left + 1, right):
                 if frames[index].nature != "stock":
-                    frames[index] = Frame(opening + DAY, closing, nature="flow", named=True)
+                    frames[index] = Frame(opening + DAY, closing, nature="flow")
 
 
 def _row_times(row: Row) -> list[TimeWords]:
@@ -132,22 +130,8 @@ def _row_time(label: str, is_own: bool = True) -> TimeWords | None:
     return TimeWords(prior=True) if time.prior and not time.rest else None
 
 
-def _table_nature(section: Section) -> Nature | None:
-    context = section.table.context
-    if context.statement:
-        return _STATEMENT_NATURE[context.statement]
-    captions = _lead_in(context.caption)[-2:]
-    titles = (*section.corner[:1], *reversed(captions), *reversed(context.headings[-3:]))
-    note = context.note and fold(context.note)
-    if note and words("periods.mixed_note").search(note):
-        titles = titles[: len(section.corner[:1]) + len(captions)] + context.headings[-1:] * (
-            context.headings[-1] != context.note
-        )
-    return next((nature for title in titles if (nature := read_nature(title))), None)
-
-
 def _row_periods(
-    section: Section, row_times: list[list[TimeWords]], column: Frame, natures: list[Nature], timeline: Timeline
+    section: Section, row_times: list[list[TimeWords]], column: Frame, natures: tuple[Nature, ...], timeline: Timeline
 ) -> list[Period]:
     frames = []
     for times in row_times:
@@ -170,8 +154,8 @@ def _row_periods(
     for index in balances:
         section.rows[index].edge = frames[index].edge
     periods = [
-        _period(frame, _row_nature(row, frame, nature, section))
-        for row, frame, nature in zip(section.rows, frames, natures, strict=True)
+        _period(frame, nature if frame.nature == column.nature else frame.nature or nature)
+        for frame, nature in zip(frames, natures, strict=True)
     ]
     for index in balances:
         periods[index] = Period("instant", None, frames[index].day)
@@ -205,33 +189,6 @@ def _roll_forward(
 
 def _is_part_of(row: Row, balance: Row) -> bool:
     return row.parent == balance.index and words("tables.of_which").match(fold(row.label)) is not None
-
-
-def _row_nature(row: Row, frame: Frame, by_words: Nature, section: Section) -> Nature:
-    statement = section.table.context.statement
-    if statement == "balance_sheet":
-        return "stock"
-    if any(words("periods.always_stock").fullmatch(fold(label)) for label in row.path[-2:]):
-        return "stock"
-    if statement:
-        return "flow"
-    if frame.nature:
-        return frame.nature
-    if words("periods.always_flow").fullmatch(fold(row.label)) and not (frame.day and by_words == "stock"):
-        return "flow"
-    if frame.day:
-        return "stock"
-    return by_words
-
-
-def _natures_by_label(rows: list[Row]) -> list[Nature]:
-    """For a table whose title does not tell: what most of its rows are, or each row's own if they are mixed."""
-    own = [next(filter(None, map(read_nature, row.path)), None) for row in rows]
-    flows, stocks = own.count("flow"), own.count("stock")
-    usual: Nature = "flow" if flows > stocks else "stock"
-    if min(flows, stocks) <= MAX_ODD_SHARE * (flows + stocks):
-        return [usual] * len(rows)
-    return [nature or usual for nature in own]
 
 
 def _period(frame: Frame, nature: Nature) -> Period:

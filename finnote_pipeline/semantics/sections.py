@@ -21,7 +21,7 @@ def table_to_sections(table: Table) -> list[Section]:
     return [
         section
         for header, body in _bands(table, rows)
-        if any(cell.text and holds_value(cell) for index in body for cell in rows[index]) or table.method == "prose"
+        if any(cell.text and holds_value(cell) for index in body for cell in rows[index])
         for section in _band_to_sections(table, header, rows, body)
     ]
 
@@ -29,7 +29,7 @@ def table_to_sections(table: Table) -> list[Section]:
 def holds_value(cell: Cell) -> bool:
     """A figure, or a short text that is a figure with its unit, such as 200万元."""
     text = cell.text
-    if is_figure(text) or cell.listed:
+    if is_figure(text) or cell.listed or cell.claims:
         return True
     return len(text) < MAX_VALUE_LENGTH and words("tables.value_with_unit").fullmatch(compact(text)) is not None
 
@@ -88,7 +88,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: range)
     }
     ignored |= _year_columns(cells, figures)
     if table.method == "prose":
-        first = 1
+        first = min((cell.column for cell in cells if cell.claims), default=1)
     else:
         valued = [i for i in sorted(figures) if i not in ignored and figures[i] >= texts[i] * (1 if i else 4) / 2]
         if not valued:

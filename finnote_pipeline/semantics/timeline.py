@@ -23,7 +23,7 @@ class Frame:
     nature: Nature | None = None
     months: int | None = None  # from "three months ended", until a year or a date completes it
     month_day: tuple[int, int] | None = None
-    named: bool = False  # the period was printed, not assumed
+    mixed: bool = False
 
 
 class Timeline:
@@ -67,23 +67,24 @@ class Timeline:
         frame = self._part_of_year(frame, time)
         if time.edge and not (time.dates and frame.day):
             frame = self._at_edge(frame, time.edge)
+        if time.mixed:
+            day = self.start - DAY if time.prior and not (years or time.dates) else frame.day
+            frame = replace(frame, mixed=True, nature=None, edge=None, day=day)
         return frame
 
     def _dated(self, frame: Frame, time: TimeWords, years: list[int]) -> Frame:
-        first = time.dates[0]
-        year = first.year or next((match.year for match in time.dates if match.year), None) or next(iter(years), None)
+        first, last = time.dates[0], time.dates[-1]
+        year = last.year or first.year or next(iter(years), None)
         if year is None:
             day = first.in_year(frame.end.year)
             if day > frame.end + WEEK * DAY:
                 day = first.in_year(frame.end.year - 1)
-            return replace(self._on(frame, day, time.nature), month_day=(first.month, first.day), named=frame.named)
-        day = first.in_year(year)
+            return replace(self._on(frame, day, time.nature), month_day=(first.month, first.day))
+        day = last.in_year(year)
         if day > self.end + DAY or not self.knows((day - DAY).year):
             return frame
-        if len(time.dates) > 1 and time.dates[1].start - first.end < 6:
-            last = time.dates[1].in_year(time.dates[1].year or year)
-            if first.day == 1 and 27 < (last - day).days < 400 and (last + DAY).day == 1:
-                return Frame(day, last, nature="flow", named=True)
+        if time.is_range and first.in_year(first.year or year) < day:
+            return Frame(first.in_year(first.year or year), day, nature="flow")
         return self._on(frame, day, time.nature)
 
     def is_landmark(self, day: date) -> bool:
@@ -95,7 +96,7 @@ class Timeline:
         if self.is_year_start(day):
             end = min(self.year_end_in((day + 300 * DAY).year), self.end) if day <= self.end else self.end
             return replace(
-                frame, start=min(day, end), end=end, day=day - DAY, edge="opening", nature="stock", named=True
+                frame, start=min(day, end), end=end, day=day - DAY, edge="opening", nature="stock"
             )
         if frame.months and frame.months != 12:
             start = add_months(day, -frame.months) + DAY
@@ -105,9 +106,9 @@ class Timeline:
             )
         flows = nature == "flow" or (frame.nature == "flow" and frame.months is not None)
         if flows:
-            return replace(frame, start=start, end=day, day=None, edge=None, named=True)
+            return replace(frame, start=start, end=day, day=None, edge=None)
         stock: Nature | None = "stock" if frame.nature else None
-        return replace(frame, start=start, end=day, day=day, edge="closing", nature=stock, named=True)
+        return replace(frame, start=start, end=day, day=day, edge="closing", nature=stock)
 
     def _is_year_end(self, day: date) -> bool:
         return self.year_end_in(day.year) == day
@@ -119,11 +120,11 @@ class Timeline:
         end = self.year_end_in(year)
         if end > self.end:  # an interim report's own year
             end = self.end
-        return replace(frame, start=self.year_start(end), end=end, day=None, edge=None, named=True)
+        return replace(frame, start=self.year_start(end), end=end, day=None, edge=None)
 
     def _prior(self, frame: Frame) -> Frame:
         end = self.start - DAY if self.is_full_year else add_months(self.end, -12)
-        return replace(frame, start=self.year_start(end), end=end, day=None, edge=None, named=True)
+        return replace(frame, start=self.year_start(end), end=end, day=None, edge=None)
 
     def _part_of_year(self, frame: Frame, time: TimeWords) -> Frame:
         if time.month_range:
@@ -135,10 +136,10 @@ class Timeline:
             start, end = add_months(before, length * (number - 1)) + DAY, add_months(before, length * number)
         else:
             return frame
-        return replace(frame, start=start, end=end, day=None, edge=None, named=True)
+        return replace(frame, start=start, end=end, day=None, edge=None)
 
     def _at_edge(self, frame: Frame, edge: Edge) -> Frame:
         if edge == "closing":
             return replace(frame, day=frame.end, edge=edge, nature="stock")
         day = frame.start - DAY
-        return replace(frame, start=self.year_start(day), end=day, day=day, edge=edge, nature="stock", named=True)
+        return replace(frame, start=self.year_start(day), end=day, day=day, edge=edge, nature="stock")

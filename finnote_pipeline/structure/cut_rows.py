@@ -73,3 +73,5 @@ def mend(above: dict[int, Cell], below: list[Cell]) -> None:
         top.text = f"{top.text}\n{rest.text}" if top.text else rest.text
         top.full, top.confidence = rest.full, min(top.confidence, rest.confidence)
         top.marks += rest.marks
+        if top.page == rest.page:
+            top.spans, top.listed = rest.spans, rest.listed

@@ -1,8 +1,10 @@
 """Grow a table from grids: repeated headers dropped, cut rows mended, sideways parts appended."""
 
+from bisect import bisect
 from copy import copy
 
 from finnote_pipeline.layout.figures import compact, is_amount, is_figure
+from finnote_pipeline.model.document import Line
 from finnote_pipeline.model.page import Frame
 from finnote_pipeline.model.table import Cell, Context, Grid, Table
 from finnote_pipeline.structure.columns import Placement, place_borderless, place_ruled, same_columns
@@ -33,6 +35,26 @@ class Piece:
                 cell.listed = tuple((text, frame.map(box)) for text, box in cell.listed)
         self.rows = cells_to_rows(cells, len(grid.row_edges) - 1)
         self.header_rows = count_header_rows(self.rows) if grid.header_rows is None else grid.header_rows
+        self.added_rows = 0  # above the grid's own
+
+    def has_own_header(self) -> bool:
+        """The rest of a cut row has words but no figures too, though only in a few of its columns."""
+        header = [cell for row in self.rows[: self.header_rows] for cell in row if cell.column and cell.text]
+        covered = {column for cell in header for column in range(cell.column, cell.column + cell.column_span)}
+        return len(covered) > (len(self.grid.column_edges) - 2) / 2 and looks_like_headings(header)
+
+    def adopt_header(self, lines: list[Line], frame: Frame) -> None:
+        """Take as header the last line before the grid, if a page break left it behind without any figures."""
+        edges = self.grid.column_edges
+        spans = lines[-1].spans if lines and lines[-1].box[1] > self.grid.box[1] else []
+        columns = [max(bisect(edges[:-1], (span.x0 + span.x1) / 2) - 1, 0) for span in spans]
+        cells = [
+            Cell(0, column, " ".join(s.text for s, c in zip(spans, columns, strict=True) if c == column), self.grid.page - 1, frame.map(lines[-1].box))
+            for column in sorted(set(columns))
+        ]
+        if len(cells) >= len(edges) - 2 and looks_like_headings(cells):
+            self.rows.insert(0, cells)
+            self.header_rows = self.added_rows = 1
 
 
 class GrowingTable:
@@ -64,7 +86,7 @@ class GrowingTable:
         only_header = (
             not any(has_values(row) for row in self.rows) and len(self.rows) <= count_header_rows(self.rows) + 1
         )
-        new_header = bool(piece.header_rows) and not repeated and looks_like_headings(piece.rows[piece.header_rows - 1])
+        new_header = not repeated and piece.has_own_header()
         if repeated and (self._repeats_labels(piece) or (self._ends_in_total() and not marked)):
             return False
         if new_header and not only_header and any(has_values(row) for row in self.rows[self.header.stop :]):
@@ -115,7 +137,7 @@ class GrowingTable:
                     cell.column, cell.column_span = start, stop - start
 
     def _append(self, piece: Piece, skip: int) -> None:
-        offset = len(self.rows) - skip
+        offset = len(self.rows) - skip + piece.added_rows
         grid = piece.grid
         self.rows += piece.rows[skip:]
         self.table.confidence = min(self.table.confidence, grid.confidence)

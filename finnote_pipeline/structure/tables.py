@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from finnote_pipeline.layout.headings import without_continuation
+from finnote_pipeline.layout.lines import unwrap
 from finnote_pipeline.model.document import Document, Line, PageFlow
 from finnote_pipeline.model.table import Context, Grid, Table
 from finnote_pipeline.structure.stitching import GrowingTable, Piece
@@ -29,7 +30,10 @@ def structure_tables(document: Document) -> list[Table]:
                     _add_foot(tables[-1], between)
                 counts[page.number] = counts.get(page.number, 0) + 1
                 table_id = f"{document.report_id}-p{page.number}-t{counts[page.number]}"
-                earlier = tables[-1].table.context if last and last.section == block.section else None
+                same_section = last and document.sections[last.section].headings == document.sections[block.section].headings
+                earlier = tables[-1] if same_section else None
+                if not piece.header_rows and block.method != "ruled":
+                    piece.adopt_header(between, page.frame)
                 tables.append(GrowingTable(table_id, piece, _context(document, page, block, between, earlier)))
             last, between = block, []
     if tables:
@@ -45,24 +49,31 @@ def _continues(table: GrowingTable, last: Grid, between: list[Line], piece: Piec
         return False
     marked = any(without_continuation(line.text)[1] for line in between)
     caption = {fold(text) for text in table.table.context.caption}
-    if not all(_is_furniture(line, caption) for line in between):
+    if not all(_is_furniture(line, caption, table.table.context.statement) for line in between):
         return False
     if grid.page > last.page and table.continue_down(piece, marked):
         return True
     return (marked or not between) and table.continue_sideways(piece)
 
 
-def _is_furniture(line: Line, caption: set[str]) -> bool:
+def _is_furniture(line: Line, caption: set[str], statement: str | None) -> bool:
     """Whether a line between two grids says nothing new: a repeated title or unit, or a signature line."""
     text, continued = without_continuation(line.text)
     folded = fold(text)
-    return continued or line.is_heading or folded in caption or words("tables.furniture").search(folded) is not None
+    if line.is_heading or folded in caption or not folded:
+        return True
+    if words("tables.period_line").search(folded):  # elsewhere a new date starts last year's table
+        return statement not in (None, "equity")
+    return continued or words("tables.furniture").search(folded) is not None
 
 
-def _context(document: Document, page: PageFlow, grid: Grid, between: list[Line], earlier: Context | None) -> Context:
+def _context(document: Document, page: PageFlow, grid: Grid, between: list[Line], earlier: GrowingTable | None) -> Context:
     section = document.sections[grid.section]
     own = [line.text for line in between if document.sections[line.section].headings == section.headings]
-    inherited = (*earlier.inherited, *earlier.caption)[-2 * CAPTION_LINES :] if earlier else ()
+    inherited: tuple[str, ...] = ()
+    if earlier:
+        corner = [unwrap(row[0].text) for row in earlier.rows[: earlier.table.header_rows] if row and not row[0].column]
+        inherited = (*earlier.table.context.inherited, *earlier.table.context.caption, *corner)[-3 * CAPTION_LINES :]
     return replace(section, caption=tuple(own[-CAPTION_LINES:]), running=tuple(page.running), inherited=inherited)
 
 
