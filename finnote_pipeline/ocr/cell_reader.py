@@ -14,7 +14,7 @@ from finnote_pipeline.model.page import Box, Frame, Span, union
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.ocr import cache
 from finnote_pipeline.ocr.cleaning import clean
-from finnote_pipeline.ocr.figures import mend_separators
+from finnote_pipeline.ocr.figures import is_figures, mend_separators
 from finnote_pipeline.ocr.opencv import PixelBox
 from finnote_pipeline.ocr.picture import Picture, render
 from finnote_pipeline.ocr.sheet import Lens, Sheet, picture_to_sheet
@@ -24,7 +24,7 @@ from finnote_pipeline.ocr.straightening import warped
 Place = tuple[int, int]  # row and column
 
 SHARPER_DPI = 300
-LENSES = Lens(fill=0.74), Lens(fill=0.66, stretch=1.25, blur=1.6), Lens(fill=0.52, stretch=1.1, blur=0.8)
+LENSES = Lens(fill=0.74, stretch=1.1), Lens(fill=0.66, stretch=1.25, blur=1.6), Lens(fill=0.52, stretch=1.1, blur=0.8)
 MARGIN = 14.0  # points around the table, so that its outer rules are whole
 CONTEXT = 1.5  # heights of a glyph to either side of an amount in a sentence
 
@@ -103,10 +103,18 @@ class _Part:
         readings = {phrase: read_phrase(sheet, phrase, lens) for phrase in _phrases_in(sheet, box)}
         spans = phrases_to_spans(sheet, readings, "".join(cell.text for cell in self._cells))
         left, right = box[0] / sheet.picture.scale, box[2] / sheet.picture.scale
-        spans = [inside for span in spans if (inside := _between(span, left, right))]
+        spans = [inside for span in spans if (inside := _between(span, left, right)) and inside.text not in "$S"]
         mend_separators(spans, [cell.text for cell in self._cells])
         text = "\n".join(" ".join(span.text for span in line) for line in spans_to_lines(spans))
-        return CellReading(text, min((span.confidence for span in spans), default=0.0))
+        return CellReading(cell.text[:1] + text if cell.text[:1] == "$" != text[:1] else text, _confidence(spans))
+
+
+def _confidence(spans: list[Span]) -> float:
+    """That of the least sure part of an amount, and the mean over the characters of a label."""
+    text = "".join(span.text for span in spans)
+    if not text or is_figures(text):
+        return min((span.confidence for span in spans), default=0.0)
+    return sum(span.confidence * len(span.text) for span in spans) / len(text)
 
 
 def _unturned(box: Box, to_sheet: pymupdf.Matrix) -> Box:

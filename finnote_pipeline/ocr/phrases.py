@@ -43,12 +43,28 @@ def find_phrases(ink: Pixels, ruled: Pixels, verticals: list[Rule], glyph: float
     boxes = [(int(x), int(y), int(x + width), int(y + height)) for x, y, width, height, _ in blobs(joined)]
     lines = [line for box in boxes for line in _split_lines(ink, box, glyph)]
     whole = _with_pauses_bridged(_with_parts_joined(lines, ruled, glyph), ink, ruled, glyph)
-    return sorted((box for box in whole if is_dash(box, glyph) or _height(box) > SMALL * glyph * 0.75), key=_top)
+    return sorted((box for box in whole if is_dash(box, glyph) or _height(box) > FLAT * glyph), key=_top)
 
 
 def is_dash(box: PixelBox, glyph: float) -> bool:
     width = box[2] - box[0]
     return _height(box) <= FLAT * glyph and width >= max(1.3 * _height(box), 0.2 * glyph)
+
+
+def is_numeral_one(ink: Pixels, box: PixelBox, glyph: float) -> bool:
+    """Whether it is 一、 by itself, which is too flat for the recognizer."""
+    x0, y0, x1, y1 = box
+    columns = inked_columns(ink, box)
+    if len(columns) != 2 or columns[0][1] - columns[0][0] < SMALL * glyph or not _ends_in_pause(ink, box, glyph):
+        return False
+    return bool(ink[y0:y1, x0 : columns[0][1]].any(axis=1).sum() <= FLAT * glyph)
+
+
+def inked_columns(ink: Pixels, box: PixelBox) -> list[list[int]]:
+    """The left and right of each mark, where marks are what blank columns part."""
+    x0, y0, x1, y1 = box
+    edges = np.flatnonzero(np.diff(ink[y0:y1, x0:x1].any(axis=0), prepend=False, append=False)) + x0
+    return edges.reshape(-1, 2).tolist()
 
 
 def _top(box: PixelBox) -> int:

@@ -70,16 +70,23 @@ def with_known_words(reading: Reading, traditional: bool) -> Reading:
     if not CJK.search(reading.text):
         return reading
     folded = fold_in_place(reading.text)
-    fits: dict[int, dict[str, int]] = defaultdict(dict)  # for each place, the longest word behind each character
-    for start, word in {
-        (index - offset, word)
-        for index, character in enumerate(folded)
-        for word, offset in _words_by_character(traditional).get(character, ())
-    }:
-        guesses = reading.guesses[start : start + len(word)] if start >= 0 else []
-        if len(guesses) == len(word) and _fits(word, guesses, traditional):
-            for index, character in enumerate(word, start):
-                fits[index][character] = max(len(word), fits[index].get(character, 0))
+    index_of = _words_by_character(traditional)
+    placed = {
+        (at - offset, word) for at, character in enumerate(folded) for word, offset in index_of.get(character, ())
+    }
+    fitting = [
+        (set(range(start, start + len(word))), start, word)
+        for start, word in placed
+        if 0 <= start <= len(folded) - len(word)
+        and _fits(word, reading.guesses[start : start + len(word)], traditional)
+    ]
+    whole = [places for places, start, word in fitting if folded.startswith(fold_in_place(word), start)]
+    fits: dict[int, dict[str, float]] = defaultdict(dict)  # for each place, the strongest word behind each character
+    for places, start, word in fitting:
+        # A word that borrows from a neighbour which is already whole has less to say.
+        borrows = places not in whole and any(places & other and other - places for other in whole)
+        for at, character in enumerate(word, start):
+            fits[at][character] = max(len(word) - borrows / 2, fits[at].get(character, 0))
     return _without_lookalikes([_settled(guess, fits[index]) for index, guess in enumerate(reading.guesses)])
 
 
@@ -106,11 +113,11 @@ def _fits(word: str, guesses: list[Guess], traditional: bool) -> bool:
     )
 
 
-def _settled(guess: Guess, fits: dict[str, int]) -> Guess:
+def _settled(guess: Guess, fits: dict[str, float]) -> Guess:
     best = [character for character, length in fits.items() if length == max(fits.values())]
     if len(best) != 1:
         return guess
-    is_variant = fold_in_place(guess.character) == fold_in_place(best[0]) != guess.character
+    is_variant = fold_in_place(guess.character) == fold_in_place(best[0]) != guess.character and best[0] in _known()
     return guess._replace(character=guess.character if is_variant else best[0], score=max(guess.score, MENDED))
 
 

@@ -13,9 +13,11 @@ SHORTEST_DIVIDER = 1.3  # a vertical rule between two horizontal ones
 THICKEST = 0.5
 DOT_GAP = 0.35
 THINNEST_LETTER = 0.25
+STEM = 0.55, 1.25  # a stroke that stands by itself, as in 1 or 州
 SAME_LINE = 0.25
 REACH = 0.45
 FAINT = 238  # grey level
+SLENDER = 13  # length over thickness; the strokes of a large title are stouter
 MOSTLY = 0.6
 
 
@@ -28,10 +30,10 @@ def find_rules(grey: Pixels, ink: Pixels, glyph: float) -> tuple[list[Rule], lis
     faint &= clear
     across = solid_across | _faint_strokes(faint, clear, glyph)
     down = cv2.transpose(solid_down) | _faint_strokes(cv2.transpose(faint), cv2.transpose(clear), glyph)
-    horizontals = _joined(_strokes_to_rules(across, glyph), glyph)
+    horizontals = _joined(_strokes_to_rules(across, glyph, SLENDER), glyph)
     verticals = [
         rule
-        for rule in _joined(_strokes_to_rules(down, glyph), glyph)
+        for rule in _joined(_strokes_to_rules(down, glyph, 1), glyph)
         if _is_divider(rule, horizontals, glyph) or _is_long_and_unbroken(rule, down, glyph)
     ]
     horizontals, verticals = _completed(horizontals, verticals, glyph), _completed(verticals, horizontals, glyph)
@@ -42,7 +44,8 @@ def _letters(ink: Pixels, glyph: float) -> Pixels:
     """Where there is print, whose blurred edges would pass for faint rules."""
     mask = np.zeros_like(ink)
     for x, y, width, height, _ in blobs(ink).tolist():
-        if min(width, height) > THINNEST_LETTER * glyph and height < SHORTEST * glyph:
+        is_stem = STEM[0] * glyph < height < STEM[1] * glyph
+        if is_stem or (min(width, height) > THINNEST_LETTER * glyph and height < SHORTEST * glyph):
             mask[y : y + height, x : x + width] = 1
     return grown(mask, 5, 5)
 
@@ -51,12 +54,12 @@ def _faint_strokes(faint: Pixels, clear: Pixels, glyph: float) -> Pixels:
     return opened(closed(faint, DOT_GAP * glyph, 1) & clear, SHORTEST * glyph, 1)
 
 
-def _strokes_to_rules(strokes: Pixels, glyph: float) -> list[Rule]:
+def _strokes_to_rules(strokes: Pixels, glyph: float, slender: float) -> list[Rule]:
     _, _, stats, centres = cv2.connectedComponentsWithStats(strokes, connectivity=8)
     return [
         Rule(float(y) + 0.5, float(x), float(x + width))
         for (x, _, width, _, area), (_, y) in zip(stats[1:], centres[1:], strict=True)
-        if area / width <= THICKEST * glyph
+        if area / width <= min(THICKEST * glyph, width / slender)
     ]
 
 

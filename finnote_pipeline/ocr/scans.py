@@ -46,9 +46,9 @@ def _read(scan: Scan, picture: Picture, foreign: list[Letter], ocr_cache: Path |
 
 
 def _foreign_letters(page: pymupdf.Page, scan: Scan) -> list[Letter]:
-    shown = Frame(*page.rotation_matrix)
+    shown = page.rotation_matrix
     return [
-        (chr(code), *shown.map(((x0 + x1) / 2, (y0 + y1) / 2) * 2)[:2])
+        (chr(code), *(pymupdf.Point(x0 + x1, y0 + y1) / 2 * shown))
         for trace in page.get_texttrace()
         if trace["type"] == INVISIBLE or trace["opacity"] == 0 or scan.covers_text
         for code, _, _, (x0, y0, x1, y1) in trace["chars"]

@@ -58,7 +58,7 @@ def _without_rules(edges: Pixels) -> Pixels:
     length = min(RULE_LENGTH, len(edges))
     starts = np.lib.stride_tricks.sliding_window_view(edges, length, axis=0).all(axis=2)
     for step in range(length):
-        edges[step : step + len(starts)] &= ~starts
+        edges[step : step + len(edges) - length + 1] &= ~starts
     return edges
 
 

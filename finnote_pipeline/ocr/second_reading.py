@@ -17,6 +17,7 @@ from finnote_pipeline.model.page import Frame
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.ocr.cell_reader import CellReader, CellReading, Place
 from finnote_pipeline.ocr.figures import column_places, decimal_mark, in_form, is_figures, is_malformed, numeral
+from finnote_pipeline.ocr.proofreading import UNREAD
 from finnote_pipeline.parsing.opening import open_report
 from finnote_pipeline.vocabulary import fold
 
@@ -27,6 +28,8 @@ SURE_LABEL = 0.97
 LEGIBLE_LABEL = 0.8
 POOR_SCAN = 0.25  # where this share of the amounts is read unsurely, two readings can agree on a wrong digit
 MAX_TRIALS = 16
+
+_NUMBERING = re.compile(r"^\(?\w{1,2}[、.)](?!\d)|^[-一](?=\w{3})")
 
 
 @dataclass
@@ -150,7 +153,7 @@ def _is_label(cell: Cell) -> bool:
 
 
 def _words(text: str) -> str:
-    return "".join(filter(str.isalnum, fold(text)))
+    return "".join(filter(str.isalnum, _NUMBERING.sub("", fold(text))))
 
 
 def _label_by_vote(cell: Cell, readings: list[CellReading]) -> Cell:
@@ -185,7 +188,7 @@ def _reread_amounts(outcome: _Outcome, reader: CellReader, form: _Form) -> dict[
 def _with_sums_mended(
     outcome: _Outcome, readings: dict[Place, list[CellReading]], evaluate: Evaluate, form: _Form
 ) -> _Outcome:
-    """Try the other readings, first all the likeliest together and then one by one, and keep those that sums bear out."""
+    """Try the other readings, the likeliest together and then one by one, and keep those that the sums bear out."""
     cells = _cells(outcome.table)
     rivals = sorted(
         (rival for place, read in readings.items() for rival in _rivals(cells[place], read, form)),
@@ -238,7 +241,7 @@ def _judged(
         confirmed = False
         if place in readings and not outcome.vouches_for(place):
             cell, read = cells[place], readings[place]
-            confirmed = not is_poor and not form.rejects(cell.text, cell.column) and _agree(cell, read)
+            confirmed = not is_poor and not form.rejects(cell.text, cell.column) and _agree(cell, read, form)
             said = ", ".join(repr(reading.text) for reading in read)
             cells[place] = _noted(cell, "two OCR readings agree" if confirmed else f"OCR read it again as {said}")
             if place in outcome.held - outcome.failed and not _has_majority(cell, read):
@@ -254,14 +257,17 @@ def _heads(label: Cell, place: Place, table: Table) -> bool:
     return label.row <= place[0] < label.row + label.row_span and label.column < place[1]
 
 
-def _agree(cell: Cell, readings: list[CellReading]) -> bool:
-    """Two sure readings, and no sure one against them."""
-    sure = [
-        numeral(reading.text)
+def _agree(cell: Cell, readings: list[CellReading], form: _Form) -> bool:
+    """Two sure readings with no sure one against them, or one sure reading that all the others repeat."""
+    sound = [
+        reading
         for reading in [CellReading(cell.text, cell.confidence), *readings]
-        if reading.confidence >= SURE_DIGITS
+        if not form.rejects(reading.text, cell.column) and UNREAD not in reading.text
     ]
-    return len(sure) > 1 and set(sure) == {numeral(cell.text)}
+    every = [numeral(reading.text) for reading in sound]
+    sure = [numeral(reading.text) for reading in sound if reading.confidence >= SURE_DIGITS]
+    own = {numeral(cell.text)}
+    return (len(sure) > 1 and set(sure) == own) or (len(every) > 2 and set(every) == own and bool(sure))
 
 
 def _has_majority(cell: Cell, readings: list[CellReading]) -> bool:

@@ -1,8 +1,12 @@
 """From runs of print on a sheet to spans of text."""
 
+import re
+from functools import partial
+
 from finnote_pipeline.model.page import Span
+from finnote_pipeline.ocr.figures import is_figures
 from finnote_pipeline.ocr.opencv import PixelBox
-from finnote_pipeline.ocr.phrases import is_dash
+from finnote_pipeline.ocr.phrases import inked_columns, is_dash, is_numeral_one
 from finnote_pipeline.ocr.proofreading import UNREAD, as_figures, is_traditional, with_known_words, with_unread_marked
 from finnote_pipeline.ocr.recognizer import Guess, Reading
 from finnote_pipeline.ocr.sheet import Lens, Sheet
@@ -10,32 +14,49 @@ from finnote_pipeline.ocr.spelling import spell
 from finnote_pipeline.parsing.glyphs import ASCENT, DESCENT
 
 LONE_LENSES = Lens(fill=0.9, stretch=1.4), Lens(fill=0.42)  # a character by itself is easily taken for nothing
+WIDE_LENSES = Lens(fill=0.72, stretch=1.35), Lens(fill=0.55, stretch=1.6, blur=0.8)
 LONE_WIDTH = 2.5  # heights of a glyph
 LEGIBLE = 0.5  # a mean score below this is a seal, a signature or dirt
 SURE_MARK = 0.9
 LONE_SIGNS = frozenset("-/$¥￥£%")
 MAX_CONFIDENCE = 0.9999
-DASH_SCORE = 0.99
+SIGN_SCORE = 0.99
+TALL = 0.6  # of the line, for a mark that is a digit and not a separator
 
 
 def read_phrase(sheet: Sheet, box: PixelBox, lens: Lens) -> Reading:
+    """What is printed in the box. Where the reading does not account for the ink, other lenses are tried."""
+    x0, _, x1, _ = box
     if is_dash(box, sheet.glyph):
-        return Reading([Guess("-", (box[0] + box[2]) / 2, DASH_SCORE)])
-    reading = sheet.read(box, lens)
-    for other in LONE_LENSES:
-        if not _is_legible(reading) and box[2] - box[0] < LONE_WIDTH * sheet.glyph:
-            reading = sheet.read(box, other)
-    return reading
+        return Reading([Guess("-", (x0 + x1) / 2, SIGN_SCORE)])
+    if is_numeral_one(sheet.ink, box, sheet.glyph):
+        return Reading([Guess("一", x0 + (x1 - x0) / 3, SIGN_SCORE), Guess("、", x1, SIGN_SCORE)])
+    first = sheet.read(box, lens)
+    if first.text in ("$", "S"):
+        return Reading([Guess("$", (x0 + x1) / 2, SIGN_SCORE)])
+    if not _is_legible(first) and x1 - x0 < LONE_WIDTH * sheet.glyph:
+        return next((other for other in map(partial(sheet.read, box), LONE_LENSES) if _is_legible(other)), first)
+    if _lacks_digits(first, sheet, box):
+        others = map(partial(sheet.read, box), WIDE_LENSES)
+        return next(
+            (other for other in others if is_figures(other.text) and not _lacks_digits(other, sheet, box)), first
+        )
+    return first
+
+
+def _lacks_digits(reading: Reading, sheet: Sheet, box: PixelBox) -> bool:
+    """The recognizer can run two like digits into one, or drop the last ones."""
+    if not re.fullmatch(r"[-\d,.()%，． ]*\d[-\d,.()%，． ]*", reading.text):
+        return False
+    _, y0, _, y1 = box
+    heights = [sheet.ink[y0:y1, left:right].any(axis=1).mean() for left, right in inked_columns(sheet.ink, box)]
+    return sum(height > TALL for height in heights) > len(re.findall(r"[\d()%]", reading.text))
 
 
 def phrases_to_spans(sheet: Sheet, readings: dict[PixelBox, Reading], context: str = "") -> list[Span]:
     """Spans in points for the legible readings. `context` is more text from the same page."""
     traditional = is_traditional(context + "".join(reading.text for reading in readings.values()))
-    return [
-        _span(sheet, box, with_known_words(with_unread_marked(as_figures(reading), sheet.ink, box), traditional))
-        for box, reading in readings.items()
-        if _is_legible(reading)
-    ]
+    return [_span(sheet, box, reading, traditional) for box, reading in readings.items() if _is_legible(reading)]
 
 
 def _is_legible(reading: Reading) -> bool:
@@ -44,12 +65,13 @@ def _is_legible(reading: Reading) -> bool:
     return bool(text) and reading.score >= (LEGIBLE if is_text else SURE_MARK)
 
 
-def _span(sheet: Sheet, box: PixelBox, reading: Reading) -> Span:
+def _span(sheet: Sheet, box: PixelBox, reading: Reading, traditional: bool) -> Span:
     scale = sheet.picture.scale
     if is_dash(box, sheet.glyph):
         text, edges, size = "-", [box[0] / scale, box[2] / scale], sheet.glyph / scale / ASCENT
         baseline = (box[1] + box[3]) / 2 / scale + 0.3 * size
     else:
+        reading = with_known_words(with_unread_marked(as_figures(reading), sheet.ink, box), traditional)
         spelling = spell(reading, sheet.ink, box)
         text, edges = spelling.text, [edge / scale for edge in spelling.edges]
         size, baseline = spelling.size / scale, spelling.baseline / scale

@@ -60,10 +60,12 @@ def spell(reading: Reading, ink: Pixels, box: PixelBox) -> Spelling:
 def _as_printed(text: str) -> str:
     """Among figures, the recognizer's full-width marks and look-alike letters stand for plain marks and digits."""
     digits = sum(character.isdigit() for character in text)
+    if re.fullmatch(r"[，．][\d.]+", text):  # the later line of a wrapped amount
+        return text.translate(_AS_FIGURES)
     if digits > 2 and _FIGURES.fullmatch(text) and not text.endswith("、"):
         return text.translate(_AS_FIGURES)
     if _WIDE.search(text):
-        text = text.replace("(", "（").replace(")", "）")
+        text = re.sub(r"(?<=^[一二三四五六七八九十])[.,，]", "、", text).replace("(", "（").replace(")", "）")
     elif re.fullmatch("[(（][-－—][)）]", text):
         return "（一）"
     return re.sub(r"(?<=\d)[，．](?=\d\d)", lambda mark: mark[0].translate(_AS_FIGURES), text)

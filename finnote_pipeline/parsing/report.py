@@ -35,7 +35,7 @@ class _ReportReader:
 
     def read_text_layers(self) -> None:
         router, limit = Router(), DrawingLimit()
-        for number, page in enumerate(self._document, 1):
+        for number, page in enumerate(self._document.pages(), 1):
             limit.check(page)
             traces, paths = page.get_texttrace(), page.get_cdrawings()
             self.pages[number] = read_text_layer(page, traces, paths)
