@@ -38,7 +38,10 @@ def mend_separators(spans: list[Span], neighbours: Iterable[str] = ()) -> None:
 
     def regroup(amount: re.Match[str]) -> str:
         parts = _MARK.split(amount[0])
-        return _written(parts, 0 if len(parts[-1]) == 3 else len(parts[-1]), mark)
+        if len(parts[-1]) == 3:
+            return _grouper(mark).join(parts)
+        # The last separator stays: 1,340,72 may be the first line of a wrapped amount.
+        return _grouper(mark).join(parts[:-1]) + amount[0][-len(parts[-1]) - 1 :]
 
     for span in spans:
         span.text = _GROUPED.sub(lambda amount: amount[0] if _is_sound(amount[0], mark) else regroup(amount), span.text)
@@ -68,7 +71,7 @@ def in_form(text: str, places: int | None, mark: str) -> str:
         return text
     if len(parts) == 2 and mark in text and not places:
         return text  # 1.234 among whole amounts may be earnings a share
-    mended = found["lead"] + _written(parts, decimals, mark) + found["tail"]
+    mended = found["lead"] + _grouper(mark).join(whole) + (mark + parts[-1] if decimals else "") + found["tail"]
     return text if mended == text.replace("\n", "") else mended
 
 
@@ -95,7 +98,3 @@ def _is_sound(body: str, mark: str) -> bool:
     whole, _, fraction = body.partition(mark)
     groups = whole.split(_grouper(mark))
     return ("".join(groups) + fraction).isdigit() and (len(groups) == 1 or _are_groups(groups))
-
-
-def _written(parts: list[str], decimals: int, mark: str) -> str:
-    return _grouper(mark).join(parts[:-1]) + (mark if decimals else _grouper(mark)) + parts[-1]

@@ -27,10 +27,9 @@ def find_rules(grey: Pixels, ink: Pixels, glyph: float) -> tuple[list[Rule], lis
     faint = (grey < FAINT).view(np.uint8)
     lines = solid_across | opened(faint, LONG * glyph, 1) | opened(faint, 1, LONG * glyph)
     clear = 1 - _letters(ink & (1 - lines), glyph)
-    faint &= clear
     across = solid_across | _faint_strokes(faint, clear, glyph)
     down = cv2.transpose(solid_down) | _faint_strokes(cv2.transpose(faint), cv2.transpose(clear), glyph)
-    horizontals = _joined(_strokes_to_rules(across, glyph, SLENDER), glyph)
+    horizontals = _joined(_bridged(_strokes_to_rules(across, glyph, SLENDER), faint, glyph), glyph)
     verticals = [
         rule
         for rule in _joined(_strokes_to_rules(down, glyph, 1), glyph)
@@ -51,7 +50,7 @@ def _letters(ink: Pixels, glyph: float) -> Pixels:
 
 
 def _faint_strokes(faint: Pixels, clear: Pixels, glyph: float) -> Pixels:
-    return opened(closed(faint, DOT_GAP * glyph, 1) & clear, SHORTEST * glyph, 1)
+    return opened(closed(faint & clear, DOT_GAP * glyph, 1) & clear, SHORTEST * glyph, 1)
 
 
 def _strokes_to_rules(strokes: Pixels, glyph: float, slender: float) -> list[Rule]:
@@ -61,6 +60,17 @@ def _strokes_to_rules(strokes: Pixels, glyph: float, slender: float) -> list[Rul
         for (x, _, width, _, area), (_, y) in zip(stats[1:], centres[1:], strict=True)
         if area / width <= min(THICKEST * glyph, width / slender)
     ]
+
+
+def _bridged(pieces: list[Rule], faint: Pixels, glyph: float) -> list[Rule]:
+    """With the gaps closed where a rule only pales, as it does under a seal."""
+    for piece in pieces:
+        for other in pieces:
+            if 0 < other.start - piece.end < LONG * glyph and abs(other.at - piece.at) < SAME_LINE * glyph:
+                gap = faint[max(int(piece.at) - 1, 0) : int(piece.at) + 2, int(piece.end) : int(other.start)]
+                if gap.any(axis=0).mean() > 0.9:
+                    piece.end = other.start
+    return pieces
 
 
 def _joined(pieces: list[Rule], glyph: float) -> list[Rule]:

@@ -6,13 +6,15 @@ import numpy as np
 
 from finnote_pipeline.model.page import Rule
 from finnote_pipeline.ocr.cleaning import ink_of
-from finnote_pipeline.ocr.opencv import PixelBox, cv2
+from finnote_pipeline.ocr.opencv import PixelBox, blobs, cv2, grown
 from finnote_pipeline.ocr.phrases import find_phrases, glyph_height
 from finnote_pipeline.ocr.picture import Picture
 from finnote_pipeline.ocr.recognizer import LINE_HEIGHT, Pixels, Reading, recognize
 from finnote_pipeline.ocr.rules import find_rules
 
 SIDE_MARGIN = 8  # pixels of the recognizer's line
+BLOCK = 3.5  # heights of a glyph
+BLOCK_INK = 0.44  # print never inks this share of a block, but a QR code or a photograph does
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,23 @@ class Sheet:
 def picture_to_sheet(picture: Picture) -> Sheet:
     ink = ink_of(picture.pixels)
     glyph = glyph_height(ink, picture.scale)
+    picture = _without_blocks(picture, ink, glyph)
+    ink &= (picture.pixels < 255).view(np.uint8)
     horizontals, verticals, ruled = find_rules(picture.pixels, ink, glyph)
     ink &= 1 - ruled
     unruled = replace(picture, pixels=picture.pixels | (ruled * 255))
     return Sheet(unruled, ink, glyph, horizontals, verticals, find_phrases(ink, ruled, verticals, glyph))
+
+
+def _without_blocks(picture: Picture, ink: Pixels, glyph: float) -> Picture:
+    """A block is painted out only if it stands clear: one that touches print would take digits with it."""
+    small = cv2.resize(ink * 255, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    side = max(1, int(BLOCK * glyph / 4))
+    dense = cv2.blur(small, (side, side)) > 255 * BLOCK_INK
+    if not dense.any():
+        return picture
+    pixels = picture.pixels.copy()
+    for x, y, width, height, _ in blobs(grown((small > 0).view(np.uint8), glyph / 8, glyph / 8)):
+        if dense[y : y + height, x : x + width].mean() > 0.2 and min(width, height) > side:
+            pixels[4 * y : 4 * (y + height), 4 * x : 4 * (x + width)] = 255
+    return replace(picture, pixels=pixels)
