@@ -69,7 +69,9 @@ def main() -> None:
     parser.add_argument("--part", help="only the questions of this part")
     parser.add_argument("--misses", action="store_true")
     arguments = parser.parse_args()
-    questions = [question for question in read_questions(arguments.questions) if arguments.part in (None, question.part)]
+    questions = [
+        question for question in read_questions(arguments.questions) if arguments.part in (None, question.part)
+    ]
     with TemporaryDirectory() as folder:
         if arguments.home:
             home = Home.open(arguments.home)
@@ -80,7 +82,9 @@ def main() -> None:
         counts = score(home, questions, arguments.misses)
     print("| part | kind | questions | right | unsure | wrong |\n|---|---|--:|--:|--:|--:|")
     for (part, kind), count in counts.items():
-        shares = " | ".join(f"{count[name]} ({count[name] / count.total():.0%})" for name in ("right", "unsure", "wrong"))
+        shares = " | ".join(
+            f"{count[name]} ({count[name] / count.total():.0%})" for name in ("right", "unsure", "wrong")
+        )
         print(f"| {part} | {kind} | {count.total()} | {shares} |")
 
 

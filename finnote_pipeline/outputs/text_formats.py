@@ -13,7 +13,19 @@ from finnote_pipeline.outputs.stored import StoredFact, StoredReport, StoredTabl
 
 Selection = Iterable[tuple[StoredReport, list[StoredTable]]]
 
-_FACT_FIELDS = ("unit", "status", "reason", "note", "row_path", "column_path", "scope", "period_start", "period_end", "page", "fact_id")
+_FACT_FIELDS = (
+    "unit",
+    "status",
+    "reason",
+    "note",
+    "row_path",
+    "column_path",
+    "scope",
+    "period_start",
+    "period_end",
+    "page",
+    "fact_id",
+)
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<|#&~$]")
 
 

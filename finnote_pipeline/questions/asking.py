@@ -10,8 +10,8 @@ from finnote_pipeline.questions import aggregates
 from finnote_pipeline.questions.asked_periods import AskedPeriod, Mention, find_periods, without_periods
 from finnote_pipeline.questions.companies import find_companies
 from finnote_pipeline.questions.lookup import Answer, Operation, Query, decide, rank
-from finnote_pipeline.questions.shelf import Shelf
-from finnote_pipeline.questions.terms import question_terms
+from finnote_pipeline.questions.shelf import Entry, Shelf
+from finnote_pipeline.questions.terms import label_terms, question_terms
 from finnote_pipeline.vocabulary import fold, named_words, words
 
 LONGEST_QUESTION = 300  # characters
@@ -49,16 +49,25 @@ class Asker:
 
 def _answer(shelf: Shelf, text: str) -> Answer:
     mentions = find_periods(text, shelf.year_end_month)
-    operations = [cast(Operation, name) for name, pattern in named_words("ask.operations").items() if pattern.search(text)]
+    operations = [
+        cast(Operation, name) for name, pattern in named_words("ask.operations").items() if pattern.search(text)
+    ]
     # Labels have such words too (本期增加, "change in fair value"), so a cell that explains them all comes first.
     answer = _look_up(shelf, text, mentions)
-    if answer.doubt and not answer.doubt.startswith("the cell") and operations:
+    found = answer.withheld or not answer.doubt
+    if operations and not (found and all(_is_in_labels(name, text, answer.sources[0]) for name in operations)):
         attempts = [_aggregate(shelf, text, mentions, operation) for operation in operations]
         answer = next((attempt for attempt in attempts if not attempt.doubt), attempts[0])
     if answer.doubt and not answer.sources:
         held = ", ".join(dict.fromkeys(str(report.period_end) for report in shelf.reports))
         answer.doubt += f"; this company's reports end on {held}"
     return answer
+
+
+def _is_in_labels(operation: Operation, text: str, entry: Entry) -> bool:
+    said = " ".join(word[0] for word in named_words("ask.operations")[operation].finditer(text))
+    printed = {term for label in entry.fact.row_path + entry.fact.column_path for term in label_terms(label).terms}
+    return printed.issuperset(question_terms(said).key)
 
 
 def _look_up(shelf: Shelf, text: str, mentions: list[Mention]) -> Answer:

@@ -14,6 +14,7 @@ from finnote_pipeline.questions.terms import Terms
 Operation = Literal["lookup", "sum", "maximum", "minimum", "count", "change"]
 
 MARGIN = 0.7  # a fact that costs less than this more than the best is its rival
+MARGIN_BETWEEN_NOTES = 1.7
 MOST_CANDIDATES = 6
 COMPARATIVE = 0.9
 NOT_PRIMARY = 0.9
@@ -37,6 +38,7 @@ class Answer(Struct):
     value: Decimal | None = None
     sources: list[Entry] = []
     doubt: str = ""
+    withheld: bool = False  # the cell was found, but is quarantined
     revisions: list[Entry] = []  # the same line in a later report, with another figure
 
 
@@ -45,7 +47,7 @@ def rank(shelf: Shelf, query: Query) -> list[Match]:
     for entry in shelf.entries(query.period) if query.terms.needed else ():
         if (entry.fact.scope == "parent" or not query.parent) and (match := matcher.match(entry)):
             complete = match.complete and (query.parent or entry.fact.scope != "parent")
-            matches.append(Match(match.cost + _source_cost(entry, query), entry, complete))
+            matches.append(match._replace(cost=match.cost + _source_cost(entry, query), complete=complete))
     return sorted(matches, key=lambda match: (round(match.cost, 2), match.entry.fact.status != "passed"))
 
 
@@ -66,17 +68,25 @@ def decide(matches: list[Match]) -> Answer:
     if not complete:
         return unsure("no cell fits the whole question", matches)
     best = complete[0]
-    rivals = [match for match in complete if match.cost < best.cost + MARGIN]
+    rivals = [match for match in complete if match.cost < best.cost + _margin(best, match)]
     if matches[0].cost < best.cost - MARGIN:
         return unsure("no cell fits the whole question", matches)
     if not all(agree(best.entry.fact, rival.entry.fact) for rival in rivals):
         return unsure("several cells fit, with different figures; name the note, row or column", complete)
     published = [rival.entry for rival in rivals if not rival.entry.fact.reason]
     if not published:
-        return Answer(doubt=f"the cell is quarantined: {best.entry.fact.reason}", sources=[best.entry])
+        return Answer(doubt=f"the cell is quarantined: {best.entry.fact.reason}", sources=[best.entry], withheld=True)
     chosen = max(published, key=lambda entry: entry.fact.decimals)
     later = [match.entry for match in complete if _revises(match.entry, chosen)]
     return Answer("lookup", chosen.fact.value, [chosen], revisions=later[:1])
+
+
+def _margin(best: Match, other: Match) -> float:
+    """Where the question names no note, the same row in another note may as well be meant."""
+    one, two = best.entry, other.entry
+    elsewhere = one.note != two.note and one.report is two.report and one.in_accounts == two.in_accounts
+    same_row = [label.key for label in one.subjects] == [label.key for label in two.subjects]
+    return MARGIN_BETWEEN_NOTES if elsewhere and same_row and not best.placed else MARGIN
 
 
 def unsure(doubt: str, matches: list[Match]) -> Answer:

@@ -18,6 +18,7 @@ UNNAMED_NOTE = 1.0
 UNNAMED_HEADING = 0.8
 BORROWED_WORDS = 0.9  # a part of the question is found only inside some longer text
 NOT_A_TOTAL = 0.8
+LATER_TOTAL = 0.8  # under one heading the whole comes first, and the tables of its parts follow
 STATEMENT = -1.0
 MOST_UNNAMED = 0.34  # of a label that still counts as named
 SHORTEST_OVERLAP = 2
@@ -33,6 +34,7 @@ class Match(NamedTuple):
     cost: float
     entry: Entry
     complete: bool  # the question and the fact explain each other, so that the fact may be given as the answer
+    placed: bool = True  # it is in a primary statement, or the question names its note
 
 
 class Matcher:
@@ -60,7 +62,8 @@ class Matcher:
         )
         cost = UNEXPLAINED_TERM * len(unexplained) + sum(cost for _, cost in verdicts) + BORROWED_WORDS * borrowed
         complete = not unexplained and not any(fails for fails, _ in verdicts)
-        return Match(cost + self._setting_cost(entry, explains), entry, complete)
+        placed = entry.in_statement or not self._unmentioned(entry.note)
+        return Match(cost + self._setting_cost(entry, explains), entry, complete, placed)
 
     def _naming_cost(self, label: Terms, named: set[int]) -> tuple[bool, float]:
         """Whether what the question leaves out of the label rules the fact out, and what it costs."""
@@ -79,13 +82,20 @@ class Matcher:
         sections = sum(min(1.0, 2 * self._unmentioned(label)) for label in entry.parents)
         if entry.in_statement:
             return cost + STATEMENT + UNNAMED_SECTION * sections / 4
-        heading_named = entry.heading != entry.note and (explains[entry.heading] or not self._unmentioned(entry.heading))
+        heading_named = entry.heading != entry.note and (
+            explains[entry.heading] or not self._unmentioned(entry.heading)
+        )
         cost += UNNAMED_HEADING * (not entry.opens_note and not heading_named)
+        cost += LATER_TOTAL * (not entry.subjects and not entry.opens_heading)
         return cost + UNNAMED_SECTION * sections + UNNAMED_NOTE * min(1.0, 2 * self._unmentioned(entry.note))
 
     def _unmentioned(self, label: Terms) -> float:
         """The share of the label's terms that are nowhere in the question."""
-        shares = [sum(label.terms[at] not in self._asked for at in places) / len(places) for places in label.readings() if places]
+        shares = [
+            sum(label.terms[at] not in self._asked for at in places) / len(places)
+            for places in label.readings()
+            if places
+        ]
         return min(shares, default=0.0)
 
     def _share_out(self, labels: list[Terms]) -> tuple[dict[Terms, set[int]], dict[Terms, set[int]]]:
@@ -127,7 +137,10 @@ def _common_runs(asked: tuple[str, ...], label: Terms) -> list[Overlap]:
             if start and at and asked[start - 1] == printed[at - 1]:
                 continue
             length = 1
-            while start + length < len(asked) and asked[start + length : start + length + 1] == printed[at + length : at + length + 1]:
+            while (
+                start + length < len(asked)
+                and asked[start + length : start + length + 1] == printed[at + length : at + length + 1]
+            ):
                 length += 1
             run = Overlap(weight(asked[start : start + length]), range(start, start + length), range(at, at + length))
             if run.weight >= SHORTEST_OVERLAP or _is_whole(run, label):

@@ -38,14 +38,21 @@ class Entry(Struct):
     in_statement: bool
     in_accounts: bool
     opens_note: bool
+    opens_heading: bool
 
 
 class Shelf:
     def __init__(self, connection: DuckDBPyConnection, company_id: str) -> None:
         self.connection = connection
-        self.reports = select(connection, StoredReport, "reports WHERE company_id = ? ORDER BY period_end", [company_id])
-        self.latest = AskedPeriod(max(filter(None, (report.period_end for report in self.reports)), default=date.today()))
-        year_ends = [report.period_end for report in self.reports if report.report_type == "annual" and report.period_end]
+        self.reports = select(
+            connection, StoredReport, "reports WHERE company_id = ? ORDER BY period_end", [company_id]
+        )
+        self.latest = AskedPeriod(
+            max(filter(None, (report.period_end for report in self.reports)), default=date.today())
+        )
+        year_ends = [
+            report.period_end for report in self.reports if report.report_type == "annual" and report.period_end
+        ]
         self.year_end_month = (year_ends[-1] - YEAR_END_DRIFT).month if year_ends else 12
         self._entries: dict[str, list[Entry]] = {}
 
@@ -67,9 +74,12 @@ class Shelf:
 
     def _load(self, report: StoredReport) -> Iterator[Entry]:
         key = [report.report_id]
-        tables = select(self.connection, _Setting, "tables WHERE report_id = ? ORDER BY source DESC, first_page, table_id", key)
+        tables = select(
+            self.connection, _Setting, "tables WHERE report_id = ? ORDER BY source DESC, first_page, table_id", key
+        )
         settings = {table.table_id: table for table in tables}
         openers = {(table.note, table.scope): table.table_id for table in reversed(tables)}
+        firsts = {(table.scope, *table.headings): table.table_id for table in reversed(tables)}
         accounts_start = min((table.first_page or 0 for table in tables if table.statement), default=0)
         printed: dict[tuple[str, int], set[str]] = defaultdict(set)
         cells = self.connection.execute("SELECT table_id, row_index, text FROM cells WHERE report_id = ?", key)
@@ -97,6 +107,7 @@ class Shelf:
                 table.statement is not None,
                 fact.page >= accounts_start,
                 openers[table.note, table.scope] == table.table_id,
+                firsts[table.scope, *table.headings] == table.table_id,
             )
 
 
@@ -117,8 +128,12 @@ def _row_terms(label: str, fact: StoredFact) -> Terms:
 def _column_labels(fact: StoredFact, columns_under: dict[tuple[str, ...], set[int]]) -> tuple[list[Terms], list[Terms]]:
     """The headers that stand for this column alone, and those that it shares."""
     named = [(at, terms) for at, label in enumerate(fact.column_path) if (terms := label_terms(label)).needed]
-    if not named or (len(columns_under[(fact.table_id,)]) == 1 and any(label_terms(label).needed for label in fact.row_path)):
+    if not named or (
+        len(columns_under[(fact.table_id,)]) == 1 and any(label_terms(label).needed for label in fact.row_path)
+    ):
         return [], [terms for _, terms in named]
     own = columns_under[fact.table_id, *fact.column_path[: named[-1][0] + 1]]
-    first = next(n for n, (at, _) in enumerate(named) if columns_under[fact.table_id, *fact.column_path[: at + 1]] == own)
+    first = next(
+        n for n, (at, _) in enumerate(named) if columns_under[fact.table_id, *fact.column_path[: at + 1]] == own
+    )
     return [terms for _, terms in named[first:]], [terms for _, terms in named[:first]]
