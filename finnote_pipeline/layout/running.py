@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from finnote_pipeline.layout.figures import compact, is_amount
 from finnote_pipeline.layout.headings import read_numbering, read_statement_title
@@ -28,6 +28,7 @@ def split_running(pages: list[Page], spans: list[list[Span]]) -> list[tuple[list
         for line in head + foot:
             seen[_key(line)].append((index, line[0].y1))
     needed = min(MIN_REPEATS, max(2, len(pages) - 1))
+    offsets = Counter(_folio_offset(page, on_page) for page, on_page in zip(pages, spans, strict=True))
     result = []
     for index, (page, on_page) in enumerate(zip(pages, spans, strict=True)):
         running: _Lines = []
@@ -40,10 +41,25 @@ def split_running(pages: list[Page], spans: list[list[Span]]) -> list[tuple[list
                 if not (depth == 0 and _is_page_number(line)) and (not repeats or _is_content(line, len(places))):
                     break
                 running.append(line)
+        running += _folio(page, on_page, running, offsets)
         taken = {id(span) for line in running for span in line}
         texts = [" ".join(span.text for span in line) for line in running] + page.marginalia
         result.append((texts, [span for span in on_page if id(span) not in taken]))
     return result
+
+
+def _folio_offset(page: Page, spans: list[Span]) -> int | None:
+    """By how much the number that ends a page differs from its place in the file."""
+    last = spans[-1].text.strip("- ") if spans else ""
+    return int(last) - page.number if last.isdecimal() and len(last) < 5 else None
+
+
+def _folio(page: Page, spans: list[Span], running: _Lines, offsets: Counter[int | None]) -> _Lines:
+    """A page number that follows the text instead of standing at the foot."""
+    offset = _folio_offset(page, spans)
+    if offset is None or offsets[offset] < MIN_REPEATS or any(line[-1] is spans[-1] for line in running):
+        return []
+    return [spans[-1:]] if len(spans) < 2 or spans[-2].y1 < spans[-1].y0 else []
 
 
 def _edge_lines(page: Page, spans: list[Span]) -> tuple[_Lines, _Lines]:

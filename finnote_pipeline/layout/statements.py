@@ -5,11 +5,11 @@ from finnote_pipeline.layout.headings import StatementTitle, read_statement_titl
 from finnote_pipeline.layout.lines import unwrap
 from finnote_pipeline.model.document import Line, PageFlow
 from finnote_pipeline.model.table import Grid
-from finnote_pipeline.vocabulary import CJK
+from finnote_pipeline.vocabulary import CJK, words
 
 MAX_LINES_BETWEEN = 45  # of text between the titles of one set of statements
 MAX_LINES_TO_GRID = 12
-TITLE_ROWS = 3
+TITLE_ROWS = TITLE_LINES = 3
 
 _Found = tuple[int, int, StatementTitle]  # lines of text before it, id of its block, title
 
@@ -43,10 +43,10 @@ def _titles_above_figures(pages: list[PageFlow]) -> list[_Found]:
     waiting: list[_Found] = []
     lines = lines_since = 0
     for page in pages:
-        for block in page.blocks:
+        for index, block in enumerate(page.blocks):
             if isinstance(block, Line):
                 lines, lines_since = lines + 1, lines_since + 1
-                title = read_statement_title(block.text) or read_statement_title(block.spans[0].text)
+                title = _title_at(block, page.blocks[index + 1 : index + TITLE_LINES])
                 if title and not any(is_amount(span.text) for span in block.spans[1:]):
                     if waiting and lines_since <= 2 and waiting[0][2].kind == title.kind:  # its translation
                         waiting.append((lines, id(block), waiting[0][2]))
@@ -61,6 +61,18 @@ def _titles_above_figures(pages: list[PageFlow]) -> list[_Found]:
                 titles += waiting
                 waiting = []
     return titles
+
+
+def _title_at(line: Line, following: list[Line | Grid]) -> StatementTitle | None:
+    """A title on one line, beside a date or a unit, or wrapped over the following lines."""
+    title = read_statement_title(line.text) or read_statement_title(line.spans[0].text)
+    text = line.text
+    if title is None and words("layout.title_start").match(text.lower()):
+        for block in following:
+            if isinstance(block, Line) and abs(block.spans[0].size - line.spans[0].size) < 0.1:
+                text += f" {block.text}"
+                title = title or read_statement_title(text)
+    return title
 
 
 def _title_inside(grid: Grid, lines: int) -> list[_Found]:

@@ -143,7 +143,7 @@ def _table_unit(section: Section, numbers: dict[tuple[int, int], Number], statem
             elif found is not None and found.currency is None and unit.currency and found.kind in (None, "money"):
                 found = found._replace(currency=unit.currency)
     if found is not None:
-        return found, source
+        return found._replace(kind="shares") if found.kind is None and _counts_shares(section, numbers) else found, source
     # Notes follow their statements, unless they print cents that the statements' scale would not have.
     accounts = statements.unit
     if statements.repeats(numbers):
@@ -154,6 +154,13 @@ def _table_unit(section: Section, numbers: dict[tuple[int, int], Number], statem
     if has_cents or (context.in_accounts and not accounts.scale):
         return Unit("money"), source
     return Unit(), source
+
+
+def _counts_shares(section: Section, numbers: dict[tuple[int, int], Number]) -> bool:
+    """A table "in millions" with no currency sign in it, under a caption about shares."""
+    if any(number.unit.currency for number in numbers.values()):
+        return False
+    return words("units.share_caption").search(fold(" ".join(section.table.context.caption[-3:]))) is not None
 
 
 def _share_scale(section: Section, table: Unit) -> int:

@@ -118,10 +118,12 @@ def _holds(stack: list[_Open], entry: _Open, label: str, flat: bool) -> bool:
     above = fold(top.row.labels[0])
     if is_period_heading(top.row) and not top.numbering:
         return True
-    if top.of_which and top.row.has_numbers:
+    if top.of_which and (top.row.has_numbers or not above.endswith(":")):
         return False  # the rows after 其中：甲 are indented to line up with 甲, and are its siblings
     if words("tables.sign_prefix").match(above) and not above.endswith(":") and not words("tables.bullet").match(label):
         return False
+    if words("tables.sign_prefix").match(label) and top.numbering and top.numbering.style == "chinese" and top.row.has_numbers:
+        return False  # 减：营业成本 follows 一、营业收入 and is no part of it
     if words("tables.subtotal").search(label) and not top.is_heading:
         return False
     if _is_indented(row, top.row) or (words("tables.bullet").match(label) and not words("tables.bullet").match(above)):
@@ -145,4 +147,8 @@ def is_period_heading(row: Row) -> bool:
     if row.has_numbers or not row.labels:
         return False
     time = read_time(row.label)
+    if time.edge and not time.dates and not row.label.endswith((":", "：")):
+        return False  # an opening balance of nil
+    if time.dates and words("periods.balance_word").search(fold(row.label)) and not row.label.endswith((":", "：")):
+        return False
     return bool(time.dates or time.years or time.prior or time.current or time.edge) and len(time.rest) <= 1

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from finnote_pipeline.layout.dates import DAY
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import PeriodType
+from finnote_pipeline.semantics.hierarchy import is_period_heading
 from finnote_pipeline.semantics.natures import SectionNatures
 from finnote_pipeline.semantics.period_words import Nature, TimeWords, read_nature, read_time
 from finnote_pipeline.semantics.timeline import Frame, Timeline
@@ -16,7 +17,7 @@ from finnote_pipeline.vocabulary import fold, words
 _FULL_STOP = re.compile(r"。|(?<=[a-z]{3})\.(?: |$)")
 NEAR_CAPTION_LINES = 4
 MAX_CAPTION_REST = 40
-RECENT_YEARS = 2  # an older year beside other words is a name, as in "2014 bonds"
+RECENT_YEARS = 2
 
 
 class Period(NamedTuple):
@@ -56,6 +57,8 @@ def _caption_frame(section: Section, timeline: Timeline) -> Frame:
             frame = timeline.apply(frame, time)
             if len(time.rest) > 2 or time.edge:  # a sentence gives the year; the table says what kind of period
                 frame = replace(frame, edge=None, month_day=None, months=None)
+            elif frame.month_day is None:
+                frame = replace(frame, months=None)
             break
     for text in section.corner:
         time = read_time(text)
@@ -78,10 +81,17 @@ def _lead_in(caption: tuple[str, ...]) -> list[str]:
 def _names_one_period(time: TimeWords, timeline: Timeline) -> bool:
     if not all(timeline.is_landmark(match.in_year(match.year or timeline.end.year)) for match in time.dates):
         return False
+    if _is_name(time, timeline):
+        return False
     named = {match.year for match in time.dates if match.year} | set(time.years)
     if named or time.dates:
         return len(named) <= 1 and len(time.rest) <= MAX_CAPTION_REST * (1 if time.years else 3)
     return (time.prior or time.edge is not None) and len(time.rest) <= 2
+
+
+def _is_name(time: TimeWords, timeline: Timeline) -> bool:
+    """Whether a year is part of a name: "2014 bonds"."""
+    return bool(time.years and time.rest) and (timeline.end.year - time.years[0] > RECENT_YEARS or bool(words("periods.named_for_a_year").search(time.rest)))
 
 
 def _column_frame(base: Frame, column: Column, timeline: Timeline) -> Frame:
@@ -92,7 +102,9 @@ def _column_frame(base: Frame, column: Column, timeline: Timeline) -> Frame:
         times = [joined]
     frame = replace(base, edge=None)
     for time in times:
-        if time.years and time.rest and timeline.end.year - time.years[0] > RECENT_YEARS:
+        if time.years and not time.rest and min(time.years) > timeline.end.year:  # what falls due in that year
+            return replace(timeline.current, day=timeline.end, nature="stock")
+        if _is_name(time, timeline):
             time = replace(time, years=())
         if words("periods.comparison").search(time.rest) or len(set(time.years)) > 1:
             time = TimeWords(nature="flow" if time.years else None)
@@ -149,7 +161,7 @@ def _row_periods(
     balances = [
         index
         for index, (row, frame) in enumerate(zip(section.rows, frames, strict=True))
-        if row.has_numbers and row_times[index] and frame.edge and frame.day and _row_time(row.label) is not None
+        if row_times[index] and frame.edge and frame.day and _row_time(row.label) and _is_balance(row)
     ]
     for index in balances:
         section.rows[index].edge = frames[index].edge
@@ -161,6 +173,11 @@ def _row_periods(
         periods[index] = Period("instant", None, frames[index].day)
     _roll_forward(section.rows, frames, balances, periods, timeline)
     return periods
+
+
+def _is_balance(row: Row) -> bool:
+    """A blank opening balance still opens a roll-forward; a date above a block of rows does not."""
+    return row.has_numbers or not is_period_heading(row)
 
 
 def _roll_forward(

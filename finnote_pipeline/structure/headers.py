@@ -20,7 +20,7 @@ def cells_to_rows(cells: list[Cell], count: int) -> Rows:
 
 def has_values(row: list[Cell]) -> bool:
     """Whether a row has an amount or a dash after its first column."""
-    return any(cell.column and cell.text and (is_amount(cell.text) or is_dash(cell.text)) for cell in row)
+    return any(cell.column and cell.text and (is_amount(cell.text) or is_dash(cell.text) or cell.listed) for cell in row)
 
 
 def count_header_rows(rows: Rows, start: int = 0) -> int:
@@ -31,7 +31,7 @@ def count_header_rows(rows: Rows, start: int = 0) -> int:
         row = rows[index]
         texts = [cell for cell in row if cell.text]
         headings = [cell for cell in texts if cell.column]
-        if any(is_amount(cell.text) and not _is_unit(cell.text) for cell in headings):
+        if any(cell.listed or (is_amount(cell.text) and not _is_unit(cell.text)) for cell in headings):
             break
         if headings and all(is_dash(cell.text) for cell in headings):
             break
