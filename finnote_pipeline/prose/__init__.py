@@ -1,0 +1,47 @@
+"""Find the tables that sentences, footnotes and cells hide."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
+from finnote_pipeline.model.document import Document
+from finnote_pipeline.model.table import Table, cell_id
+from finnote_pipeline.prose.bilingual import mark_duplicates
+from finnote_pipeline.prose.cells import find_cell_passages, row_label
+from finnote_pipeline.prose.footnotes import Footnotes
+from finnote_pipeline.prose.paragraphs import find_paragraphs
+from finnote_pipeline.prose.sentences import Sentence, read_sentences
+from finnote_pipeline.prose.tabulate import tabulate
+from finnote_pipeline.prose.times import Calendar
+from finnote_pipeline.semantics.timeline import Timeline
+
+
+def find_hidden_tables(document: Document, tables: list[Table]) -> list[Table]:
+    """One table for each sentence that states an amount."""
+    identity = document.identity
+    if identity.period_end is None:
+        return []  # such a report is blocked, and its sentences cannot be dated
+    calendar = Calendar(Timeline(identity, identity.period_end))
+    hidden: list[Table] = []
+    counts: Counter[int] = Counter()
+    for sentence in _sentences(document, tables, calendar):
+        page = sentence.page
+        table_id = f"{document.report_id}-p{page}-h{counts[page] + 1}"
+        if table := tabulate(sentence, table_id, calendar, identity.decimal_comma):
+            counts[page] += 1
+            hidden.append(table)
+    if identity.language == "bilingual":
+        mark_duplicates(hidden)
+    return hidden
+
+
+def _sentences(document: Document, tables: list[Table], calendar: Calendar) -> Iterator[Sentence]:
+    has_notes = any(section.in_accounts and section.note and not section.statement for section in document.sections)
+    footnotes = Footnotes(tables)
+    for passage in chain(find_paragraphs(document), find_cell_passages(document, tables)):
+        marked = footnotes.find(passage)
+        if anchor := passage.cell or marked:
+            passage.row_label = row_label(*anchor)
+        if marked:
+            passage.footnote_to = cell_id(marked[0].table_id, marked[1].row, marked[1].column)
+        yield from read_sentences(passage, calendar, in_notes=passage.context.in_accounts or not has_notes)

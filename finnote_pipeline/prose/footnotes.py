@@ -1,0 +1,51 @@
+"""Link a note under a table to the cell that bears its mark."""
+
+import re
+
+from finnote_pipeline.model.table import Cell, Table
+from finnote_pipeline.prose.passages import Passage, Place
+from finnote_pipeline.vocabulary import fold, words
+
+TABLES_ABOVE = 3  # notes often follow a pair of tables, one for each year
+_KEY = re.compile(r"\d+|\*+|#|(?<![a-z])(?:[ivx]{2,5}|[a-z])(?![a-z])")
+
+
+class Footnotes:
+    def __init__(self, tables: list[Table]) -> None:
+        self.tables = tables
+        self.on_page: dict[int, list[int]] = {}
+        for index, table in enumerate(tables):
+            for page in {cell.page for cell in table.cells}:
+                self.on_page.setdefault(page, []).append(index)
+        self.marked: dict[int, dict[str, Cell]] = {}
+
+    def find(self, passage: Passage) -> tuple[Table, Cell] | None:
+        mark = passage.after and words("prose.note_mark").match(fold(passage.text[:24]))
+        if not (passage.after and mark) or (last := self._table_at(passage.after)) is None:
+            return None
+        for index in range(last, max(last - TABLES_ABOVE, -1), -1):
+            table = self.tables[index]
+            if table.context.note != self.tables[last].context.note:
+                break
+            if index not in self.marked:
+                self.marked[index] = {key: cell for cell in reversed(table.cells) for key in _marks(cell)}
+            if cell := self.marked[index].get(next(iter(_KEY.findall(mark[0])), "")):
+                return table, cell
+        return None
+
+    def _table_at(self, grid: Place) -> int | None:
+        x0, y0, x1, y1 = grid.box
+        for index in self.on_page.get(grid.page, ()):
+            for cell in self.tables[index].cells:
+                x, y = (cell.box[0] + cell.box[2]) / 2, (cell.box[1] + cell.box[3]) / 2
+                if cell.page == grid.page and x0 < x < x1 and y0 < y < y1:
+                    return index
+        return None
+
+
+def _marks(cell: Cell) -> list[str]:
+    """The keys of a cell's marks: "1" for 注1 and for (1), and "" for a bare 注."""
+    marks = [fold(mark) for mark in cell.marks]
+    if cell.text and (printed := words("prose.cell_mark").search(fold(cell.text[-20:]))):
+        marks.append(printed[0])
+    return [key for mark in marks for key in _KEY.findall(mark) or [""]]

@@ -1,0 +1,156 @@
+"""Set a sentence's amounts out as a table: a row for each item, a column for each measure and period."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from finnote_pipeline.model.page import union
+from finnote_pipeline.model.table import Cell, Claims, Scope, Table
+from finnote_pipeline.normalization.numbers import Number, read_number
+from finnote_pipeline.prose.periods import settle_period
+from finnote_pipeline.prose.reading import Item, Mention
+from finnote_pipeline.prose.sentences import Sentence
+from finnote_pipeline.prose.times import Calendar
+
+MAX_PATH_BYTES = 190  # of a row's labels with its column's headings: a name, not the sentence
+MAX_PRICE = 100_000  # of one share
+HEADER_ROWS = 2  # the measure, then the time
+
+
+@dataclass(eq=False)
+class _Entry:
+    mention: Mention
+    cell: Cell
+    number: Number
+    heading: tuple[str, str]
+    column: tuple[object, ...]  # what makes two amounts belong to one column
+
+
+def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, decimal_comma: bool) -> Table | None:
+    entries = [entry for mention in sentence.mentions if (entry := _enter(mention, sentence, calendar, decimal_comma))]
+    if not entries:
+        return None
+    _align_parts(entries)
+    rows = _rows(entries)
+    first_rows = {item: index for index, (item, _) in reversed(list(enumerate(rows, HEADER_ROWS)))}
+    paths = _fit_paths(rows)
+    width = max(map(len, paths))
+    columns = {key: index for index, key in enumerate(dict.fromkeys(entry.column for entry in entries), width)}
+    page = entries[0].cell.page
+    box = union(entry.cell.box for entry in entries if entry.cell.page == page)
+    headings = {columns[entry.column]: entry.heading for entry in reversed(entries)}
+    cells = [Cell(r, c, text, page, box) for c, texts in headings.items() for r, text in enumerate(texts) if text]
+    table = Table(table_id, cells, HEADER_ROWS + len(rows), width + len(columns), HEADER_ROWS, sentence.passage.context)
+    for index, ((item, members), path) in enumerate(zip(rows, paths, strict=True), HEADER_ROWS):
+        cells += [
+            Cell(index, column, label, members[0].cell.page, members[0].cell.box) for column, label in enumerate(path)
+        ]
+        cells += [replace(entry.cell, row=index, column=columns[entry.column]) for entry in members]
+        if item.parent in first_rows:
+            table.row_parents[index] = first_rows[item.parent]
+        if index == first_rows[item] and _is_total(item, members, entries):
+            table.rows_under_rule.append(index)
+    cells.sort(key=lambda cell: (cell.row, cell.column))
+    table.method = "prose"
+    return table
+
+
+def _enter(mention: Mention, sentence: Sentence, calendar: Calendar, decimal_comma: bool) -> _Entry | None:
+    amount, passage = mention.amount, sentence.passage
+    if amount.is_blank:
+        return None
+    text = sentence.printed[amount.start : amount.end].strip()
+    reading = text + amount.borrowed
+    number = read_number(reading, decimal_comma)
+    if number is None:
+        return None
+    if _is_per_share(mention, number, sentence):
+        reading += "/股"
+        number = read_number(reading, decimal_comma) or number
+    period = settle_period(mention, sentence.folded, passage.context, passage.grammar, calendar)
+    place = passage.place(sentence.offset + amount.digits[0], sentence.offset + amount.digits[1])
+    cell = Cell(0, 0, text, place.page, place.box, confidence=place.confidence, doubt=mention.doubt)
+    cell.evidence = " ".join(sentence.printed.split())
+    cell.claims = Claims(
+        *period, _scope(mention, sentence), footnote_to=passage.footnote_to, reading=reading if reading != text else ""
+    )
+    heading = (mention.measure, mention.when.label if mention.when else "")
+    unit = number.unit.kind, number.unit.currency if mention.twin or not mention.is_primary else None
+    return _Entry(mention, cell, number, heading, (mention.measure, period, *unit))
+
+
+def _is_per_share(mention: Mention, number: Number, sentence: Sentence) -> bool:
+    if number.unit.kind != "money" or number.unit.scale or abs(number.value or 0) > MAX_PRICE:
+        return False
+    return sentence.passage.grammar.per_share.search(mention.words) is not None
+
+
+def _scope(mention: Mention, sentence: Sentence) -> Scope:
+    """A note on an associate's own figures may still speak of the group's."""
+    scope = mention.scope or sentence.passage.context.scope
+    if scope == "other_entity" and sentence.passage.grammar.reporting_entity.search(sentence.folded):
+        return "consolidated"
+    return scope
+
+
+def _align_parts(entries: list[_Entry]) -> None:
+    """A part goes in its total's column. A measure of its own becomes the end of its name."""
+    for entry in entries:
+        item, mention = entry.mention.item, entry.mention
+        if item.parent is None or not mention.is_primary:
+            continue
+        totals = [e for e in entries if e.mention.item is item.parent and e.mention.is_primary]
+        if total := next((total for total in totals if total.column[1:3] == entry.column[1:3]), None):
+            if mention.measure not in ("", total.mention.measure, *item.path):
+                item.path += (mention.measure,)
+            entry.column, entry.heading = total.column, total.heading
+
+
+def _rows(entries: list[_Entry]) -> list[tuple[Item, list[_Entry]]]:
+    """An item takes a second row when it has two amounts for one column."""
+    rows: list[tuple[Item, list[_Entry]]] = []
+    for entry in entries:
+        item = entry.mention.item
+        free = (row for owner, row in rows if owner is item and all(other.column != entry.column for other in row))
+        if (row := next(free, None)) is None:
+            rows.append((item, row := []))
+        row.append(entry)
+    return rows
+
+
+def _size(labels: tuple[str, ...]) -> int:
+    return sum(len(character.encode()) for label in labels for character in label if character.isalnum())
+
+
+def _fit_paths(rows: list[tuple[Item, list[_Entry]]]) -> list[tuple[str, ...]]:
+    """Each row's own labels, less those that would make its whole path too long."""
+    used: dict[Item | None, int] = {}
+    parents = {item.parent for item, _ in rows}
+    paths = []
+    for item, members in rows:
+        room = MAX_PATH_BYTES - used.get(item.parent, 0) - max(_size(entry.heading) for entry in members)
+        path = item.path
+        while len(path) > 1 and _size(path) > (room * 0.6 if item in parents else room):
+            path = path[:-1] if len(path) > 2 else path[1:]
+        used[item] = used.get(item.parent, 0) + _size(path)
+        paths.append(path)
+    return paths
+
+
+def _is_total(item: Item, members: list[_Entry], entries: list[_Entry]) -> bool:
+    """Whether a row's parts are all there: the wording says so, or they reach it in every column."""
+    verdicts = []
+    for total in members:
+        parts = [entry for entry in entries if entry.mention.item.parent is item and entry.column == total.column]
+        if len(parts) > 1:
+            verdicts.append(item.is_complete or _reaches(parts, total))
+    return bool(verdicts) and all(verdicts)
+
+
+def _reaches(parts: list[_Entry], total: _Entry) -> bool:
+    def scaled(entry: _Entry, value: Decimal | None) -> Decimal:
+        return (value or Decimal(0)).scaleb(entry.number.unit.scale or 0)
+
+    tolerance = sum(scaled(entry, Decimal("0.5").scaleb(-entry.number.places)) for entry in (*parts, total))
+    return abs(scaled(total, total.number.value) - sum(scaled(part, part.number.value) for part in parts)) <= tolerance

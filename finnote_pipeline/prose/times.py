@@ -1,0 +1,138 @@
+"""Resolve a sentence's words of time into periods."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date
+
+from finnote_pipeline.layout.dates import DAY, add_months, find_dates, month_end
+from finnote_pipeline.layout.numerals import small_number
+from finnote_pipeline.prose.grammar import Grammar
+from finnote_pipeline.prose.tokens import Kind, Token
+from finnote_pipeline.semantics.period_words import Nature, read_time
+from finnote_pipeline.semantics.timeline import Timeline
+from finnote_pipeline.vocabulary import entry
+
+QUARTER = 3
+HALF = 6
+YEAR = 12
+
+
+@dataclass(frozen=True, slots=True)
+class When:
+    """A day or a stretch of time. Whether an amount stands at its end or flows through it may still be open."""
+
+    start: date
+    end: date
+    nature: Nature | None = None
+    label: str = ""  # as printed
+    is_event: bool = False  # the day or month of an event, not one of the report's own periods
+    is_year: bool = False  # nothing but a year
+
+
+class Calendar:
+    def __init__(self, timeline: Timeline) -> None:
+        self.timeline = timeline
+        self.current = When(timeline.start, timeline.end)
+
+    def resolve_series(self, tokens: list[Token], folded: str, printed: str, grammar: Grammar) -> list[When]:
+        """In "December 31, 2021 and 2022" or 2023年及2022年度, a bare year takes the form of its fuller sibling."""
+        texts = [folded[token.start : token.end] for token in tokens]
+        whens = [self.resolve(text, grammar) for text in texts]
+        model = next((when for when in whens if not when.is_year and when.start != when.end), None) or next(
+            (when for when in whens if not when.is_year), None
+        )
+        resolved = []
+        for token, text, when in zip(tokens, texts, whens, strict=True):
+            if model and when.is_year:
+                when = self.in_year_of(model, when)
+            elif model and model.nature == "flow" and when.start == when.end and read_time(text).nature is None:
+                when = replace(self.ending_on(when.end, _months(model)), is_event=model.is_event)
+            filler = grammar.time_preposition.match(text)
+            resolved.append(replace(when, label=printed[token.start + (filler.end() if filler else 0) : token.end]))
+        return resolved
+
+    def in_year_of(self, model: When, year: When) -> When:
+        """The period like `model` in the year that a bare year names."""
+        if model.is_event or model.end != self.timeline.year_end_in(model.end.year):
+            shift = YEAR * (year.end.year - model.end.year)
+            return replace(model, start=add_months(model.start, shift), end=add_months(model.end, shift))
+        end = self.timeline.year_end_in(year.end.year)
+        if model.start == model.end:
+            return replace(model, start=end, end=end)
+        return replace(self.ending_on(end, _months(model)), nature=model.nature)
+
+    def ending_on(self, end: date, months: int | None) -> When:
+        if months is None or (months == YEAR and end == self.timeline.year_end_in(end.year)):
+            return When(self.timeline.year_start(end), end, "flow")
+        return When(add_months(end, -months) + DAY, end, "flow")
+
+    def fiscal_year_of(self, day: date) -> When:
+        end = self.timeline.year_end_in(day.year)
+        end = end if day <= end else self.timeline.year_end_in(day.year + 1)
+        return self.ending_on(min(end, self.timeline.end) if day <= self.timeline.end else end, None)
+
+    def resolve(self, text: str, grammar: Grammar) -> When:
+        time = read_time(text)
+        if time.dates:
+            return self._dated(text, grammar)
+        year = next(iter(time.years), None)
+        if year and not time.month_range and (month := grammar.named_month.search(text)):
+            last = month_end(year, _month_number(month))
+            if grammar.cumulative.search(text) or time.edge:
+                return self._on(last)
+            return When(last.replace(day=1), last, is_event=True)
+        if grammar.cumulative.fullmatch(text):
+            return self._on(self.timeline.end)
+        if year and not self.timeline.knows(year):
+            return replace(self.ending_on(self.timeline.year_end_in(year), None), is_event=True, nature=None)
+        prior = time.prior or grammar.prior.search(text) is not None
+        frame = self.timeline.apply(self.timeline.current, replace(time, prior=prior and time.edge is None))
+        if frame.day:
+            return self._on(frame.day)
+        if time.quarter or time.half or time.month_range or grammar.during.search(text):
+            return When(frame.start, frame.end, "flow")
+        return When(frame.start, frame.end, is_year=bool(year))
+
+    def _dated(self, text: str, grammar: Grammar) -> When:
+        time, matches = read_time(text), find_dates(text)
+        year = next((match.year for match in matches if match.year), None)
+        days = [match.in_year(match.year or year or self.timeline.end.year) for match in matches]
+        if year is None and days[-1] > self.timeline.end + 7 * DAY:
+            days = [add_months(day, -YEAR) for day in days]
+        if len(days) > 1 and days[0] < days[-1]:
+            return When(days[0], days[-1], "flow", is_event=not self._is_reporting_day(days[-1]))
+        if time.months or grammar.period_ended.search(text):
+            return self.ending_on(days[-1], time.months)
+        return self._on(days[-1])
+
+    def _on(self, day: date) -> When:
+        reporting = self._is_reporting_day(day)
+        return When(day, day, "stock" if reporting else None, is_event=not reporting)
+
+    def _is_reporting_day(self, day: date) -> bool:
+        end = self.timeline.end
+        return day <= end and (
+            day == self.timeline.year_end_in(day.year) or (day.month, day.day) == (end.month, end.day)
+        )
+
+
+def time_series(tokens: list[Token], folded: str, grammar: Grammar) -> list[list[Token]]:
+    """The times among some tokens, with those that are listed together in one series."""
+    found: list[list[Token]] = []
+    for token in tokens:
+        if token.kind is Kind.TIME:
+            if found and grammar.time_joint.fullmatch(folded, found[-1][-1].end, token.start):
+                found[-1].append(token)
+            else:
+                found.append([token])
+    return found
+
+
+def _months(when: When) -> int | None:
+    months = round((when.end - when.start).days / 30.4)
+    return months if months else None
+
+
+def _month_number(match: re.Match[str]) -> int:
+    named = [int(number) for number, names in entry("dates.months").items() if match[0] in names]
+    return named[0] if named else min(max(small_number(match[0]) or 1, 1), YEAR)

@@ -1,0 +1,162 @@
+"""Cut a sentence into typed tokens: amounts, times, the words that give it structure, and the rest."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Literal
+
+from finnote_pipeline.prose.grammar import Grammar
+
+Quantity = Literal["money", "shares", "ratio", "nil"]
+
+REACH = 36  # characters either side of a number that may hold its unit
+CUE_REACH = 60
+_NUMBER = re.compile(r"\d(?:[\d,.]*\d)?")
+_CLAUSE_END = re.compile(r".*[,;](?!\d)", re.DOTALL)
+
+
+class Kind(Enum):
+    WORDS = auto()
+    AMOUNT = auto()
+    TIME = auto()
+    STOP = auto()
+    RESPECTIVELY = auto()
+    WHOLE_OF = auto()  # "consisting of": a complete list follows
+    PARTS = auto()  # "of which"
+    EQUIVALENT = auto()
+    CONTRAST = auto()
+    AND = auto()
+    COMMA = auto()
+    COLON = auto()
+    OPEN = auto()
+    CLOSE = auto()
+
+
+@dataclass(slots=True)
+class Token:
+    kind: Kind
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class Amount(Token):
+    quantity: Quantity = "money"
+    digits: tuple[int, int] = (0, 0)
+    borrowed: str = ""  # unit words that it shares with a later amount, or that the sentence implies
+    is_blank: bool = False  # nil, or a range of percentages: it holds a place in a list but gives no fact
+    asides: list[list[Token]] = field(default_factory=list)  # the tokens of the brackets that comment on it
+
+
+def tokenize(text: str, start: int, stop: int, grammar: Grammar) -> list[Token]:
+    """The tokens of folded text between two offsets. They cover it, without overlap."""
+    amounts = _amounts(text, start, stop, grammar)
+    tokens: list[Token] = []
+    for amount in amounts:
+        tokens += _between(text, start, amount.start, grammar)
+        tokens.append(amount)
+        start = amount.end
+    return tokens + list(_between(text, start, stop, grammar))
+
+
+def _between(text: str, start: int, stop: int, grammar: Grammar) -> Iterator[Token]:
+    for match in grammar.structure.finditer(text, start, stop):
+        if match.lastgroup != "verbatim":
+            if match.start() > start:
+                yield Token(Kind.WORDS, start, match.start())
+            yield Token(Kind[(match.lastgroup or "").upper()], *match.span())
+            start = match.end()
+    if start < stop:
+        yield Token(Kind.WORDS, start, stop)
+
+
+def _amounts(text: str, start: int, stop: int, grammar: Grammar) -> list[Amount]:
+    found: list[Amount] = []
+    bare: list[Amount] = []  # numbers with no unit, since the last amount
+    titles = [match.span() for match in grammar.title.finditer(text, start, stop)]
+    for number in _NUMBER.finditer(text, start, stop):
+        floor = found[-1].end if found else start
+        if number.start() < floor or any(left < number.start() < right for left, right in titles):
+            continue
+        amount = _read_amount(text, number, floor, stop, grammar)
+        if amount is None:
+            bare.append(Amount(Kind.AMOUNT, *number.span(), digits=number.span()))
+            continue
+        found += _share_unit(text, bare, amount, grammar)
+        found.append(amount)
+        bare = []
+    _share_scales(text, found, grammar)
+    nils = [Amount(Kind.AMOUNT, *m.span(), "nil", is_blank=True) for m in grammar.nil.finditer(text, start, stop)]
+    found += [nil for nil in nils if not any(a.start < nil.end and nil.start < a.end for a in found)]
+    return _without_idle_ratios(text, sorted(found, key=lambda amount: amount.start), start, grammar)
+
+
+def _read_amount(text: str, number: re.Match[str], floor: int, stop: int, grammar: Grammar) -> Amount | None:
+    first, last = number.span()
+    floor = max(floor, first - REACH)
+    if ratio := grammar.percent.match(text, last, stop):
+        signed = grammar.minus.search(text, floor, first)
+        is_range = _NUMBER.search(ratio[0]) is not None
+        return Amount(
+            Kind.AMOUNT, signed.start() if signed else first, ratio.end(), "ratio", (first, last), "", is_range
+        )
+    if grammar.not_a_unit.match(text, last, stop):
+        return None
+    prefix, suffix = grammar.prefix.search(text, floor, first), grammar.suffix.match(text, last, stop)
+    if prefix is None and grammar.not_before_amount.search(text, floor, first):
+        return None
+    signed = prefix or grammar.minus.search(text, floor, first)
+    amount = Amount(Kind.AMOUNT, signed.start() if signed else first, last, "money", (first, last))
+    if prefix and "(" in prefix[0] and not text.startswith(")", last):
+        return None
+    if suffix is None and prefix is None and (shares := grammar.share_count.match(text, last, stop)):
+        amount.quantity, amount.end, amount.borrowed = "shares", shares.end(), " shares"
+    elif suffix or prefix:
+        tail = suffix or grammar.bare_scale.match(text, last, stop)
+        amount.end = tail.end() if tail else last
+    elif grammar.unitless_money.fullmatch(text, first, last) or grammar.lone_scale.match(text, last, stop):
+        scale = grammar.lone_scale.match(text, last, stop)
+        amount.end, amount.borrowed = scale.end() if scale else last, "元"
+    else:
+        return None
+    return amount
+
+
+def _share_unit(text: str, bare: list[Amount], amount: Amount, grammar: Grammar) -> list[Amount]:
+    """The bare numbers that a list's last member lends its unit to: 100、200和300万元."""
+    shared: list[Amount] = []
+    unit = text[amount.start : amount.digits[0]].rstrip("-(") + text[amount.digits[1] : amount.end] + amount.borrowed
+    following = amount
+    for number in reversed(bare):
+        joined = grammar.sharing.fullmatch(text, number.end, following.start)
+        before = grammar.not_before_amount.search(text, max(number.start - REACH, 0), number.start)
+        if not joined or before or amount.is_blank or grammar.year.fullmatch(text, *number.digits):
+            break
+        number.quantity, number.borrowed = amount.quantity, unit
+        shared.insert(0, following := number)
+    return shared
+
+
+def _share_scales(text: str, amounts: list[Amount], grammar: Grammar) -> None:
+    """In "$10 to $20 million" the first is millions too."""
+    for amount, following in reversed(list(zip(amounts, amounts[1:], strict=False))):
+        short = amount.end == amount.digits[1] and amount.end - amount.digits[0] < 6 and not amount.borrowed
+        if short and amount.quantity == "money" and grammar.sharing.fullmatch(text, amount.end, following.start):
+            scale = grammar.bare_scale.match(text, following.digits[1])
+            amount.borrowed = (scale[0] if scale else following.borrowed) if following.quantity == "money" else ""
+
+
+def _without_idle_ratios(text: str, amounts: list[Amount], start: int, grammar: Grammar) -> list[Amount]:
+    """A percentage counts as a measure of an amount before it. Otherwise it is part of a name: 收购100%股权."""
+    kept: list[Amount] = []
+    for amount in amounts:
+        if amount.quantity == "ratio":
+            if not kept:
+                continue
+            gap = text[max(kept[-1].end, amount.start - CUE_REACH) : amount.start]
+            listed = kept[-1].quantity == "ratio" and grammar.ratio_goes_on.fullmatch(gap)
+            if not (listed or grammar.ratio_cue.search(_CLAUSE_END.sub("", gap))):
+                continue
+        kept.append(amount)
+    return kept
