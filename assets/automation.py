@@ -41,7 +41,8 @@ def _run_requests(instance: dg.DagsterInstance, home: Home, reports: list[Stored
     for partition, (_, stages) in list(stale.items())[:_MOST_RUNS]:
         assets = stale_assets(stages)
         checks = [TOTALS] if assets else None
-        requests.append(dg.RunRequest(partition_key=partition, asset_selection=assets, asset_check_keys=checks))
+        key = f"{partition} {time.time()}"  # Dagster skips a key that it has seen, and a report can go stale again
+        requests.append(dg.RunRequest(key, partition_key=partition, asset_selection=assets, asset_check_keys=checks))
     return requests
 
 

@@ -36,12 +36,16 @@ def run(defs, instance, report, assets=None, checks=None):
 
 
 def scheduled(defs, instance):
-    context = dg.build_schedule_context(instance, repository_def=defs.get_repository_def())
+    context = dg.build_schedule_context(
+        instance, repository_def=defs.get_repository_def(), resources={"home": defs.resources["home"]}
+    )
     return defs.resolve_schedule_def("catch_up").evaluate_tick(context).run_requests
 
 
 def sensed(defs, instance, name):
-    context = dg.build_sensor_context(instance, definitions=defs, sensor_name=name)
+    context = dg.build_sensor_context(
+        instance_ref=instance.get_ref(), definitions=defs, sensor_name=name, resources={"home": defs.resources["home"]}
+    )
     return defs.resolve_sensor_def(name).evaluate_tick(context).run_requests
 
 

@@ -58,7 +58,7 @@ def ingested(tmp_path_factory):
     one_page(folder / "crashes.pdf", width=111)
     one_page(folder / "hangs.pdf", width=222)
     one_page(folder / "letter.pdf")
-    root = tmp_path_factory.mktemp("a home [1]")
+    root = tmp_path_factory.mktemp("我的 home")
     arguments = ("ingest", folder, folder / "absent.pdf", "--home", root, "--workers", 2)
     return folder, root, finnote(*arguments, prelude=RIGGED, FINNOTE_MAX_PAGE_SECONDS="4")
 

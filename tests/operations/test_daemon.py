@@ -1,0 +1,105 @@
+"""`finnote ui` for real: the daemon, the web server, and a browser."""
+
+import os
+import shutil
+import subprocess
+
+import dagster as dg
+import psutil
+import pytest
+from homes import column, command
+from servers import free_port, serving, until
+
+from finnote_pipeline.assets.instance import open_instance
+from finnote_pipeline.assets.partitions import add_partitions
+from finnote_pipeline.assets.runs import unfinished_runs
+from finnote_pipeline.demo import draw_report
+from finnote_pipeline.pipeline.intake import register
+
+pytestmark = pytest.mark.slow
+NEVER = "0 0 29 2 *"
+
+
+def ui(home, port, schedule):
+    environment = os.environ | {"FINNOTE_SCHEDULE": schedule, "FINNOTE_INBOX_QUIET_SECONDS": "1"}
+    return serving(command("ui", "--port", port), home.scratch("ui.log"), port, environment)
+
+
+def outcomes(instance, tags):
+    """Each finished run's status, by its report's name."""
+    runs = instance.get_runs(dg.RunsFilter(tags=tags))
+    return {run.tags["dagster/partition"].split(".")[0]: run.status.value for run in runs if run.is_finished}
+
+
+def test_the_sensor_the_schedule_and_two_ingests_at_once(home, tmp_path):
+    register(home, draw_report(tmp_path / "missed.pdf", code="609001"))
+    by_hand = [draw_report(tmp_path / f"by-hand-{code}.pdf", code=code) for code in ("609002", "609003")]
+    port = free_port()
+    with ui(home, port, "* * * * *") as server, open_instance(home) as instance:
+        draw_report(home.inbox / "dropped.pdf", code="609004")
+        until(lambda: outcomes(instance, {"dagster/sensor_name": "inbox"}) or outcomes(instance, {}).get("dropped"))
+        shutil.copy(by_hand[0], home.inbox)
+        ingests = [subprocess.Popen(command("ingest", *files, "--workers", 1)) for files in (by_hand, by_hand[::-1])]
+        assert [ingest.wait() for ingest in ingests] == [0, 0]
+        until(lambda: "missed" in outcomes(instance, {"dagster/schedule_name": "catch_up"}))
+        until(lambda: not unfinished_runs(instance))
+        assert {run.status.value for run in instance.get_runs()} == {"SUCCESS"}
+
+        family = psutil.Process(server.pid).children(recursive=True)
+        sockets = [s for s in psutil.net_connections() if s.pid in {member.pid for member in family}]
+        assert {address.ip for s in sockets for address in (s.laddr, s.raddr) if address} == {"127.0.0.1"}
+    assert column(home, "SELECT company_code FROM reports ORDER BY 1") == ["609001", "609002", "609003", "609004"]
+    assert len(set(column(home, "SELECT count(*) FROM facts GROUP BY report_id"))) == 1
+
+
+@pytest.fixture
+def browser(tmp_path):
+    from selenium import webdriver
+
+    if not (shutil.which("chromium") and shutil.which("chromedriver")):
+        pytest.fail("needs Debian's chromium and chromium-driver")
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
+    for flag in (*flags.split(), "disable-sync", "window-size=1400,800", f"user-data-dir={tmp_path / 'browser'}"):
+        options.add_argument(f"--{flag}")
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+        driver.implicitly_wait(90)
+        yield driver
+
+
+def click(browser, label):
+    path = f"(//button[not(@disabled)][starts-with(normalize-space(), '{label}')])[last()]"
+    browser.execute_script("arguments[0].click()", browser.find_element("xpath", path))
+
+
+def test_one_bad_report_fails_alone_in_a_backfill_launched_in_the_browser(home, tmp_path, browser):
+    files = [draw_report(tmp_path / f"青禾农机_{year}_年报.pdf", year=year) for year in (2023, 2024)]
+    files.insert(1, tmp_path / "cut_short.pdf")
+    files[1].write_bytes(files[0].read_bytes()[:-3000])
+    registrations, port = [register(home, file) for file in files], free_port()
+    with ui(home, port, NEVER), open_instance(home) as instance:
+        add_partitions(instance, registrations)
+        browser.get(f"http://127.0.0.1:{port}/locations/finnote_pipeline.assets.definitions/jobs/ingest_report")
+        try:
+            click(browser, "Materialize all")
+            click(browser, "All")
+            click(browser, "Launch backfill")
+            (backfill,) = until(lambda: instance.get_backfills())
+        finally:
+            browser.save_screenshot(tmp_path / "launch.png")
+        tags = {"dagster/backfill": backfill.backfill_id}
+        until(lambda: len(outcomes(instance, tags)) == len(files))
+        assert outcomes(instance, tags) == {
+            "青禾农机_2023_年报": "SUCCESS",
+            "cut_short": "FAILURE",
+            "青禾农机_2024_年报": "SUCCESS",
+        }
+        partition = registrations[-1].partition
+        browser.get(f"http://127.0.0.1:{port}/assets/published_facts?view=partitions&partition={partition}")
+        browser.find_element("xpath", "//*[text() = 'checked_share']")
+        browser.save_screenshot(tmp_path / "dagster.png")
+    assert column(home, "SELECT year(period_end) FROM reports ORDER BY 1") == [2023, 2024]
