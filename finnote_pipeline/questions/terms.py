@@ -8,7 +8,7 @@ from typing import NamedTuple
 from finnote_pipeline.layout.dates import find_dates
 from finnote_pipeline.vocabulary import CJK, fold, named_words, words
 
-_TERM = re.compile(r"\d+(?:\.\d+)?|[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+")
+_TERM = r"\d+(?:\.\d+)?|[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+"
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _SMALL_NUMERAL = re.compile(r"[一二两三四五六七八九](?=[年个至到级]|阶段|层)|\b(?:one|two|three|four|five)\b")
 _DIGITS = {
@@ -66,7 +66,8 @@ def _to_terms(text: str, optional: list[tuple[int, int]]) -> Terms:
     text = _SMALL_NUMERAL.sub(lambda numeral: _DIGITS[numeral[0]].ljust(len(numeral[0])), text)
     ignored = {at for start, stop in _spans("ask.ignored", text) for at in range(start, stop)}
     spare = {at for start, stop in optional + totals for at in range(start, stop)}
-    found = [match for match in _TERM.finditer(text) if match.start() not in ignored]
+    pattern = f"{words('ask.compounds').pattern}|{_TERM}"
+    found = [match for match in re.finditer(pattern, text) if match.start() not in ignored]
     needed = frozenset(at for at, match in enumerate(found) if match.start() not in spare)
     return Terms(tuple(_stem(match[0]) for match in found), needed, bool(totals))
 
