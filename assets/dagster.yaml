@@ -1,6 +1,8 @@
 # Dagster's settings for one machine. finnote copies this file into a new home, and never changes the copy.
 telemetry:
   enabled: false
+nux:
+  enabled: false
 
 run_storage:
   module: finnote_pipeline.assets.storage

@@ -4,10 +4,14 @@ from collections.abc import Iterable
 
 import dagster as dg
 
-ingest_report = dg.define_asset_job("ingest_report", dg.AssetSelection.groups("reports"))
+# The UI has each run's whole log.
+QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+ingest_report = dg.define_asset_job("ingest_report", dg.AssetSelection.groups("reports"), config=QUIET)
 publish_warehouse = dg.define_asset_job(
     "publish_warehouse",
     dg.AssetSelection.groups("warehouse"),
+    config=QUIET,
     tags={"dagster/priority": "10", "dagster-celery/queue": "publisher"},
 )
 TOTALS = dg.AssetCheckKey(dg.AssetKey("normalized_facts"), "totals")

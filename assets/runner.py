@@ -11,7 +11,7 @@ from dagster._core.errors import DagsterAssetCheckFailedError
 
 from finnote_pipeline.assets.build import build_definitions
 from finnote_pipeline.assets.instance import open_instance
-from finnote_pipeline.assets.jobs import TOTALS, ingest_report, stale_assets
+from finnote_pipeline.assets.jobs import QUIET, TOTALS, ingest_report, stale_assets
 from finnote_pipeline.assets.partitions import add_partitions
 from finnote_pipeline.assets.runs import close_abandoned_runs, process_tag
 from finnote_pipeline.home import Home
@@ -19,9 +19,6 @@ from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.pipeline.workers import Done, Note, Notify, can_fork, run_tasks
 
 Task = tuple[str, list[str]]  # a partition and its stale stages
-
-_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000  # the stages make many objects and few cycles
 
 
 def run_reports(home: Home, stale: list[tuple[StoredReport, list[str]]], workers: int) -> Iterator[Note | Done]:
@@ -44,7 +41,6 @@ def _import_stages() -> None:
     for module in ("stages", "gate.judge", "gate.data_docs", "warehouse.record"):
         import_module(f"finnote_pipeline.{module}")
     gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     gc.enable()
 
 
@@ -61,7 +57,7 @@ def _run(job: dg.JobDefinition, instance: dg.DagsterInstance, task: Task) -> Non
     if assets := stale_assets(stages):
         job = job.get_subset(asset_selection=set(assets), asset_check_selection={TOTALS})
     try:
-        job.execute_in_process(_QUIET, instance, partition_key=partition, tags=process_tag())
+        job.execute_in_process(QUIET, instance, partition_key=partition, tags=process_tag())
     except (DagsterAssetCheckFailedError, dg.Failure):
         pass  # blocked, as its record says
     finally:

@@ -1,6 +1,8 @@
 # Dagster's settings for several machines. Put this file in dagster/ in the home of each; docs/operations.md says more.
 telemetry:
   enabled: false
+nux:
+  enabled: false
 
 storage:
   postgres:

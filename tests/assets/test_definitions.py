@@ -31,8 +31,7 @@ def run(defs, instance, report, assets=None, checks=None):
     job = defs.resolve_job_def("ingest_report")
     if assets:
         job = job.get_subset(asset_selection=set(assets), asset_check_selection=set(checks or ()))
-    quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-    return job.execute_in_process(quiet, instance, report.registration.partition, raise_on_error=False)
+    return job.execute_in_process(None, instance, report.registration.partition, raise_on_error=False)
 
 
 def scheduled(defs, instance):

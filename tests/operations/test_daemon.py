@@ -61,7 +61,7 @@ def browser(tmp_path):
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
-    for flag in (*flags.split(), "disable-sync", "window-size=1400,800", f"user-data-dir={tmp_path / 'browser'}"):
+    for flag in (*flags.split(), "disable-sync", "window-size=1500,1000", f"user-data-dir={tmp_path / 'browser'}"):
         options.add_argument(f"--{flag}")
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
     if os.geteuid() == 0:

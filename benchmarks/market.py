@@ -1,0 +1,96 @@
+"""Publishing and querying a whole market: copies of real reports' records under made-up codes.
+
+The copies are published by the product's own code, in the batches that its pacing would make if two workers were
+extracting them. Extraction and the writing of a record are timed on the real reports.
+"""
+
+import argparse
+import os
+import tempfile
+import time
+from pathlib import Path
+
+os.environ["POLARS_MAX_THREADS"] = "1"  # as in a worker
+
+import polars as pl
+from timing import cost_of
+
+from finnote_pipeline.home import Home
+from finnote_pipeline.pipeline.intake import register
+from finnote_pipeline.pipeline.report import StoredReport
+from finnote_pipeline.warehouse.publish import pause_after, publish
+from finnote_pipeline.warehouse.reading import connect
+
+WORKERS = 2
+Record = dict[str, pl.DataFrame]
+
+
+def extract(files: list[Path], home: Home) -> tuple[list[Record], float, float]:
+    """The real records, and the mean CPU seconds to extract a report and to write its record."""
+    records, extracting, writing = [], [], []
+    for file in files:
+        report = StoredReport(home, register(home, file))
+        began = time.process_time()
+        report.extraction()
+        extracting.append(time.process_time() - began)
+        report.commit()  # imports and runs the gate, which counts as neither
+        began = time.process_time()
+        report.commit()
+        writing.append(time.process_time() - began)
+        records.append({path.name: pl.read_parquet(path) for path in home.store.record(report.record).iterdir()})
+    return records, sum(extracting) / len(files), sum(writing) / len(files)
+
+
+def store_copy(home: Home, record: Record, number: int) -> None:
+    report_id, name = f"{number:016x}", f"{number:016x}.copy"
+    made_up = {"record": name, "company_code": f"9{number:05d}", "company_name": f"Company {number}"}
+    original = record["stored_reports.parquet"]["report_id"][0]
+    home.store.record(name).mkdir(parents=True)
+    for file_name, frame in record.items():
+        changes = [pl.lit(value).alias(column) for column, value in made_up.items() if column in frame.columns]
+        for column, kind in frame.schema.items():
+            if column.endswith(("_id", "_ids", "_of")):
+                own = (pl.element() if kind == pl.List else pl.col(column)).str.replace(
+                    original, report_id, literal=True
+                )
+                changes.append(pl.col(column).list.eval(own) if kind == pl.List else own)
+        frame.with_columns(changes).write_parquet(home.store.record(name) / file_name, compression_level=1)
+    home.store.outcome(name).write_text("{}")
+
+
+def backfill(home: Home, records: list[Record], count: int, seconds_a_report: float) -> tuple[float, int]:
+    """The CPU seconds spent in swaps, and their number."""
+    stored, spent, swaps, last = 0, 0.0, 0, 0.0
+    while stored < count:
+        batch = min(count - stored, max(1, round(pause_after(last) * WORKERS / seconds_a_report)))
+        for number in range(stored, stored + batch):
+            store_copy(home, records[number % len(records)], number)
+        began, began_cpu = time.perf_counter(), time.process_time()
+        stored += publish(home)
+        last, spent, swaps = time.perf_counter() - began, spent + time.process_time() - began_cpu, swaps + 1
+        print(f"{stored} reports; the last {batch} took {last:.1f} s", flush=True)
+    return spent, swaps
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", type=Path, nargs="+")
+    parser.add_argument("--reports", type=int, default=5000)
+    parser.add_argument("--keep", type=Path, help="build the market in this new home, and leave it there")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        records, extracting, writing = extract(options.files, Home.open(Path(folder, "real")))
+        home, count = Home.open(options.keep or Path(folder, "market")), options.reports
+        swapping, swaps = backfill(home, records, count, extracting)
+        with connect(home.warehouse) as db:
+            ((facts,),) = db.execute("SELECT count(*) FROM facts").fetchall()
+        print(f"{count} reports, {facts:,} facts, {home.warehouse.stat().st_size / 1e9:.2f} GB")
+        print(f"extracting: {extracting:.2f} CPU s a report, so {count * extracting:.0f} CPU s")
+        print(f"publishing: {count * writing:.0f} CPU s for the records, {swapping:.0f} CPU s for {swaps} swaps")
+        print(f"publishing costs {(count * writing + swapping) / (count * extracting):.3f} of extracting")
+        query = "SELECT count(*), max(hash(metrics)) FROM metrics"
+        print("all of metrics, with start-up:", cost_of("-m", "finnote_pipeline", "sql", query, "--home", home.root))
+
+
+if __name__ == "__main__":
+    main()
