@@ -36,7 +36,9 @@ def draw_report(text: str, path: Path) -> None:
         document.save(path, deflate=True, no_new_id=True)
 
 
-def _draw_table(page: pymupdf.Page, writer: pymupdf.TextWriter, font: pymupdf.Font, rows: list[list[str]], top: float) -> float:
+def _draw_table(
+    page: pymupdf.Page, writer: pymupdf.TextWriter, font: pymupdf.Font, rows: list[list[str]], top: float
+) -> float:
     count = len(rows[0]) - 1
     width = min(100.0, (RIGHT - LEFT - 100) / count)
     edges = [LEFT, *(RIGHT - width * (count - column) for column in range(count + 1))]
@@ -46,7 +48,9 @@ def _draw_table(page: pymupdf.Page, writer: pymupdf.TextWriter, font: pymupdf.Fo
                 continue
             across = 1 + _run_of("<", row[column + 1 :])
             down = 1 + _run_of("^", [below[column] for below in rows[number + 1 :]])
-            box = pymupdf.Rect(edges[column], top + number * ROW_HEIGHT, edges[column + across], top + (number + down) * ROW_HEIGHT)
+            box = pymupdf.Rect(
+                edges[column], top + number * ROW_HEIGHT, edges[column + across], top + (number + down) * ROW_HEIGHT
+            )
             page.draw_rect(box, width=0.5)
             x = box.x1 - 3 - font.text_length(text, SIZE) if column else box.x0 + 3
             writer.append((x, box.y0 + 11), text, font, SIZE)
