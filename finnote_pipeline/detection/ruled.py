@@ -1,15 +1,18 @@
 """Ruled grids: put a page's text into the cells that its rules enclose."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 
 from finnote_pipeline.detection.cells import spans_to_cell
 from finnote_pipeline.detection.lattice import Block, Lattice, rules_to_lattices
-from finnote_pipeline.layout.figures import is_amount, is_dash, is_figure, is_well_formed
+from finnote_pipeline.layout.figures import compact, is_amount, is_dash, is_figure, is_well_formed
 from finnote_pipeline.layout.lines import spans_to_lines
 from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.model.table import Cell, Grid
 
+_PART_OF_A_NUMBER = re.compile(r"-?\d{0,3}(?:,\d{3})*(?:,\d{0,2}|\.\d*)?")
+HEADER_REACH = 32.0  # points above a grid
 MAX_LATTICE_CELLS = 20_000
 MAX_CROWDED_SHARE = 0.3  # of the figures; with more, the rules do not show the structure
 
@@ -28,7 +31,7 @@ def find_ruled(page: Page) -> tuple[list[Grid], list[Span]]:
         for span in spans:
             within = ys[0] < (span.y0 + span.y1) / 2 < ys[-1] and xs[0] < (span.x0 + span.x1) / 2 < xs[-1]
             (inside if within else outside).append(span)
-        if inside and (grid := _lattice_to_grid(lattice, inside, page.number)) and not _cuts_rows(grid, outside):
+        if inside and (grid := _lattice_to_grid(lattice, inside, page.number)) and _is_whole(grid, lattice, outside):
             grids.append(grid)
             spans = outside
     return grids, spans
@@ -107,10 +110,24 @@ def _separate_figures(spans: list[Span], text: str) -> int:
     """How many figures a cell holds. One number wrapped over lines is one."""
     if len(spans) < 2 or is_well_formed(text):
         return bool(spans) and is_figure(text)
-    if len({round(span.y1) for span in spans}) == len(spans) and not all(is_well_formed(span.text) for span in spans):
-        return is_figure(text)  # the start or the end of a number that a page break cut
+    if _PART_OF_A_NUMBER.fullmatch(compact(text)):
+        return 1  # a page break cut off its start or its end
     count = sum(is_amount(span.text) for span in spans)
     return count if count >= len(spans) / 3 else 0
+
+
+def _is_whole(grid: Grid, lattice: Lattice, outside: list[Span]) -> bool:
+    is_open = not any((row, 0) in lattice.walls for row in range(len(lattice.ys)))
+    return not _cuts_rows(grid, outside) and not (is_open and _has_header_above(grid, outside))
+
+
+def _has_header_above(grid: Grid, outside: list[Span]) -> bool:
+    """Whether the rules start below the column headings, so that they are ornament."""
+    edges, top = grid.column_edges, grid.box[1]
+    if not any(is_amount(word) for cell in grid.cells if cell.row == 0 for word in cell.text.split()):
+        return False
+    above = [span for span in outside if top - HEADER_REACH < span.y0 < top and edges[1] < span.x0 < edges[-1]]
+    return len({_column_of(span, edges) for span in above}) >= max(2, len(edges) - 3)
 
 
 def _cuts_rows(grid: Grid, outside: list[Span]) -> bool:

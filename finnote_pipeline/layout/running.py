@@ -90,5 +90,6 @@ def _is_content(line: list[Span], occurrences: int) -> bool:
         return True
     if words("layout.never_running").search(compact(text)):
         return True
-    is_heading = read_statement_title(text) or (read_numbering(text) and not line[0].text.isdigit())
+    numbering = read_numbering(text)
+    is_heading = read_statement_title(text) or (numbering and numbering.style != "part" and not line[0].text.isdigit())
     return bool(is_heading) or (len(line) > 2 and occurrences < 4 * MIN_REPEATS)

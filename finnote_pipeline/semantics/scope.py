@@ -11,6 +11,8 @@ def section_scope(section: Section) -> Scope:
     context = section.table.context
     if context.statement:
         return context.scope
+    if context.scope == "other_entity":
+        return context.scope
     for text in (*section.corner, *reversed(context.caption[-NEAR_CAPTION_LINES:]), *context.headings[-1:]):
         if scope := named_scope(text):
             return scope

@@ -121,7 +121,14 @@ def _year_columns(cells: list[Cell], figures: Counter[int]) -> set[int]:
 def _panels(
     paths: list[tuple[str, ...]], texts: Counter[int], figures: Counter[int], first: int
 ) -> list[tuple[int, int, int]]:
-    """(first label, first value, end) columns. Old balance sheets set liabilities beside assets."""
+    """(first label, first value, end) columns. Forms alternate the two, and old balance sheets set liabilities beside assets."""
+    starts = sorted(texts)
+    if (
+        not any(paths)
+        and len(starts) > 1
+        and [column in figures for column in sorted({*texts, *figures})] == [False, True] * len(starts)
+    ):
+        return [(left, left + 1, stop) for left, stop in zip(starts, [*starts[1:], len(paths)], strict=True)]
     half = len(paths) // 2
     mirrored = len(paths) % 2 == 0 and first < half and paths[first:half] == paths[half + first :]
     if mirrored and texts[half] > figures[half]:

@@ -5,11 +5,12 @@ from finnote_pipeline.model.table import Grid
 
 EDGE_SLACK = 4.0  # points
 MIN_OVERLAP = 0.6  # mean intersection over union of the column intervals
+MIN_SHARED, MIN_SHARED_HEADLESS = 0.75, 0.5  # of the edges; rows without a header have nowhere else to belong
 
 Placement = tuple[list[float], list[int], list[int]]  # the joint edges, and where each old and each new edge is in them
 
 
-def place_ruled(old: list[float], new: list[float]) -> Placement | None:
+def place_ruled(old: list[float], new: list[float], headless: bool) -> Placement | None:
     """Margins drift between pages, so both sets of edges are measured from their own left."""
     shifted = [edge - new[0] + old[0] for edge in new]
     if len(old) == len(new) and _mean_overlap(old, shifted) >= MIN_OVERLAP:
@@ -18,7 +19,7 @@ def place_ruled(old: list[float], new: list[float]) -> Placement | None:
         return None
     shifted[-1] = old[-1]
     extra = [edge for edge in shifted if min(abs(edge - other) for other in old) > EDGE_SLACK]
-    if len(new) - len(extra) < min(len(old), len(new)) * 0.75:
+    if len(new) - len(extra) < min(len(old), len(new)) * (MIN_SHARED_HEADLESS if headless else MIN_SHARED):
         return None
     joint = sorted(old + extra)
     places = [min(range(len(joint)), key=lambda i: abs(joint[i] - edge)) for edge in shifted]

@@ -5,7 +5,7 @@ from finnote_pipeline.layout.headings import read_numbering
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.vocabulary import fold, words
 
-_Pair = tuple[Cell, Cell]
+NO_ROOM = 1.3  # ems left of a right-aligned figure, the cell's padding included
 
 
 def is_cut(above: dict[int, Cell], below: list[Cell]) -> bool:
@@ -14,11 +14,13 @@ def is_cut(above: dict[int, Cell], below: list[Cell]) -> bool:
     if len(pairs) < sum(bool(cell.text) for cell in below):
         return False
     figures = [(top, rest) for top, rest in pairs if _is_numeric(rest.text)]
-    if any(_is_cut_number(top, rest) for top, rest in figures):
-        return True
-    if any(top.text for top, _ in figures):
-        return False
     labels = [(top, rest) for top, rest in pairs if not _is_numeric(rest.text)]
+    halves = [(top, rest) for top, rest in figures if top.text]
+    if halves:
+        if not all(is_well_formed(top.text + rest.text) for top, rest in halves):
+            return False
+        is_broken = any(_is_fragment(top.text) or _is_fragment(rest.text) for top, rest in halves)
+        return is_broken or (all(_could_wrap(*pair) for pair in halves) and all(top.full for top, _ in labels))
     top_has_figures = any(_is_numeric(cell.text) for cell in above.values() if cell.column and cell.text)
     if not labels:
         return not top_has_figures  # figures set at the bottom of a tall row
@@ -35,14 +37,15 @@ def _is_numeric(text: str) -> bool:
     return is_figure(text) or is_dash(text) or not compact(text).strip("0123456789,.()%")
 
 
-def _is_cut_number(top: Cell, rest: Cell) -> bool:
-    if not top.text or not is_well_formed(top.text + rest.text):
-        return False
-    if is_dash(top.text):  # a minus alone on its line, if the number below would not have fitted beside it
-        return rest.full or "\n" in rest.text
-    if not is_well_formed(top.text) or not is_well_formed(rest.text):
-        return True
-    return top.full and ("," in top.text or "." in top.text) and len(compact(rest.text).split(".")[0]) <= 2
+def _is_fragment(text: str) -> bool:
+    return not is_well_formed(text) and not is_dash(text)
+
+
+def _could_wrap(top: Cell, rest: Cell) -> bool:
+    """Two halves that are each a number, or a minus and a number, are one only if a line had no room for both."""
+    if is_dash(top.text):
+        return rest.indent < NO_ROOM or "\n" in rest.text
+    return (top.indent < NO_ROOM or "\n" in top.text) and ("," in top.text or "." in top.text)
 
 
 def _runs_on(top: Cell, rest: Cell, sure: bool) -> bool:

@@ -49,7 +49,13 @@ class Piece:
         spans = lines[-1].spans if lines and lines[-1].box[1] > self.grid.box[1] else []
         columns = [max(bisect(edges[:-1], (span.x0 + span.x1) / 2) - 1, 0) for span in spans]
         cells = [
-            Cell(0, column, " ".join(s.text for s, c in zip(spans, columns, strict=True) if c == column), self.grid.page - 1, frame.map(lines[-1].box))
+            Cell(
+                0,
+                column,
+                " ".join(s.text for s, c in zip(spans, columns, strict=True) if c == column),
+                self.grid.page - 1,
+                frame.map(lines[-1].box),
+            )
             for column in sorted(set(columns))
         ]
         if len(cells) >= len(edges) - 2 and looks_like_headings(cells):
@@ -101,6 +107,21 @@ class GrowingTable:
             self.header = range(self.table.header_rows)
         return True
 
+    def continue_below(self, piece: Piece, label: Line | None, frame: Frame) -> bool:
+        """Take in rows on the same page that only an unruled label row parts from the table."""
+        edges = piece.grid.column_edges
+        if (
+            piece.header_rows
+            or not self.ruled
+            or len(edges) != len(self.edges)
+            or not place_ruled(self.edges, edges, False)
+        ):
+            return False
+        if label:
+            self.rows.append([Cell(0, 0, label.text, piece.grid.page, frame.map(label.box), 1, len(edges) - 1)])
+        self._append(piece, 0)
+        return True
+
     def continue_sideways(self, piece: Piece) -> bool:
         """Take in a grid that has the same rows under further columns."""
         mine, theirs = self.rows[self.table.header_rows :], piece.rows[piece.header_rows :]
@@ -125,7 +146,7 @@ class GrowingTable:
         if repeated and len(self.edges) == len(piece.grid.column_edges):
             return same_columns(self.edges)
         if self.ruled and piece.grid.method == "ruled":
-            return place_ruled(self.edges, piece.grid.column_edges)
+            return place_ruled(self.edges, piece.grid.column_edges, not piece.header_rows)
         return place_borderless(self.edges, piece.grid)
 
     def _move_columns(self, piece: Piece, placement: Placement) -> None:

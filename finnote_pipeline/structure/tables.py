@@ -5,12 +5,14 @@ from msgspec.structs import replace
 from finnote_pipeline.layout.headings import without_continuation
 from finnote_pipeline.layout.lines import unwrap
 from finnote_pipeline.model.document import Document, Line, PageFlow
+from finnote_pipeline.model.page import Frame
 from finnote_pipeline.model.table import Context, Grid, Table
 from finnote_pipeline.structure.stitching import GrowingTable, Piece
 from finnote_pipeline.vocabulary import fold, words
 
 CAPTION_LINES = 7
 FOOT_LINES = 2
+MAX_LABEL_ROW_HEIGHT, FOOTNOTE_SIZE = 24.0, 9.5  # points
 MAX_MARKED_LINES = 8  # between two parts of a table, when one of them says "continued"
 
 
@@ -25,12 +27,14 @@ def structure_tables(document: Document) -> list[Table]:
                 between.append(block)
                 continue
             piece = Piece(block, page.frame)
-            if not (last and _continues(tables[-1], last, between, piece, document)):
+            if not (last and _continues(tables[-1], last, between, piece, document, page.frame)):
                 if tables:
                     _add_foot(tables[-1], between)
                 counts[page.number] = counts.get(page.number, 0) + 1
                 table_id = f"{document.report_id}-p{page.number}-t{counts[page.number]}"
-                same_section = last and document.sections[last.section].headings == document.sections[block.section].headings
+                same_section = (
+                    last and document.sections[last.section].headings == document.sections[block.section].headings
+                )
                 earlier = tables[-1] if same_section else None
                 if not piece.header_rows and block.method != "ruled":
                     piece.adopt_header(between, page.frame)
@@ -41,7 +45,9 @@ def structure_tables(document: Document) -> list[Table]:
     return [table.finish() for table in tables]
 
 
-def _continues(table: GrowingTable, last: Grid, between: list[Line], piece: Piece, document: Document) -> bool:
+def _continues(
+    table: GrowingTable, last: Grid, between: list[Line], piece: Piece, document: Document, frame: Frame
+) -> bool:
     grid = piece.grid
     if grid.page - last.page > 1 or len(between) > MAX_MARKED_LINES:
         return False
@@ -49,11 +55,20 @@ def _continues(table: GrowingTable, last: Grid, between: list[Line], piece: Piec
         return False
     marked = any(without_continuation(line.text)[1] for line in between)
     caption = {fold(text) for text in table.table.context.caption}
+    if grid.page == last.page and len(between) < 2 and 0 < grid.box[1] - last.box[3] < MAX_LABEL_ROW_HEIGHT:
+        if table.continue_below(piece, between[0] if between else None, frame):
+            return True
+    if not piece.header_rows and grid.method == "ruled":  # the page's footnotes may stand under the first part
+        between = [line for line in between if not (line.box[1] > last.box[3] > grid.box[1] and _is_footnote(line))]
     if not all(_is_furniture(line, caption, table.table.context.statement) for line in between):
         return False
     if grid.page > last.page and table.continue_down(piece, marked):
         return True
     return (marked or not between) and table.continue_sideways(piece)
+
+
+def _is_footnote(line: Line) -> bool:
+    return line.spans[-1].size < FOOTNOTE_SIZE and not line.is_heading
 
 
 def _is_furniture(line: Line, caption: set[str], statement: str | None) -> bool:
@@ -67,7 +82,9 @@ def _is_furniture(line: Line, caption: set[str], statement: str | None) -> bool:
     return continued or words("tables.furniture").search(folded) is not None
 
 
-def _context(document: Document, page: PageFlow, grid: Grid, between: list[Line], earlier: GrowingTable | None) -> Context:
+def _context(
+    document: Document, page: PageFlow, grid: Grid, between: list[Line], earlier: GrowingTable | None
+) -> Context:
     section = document.sections[grid.section]
     own = [line.text for line in between if document.sections[line.section].headings == section.headings]
     inherited: tuple[str, ...] = ()
