@@ -1,14 +1,89 @@
 """Map a report's facts to standard topics, and tie its notes to its statements."""
 
 from finnote_pipeline.model.document import Identity
-from finnote_pipeline.model.fact import Check
+from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.item import Item
 from finnote_pipeline.model.section import Section
+from finnote_pipeline.topics.breakdown import Breakdown
+from finnote_pipeline.topics.choosing import choose, is_partial
+from finnote_pipeline.topics.definitions import Topic, topics
+from finnote_pipeline.topics.notes import Notes
+from finnote_pipeline.topics.plausibility import cash_against_equivalents, year_on_year
+from finnote_pipeline.topics.statements import MEASURE, STATEMENTS, read_statement
+from finnote_pipeline.topics.strips import is_money, when
+from finnote_pipeline.topics.tie_outs import Comparison, Figures, Judge, note_comparisons
+from finnote_pipeline.vocabulary import entry
 
 
 def standardize(identity: Identity, sections: list[Section], sums: list[Check]) -> tuple[list[Item], list[Check]]:
     """The standard items and the tie-outs, given the sums inside the tables. Also sets each fact's topic."""
-    for section in sections:
-        for fact in section.facts.values():
-            fact.topic = section.table.context.statement
-    return [], []
+    figures = Figures(Notes(sections), sums)
+    statements = [section for section in sections if section.table.context.statement]
+    items = [item for statement in STATEMENTS for item in _statement_items(statement, statements, figures)]
+    comparisons: list[tuple[Comparison, bool]] = []
+    for topic in topics():
+        if topic.everywhere or identity.market == "cn":
+            items += _topic_items(topic, figures, comparisons)
+    tied = {(each.figure, each.period) for each, _ in comparisons if each.holds or each.scale_error}
+    tied |= {(each.figure, each.period) for each, binding in comparisons if binding}
+    must_tie = entry("topics.must_tie") if identity.market == "cn" else ()
+    comparisons += [(each, each.figure in must_tie) for each in note_comparisons(figures, tied)]
+    judge = Judge(figures, [each for each, _ in comparisons], identity.decimal_comma)
+    checks = [
+        judge.check(each, binding=binding and identity.market == "cn", statements=statements)
+        for each, binding in comparisons
+        if figures.is_sound(each.note_side)
+    ]
+    return items, [*checks, *cash_against_equivalents(figures.known), *year_on_year(figures.known)]
+
+
+def _statement_items(statement: str, sections: list[Section], figures: Figures) -> list[Item]:
+    items = _mentions(statement, [s for s in sections if s.table.context.statement == statement])
+    for breakdown in read_statement(statement, sections):
+        items += breakdown.items(statement)
+        for line in breakdown.lines:
+            figures.add(line.name, breakdown.when, line.figures[MEASURE])
+    return items
+
+
+def _topic_items(topic: Topic, figures: Figures, comparisons: list[tuple[Comparison, bool]]) -> list[Item]:
+    sections = list(figures.notes.candidates(topic))
+    choices = choose(topic, sections, figures)
+    if topic.entry("title"):
+        items = _mentions(topic.name, [section for section in sections if not is_partial(topic, section)])
+    else:
+        items = _mentions(topic.name, [choice.breakdown.sections[0] for choice in choices])
+    if topic.implied and figures.notes.by_name:
+        lines = {tie.to for tie in topic.ties}
+        items += [_mention(topic.name, terms[0][0]) for (name, _), terms in figures.known.items() if name in lines]
+    for breakdown, comparison, publishable in choices:
+        if comparison and breakdown.adds_up():
+            comparisons.append((comparison, topic.binding and bool(breakdown.totals or comparison.holds)))
+        if publishable:
+            items += breakdown.items(topic.name)
+            _remember(topic, breakdown, figures)
+    return items
+
+
+def _remember(topic: Topic, breakdown: Breakdown, figures: Figures) -> None:
+    """Later topics may tie to this one's totals, or to those of one of its standard names."""
+    for measure in breakdown.measures:
+        figures.add(f"{topic.name}.{measure}", breakdown.when, breakdown.whole(measure))
+        for name in {line.name for line in breakdown.lines}:
+            terms = [term for line in breakdown.lines if line.name == name for term in line.figures.get(measure, ())]
+            figures.add(f"{topic.name}.{name}.{measure}", breakdown.when, terms)
+
+
+def _mentions(topic: str, sections: list[Section]) -> list[Item]:
+    """One for each scope in which the tables have an amount for the report's own period."""
+    facts = {
+        fact.scope: fact
+        for section in reversed(sections)
+        for fact in section.facts.values()
+        if is_money(fact) and fact.value and not fact.is_comparative
+    }
+    return [_mention(topic, fact) for fact in facts.values()]
+
+
+def _mention(topic: str, fact: Fact) -> Item:
+    return Item(topic, *when(fact), "mention", fact.fact_id)

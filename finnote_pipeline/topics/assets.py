@@ -1,0 +1,166 @@
+"""Read an asset note: cost, depreciation, impairment and carrying amount, in blocks of rows, by class of asset."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from finnote_pipeline.model.section import Section
+from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree, amount, cell, signed
+from finnote_pipeline.topics.definitions import Topic
+from finnote_pipeline.topics.labels import bare, closest_name, says, whole_name
+from finnote_pipeline.topics.leaves import is_total
+from finnote_pipeline.topics.lists import leaves_and_total, line_name
+from finnote_pipeline.topics.movements import add_movements, is_balance, period_of, roll_forwards
+from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, when
+
+COST, DEPRECIATION, IMPAIRMENT, CARRYING = "cost", "accumulated_depreciation", "impairment", "carrying_amount"
+BEFORE_IMPAIRMENT = "before_impairment"
+_BLOCKS = "topics.asset_blocks"
+
+
+@dataclass
+class _Block:
+    """One measure of one table: its classes of asset, and the balances and movements that cross them."""
+
+    section: Section
+    measure: str
+    classes: list[Strip]
+    total: Strip | None
+    steps: list[Strip]
+
+
+def read_assets(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
+    for blocks in _schedules(topic, sections):
+        balances: dict[When, dict[str, tuple[_Block, Strip]]] = defaultdict(dict)
+        for block in blocks:
+            for step in block.steps:
+                fact = next(iter(step.facts.values()), None)
+                if fact and not fact.period_start and (is_balance(step) or _is_plain_balance(block, step)):
+                    balances[when(fact)][block.measure] = (block, step)  # the last is after any adjustment
+        for period, by_measure in balances.items():
+            if COST in by_measure and len(by_measure) > 1:
+                yield _balances_to_breakdown(topic, period, by_measure)
+
+
+def read_asset_movements(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
+    for blocks in _schedules(topic, sections):
+        found: dict[When, Breakdown] = {}
+        for block in blocks:
+            for steps in roll_forwards(block.steps) if block.measure in (COST, DEPRECIATION, IMPAIRMENT) else ():
+                period = next(filter(None, (period_of(leaf, *steps) for leaf in block.classes)), None)
+                if period:
+                    breakdown = found.setdefault(period, Breakdown(period, [block.section], []))
+                    add_movements(breakdown, topic, block.measure, steps, block.classes, block.total)
+        for breakdown in found.values():
+            for line in breakdown.lines:
+                line.figures = {COST: [], DEPRECIATION: [], IMPAIRMENT: []} | line.figures
+            yield breakdown
+
+
+def _is_plain_balance(block: _Block, step: Strip) -> bool:
+    """A carrying amount has no movements around it, and neither has a table of one date."""
+    return block.measure in (CARRYING, BEFORE_IMPAIRMENT) or not any(map(is_balance, block.steps))
+
+
+def _schedules(topic: Topic, sections: list[Section]) -> Iterator[list[_Block]]:
+    """The blocks of each schedule. A schedule starts with its cost, and may run over several tables."""
+    schedule: list[_Block] = []
+    for section in sections:
+        for block in _blocks(topic, section):
+            if block.measure == COST and schedule:
+                yield schedule
+                schedule = []
+            if block.measure == COST or (schedule and _continues(schedule, block)):
+                schedule.append(block)
+    if schedule:
+        yield schedule
+
+
+def _continues(schedule: list[_Block], block: _Block) -> bool:
+    if block.section is schedule[-1].section:
+        return True
+    return all(other.measure not in (block.measure, CARRYING) for other in schedule)
+
+
+def _blocks(topic: Topic, section: Section) -> Iterator[_Block]:
+    rows, columns = rows_and_columns(section)
+    by_column = [(measure, c) for c in columns if (measure := _block_name(c.label)) and c.facts]
+    if {COST, DEPRECIATION} <= {measure for measure, _ in by_column}:
+        for measure, column in by_column:
+            yield _block(topic, section, measure, rows, [column])
+        return
+    classes_in_rows = any(map(is_balance, columns))
+    for measure, strips in _row_groups(section, rows):
+        if not classes_in_rows:
+            yield _block(topic, section, measure, columns, strips)
+            continue
+        if strips[0].facts and _block_name(strips[0].label):  # the block's heading bears its total
+            strips = [*strips[1:], replace(strips[0], labels=())]
+        own = {strip.index for strip in strips}
+        steps = [replace(c, facts={row: fact for row, fact in c.facts.items() if row in own}) for c in columns]
+        yield _block(topic, section, measure, [replace(strip, parent=None) for strip in strips], steps)
+
+
+def _block_name(label: str) -> str | None:
+    return whole_name(_BLOCKS, label)
+
+
+def _row_groups(section: Section, rows: list[Strip]) -> Iterator[tuple[str, list[Strip]]]:
+    context = section.table.context
+    measure = closest_name(_BLOCKS, (*context.headings[-1:], *context.caption[-1:], *section.corner))
+    group: list[Strip] = []
+    for row in rows:
+        named = _block_name(row.labels[0]) if row.labels else None
+        in_roll_forward = bool(row.facts) and all(fact.period_start for fact in row.facts.values())
+        if named and named != measure and not in_roll_forward:
+            if measure and any(strip.facts for strip in group):
+                yield measure, group
+            measure, group = named, []
+        group.append(row)
+    if measure and any(strip.facts for strip in group):
+        yield measure, group
+
+
+def _block(topic: Topic, section: Section, measure: str, classes: list[Strip], steps: list[Strip]) -> _Block:
+    leaves, total = leaves_and_total(topic, classes, [step.index for step in steps])
+    kept = [leaf for leaf in leaves if not is_total(leaf) or len(leaves) == 1]
+    return _Block(section, measure, kept, total, steps)
+
+
+def _class_label(strip: Strip) -> str:
+    return next((label for label in reversed(strip.path) if not says("topics.unit_header", label)), strip.label)
+
+
+def _balances_to_breakdown(topic: Topic, period: When, by_measure: dict[str, tuple[_Block, Strip]]) -> Breakdown:
+    lines: dict[tuple[str, int], Line] = {}
+    if BEFORE_IMPAIRMENT in by_measure and IMPAIRMENT not in by_measure:
+        by_measure.setdefault(CARRYING, by_measure[BEFORE_IMPAIRMENT])
+    breakdown = Breakdown(period, [], [])
+    measures = [measure for measure in (COST, DEPRECIATION, IMPAIRMENT, CARRYING) if measure in by_measure]
+    for measure in measures:
+        block, step = by_measure[measure]
+        if all(block.section is not section for section in breakdown.sections):
+            breakdown.sections.append(block.section)
+        sign = -1 if sum(step.value(leaf.index) for leaf in block.classes) < 0 else 1
+        seen: list[str] = []
+        for leaf in block.classes:
+            label = _class_label(leaf)
+            seen.append(key := bare(label))
+            blank = Line(line_name(topic.names, leaf.path[-3:]), label, {m: [] for m in measures})
+            lines.setdefault((key, seen.count(key)), blank).figures[measure] = cell(step, leaf.index, sign)
+        if block.total and block.total.index in step.facts:
+            breakdown.totals[measure] = cell(step, block.total.index, sign)
+    breakdown.lines = [line for line in lines.values() if any(line.figures.values())]
+    _complete(breakdown, measures)
+    return breakdown
+
+
+def _complete(breakdown: Breakdown, printed: list[str]) -> None:
+    """A block that is left out is nil if the others add up without it."""
+    deducted = [measure for measure in (DEPRECIATION, IMPAIRMENT) if measure in printed]
+    if CARRYING not in printed:
+        breakdown.derive(CARRYING, (COST, 1), *((measure, -1) for measure in deducted))
+    left: Terms = breakdown.whole(COST) + [t for measure in deducted for t in signed(breakdown.whole(measure), -1)]
+    if amount(left) and agree(left, breakdown.whole(CARRYING)):
+        for line in breakdown.lines:
+            line.figures = {DEPRECIATION: [], IMPAIRMENT: []} | line.figures

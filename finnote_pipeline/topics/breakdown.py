@@ -1,0 +1,83 @@
+"""A topic's lines for one scope and period, while they are being read and tied."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.item import Item
+from finnote_pipeline.model.section import Section
+from finnote_pipeline.topics.strips import ZERO, Strip, When
+
+Terms = list[tuple[Fact, int]]  # facts and their signs; none is a blank, which is zero
+
+
+@dataclass
+class Line:
+    name: str
+    label: str
+    figures: dict[str, Terms]  # by measure
+    kind: str = ""
+    detail: str = ""
+    months: tuple[int | None, int | None] = (None, None)
+
+
+@dataclass
+class Breakdown:
+    when: When
+    sections: list[Section]
+    lines: list[Line]
+    totals: dict[str, Terms] = field(default_factory=dict)  # what each measure's leaves must add up to
+
+    @property
+    def measures(self) -> list[str]:
+        return list(dict.fromkeys(measure for line in self.lines for measure in line.figures))
+
+    def leaves(self, measure: str) -> Terms:
+        return [term for line in self.lines for term in line.figures.get(measure, ())]
+
+    def whole(self, measure: str) -> Terms:
+        """The printed total or, where there is none, the leaves."""
+        return self.totals.get(measure) or self.leaves(measure)
+
+    def adds_up(self) -> bool:
+        return all(agree(self.leaves(measure), total) for measure, total in self.totals.items())
+
+    def derive(self, measure: str, *parts: tuple[str, int]) -> None:
+        """Give each line a measure that the table does not print, as a signed sum of some that it does."""
+        for line in self.lines:
+            line.figures[measure] = [t for part, sign in parts for t in signed(line.figures.get(part, []), sign)]
+        if any(part in self.totals for part, _ in parts):
+            self.totals[measure] = [term for part, sign in parts for term in signed(self.whole(part), sign)]
+
+    def items(self, topic: str) -> Iterator[Item]:
+        for number, line in enumerate(self.lines):
+            place = (number, line.name, line.label, line.kind, line.detail, *line.months)
+            for measure, terms in line.figures.items():
+                for fact_id, sign in [(fact.fact_id, sign) for fact, sign in terms] or [(None, 1)]:
+                    yield Item(topic, *self.when, "leaf", fact_id, sign, measure, *place)
+        for measure, terms in self.totals.items():
+            for fact, sign in terms:
+                yield Item(topic, *self.when, "total", fact.fact_id, sign, measure)
+
+
+def cell(strip: Strip, across: int, sign: int = 1) -> Terms:
+    return [(strip.facts[across], sign)] if across in strip.facts else []
+
+
+def signed(terms: Terms, sign: int) -> Terms:
+    return [(fact, own * sign) for fact, own in terms]
+
+
+def amount(terms: Terms) -> Decimal:
+    return sum(((fact.value or ZERO) * sign for fact, sign in terms), ZERO)
+
+
+def rounding(facts: Iterable[Fact]) -> Decimal:
+    """Half a unit of the last printed digit for each number."""
+    return sum((Decimal(5).scaleb(-fact.decimals - 1) for fact in facts), ZERO)
+
+
+def agree(left: Terms, right: Terms) -> bool:
+    difference = abs(amount(left) - amount(right))
+    return not difference or difference <= rounding(fact for fact, _ in (*left, *right))

@@ -1,0 +1,93 @@
+"""Read every table that may hold a topic, and choose one for each scope and period."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from finnote_pipeline.model.section import Section
+from finnote_pipeline.topics.ageing import read_ageing
+from finnote_pipeline.topics.assets import read_asset_movements, read_assets
+from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree
+from finnote_pipeline.topics.definitions import Reader, Topic
+from finnote_pipeline.topics.labels import says
+from finnote_pipeline.topics.lists import read_list
+from finnote_pipeline.topics.movements import read_movements
+from finnote_pipeline.topics.notes import titles
+from finnote_pipeline.topics.registers import read_debtors, read_goodwill, read_register, read_summary
+from finnote_pipeline.topics.revenue import read_revenue
+from finnote_pipeline.topics.strips import When
+from finnote_pipeline.topics.tie_outs import Comparison, Figures
+
+_ReadAll = Callable[[Topic, list[Section]], Iterator[Breakdown]]
+
+
+def _each(read: Callable[[Topic, Section], Iterator[Breakdown]]) -> _ReadAll:
+    return lambda topic, sections: (breakdown for section in sections for breakdown in read(topic, section))
+
+
+_READERS: dict[Reader, _ReadAll] = {
+    "list": _each(read_list),
+    "ageing": _each(read_ageing),
+    "debtors": _each(read_debtors),
+    "revenue": _each(read_revenue),
+    "summary": _each(read_summary),
+    "movements": _each(read_movements),
+    "goodwill": read_goodwill,
+    "register": read_register,
+    "assets": read_assets,
+    "asset_movements": read_asset_movements,
+}
+
+
+class Choice(NamedTuple):
+    breakdown: Breakdown
+    comparison: Comparison | None
+    publishable: bool
+
+    @property
+    def merit(self) -> tuple[bool, ...]:
+        explained = bool(self.comparison and (self.comparison.holds or self.comparison.scale_error))
+        return explained, self.publishable, self.breakdown.adds_up(), len(self.breakdown.measures) > 1
+
+
+def choose(topic: Topic, sections: list[Section], figures: Figures) -> list[Choice]:
+    """The first table that ties, or else the first that adds up."""
+    best: dict[When, Choice] = {}
+    for breakdown in _READERS[topic.reader](topic, sections):
+        comparison = figures.compare(topic, breakdown)
+        ties = comparison is not None and comparison.holds
+        if is_partial(topic, breakdown.sections[0]) and not (comparison and ties and "." in comparison.figure):
+            continue  # one portfolio's table counts only where that portfolio is the whole gross balance
+        if _only_repeats_its_title(topic, breakdown):
+            continue
+        vouched = ties or comparison is None or (bool(breakdown.totals) and not topic.whole)
+        if topic.reader == "revenue":
+            vouched = ties
+            if comparison and ties:
+                _complete_revenue(breakdown, comparison.note_side, figures)
+        choice = Choice(breakdown, comparison, vouched or bool(comparison and comparison.scale_error))
+        if breakdown.when not in best or choice.merit > best[breakdown.when].merit:
+            best[breakdown.when] = choice
+    return list(best.values())
+
+
+def is_partial(topic: Topic, section: Section) -> bool:
+    entry = topic.entry("partial")
+    return entry is not None and says(entry, *titles(section))
+
+
+def _only_repeats_its_title(topic: Topic, breakdown: Breakdown) -> bool:
+    """Some notes open with a summary of the statement line's parts, which is no breakdown."""
+    entry = topic.entry("summary_line")
+    return entry is not None and all(says(entry, line.label) for line in breakdown.lines)
+
+
+def _complete_revenue(breakdown: Breakdown, note_side: Terms, figures: Figures) -> None:
+    """A table of the main business alone gets a line for the rest. Its cost is kept only if that ties too."""
+    if rest := note_side[len(breakdown.whole("revenue")) :]:
+        cost = figures.known.get(("revenue.other_business.cost", breakdown.when), [])
+        added = {measure: rest if measure == "revenue" else cost for measure in breakdown.measures}
+        breakdown.lines.append(Line("other_business", rest[0][0].row_path[-1], added))
+        breakdown.totals = {measure: total + added[measure] for measure, total in breakdown.totals.items()}
+    if not agree(breakdown.leaves("cost"), figures.known.get(("cost_of_revenue", breakdown.when), [])):
+        for by_measure in (breakdown.totals, *(line.figures for line in breakdown.lines)):
+            by_measure.pop("cost", None)

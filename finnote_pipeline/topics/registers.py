@@ -1,0 +1,132 @@
+"""Topics that are not one plain list: debtors, goodwill, one-line summaries, and registers of many tables."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from finnote_pipeline.model.section import Section
+from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, cell
+from finnote_pipeline.topics.definitions import Topic
+from finnote_pipeline.topics.labels import bare, closest_name, says, whole_name
+from finnote_pipeline.topics.leaves import filled, is_grand_total, is_of_which, is_total
+from finnote_pipeline.topics.lists import complete_net, line_name, measure_headers, read_list, strip_to_line
+from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, when
+
+ALL_FIVE = "largest_five"
+
+
+def read_debtors(topic: Topic, section: Section) -> Iterator[Breakdown]:
+    """The five one by one, or in one line where the report gives only their sum."""
+    if section.table.source == "prose":
+        yield from _debtors_in_prose(topic, section)
+        return
+    for breakdown in read_list(topic, section):
+        for line in breakdown.lines:
+            together = len(breakdown.lines) == 1 and (not line.label or says("topics.largest_five", line.label))
+            line.name = ALL_FIVE if together else "debtor"
+        yield breakdown
+
+
+def _debtors_in_prose(topic: Topic, section: Section) -> Iterator[Breakdown]:
+    rows = [row for row in rows_and_columns(section)[0] if row.facts]
+    provisions = [row for row in rows if closest_name("topics.columns", row.labels) == "provision"]
+    sums = [row for row in rows if row not in provisions and (says("topics.largest_five", row.label) or is_total(row))]
+    debtors = [row for row in rows if row not in provisions and row not in sums]
+
+    def terms(strips: list[Strip]) -> Terms:
+        return [(next(iter(strip.facts.values())), 1) for strip in strips[:1]]
+
+    if len(debtors) > 1:
+        lines = [Line("debtor", row.label, {"gross": terms([row])}) for row in debtors]
+        yield Breakdown(_instant(terms(debtors)), [section], lines, {"gross": terms(sums)} if sums else {})
+    elif sums:
+        figures = {"gross": terms(sums)} | ({"provision": terms(provisions)} if provisions else {})
+        yield Breakdown(_instant(terms(sums)), [section], [Line(ALL_FIVE, sums[0].label, figures)])
+
+
+def _instant(terms: Terms) -> When:
+    return when(terms[0][0])._replace(start=None)
+
+
+def read_goodwill(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
+    """Cost and impairment come in a table each, and are matched by the unit's name."""
+    tables: dict[When, dict[str, Breakdown]] = defaultdict(dict)
+    for section in sections:
+        context = section.table.context
+        title = (*context.headings[-1:], *context.caption[-2:])
+        measure = "impairment" if closest_name("topics.asset_blocks", title) == "impairment" else "gross"
+        for breakdown in read_list(topic, section):
+            tables[breakdown.when].setdefault(measure, breakdown)
+    for period, by_measure in tables.items():
+        if "gross" not in by_measure:
+            continue
+        merged = Breakdown(period, [table.sections[0] for table in by_measure.values()], [])
+        for measure, table in by_measure.items():
+            for line in table.lines:
+                _unit(merged, line.label).figures[measure] += line.figures["amount"]
+            if "amount" in table.totals:
+                merged.totals[measure] = table.totals["amount"]
+        complete_net(topic, merged)
+        yield merged
+
+
+def _unit(goodwill: Breakdown, label: str) -> Line:
+    for line in goodwill.lines:
+        if bare(line.label) == bare(label):
+            return line
+    goodwill.lines.append(Line("", label, {"gross": [], "impairment": []}))
+    return goodwill.lines[-1]
+
+
+def read_summary(topic: Topic, section: Section) -> Iterator[Breakdown]:
+    """One line, whose measures are named rows of the table."""
+    figures: dict[When, dict[str, Terms]] = defaultdict(dict)
+    rows = rows_and_columns(section)[0]
+    named = [(measure, row) for row in rows if (measure := whole_name(f"topics.names.{topic.names}", row.label))]
+    for measure, row in named:
+        for fact in row.facts.values():
+            if fact.period_start:
+                figures[when(fact)].setdefault(measure, [(fact, 1)])
+    for period, own in figures.items():
+        blanks: dict[str, Terms] = {measure: [] for measure, row in named if not row.facts}
+        breakdown = Breakdown(period, [section], [Line("", "", blanks | own)])
+        complete_net(topic, breakdown)
+        if len(breakdown.measures) > 1:
+            yield breakdown
+
+
+def read_register(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
+    """The entries of all the tables, which seldom have a total."""
+    found: dict[When, Breakdown] = {}
+    for section in sections:
+        rows, columns = rows_and_columns(section)
+        for period, measures in measure_headers(topic, columns).items():
+            if "amount" not in measures:
+                continue
+            present = filled(rows, [measures["amount"]])
+            entries = [row for row in present if not is_of_which(row) and (len(present) == 1 or not is_total(row))]
+            lines = [_entry(topic, section, row, measures["amount"]) for row in entries]
+            totals = [row for row in present if is_total(row) and row not in entries]
+            one_total = len(totals) == 1 and totals[0] is present[-1] and is_grand_total(totals[0])
+            breakdown = found.setdefault(period, Breakdown(period, [], [], {"amount": []}))
+            breakdown.sections.append(section)
+            breakdown.lines += lines
+            breakdown.totals["amount"] += [t for row in (totals if one_total else entries) for t in cell(row, measures["amount"])]
+    yield from (breakdown for breakdown in found.values() if breakdown.lines)
+
+
+def _entry(topic: Topic, section: Section, row: Strip, column: int) -> Line:
+    """The party is the label that is no account's name. What the entry is for is the other label, or a heading."""
+    line = strip_to_line(topic, row, 1, {"amount": column})
+    context = section.table.context
+    accounts = {label: name for label in row.path if (name := whole_name("topics.concepts.balance_sheet", label))}
+    labels = [label for label in row.labels if label not in accounts]
+    line.label, line.detail = next(iter(labels), row.label), " ".join(labels[1:2] or list(accounts)[-1:])
+    if topic.names:
+        line.name = line_name(topic.names, (*context.headings[-1:], *context.caption[-1:]))
+    elif not topic.flow:
+        line.name = next(reversed(accounts.values()), "")
+    if topic.kinds:
+        remarks = [c for c in section.columns if says(f"topics.words.{topic.kinds}.column", *c.path)]
+        texts = [section.cells[row.index, c.index].text for c in remarks if (row.index, c.index) in section.cells]
+        line.kind = closest_name(f"topics.names.{topic.kinds}", texts) or ""
+    return line

@@ -1,0 +1,55 @@
+"""A section's rows and columns under one type, so that a transposed table reads like any other."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.section import Edge, Section
+from finnote_pipeline.model.table import Scope
+
+ZERO = Decimal(0)
+
+
+class When(NamedTuple):
+    """Whose figure it is, and for what period. An instant has no start."""
+
+    scope: Scope
+    start: date | None
+    end: date | None
+
+
+@dataclass(eq=False)
+class Strip:
+    index: int
+    path: tuple[str, ...]
+    labels: tuple[str, ...]  # its own part of the path
+    parent: int | None = None
+    edge: Edge | None = None
+    facts: dict[int, Fact] = field(default_factory=dict)  # by the index of the strip that crosses it
+
+    @property
+    def label(self) -> str:
+        return self.labels[-1] if self.labels else ""
+
+    def value(self, across: int) -> Decimal:
+        fact = self.facts.get(across)
+        return fact.value or ZERO if fact else ZERO
+
+
+def when(fact: Fact) -> When:
+    return When(fact.scope, fact.period_start, fact.period_end)
+
+
+def is_money(fact: Fact) -> bool:
+    return len(fact.unit) == 3 and fact.unit.isupper() and not fact.duplicate_of
+
+
+def rows_and_columns(section: Section, *, money_only: bool = True) -> tuple[list[Strip], list[Strip]]:
+    rows = {row.index: Strip(row.index, row.path, row.labels, row.parent, row.edge) for row in section.rows}
+    columns = {c.index: Strip(c.index, c.path, c.path[-1:], edge=c.edge) for c in section.columns}
+    for (row, column), fact in section.facts.items():
+        if is_money(fact) or not money_only:
+            rows[row].facts[column] = columns[column].facts[row] = fact
+    return list(rows.values()), list(columns.values())

@@ -1,0 +1,200 @@
+"""Tie the notes to the statements, which catches what no total can: a wrong scale, period or scope."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, product
+
+from finnote_pipeline.model.fact import Check, Fact
+from finnote_pipeline.model.section import Section
+from finnote_pipeline.normalization.numbers import read_number
+from finnote_pipeline.topics.breakdown import Breakdown, Terms, agree, amount, rounding, signed
+from finnote_pipeline.topics.definitions import Tie, Topic
+from finnote_pipeline.topics.labels import says
+from finnote_pipeline.topics.notes import Notes
+from finnote_pipeline.topics.strips import When, is_money, when
+from finnote_pipeline.vocabulary import entry
+
+KIND = "tie_out"
+SCALE_STEPS = (1, 2, 3, 4, 5, 6, 8, 9)  # powers of ten between the units in use
+MIN_DIGITS = 3  # of a figure that shows a wrong scale, lest a round number do so by chance
+MAX_PART_CHOICES = 6
+STATEMENT_IN_DOUBT = 3  # so many notes out by one factor, and none that ties, put the statement's own unit in doubt
+
+
+@dataclass
+class Comparison:
+    """A note's side against the figure that it should equal."""
+
+    subject: str
+    figure: str
+    period: When
+    note_side: Terms
+    target: Terms
+    sections: list[Section]
+
+    @property
+    def holds(self) -> bool:
+        return agree(self.note_side, self.target)
+
+    @property
+    def scale_error(self) -> int | None:
+        """The power of ten by which the note is out, if that is all that is wrong."""
+        ours, theirs = amount(self.note_side), amount(self.target)
+        own_slack, their_slack = (rounding(fact for fact, _ in side) for side in (self.note_side, self.target))
+        if self.holds or min(abs(ours) / own_slack, abs(theirs) / their_slack) < 10**MIN_DIGITS:
+            return None
+        for power in (*SCALE_STEPS, *(-step for step in SCALE_STEPS)):
+            if abs(ours.scaleb(-power) - theirs) <= own_slack.scaleb(-power) + their_slack:
+                return power
+        return None
+
+
+class Figures:
+    """What notes may tie to: the statements' lines and the totals of topics, less those that fail a sum."""
+
+    def __init__(self, notes: Notes, sums: list[Check]) -> None:
+        self.notes = notes
+        self.known: dict[tuple[str, When], Terms] = {}
+        self._failed = {
+            fact_id
+            for check in sums
+            if not check.advisory and abs(check.printed - check.expected) > check.tolerance
+            for fact_id in (check.total, *(addend for addend, _ in check.addends))
+        }
+
+    def add(self, name: str, period: When, terms: Terms) -> None:
+        if terms and self.is_sound(terms):
+            self.known.setdefault((name, period), terms)
+
+    def is_sound(self, terms: Terms) -> bool:
+        return not any(fact.fact_id in self._failed or fact.value is None for fact, _ in terms)
+
+    def compare(self, topic: Topic, breakdown: Breakdown) -> Comparison | None:
+        """By whichever tie and parts make it hold. Another topic's total, if known, is the last that is tried."""
+        readings: list[Comparison] = []
+        for tie in topic.ties:
+            target, total = self.known.get((tie.to, breakdown.when)), breakdown.whole(tie.measure)
+            if not target or not total:
+                continue
+            readings += (
+                Comparison(topic.name, tie.to, breakdown.when, total + parts, target, breakdown.sections)
+                for parts in self._part_choices(topic, tie, breakdown.when)
+            )
+            if "." in tie.to:
+                break
+        return likeliest(readings, readings)
+
+    def _part_choices(self, topic: Topic, tie: Tie, period: When) -> Iterator[Terms]:
+        choices: list[list[Terms]] = []
+        for name, sign in (*((name, 1) for name in tie.plus), *((name, -1) for name in tie.minus)):
+            facts = {abs(fact.value or 0): fact for fact in self._parts(topic, name, period)}
+            natural = [[(fact, -sign if (fact.value or 0) < 0 else sign)] for fact in facts.values()]
+            choices.append([[], *natural[:MAX_PART_CHOICES]])
+        return ([term for part in chosen for term in part] for chosen in product(*choices))
+
+    def _parts(self, topic: Topic, name: str, period: When) -> Iterator[Fact]:
+        """Where a part is printed: as a statement line, or in a row or a column of the note."""
+        yield from (fact for fact, _ in self.known.get((name, period), ()))
+        part = entry("topics.parts").get(name, {})
+        for section in self.notes.sections(topic.notes) if part else ():
+            for fact in section.facts.values():
+                if when(fact) != period or not is_money(fact):
+                    continue
+                row = fact.row_path[-1] if fact.row_path else ""
+                if "row" in part and says(f"topics.parts.{name}.row", row):
+                    yield fact
+                elif "column" in part and says(f"topics.parts.{name}.column", *fact.column_path):
+                    if fact.is_total or says("topics.total", row) or len(section.rows) <= 2:
+                        yield fact
+
+    def fits_elsewhere(self, comparison: Comparison) -> bool:
+        """Whether the note's side is that figure for another period or scope."""
+        return any(
+            name == comparison.figure and period != comparison.period and agree(comparison.note_side, terms)
+            for (name, period), terms in self.known.items()
+        )
+
+
+def note_comparisons(figures: Figures, tied: set[tuple[str, When]]) -> Iterator[Comparison]:
+    """Every other note against the statement line of its name: the line must be printed somewhere in it."""
+    for (name, period), target in figures.known.items():
+        sections = [s for s in figures.notes.by_name.get(name, ()) if s.table.source == "table"]
+        if (name, period) in tied or not amount(target):
+            continue
+        readings = [
+            Comparison("note", name, period, [(fact, 1 if (fact.value > 0) == (amount(target) > 0) else -1)], target, [s])
+            for s in sections
+            if s.table.context.in_accounts
+            for fact in reversed(s.facts.values())
+            if fact.value and is_money(fact) and when(fact) == period
+        ]
+        totals = [each for each in readings if each.note_side[0][0].is_total] or readings[:1]
+        if chosen := likeliest(readings, totals):
+            yield chosen
+
+
+def likeliest(readings: list[Comparison], totals: list[Comparison]) -> Comparison | None:
+    """The first reading that holds; or else, of those that are totals, one that is only out of scale, or the first."""
+    explained = chain((each for each in readings if each.holds), (each for each in totals if each.scale_error))
+    return next(chain(explained, totals), None)
+
+
+class Judge:
+    """Turns comparisons into checks, and says whom a failure quarantines."""
+
+    def __init__(self, figures: Figures, comparisons: list[Comparison], decimal_comma: bool) -> None:
+        self.figures = figures
+        self.decimal_comma = decimal_comma
+        self.verdicts = Counter((each.target[0][0].table_id, each.holds or each.scale_error) for each in comparisons)
+
+    def check(self, comparison: Comparison, *, binding: bool, statements: list[Section]) -> Check:
+        first, (line, line_sign) = comparison.note_side[0][0], comparison.target[0]
+        label = f"{comparison.subject} ties to {comparison.figure}"
+        blamed = [fact for fact, _ in comparison.note_side]
+        if comparison.holds:
+            blamed = self._column(comparison)
+        elif power := comparison.scale_error:
+            binding, label = True, f"{label}, but is out by a factor of {10 ** abs(power):,}: check its unit"
+            blamed = self._sharing_the_scale(first)
+            if self.verdicts[line.table_id, power] >= STATEMENT_IN_DOUBT and not self._any_holds(line.table_id):
+                blamed += [f for s in statements if s.table.table_id == line.table_id for f in s.facts.values()]
+        elif binding and self.figures.fits_elsewhere(comparison):
+            label = f"{label}, but only for another period or scope"
+            blamed = [fact for section in comparison.sections for fact in section.facts.values()]
+        else:
+            # An opening balance may have been adjusted for a new standard since the statement's date.
+            binding, blamed = binding and not first.is_comparative, self._column(comparison)
+        addends = signed(comparison.note_side + signed(comparison.target[1:], -1), line_sign)
+        return Check(
+            f"{line.fact_id}-{KIND}-{comparison.subject}",
+            first.table_id,
+            KIND,
+            label,
+            first.page,
+            line.fact_id,
+            tuple((fact.fact_id, sign) for fact, sign in addends),
+            amount(addends),
+            amount([(line, 1)]),
+            rounding([line, *(fact for fact, _ in addends)]),
+            blames=tuple(dict.fromkeys(fact.fact_id for fact in blamed)),
+            advisory=not binding,
+        )
+
+    def _any_holds(self, table_id: str) -> bool:
+        return any(table == table_id and verdict is True for table, verdict in self.verdicts)
+
+    def _column(self, comparison: Comparison) -> list[Fact]:
+        own = [fact for section in comparison.sections for fact in section.facts.values() if is_money(fact)]
+        return [fact for fact in own if when(fact) == comparison.period]
+
+    def _sharing_the_scale(self, suspect: Fact) -> list[Fact]:
+        """The amounts of the note that were read in the same unit."""
+        sections = self.figures.notes.by_name.get(suspect.topic or "", ())
+        own = [f for section in sections for f in section.facts.values() if is_money(f) and f.scope == suspect.scope]
+        scale = self._scale(suspect)
+        return [suspect, *(f for f in own if f.unit_source != "cell" and self._scale(f) == scale)]
+
+    def _scale(self, fact: Fact) -> int | None:
+        number = read_number(fact.raw_text, self.decimal_comma)
+        return None if number is None else number.places - fact.decimals
