@@ -38,7 +38,9 @@ def filled(strips: Sequence[Strip], across: Sequence[int]) -> list[Strip]:
         if not any(index in strip.facts for index in across):
             continue
         after_bare_mark = previous and not previous.facts and says("topics.bare_of_which", previous.label)
-        kept.append(replace(strip, parent=kept[-1].index) if after_bare_mark and kept and not is_total(strip) else strip)
+        kept.append(
+            replace(strip, parent=kept[-1].index) if after_bare_mark and kept and not is_total(strip) else strip
+        )
     return kept
 
 

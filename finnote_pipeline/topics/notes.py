@@ -54,7 +54,9 @@ def titles(section: Section) -> list[str]:
     """What names a table: its nearest heading, the lines just above it, and its header."""
     context = section.table.context
     lines = [line for line in context.caption if not says("topics.caption_furniture", line)]
-    own = [line for line in lines[-NEAR_CAPTION_LINES:] if not line.endswith(("。", "."))] or list(context.inherited[-1:])
+    own = [line for line in lines[-NEAR_CAPTION_LINES:] if not line.endswith(("。", "."))] or list(
+        context.inherited[-1:]
+    )
     if section.table.source == "prose":
         own = [fact.evidence for fact in list(section.facts.values())[:1]]
     headers = dict.fromkeys(label for column in section.columns for label in column.path)

@@ -110,7 +110,9 @@ def read_register(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
             breakdown = found.setdefault(period, Breakdown(period, [], [], {"amount": []}))
             breakdown.sections.append(section)
             breakdown.lines += lines
-            breakdown.totals["amount"] += [t for row in (totals if one_total else entries) for t in cell(row, measures["amount"])]
+            breakdown.totals["amount"] += [
+                t for row in (totals if one_total else entries) for t in cell(row, measures["amount"])
+            ]
     yield from (breakdown for breakdown in found.values() if breakdown.lines)
 
 

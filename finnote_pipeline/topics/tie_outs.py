@@ -123,7 +123,9 @@ def note_comparisons(figures: Figures, tied: set[tuple[str, When]]) -> Iterator[
         if (name, period) in tied or not amount(target):
             continue
         readings = [
-            Comparison("note", name, period, [(fact, 1 if (fact.value > 0) == (amount(target) > 0) else -1)], target, [s])
+            Comparison(
+                "note", name, period, [(fact, 1 if (fact.value > 0) == (amount(target) > 0) else -1)], target, [s]
+            )
             for s in sections
             if s.table.context.in_accounts
             for fact in reversed(s.facts.values())

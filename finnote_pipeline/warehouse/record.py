@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from finnote_pipeline.gate.verdict import Verdict
 from finnote_pipeline.model.fact import Extraction
 from finnote_pipeline.pipeline.store import Outcome, Registration
+from finnote_pipeline.topics.figures import Coverage, settle_topics
 from finnote_pipeline.warehouse.schema import record_tables
 
 Columns = dict[str, Any]  # a list or a Series for each column but report_id
@@ -47,6 +48,7 @@ def record_files(
     else:
         relations = {"stored_reports": _one_row(header | _report(registration, extraction, verdict))}
         relations |= {table: columns_of(extraction, verdict) for table, columns_of in RELATIONS.items()}
+        relations |= _topics(extraction, verdict)
     for table, columns in relations.items():
         buffer = io.BytesIO()
         _frame(table, columns, registration.report_id).write_parquet(buffer, compression_level=1, statistics=False)
@@ -158,6 +160,18 @@ def _checks(extraction: Extraction, verdict: Verdict) -> Columns:
 
 def _review_queue(extraction: Extraction, verdict: Verdict) -> Columns:
     return fields(verdict.queue, "item_id", "code", "message", "page", "table_id", "fact_id", "check_id")
+
+
+def _topics(extraction: Extraction, verdict: Verdict) -> dict[str, Columns]:
+    breakdowns, figures = settle_topics(extraction, verdict.quarantined, verdict.failed_checks)
+    items = [figure.item for figure in figures]
+    texts = fields(items, "name", "label", "kind", "detail")
+    return {
+        "stored_breakdowns": fields(breakdowns, *Coverage.__struct_fields__),
+        "stored_figures": fields(figures, "breakdown", "value", "tolerance", "unit", "page", "fact_ids")
+        | fields(items, "topic", "line", "from_months", "to_months", "measure")
+        | {name: [text or None for text in column] for name, column in texts.items()},
+    }
 
 
 RELATIONS: dict[str, Callable[[Extraction, Verdict], Columns]] = {

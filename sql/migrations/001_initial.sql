@@ -134,3 +134,34 @@ CREATE TABLE companies ( -- The codes and names by which each company is known. 
     alias VARCHAR NOT NULL, -- A stock code or a name that stands for company_id
     added_by VARCHAR NOT NULL DEFAULT 'user' -- user, or finnote for rows that each publication derives anew from the reports
 );
+
+CREATE TABLE stored_breakdowns ( -- What became of each topic, scope and period of a report. Query the view coverage.
+    report_id VARCHAR NOT NULL,
+    breakdown INTEGER NOT NULL, -- Numbers the breakdowns of one report
+    topic VARCHAR NOT NULL,
+    scope VARCHAR NOT NULL,
+    period_start DATE,
+    period_end DATE,
+    status VARCHAR NOT NULL,
+    ties BOOLEAN, -- Whether its tie-out held; null where it has none
+    page INTEGER
+);
+
+CREATE TABLE stored_figures ( -- Each measure of each line of a breakdown. Query the topic's own view.
+    report_id VARCHAR NOT NULL,
+    breakdown INTEGER NOT NULL,
+    topic VARCHAR NOT NULL,
+    line INTEGER NOT NULL, -- The line's place in its breakdown, from 0
+    name VARCHAR, -- The line's standard name; other where the vocabulary has none for its label
+    label VARCHAR, -- The line's label, as printed
+    kind VARCHAR, -- A second standard name, such as the kind of movement
+    detail VARCHAR, -- A second label, as printed
+    from_months INTEGER, -- Age at which the bucket begins
+    to_months INTEGER, -- Age at which the bucket ends; null if it is open-ended
+    measure VARCHAR NOT NULL, -- The column of the topic's view that the figure fills
+    value DECIMAL(38, 10),
+    tolerance DECIMAL(38, 10),
+    unit VARCHAR,
+    page INTEGER,
+    fact_ids VARCHAR[] NOT NULL -- The published facts that the figures come from
+);
