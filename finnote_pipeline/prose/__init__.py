@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from finnote_pipeline.model.document import Document
-from finnote_pipeline.model.table import Table, cell_id
+from finnote_pipeline.model.table import Table
 from finnote_pipeline.prose.bilingual import mark_duplicates
-from finnote_pipeline.prose.cells import find_cell_passages, row_label
+from finnote_pipeline.prose.cells import find_cell_passages
 from finnote_pipeline.prose.footnotes import Footnotes
 from finnote_pipeline.prose.paragraphs import find_paragraphs
 from finnote_pipeline.prose.sentences import Sentence, read_sentences
@@ -38,10 +38,6 @@ def find_hidden_tables(document: Document, tables: list[Table]) -> list[Table]:
 def _sentences(document: Document, tables: list[Table], calendar: Calendar) -> Iterator[Sentence]:
     has_notes = any(section.in_accounts and section.note and not section.statement for section in document.sections)
     footnotes = Footnotes(tables)
-    for passage in chain(find_paragraphs(document), find_cell_passages(document, tables)):
-        marked = footnotes.find(passage)
-        if anchor := passage.cell or marked:
-            passage.row_label = row_label(*anchor)
-        if marked:
-            passage.footnote_to = cell_id(marked[0].table_id, marked[1].row, marked[1].column)
+    for passage in chain(find_paragraphs(document), find_cell_passages(document, tables, calendar.timeline)):
+        footnotes.link(passage)
         yield from read_sentences(passage, calendar, in_notes=passage.context.in_accounts or not has_notes)

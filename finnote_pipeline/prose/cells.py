@@ -7,28 +7,37 @@ from finnote_pipeline.model.document import Document
 from finnote_pipeline.model.page import Frame
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.normalization.numbers import read_number
+from finnote_pipeline.normalization.units import read_declared_unit
 from finnote_pipeline.prose.passages import Passage, PrintedLine
-from finnote_pipeline.semantics.sections import holds_value
-from finnote_pipeline.vocabulary import words
+from finnote_pipeline.semantics.periods import Period, section_periods
+from finnote_pipeline.semantics.sections import holds_value, table_to_sections
+from finnote_pipeline.semantics.timeline import Timeline
+from finnote_pipeline.vocabulary import fold, words
 
 MAX_LABEL_LENGTH = 60
 
 
-def find_cell_passages(document: Document, tables: list[Table]) -> Iterator[Passage]:
+def find_cell_passages(document: Document, tables: list[Table], timeline: Timeline) -> Iterator[Passage]:
     frames: dict[int, list[Frame]] = {}
     for page in document.pages:
         frames.setdefault(page.number, []).append(page.frame)
     for table in tables:
-        for cell in table.cells:
-            if cell.spans and _is_sentence(cell) and (frame := _frame_of(cell, frames[cell.page])):
+        cells = [cell for cell in table.cells if cell.spans and _is_sentence(cell)]
+        periods = _row_periods(table, timeline) if any(cell.column == 0 for cell in cells) else {}
+        for cell in cells:
+            if frame := _frame_of(cell, frames[cell.page]):
                 lines = [PrintedLine(line, cell.page, frame) for line in spans_to_lines(list(cell.spans))]
-                yield Passage(lines, table.context, cell=(table, cell), lead_in=_heading(table, cell))
+                passage = Passage(lines, table.context, lead_in=_heading(table, cell), in_cell=True)
+                passage.row_label, passage.table_scale = row_label(table, cell), declared_scale(table)
+                passage.column_periods = periods.get(cell.row, []) if cell.column == 0 else []
+                yield passage
 
 
 def _is_sentence(cell: Cell) -> bool:
-    """A cell that is nothing but an amount is its table's own fact."""
-    hinted = words("prose.hint").search(cell.text.replace("\n", "")) is not None
-    return hinted and not holds_value(cell) and read_number(cell.text) is None
+    """A cell that is nothing but an amount is its table's own fact, and a band of amounts is a label."""
+    if not words("prose.hint").search(cell.text.replace("\n", "")) or holds_value(cell):
+        return False
+    return read_number(cell.text) is None and not words("prose.band").search(fold(cell.text))
 
 
 def _frame_of(cell: Cell, frames: list[Frame]) -> Frame | None:
@@ -41,8 +50,22 @@ def _frame_of(cell: Cell, frames: list[Frame]) -> Frame | None:
 
 
 def _heading(table: Table, cell: Cell) -> str:
-    above = [c for c in table.cells if c.row < min(table.header_rows, cell.row)]
+    above = [c for c in table.cells if c.row < min(table.header_rows, cell.row)] if cell.column else []
     return " ".join(unwrap(c.text) for c in above if c.column <= cell.column < c.column + c.column_span)
+
+
+def _row_periods(table: Table, timeline: Timeline) -> dict[int, list[Period]]:
+    """The periods across each row, with which "net of tax of $5 and $7" in its label is paired."""
+    found: dict[int, dict[Period, None]] = {}
+    for section in table_to_sections(table):
+        for (row, _), period in sorted(section_periods(section, timeline, {}).items()):
+            found.setdefault(row, {})[period] = None
+    return {row: list(periods) for row, periods in found.items()}
+
+
+def declared_scale(table: Table) -> int:
+    texts = (*(cell.text for cell in table.cells if cell.row < table.header_rows), *reversed(table.context.caption))
+    return next((unit.scale for unit in map(read_declared_unit, texts) if unit.scale), 0)
 
 
 def row_label(table: Table, cell: Cell) -> str:

@@ -10,8 +10,7 @@ The words between two series are cut once, at the likeliest boundary.
 
 from dataclasses import dataclass, field
 
-from finnote_pipeline.prose.grammar import Grammar
-from finnote_pipeline.prose.tokens import Amount, Kind, Token
+from finnote_pipeline.prose.tokens import Amount, Kind, Text, Token
 
 MAX_DEPTH = 4  # of brackets within brackets
 _STRONG = (Kind.STOP, Kind.WHOLE_OF, Kind.PARTS, Kind.EQUIVALENT, Kind.CONTRAST)
@@ -24,15 +23,20 @@ class Clause:
     series: list[Amount]
     after: list[Token] = field(default_factory=list)
     is_range: bool = False
+    shares_after: bool = False  # no boundary parts its last words from the next clause
 
     def has(self, kind: Kind) -> bool:
         return any(token.kind is kind for token in self.before)
 
 
-class ClauseParser:
-    def __init__(self, text: str, grammar: Grammar) -> None:
-        self.text = text
-        self.grammar = grammar
+def parse_clauses(tokens: list[Token], text: Text) -> list[Clause]:
+    return _Parser(text).parse(tokens)
+
+
+class _Parser:
+    def __init__(self, text: Text) -> None:
+        self.text = text.folded
+        self.grammar = text.grammar
 
     def parse(self, tokens: list[Token]) -> list[Clause]:
         clauses: list[Clause] = []
@@ -46,8 +50,8 @@ class ClauseParser:
                 gap = []
             else:
                 if clauses:
-                    end, start = self._boundary(gap)
-                    clauses[-1].after, gap = gap[:end], gap[start:]
+                    cut = self._boundary(gap)
+                    clauses[-1].after, clauses[-1].shares_after, gap = gap[:cut], cut is None, gap[cut:]
                 clauses.append(Clause(gap, [token]))
                 gap = []
         if clauses:
@@ -107,14 +111,12 @@ class ClauseParser:
         paired = self.grammar.is_chinese and clauses[-1].has(Kind.RESPECTIVELY)
         return paired or self.grammar.more_members.match(self.text, amount.end) is not None
 
-    def _boundary(self, gap: list[Token]) -> tuple[int, int]:
+    def _boundary(self, gap: list[Token]) -> int | None:
         """Where the first series' words end and the second's start. With no boundary, both have them all."""
         strong = next((index for index, token in enumerate(gap) if token.kind in _STRONG), None)
         if self.grammar.is_chinese:
-            cut = self._chinese_cut(gap, strong)
-        else:
-            cut = self._latin_cut(gap) if strong is None else strong
-        return (len(gap), 0) if cut is None else (cut, cut)
+            return self._chinese_cut(gap, strong)
+        return self._latin_cut(gap) if strong is None else strong
 
     def _chinese_cut(self, gap: list[Token], strong: int | None) -> int | None:
         commas = [index for index, token in enumerate(gap[:strong]) if token.kind is Kind.COMMA]

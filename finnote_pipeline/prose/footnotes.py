@@ -2,7 +2,8 @@
 
 import re
 
-from finnote_pipeline.model.table import Cell, Table
+from finnote_pipeline.model.table import Cell, Table, cell_id
+from finnote_pipeline.prose.cells import declared_scale, row_label
 from finnote_pipeline.prose.passages import Passage, Place
 from finnote_pipeline.vocabulary import fold, words
 
@@ -19,7 +20,13 @@ class Footnotes:
                 self.on_page.setdefault(page, []).append(index)
         self.marked: dict[int, dict[str, Cell]] = {}
 
-    def find(self, passage: Passage) -> tuple[Table, Cell] | None:
+    def link(self, passage: Passage) -> None:
+        if found := self._find(passage):
+            table, cell = found
+            passage.footnote_to = cell_id(table.table_id, cell.row, cell.column)
+            passage.row_label, passage.table_scale = row_label(table, cell), declared_scale(table)
+
+    def _find(self, passage: Passage) -> tuple[Table, Cell] | None:
         mark = passage.after and words("prose.note_mark").match(fold(passage.text[:24]))
         if not (passage.after and mark) or (last := self._table_at(passage.after)) is None:
             return None

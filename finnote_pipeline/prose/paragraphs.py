@@ -23,7 +23,8 @@ CHINESE_RAGGEDNESS = 4.0
 LATIN_RAGGEDNESS = 5.0
 LETTER_WIDTH = 0.55
 FIRST_LINE_INDENT = 1.2
-SIZE_TOLERANCE = 0.12
+FLUSH = 1.5
+SIZE_TOLERANCE = 0.15
 MARGIN_NEIGHBOURS = 6  # lines either side that show where the margin is
 MAX_LEAD_IN_LENGTH = 70
 MAX_SKIPPED = 14  # paragraphs between the two parts of a cut one: repeated headings, footnotes, the other language
@@ -150,8 +151,6 @@ def _follows(rows: list[_Row], following: _Row) -> bool:
     step = following.line.box[3] - y1
     if not (0 < step < MAX_LINE_STEP * size and following.line.box[0] < x1 and _is_alike(row, following)):
         return False
-    if row.body.bold and not following.body.bold and len(rows) == 1 and len(row.line.spans) == 1:
-        return False
     if len(rows) > 1 and step > PARAGRAPH_STEP * (y1 - rows[-2].line.box[3]) and _ends_sentence(row):
         return False
     if _ends_sentence(row):
@@ -161,7 +160,16 @@ def _follows(rows: list[_Row], following: _Row) -> bool:
         return False
     if _starts_item(following) and (_starts_item(rows[0]) or row.line.text[-1] in ":：") and not _hangs(row):
         return False
-    return _is_full(row, following) or _hangs(row)
+    if row.line.is_heading and row.margin - x1 > FLUSH * size and not following.line.text[0].islower():
+        return _hangs(row)
+    # A narrow column may stand among wider lines, which hide its margin.
+    like_the_last = len(rows) > 1 and abs(rows[-2].line.box[2] - x1) < FLUSH * size
+    return like_the_last or _is_full(row, following) or _hangs(row) or _goes_on(following)
+
+
+def _goes_on(row: _Row) -> bool:
+    """Whether a line starts as no sentence could."""
+    return words("prose.going_on").match(row.line.text) is not None and not _starts_item(row)
 
 
 def _ends_sentence(row: _Row) -> bool:
@@ -186,7 +194,7 @@ def _mend_cuts(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
 
 def _find_rest(paragraphs: list[_Paragraph], at: int, cut: _Paragraph, taken: set[int]) -> int | None:
     last = cut.rows[-1]
-    if _ends_sentence(last) or not (_is_full(last, last) or _hangs(last)):
+    if _ends_sentence(last) or not (_is_full(last, last) or _hangs(last) or len(cut.rows) > 1):
         return None
     turned, chinese = False, None
     for index, other in enumerate(paragraphs[at + 1 : at + 1 + MAX_SKIPPED], at + 1):

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from finnote_pipeline.model.page import Box, Frame, Span, union
-from finnote_pipeline.model.table import Cell, Context, Table
+from finnote_pipeline.model.table import Context
 from finnote_pipeline.prose.grammar import Grammar, grammar_for
+from finnote_pipeline.semantics.periods import Period
 from finnote_pipeline.vocabulary import CJK
 
 ITEM_BREAK = "\n"  # between the items of a list that are printed as paragraphs
@@ -50,9 +51,11 @@ class Passage:
     context: Context
     lead_in: str = ""  # a line above that may say which period the passage is about
     after: Place | None = None  # the grid that it stands under, within the same note
-    cell: tuple[Table, Cell] | None = None  # the cell that it stands in
+    in_cell: bool = False
     row_label: str = ""  # of the row that it stands in or is a footnote to
     footnote_to: str | None = None
+    table_scale: int = 0  # of the table that it stands in or is a footnote to
+    column_periods: list[Period] = field(default_factory=list)  # across the row, if it is a row's label
     text: str = field(default="", init=False)
     grammar: Grammar = field(init=False)
 

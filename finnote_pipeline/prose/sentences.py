@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from finnote_pipeline.prose.dating import TimeFinder
+from finnote_pipeline.prose.dating import Dater
+from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.passages import Passage
-from finnote_pipeline.prose.reading import Mention, SentenceReader
+from finnote_pipeline.prose.reading import SentenceReader
 from finnote_pipeline.prose.times import Calendar, When
-from finnote_pipeline.prose.tokens import Amount, Kind, tokenize
+from finnote_pipeline.prose.tokens import Amount, Kind, Text, Token, tokenize
 from finnote_pipeline.vocabulary import fold_in_place, words
 
 MAX_SENTENCE_LENGTH = 6000
+MAX_AMOUNTS = 200
 LOOK_BACK = 3  # sentences whose time a later one may take
 DENSE = 3  # amounts that make a sentence a table, whatever it is about
 
@@ -18,53 +20,61 @@ DENSE = 3  # amounts that make a sentence a table, whatever it is about
 @dataclass
 class Sentence:
     passage: Passage
-    folded: str
-    printed: str
+    text: Text
     offset: int  # in the passage
     mentions: list[Mention]
 
     @property
     def page(self) -> int:
-        return self.passage.place(self.offset + self.mentions[0].amount.end - 1, self.offset + len(self.folded)).page
+        end = self.offset + self.mentions[0].amount.end
+        return self.passage.place(end - 1, end).page
 
 
 def read_sentences(passage: Passage, calendar: Calendar, in_notes: bool) -> Iterator[Sentence]:
     """The sentences that state an amount. Outside the notes, only those that a credit analyst would look for."""
     grammar, folded = passage.grammar, fold_in_place(passage.text)
     ends = [match.end() for match in grammar.sentence_end.finditer(folded)]
-    spans = list(zip([0, *ends], [*ends, len(folded)], strict=True))
+    starts = [0, *ends]
+    texts = [Text(folded[a:b], passage.text[a:b], grammar) for a, b in zip(starts, [*ends, len(folded)], strict=True)]
     fallback = (passage.row_label,) if passage.row_label else passage.context.headings[-1:]
-    for index, (start, stop) in enumerate(spans):
-        text, printed = folded[start:stop], passage.text[start:stop]
-        if len(text) > MAX_SENTENCE_LENGTH or not words("prose.hint").search(printed):
+    for index, text in enumerate(texts):
+        if not _is_candidate(text, in_notes) or not _states_amounts(tokens := tokenize(text), text):
             continue
-        triggered = in_notes or grammar.trigger.search(text) is not None
-        if not triggered and not (
-            grammar.own_figures.search(text) and len(words("prose.hint").findall(printed)) >= DENSE
-        ):
-            continue
-        tokens = tokenize(text, 0, len(text), grammar)
-        if not any(isinstance(token, Amount) and _is_substantial(token, text) for token in tokens):
-            continue
-        earlier = [passage.text[left:right] for left, right in spans[max(index - LOOK_BACK, 0) : index]]
-        inherited = _inherited_time([passage.lead_in, *earlier], passage, calendar)
-        reader = SentenceReader(text, printed, grammar, calendar, fallback)
-        if mentions := reader.read(tokens, inherited):
-            yield Sentence(passage, text, printed, start, mentions)
+        earlier = [Text(fold_in_place(passage.lead_in), passage.lead_in, grammar), *texts[:index][-LOOK_BACK:]]
+        inherited = _column_times(passage) or _inherited_time(earlier, calendar)
+        if mentions := SentenceReader(text, calendar, fallback).read(tokens, inherited):
+            yield Sentence(passage, text, starts[index], mentions)
 
 
-def _is_substantial(amount: Amount, text: str) -> bool:
-    """A template's blanks are filled with zeros."""
-    return amount.quantity in ("money", "shares") and bool(text[slice(*amount.digits)].strip("0.,"))
+def _is_candidate(text: Text, in_notes: bool) -> bool:
+    hints = len(words("prose.hint").findall(text.printed))
+    if not 0 < hints <= MAX_AMOUNTS or len(text.folded) > MAX_SENTENCE_LENGTH:
+        return False
+    if in_notes or text.grammar.trigger.search(text.folded):
+        return True
+    return hints >= DENSE and text.grammar.own_figures.search(text.folded) is not None
 
 
-def _inherited_time(earlier: list[str], passage: Passage, calendar: Calendar) -> list[When]:
-    for printed in reversed(earlier):
-        if not printed:
-            continue
-        folded = fold_in_place(printed)
-        tokens = tokenize(folded, 0, len(folded), passage.grammar)
+def _states_amounts(tokens: list[Token], text: Text) -> bool:
+    """A template's blanks are filled with zeros, and a stray row of a table has no words."""
+    amounts = [token for token in tokens if isinstance(token, Amount) and token.quantity in ("money", "shares")]
+    if not any(text.folded[slice(*amount.digits)].strip("0.,") for amount in amounts):
+        return False
+    return any(text.grammar.word.search(text.folded, t.start, t.end) for t in tokens if t.kind is Kind.WORDS)
+
+
+def _column_times(passage: Passage) -> list[When]:
+    return [
+        When(period.start or period.end, period.end, "flow" if period.start else "stock")
+        for period in passage.column_periods
+        if period.end
+    ]
+
+
+def _inherited_time(earlier: list[Text], calendar: Calendar) -> list[When]:
+    for text in reversed(earlier):
+        tokens = tokenize(text)
         first = next((index for index, token in enumerate(tokens) if token.kind in (Kind.AMOUNT, Kind.STOP)), None)
-        if tokens[:first] and (whens := TimeFinder(folded, printed, passage.grammar, calendar).opening(tokens[:first])):
+        if whens := Dater(text, calendar).opening(tokens[:first]):
             return whens
     return []

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from finnote_pipeline.model.page import union
 from finnote_pipeline.model.table import Cell, Claims, Scope, Table
-from finnote_pipeline.normalization.numbers import Number, read_number
+from finnote_pipeline.normalization.numbers import Number
 from finnote_pipeline.prose.periods import settle_period
-from finnote_pipeline.prose.reading import Item, Mention
+from finnote_pipeline.prose.mentions import Item, Mention
+from finnote_pipeline.prose.quantities import read_quantity
 from finnote_pipeline.prose.sentences import Sentence
 from finnote_pipeline.prose.times import Calendar
 
 MAX_PATH_BYTES = 190  # of a row's labels with its column's headings: a name, not the sentence
-MAX_PRICE = 100_000  # of one share
 HEADER_ROWS = 2  # the measure, then the time
 
 
@@ -57,39 +57,24 @@ def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, decimal_comm
 
 
 def _enter(mention: Mention, sentence: Sentence, calendar: Calendar, decimal_comma: bool) -> _Entry | None:
-    amount, passage = mention.amount, sentence.passage
-    if amount.is_blank:
+    if (quantity := read_quantity(mention, sentence, decimal_comma)) is None:
         return None
-    text = sentence.printed[amount.start : amount.end].strip()
-    reading = text + amount.borrowed
-    number = read_number(reading, decimal_comma)
-    if number is None:
-        return None
-    if _is_per_share(mention, number, sentence):
-        reading += "/股"
-        number = read_number(reading, decimal_comma) or number
-    period = settle_period(mention, sentence.folded, passage.context, passage.grammar, calendar)
-    place = passage.place(sentence.offset + amount.digits[0], sentence.offset + amount.digits[1])
-    cell = Cell(0, 0, text, place.page, place.box, confidence=place.confidence, doubt=mention.doubt)
-    cell.evidence = " ".join(sentence.printed.split())
-    cell.claims = Claims(
-        *period, _scope(mention, sentence), footnote_to=passage.footnote_to, reading=reading if reading != text else ""
-    )
-    heading = (mention.measure, mention.when.label if mention.when else "")
-    unit = number.unit.kind, number.unit.currency if mention.twin or not mention.is_primary else None
-    return _Entry(mention, cell, number, heading, (mention.measure, period, *unit))
-
-
-def _is_per_share(mention: Mention, number: Number, sentence: Sentence) -> bool:
-    if number.unit.kind != "money" or number.unit.scale or abs(number.value or 0) > MAX_PRICE:
-        return False
-    return sentence.passage.grammar.per_share.search(mention.words) is not None
+    passage, (first, last) = sentence.passage, mention.amount.digits
+    period = settle_period(mention, sentence, calendar)
+    place = passage.place(sentence.offset + first, sentence.offset + last)
+    cell = Cell(0, 0, quantity.text, place.page, place.box, confidence=place.confidence)
+    cell.evidence, cell.doubt = " ".join(sentence.text.printed.split()), mention.doubt or quantity.doubt
+    cell.claims = Claims(*period, _scope(mention, sentence), footnote_to=passage.footnote_to)
+    cell.claims.reading = "" if quantity.reading == quantity.text else quantity.reading
+    unit = quantity.number.unit
+    column = (mention.measure, period, unit.kind, None if mention.is_primary else unit.currency)
+    return _Entry(mention, cell, quantity.number, (mention.measure, mention.when.label if mention.when else ""), column)
 
 
 def _scope(mention: Mention, sentence: Sentence) -> Scope:
     """A note on an associate's own figures may still speak of the group's."""
     scope = mention.scope or sentence.passage.context.scope
-    if scope == "other_entity" and sentence.passage.grammar.reporting_entity.search(sentence.folded):
+    if scope == "other_entity" and sentence.text.grammar.reporting_entity.search(sentence.text.folded):
         return "consolidated"
     return scope
 

@@ -7,7 +7,7 @@ from datetime import date
 from finnote_pipeline.layout.dates import DAY, add_months, find_dates, month_end
 from finnote_pipeline.layout.numerals import small_number
 from finnote_pipeline.prose.grammar import Grammar
-from finnote_pipeline.prose.tokens import Kind, Token
+from finnote_pipeline.prose.tokens import Kind, Text, Token
 from finnote_pipeline.semantics.period_words import Nature, read_time
 from finnote_pipeline.semantics.timeline import Timeline
 from finnote_pipeline.vocabulary import entry
@@ -34,8 +34,9 @@ class Calendar:
         self.timeline = timeline
         self.current = When(timeline.start, timeline.end)
 
-    def resolve_series(self, tokens: list[Token], folded: str, printed: str, grammar: Grammar) -> list[When]:
+    def resolve_series(self, tokens: list[Token], sentence: Text) -> list[When]:
         """In "December 31, 2021 and 2022" or 2023年及2022年度, a bare year takes the form of its fuller sibling."""
+        folded, printed, grammar = sentence
         texts = [folded[token.start : token.end] for token in tokens]
         whens = [self.resolve(text, grammar) for text in texts]
         model = next((when for when in whens if not when.is_year and when.start != when.end), None) or next(
@@ -84,7 +85,9 @@ class Calendar:
         if grammar.cumulative.fullmatch(text):
             return self._on(self.timeline.end)
         if year and not self.timeline.knows(year):
-            return replace(self.ending_on(self.timeline.year_end_in(year), None), is_event=True, nature=None)
+            return replace(
+                self.ending_on(self.timeline.year_end_in(year), None), is_event=True, nature=None, is_year=True
+            )
         prior = time.prior or grammar.prior.search(text) is not None
         frame = self.timeline.apply(self.timeline.current, replace(time, prior=prior and time.edge is None))
         if frame.day:
@@ -116,12 +119,12 @@ class Calendar:
         )
 
 
-def time_series(tokens: list[Token], folded: str, grammar: Grammar) -> list[list[Token]]:
+def time_series(tokens: list[Token], text: Text) -> list[list[Token]]:
     """The times among some tokens, with those that are listed together in one series."""
     found: list[list[Token]] = []
     for token in tokens:
         if token.kind is Kind.TIME:
-            if found and grammar.time_joint.fullmatch(folded, found[-1][-1].end, token.start):
+            if found and text.grammar.time_joint.fullmatch(text.folded, found[-1][-1].end, token.start):
                 found[-1].append(token)
             else:
                 found.append([token])

@@ -4,16 +4,26 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from finnote_pipeline.prose.grammar import Grammar
 
 Quantity = Literal["money", "shares", "ratio", "nil"]
 
 REACH = 36  # characters either side of a number that may hold its unit
-CUE_REACH = 60
+CUE_REACH = 80
+# Unit words that the number reader knows in any language.
+SHARES = "股"
+YUAN = "元"
 _NUMBER = re.compile(r"\d(?:[\d,.]*\d)?")
-_CLAUSE_END = re.compile(r".*[,;](?!\d)", re.DOTALL)
+
+
+class Text(NamedTuple):
+    """A sentence, folded and as printed, index for index."""
+
+    folded: str
+    printed: str
+    grammar: Grammar
 
 
 class Kind(Enum):
@@ -49,15 +59,16 @@ class Amount(Token):
     asides: list[list[Token]] = field(default_factory=list)  # the tokens of the brackets that comment on it
 
 
-def tokenize(text: str, start: int, stop: int, grammar: Grammar) -> list[Token]:
-    """The tokens of folded text between two offsets. They cover it, without overlap."""
-    amounts = _amounts(text, start, stop, grammar)
+def tokenize(sentence: Text) -> list[Token]:
+    """Tokens that cover the sentence, without overlap."""
+    text, _, grammar = sentence
     tokens: list[Token] = []
-    for amount in amounts:
+    start = 0
+    for amount in _amounts(text, grammar):
         tokens += _between(text, start, amount.start, grammar)
         tokens.append(amount)
         start = amount.end
-    return tokens + list(_between(text, start, stop, grammar))
+    return tokens + list(_between(text, start, len(text), grammar))
 
 
 def _between(text: str, start: int, stop: int, grammar: Grammar) -> Iterator[Token]:
@@ -71,15 +82,15 @@ def _between(text: str, start: int, stop: int, grammar: Grammar) -> Iterator[Tok
         yield Token(Kind.WORDS, start, stop)
 
 
-def _amounts(text: str, start: int, stop: int, grammar: Grammar) -> list[Amount]:
+def _amounts(text: str, grammar: Grammar) -> list[Amount]:
     found: list[Amount] = []
     bare: list[Amount] = []  # numbers with no unit, since the last amount
-    titles = [match.span() for match in grammar.title.finditer(text, start, stop)]
-    for number in _NUMBER.finditer(text, start, stop):
-        floor = found[-1].end if found else start
+    titles = [match.span() for match in grammar.title.finditer(text)]
+    for number in _NUMBER.finditer(text):
+        floor = found[-1].end if found else 0
         if number.start() < floor or any(left < number.start() < right for left, right in titles):
             continue
-        amount = _read_amount(text, number, floor, stop, grammar)
+        amount = _read_amount(text, number, floor, grammar)
         if amount is None:
             bare.append(Amount(Kind.AMOUNT, *number.span(), digits=number.span()))
             continue
@@ -87,39 +98,37 @@ def _amounts(text: str, start: int, stop: int, grammar: Grammar) -> list[Amount]
         found.append(amount)
         bare = []
     _share_scales(text, found, grammar)
-    nils = [Amount(Kind.AMOUNT, *m.span(), "nil", is_blank=True) for m in grammar.nil.finditer(text, start, stop)]
+    nils = [Amount(Kind.AMOUNT, *m.span(), "nil", is_blank=True) for m in grammar.nil.finditer(text)]
     found += [nil for nil in nils if not any(a.start < nil.end and nil.start < a.end for a in found)]
-    return _without_idle_ratios(text, sorted(found, key=lambda amount: amount.start), start, grammar)
+    return _without_idle_ratios(text, sorted(found, key=lambda amount: amount.start), grammar)
 
 
-def _read_amount(text: str, number: re.Match[str], floor: int, stop: int, grammar: Grammar) -> Amount | None:
+def _read_amount(text: str, number: re.Match[str], floor: int, grammar: Grammar) -> Amount | None:
     first, last = number.span()
     floor = max(floor, first - REACH)
-    if ratio := grammar.percent.match(text, last, stop):
-        signed = grammar.minus.search(text, floor, first)
-        is_range = _NUMBER.search(ratio[0]) is not None
-        return Amount(
-            Kind.AMOUNT, signed.start() if signed else first, ratio.end(), "ratio", (first, last), "", is_range
-        )
-    if grammar.not_a_unit.match(text, last, stop):
-        return None
-    prefix, suffix = grammar.prefix.search(text, floor, first), grammar.suffix.match(text, last, stop)
-    if prefix is None and grammar.not_before_amount.search(text, floor, first):
-        return None
+    prefix = grammar.prefix.search(text, floor, first)
     signed = prefix or grammar.minus.search(text, floor, first)
     amount = Amount(Kind.AMOUNT, signed.start() if signed else first, last, "money", (first, last))
-    if prefix and "(" in prefix[0] and not text.startswith(")", last):
+    if prefix is None and (ratio := grammar.percent.match(text, last)):
+        amount.quantity, amount.end, amount.is_blank = "ratio", ratio.end(), _NUMBER.search(ratio[0]) is not None
+    elif grammar.not_a_unit.match(text, last) or (not prefix and grammar.not_before_amount.search(text, floor, first)):
         return None
-    if suffix is None and prefix is None and (shares := grammar.share_count.match(text, last, stop)):
-        amount.quantity, amount.end, amount.borrowed = "shares", shares.end(), " shares"
-    elif suffix or prefix:
-        tail = suffix or grammar.bare_scale.match(text, last, stop)
-        amount.end = tail.end() if tail else last
-    elif grammar.unitless_money.fullmatch(text, first, last) or grammar.lone_scale.match(text, last, stop):
-        scale = grammar.lone_scale.match(text, last, stop)
-        amount.end, amount.borrowed = scale.end() if scale else last, "元"
+    elif prefix:
+        is_negative = "(" in prefix[0] and text.startswith(")", last)
+        tail = grammar.suffix.match(text, last + is_negative) or grammar.bare_scale.match(text, last + is_negative)
+        amount.end = tail.end() if tail else last + is_negative
+    elif suffix := grammar.suffix.match(text, last):
+        amount.end = suffix.end()
+    elif shares := grammar.share_count.match(text, last):
+        amount.quantity, amount.end, amount.borrowed = "shares", shares.end(), SHARES
+    elif scale := grammar.lone_scale.match(text, last):
+        amount.end, amount.borrowed = scale.end(), YUAN
+    elif grammar.unitless_money.fullmatch(text, first, last) and not grammar.other_unit.match(text, last):
+        amount.borrowed = YUAN
     else:
         return None
+    if text.endswith(SHARES, 0, amount.end) and text[amount.end - 2] != "/":
+        amount.quantity = "shares"
     return amount
 
 
@@ -147,16 +156,16 @@ def _share_scales(text: str, amounts: list[Amount], grammar: Grammar) -> None:
             amount.borrowed = (scale[0] if scale else following.borrowed) if following.quantity == "money" else ""
 
 
-def _without_idle_ratios(text: str, amounts: list[Amount], start: int, grammar: Grammar) -> list[Amount]:
+def _without_idle_ratios(text: str, amounts: list[Amount], grammar: Grammar) -> list[Amount]:
     """A percentage counts as a measure of an amount before it. Otherwise it is part of a name: 收购100%股权."""
     kept: list[Amount] = []
     for amount in amounts:
         if amount.quantity == "ratio":
             if not kept:
                 continue
-            gap = text[max(kept[-1].end, amount.start - CUE_REACH) : amount.start]
+            gap = text[kept[-1].end : amount.start]
             listed = kept[-1].quantity == "ratio" and grammar.ratio_goes_on.fullmatch(gap)
-            if not (listed or grammar.ratio_cue.search(_CLAUSE_END.sub("", gap))):
+            if not (listed or (len(gap) < CUE_REACH and grammar.ratio_cue.fullmatch(gap))):
                 continue
         kept.append(amount)
     return kept

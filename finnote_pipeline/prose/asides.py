@@ -1,0 +1,116 @@
+"""Read the brackets after an amount: comparatives, equivalents in another currency, and remarks."""
+
+from dataclasses import dataclass, replace
+
+from finnote_pipeline.normalization.numbers import read_number
+from finnote_pipeline.prose.clauses import Clause, parse_clauses
+from finnote_pipeline.prose.dating import Dater
+from finnote_pipeline.prose.mentions import AMBIGUOUS, Item, Mention
+from finnote_pipeline.prose.names import Namer
+from finnote_pipeline.prose.times import When
+from finnote_pipeline.prose.tokens import Amount, Kind, Text, Token
+from finnote_pipeline.semantics.scope import named_scope
+
+_Member = tuple[Clause, Amount]
+
+
+def as_equivalent(amount: Amount, clause: Clause, twin: Mention, text: Text) -> Mention:
+    """The same item and period in another currency."""
+    words = [text.printed[token.start : token.end] for token in clause.before if token.kind is Kind.EQUIVALENT]
+    return replace(twin, amount=amount, measure="".join(words[-1:]).strip(" ,，"), is_primary=False, twin=twin)
+
+
+@dataclass
+class AsideReader:
+    text: Text
+    namer: Namer
+    dater: Dater
+    mentions: list[Mention]  # the sentence's so far, to which the asides' are added
+
+    def add(self, mention: Mention) -> None:
+        self.mentions.append(mention)
+        for aside in mention.amount.asides:
+            self._read(aside, mention)
+
+    def _read(self, tokens: list[Token], host: Mention) -> None:
+        clauses = parse_clauses(tokens, self.text)
+        groups: dict[When | None, list[_Member]] = {}
+        for clause, time in zip(clauses, self.dater.date(clauses, []), strict=True):
+            by_time = len(time.whens) == len(clause.series)
+            for index, amount in enumerate(clause.series):
+                groups.setdefault(time.whens[index] if by_time else time.single, []).append((clause, amount))
+        earlier = [mention for mention in self.mentions if not mention.is_compared] or [host]
+        for when, members in groups.items():
+            if when is None or (when.is_event and not when.is_year):
+                for member in members:
+                    self._add_remark(*member, host, when)
+            else:
+                self._add_comparatives(members, earlier, when)
+
+    def _add_remark(self, clause: Clause, amount: Amount, host: Mention, when: When | None) -> None:
+        name, opening = self.namer.name(clause), self.namer.phrase(clause.before).printed.strip(":： ")
+        if scope := named_scope(opening):
+            mention = replace(host, amount=amount, scope=scope, item=Item((*host.item.path, opening)))
+        elif clause.has(Kind.EQUIVALENT) or not (name.path or name.measure or self._are_alike(amount, host.amount)):
+            mention = as_equivalent(amount, clause, host, self.text)
+        else:
+            words = self.namer.words_around(clause)
+            mention = Mention(amount, host.item, name.measure, when or host.when, words, is_primary=bool(name.path))
+            mention.is_compared = host.is_compared
+            if clause.has(Kind.PARTS) or clause.has(Kind.WHOLE_OF):
+                mention.item = Item(name.path or (name.measure or opening,), host.item)
+            elif name.path:
+                mention.item = Item((*host.item.path[:1], *name.path[-1:]))
+        self.add(mention)
+
+    def _add_comparatives(self, members: list[_Member], earlier: list[Mention], when: When) -> None:
+        """A bracket's amounts repeat, in order, the last amounts of their kind before it."""
+        members, extras = self._without_extras(members, earlier)
+        kinds = {amount.quantity for _, amount in members} - {"nil"}
+        alike = [m for m in earlier if not kinds or m.amount.quantity in (*kinds, "nil")] or earlier
+        last = alike[-1]
+        if len(members) == 1 and last.twin in alike and not self._are_alike(members[0][1], last.amount):
+            alike = alike[:-1]  # the bracket repeats the foreign amount, not its equivalent
+        twins = alike[-len(members) :]
+        is_blank = all(amount.is_blank for _, amount in members)
+        unmatched = len(twins) < len(members) or (not is_blank and self._splits_series(twins[0], alike))
+        for (_, amount), twin in zip(members, [twins[0]] * (len(members) - len(twins)) + twins, strict=True):
+            doubt = AMBIGUOUS if unmatched else twin.doubt
+            self.add(
+                replace(twin, amount=amount, when=self._like(twin, when), twin=twin, is_compared=True, doubt=doubt)
+            )
+        compared = self.mentions[-1]
+        for member in extras:
+            self._add_remark(*member, compared, None)
+        current = self.dater.calendar.current
+        for mention in alike:
+            mention.is_compared = True
+            misdated = mention.when is None or mention.when.is_event or mention.when.end <= when.end
+            if mention in twins and misdated and when.end < current.end:
+                mention.when = current
+
+    def _without_extras(self, members: list[_Member], earlier: list[Mention]) -> tuple[list[_Member], list[_Member]]:
+        """A bracket may go on, after its comparatives, to amounts with names of their own."""
+        rest = members[len(earlier) :]
+        if rest and rest[0][0] is not members[len(earlier) - 1][0]:
+            return members[: len(earlier)], rest
+        return members, []
+
+    def _like(self, twin: Mention, when: When) -> When:
+        """A bare year beside six months means those months a year before."""
+        if when.is_year and twin.when and not twin.when.is_event and twin.when.nature == "flow":
+            return replace(self.dater.calendar.in_year_of(twin.when, when), label=when.label)
+        return when
+
+    def _splits_series(self, first: Mention, alike: list[Mention]) -> bool:
+        """Whether the bracket has fewer amounts than the series that it follows."""
+        index = alike.index(first)
+        if index == 0 or first.twin is not None:
+            return False
+        joint = self.text.grammar.joint
+        return joint.fullmatch(self.text.folded, alike[index - 1].amount.end, first.amount.start) is not None
+
+    def _are_alike(self, one: Amount, other: Amount) -> bool:
+        """Whether two amounts are in one currency. A bare 元 is 人民币."""
+        numbers = [read_number(self.text.printed[amount.start : amount.end]) for amount in (one, other)]
+        return len({(number and number.unit.currency) or "CNY" for number in numbers}) == 1

@@ -1,0 +1,63 @@
+"""Complete an amount's unit from its sentence, and say when the sentence leaves it in doubt."""
+
+from typing import NamedTuple
+
+from finnote_pipeline.normalization.numbers import Number, read_number
+from finnote_pipeline.normalization.units import read_declared_unit
+from finnote_pipeline.prose.mentions import Mention
+from finnote_pipeline.prose.sentences import Sentence
+from finnote_pipeline.prose.tokens import SHARES
+
+UNSTATED_SCALE = "the amount prints no scale, where the figures around it are scaled"
+CUT_SHORT = "the text breaks off at the amount"
+MAX_PRICE = 100_000  # of one share
+MAX_SCALED = 1_000_000  # a bare figure from here up is plainly in ones
+ROUND = 500  # as is one that is a multiple of this
+_SCALE_WORDS = {3: " thousand", 6: " million", 9: " billion"}
+
+
+class Quantity(NamedTuple):
+    text: str  # as printed
+    reading: str  # with the unit words that stand elsewhere
+    number: Number
+    doubt: str = ""
+
+
+def read_quantity(mention: Mention, sentence: Sentence, decimal_comma: bool) -> Quantity | None:
+    amount, passage = mention.amount, sentence.passage
+    text = sentence.text.printed[amount.start : amount.end].strip()
+    reading = text + amount.borrowed
+    number = None if amount.is_blank else read_number(reading, decimal_comma)
+    if number is None:
+        return None
+    doubt = ""
+    if _is_per_share(mention, number, sentence):
+        reading += f"/{SHARES}"
+    elif _lacks_scale(number, sentence):
+        size = abs(number.value or 0)
+        if passage.in_cell and passage.table_scale and number.unit.kind == "shares":
+            doubt = UNSTATED_SCALE  # "except shares, which are in thousands"
+        elif passage.column_periods and passage.table_scale in _SCALE_WORDS and size < MAX_SCALED:
+            reading += _SCALE_WORDS[passage.table_scale]  # a row's label is within its table, not beside it
+        elif amount.end == len(sentence.text.folded.rstrip()) and size < MAX_SCALED:
+            doubt = CUT_SHORT
+        elif size < MAX_SCALED and size % ROUND and number.unit.kind == "money" and _is_among_scaled(sentence):
+            doubt = UNSTATED_SCALE
+    return Quantity(text, reading, read_number(reading, decimal_comma) or number, doubt)
+
+
+def _is_per_share(mention: Mention, number: Number, sentence: Sentence) -> bool:
+    if number.unit.kind != "money" or number.unit.scale or abs(number.value or 0) > MAX_PRICE:
+        return False
+    return sentence.text.grammar.per_share.search(mention.words) is not None
+
+
+def _lacks_scale(number: Number, sentence: Sentence) -> bool:
+    """元 says "ones", while a bare $ says nothing."""
+    if number.unit.kind == "shares":
+        return not number.unit.scale and not sentence.text.grammar.is_chinese
+    return number.unit.kind == "money" and number.unit.scale is None
+
+
+def _is_among_scaled(sentence: Sentence) -> bool:
+    return bool(sentence.passage.table_scale or read_declared_unit(sentence.passage.context.general_unit).scale)
