@@ -1,6 +1,7 @@
 """Running on several machines, with the cluster extra: the workers' Celery app, and the launcher that feeds them."""
 
 import os
+import warnings
 
 import dagster as dg
 from dagster._core.launcher import CheckRunHealthResult, WorkerStatus
@@ -12,8 +13,12 @@ from dagster_celery.tasks import create_execute_job_task
 
 _ANSWER_SECONDS = 10
 
+# Dagster's launcher registers the same task again for each run.
+warnings.filterwarnings("ignore", message="Task name 'execute_job' is already registered")
+
 _broker = os.environ["FINNOTE_REDIS_URL"]
 app = make_app({"broker": _broker, "backend": _broker, "config_source": DEFAULT_CONFIG})
+app.conf.worker_disable_prefetch = True  # a worker that dies would take the next report's task with it
 create_execute_job_task(app)
 
 

@@ -23,7 +23,7 @@ run_launcher:
 run_monitoring:
   enabled: true
   poll_interval_seconds: 20
-  start_timeout_seconds: 3600
+  start_timeout_seconds: 600
   max_resume_run_attempts: 0
 
 concurrency:

@@ -21,7 +21,18 @@ def ui(home: HomeOption = None, port: Annotated[int, typer.Option(min=1, max=655
     opened.inbox.mkdir(parents=True, exist_ok=True)
     open_instance(opened).dispose()
     typer.echo(f"Dagster: http://{_LOOPBACK}:{port}\nInbox:   {opened.inbox}")
-    command = [sys.executable, "-m", "dagster", "dev", "--host", _LOOPBACK, "--port", str(port)]
+    command = [
+        sys.executable,
+        "-W",
+        "ignore:Function `dev_command`",
+        "-m",
+        "dagster",
+        "dev",
+        "--host",
+        _LOOPBACK,
+        "--port",
+        str(port),
+    ]
     command += ["--module-name", "finnote_pipeline.assets.definitions", "--log-level", "warning"]
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with it ignored
     os.chdir(opened.dagster)
