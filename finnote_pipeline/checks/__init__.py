@@ -2,14 +2,15 @@
 
 from decimal import Decimal
 
-from finnote_pipeline.checks.evidence import Finding, Trial
+from finnote_pipeline.checks.evidence import Finding, Trial, judge
+from finnote_pipeline.checks.blocks import carrying_amounts, group_totals, identities
 from finnote_pipeline.checks.lines import PLACES, Axis, section_to_axes
 from finnote_pipeline.checks.parts import fold_parts
 from finnote_pipeline.checks.totals import fold_totals
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
 
-_BALANCES = ("roll_forward", "net_of_allowance")  # these are summed over items in their turn, so they are no totals
+_BALANCES = ("roll_forward", "net_of_allowance", "identity")  # these are summed over items in their turn, so they are no totals
 
 
 def check_table(sections: list[Section]) -> list[Check]:
@@ -18,15 +19,27 @@ def check_table(sections: list[Section]) -> list[Check]:
     for section in sections:
         if len(section.facts) < 2 or section.table.method == "prose":
             continue
-        for axis in section_to_axes(section):
-            lines, findings = fold_parts(axis)
-            findings += fold_totals(lines, axis)
+        down, across = section_to_axes(section)
+        for axis in (down, across):
+            findings = _find_sums(axis)
+            if axis is down:
+                across.net_lanes = frozenset(line.position for line in down.lines if line.settled)
             _mark_totals(axis, findings)
             for finding in findings:
                 for lane, trial in finding.judged.items():
                     check = _check(finding, lane, trial, axis, len(checks))
                     checks[check.check_id] = check
     return list(checks.values())
+
+
+def _find_sums(axis: Axis) -> list[Finding]:
+    apart = group_totals(axis) if axis.across else carrying_amounts(axis)
+    findings = [finding for claim in apart if (finding := judge(claim))]
+    for finding in findings:
+        finding.claim.total.settled = not axis.across
+    lines, parts = fold_parts(axis)
+    findings += parts + fold_totals(lines, axis)
+    return findings + [finding for claim in identities(axis) if (finding := judge(claim))]
 
 
 def _mark_totals(axis: Axis, findings: list[Finding]) -> None:

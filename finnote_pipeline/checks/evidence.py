@@ -4,12 +4,13 @@ A sum that no label states is believed because it holds elsewhere. So it vouches
 still be believed with that lane wrong: otherwise an altered number would turn it into no check at all.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import gcd
 from typing import NamedTuple
 
 from finnote_pipeline.checks.lines import Amount, Line
 from finnote_pipeline.checks.readings import Claim, Reading, Strength, solve
+from finnote_pipeline.checks.signs import is_hinted
 
 MARGIN = {Strength.STATED: 0, Strength.IMPLIED: 6, Strength.POSSIBLE: 11}  # bits of evidence beyond a reading's cost
 OWN_READING_MARGIN = 10  # for a lane that needs another reading than the rest
@@ -84,7 +85,7 @@ def _lanes(claim: Claim) -> list[int]:
     lanes = list(claim.total.printed)
     if claim.blank_is_zero:
         lanes += sorted({lane for line in claim.lines for lane in line.amounts}.difference(lanes))
-    return lanes
+    return [lane for lane in lanes if lane not in claim.skipped]
 
 
 def _search(claim: Claim, lanes: list[int]) -> dict[Reading, dict[int, Trial]]:
@@ -92,21 +93,37 @@ def _search(claim: Claim, lanes: list[int]) -> dict[Reading, dict[int, Trial]]:
     default = claim.default
     tried = {default: _try(claim, default, lanes)} if claim.strength else {}
     settled = {lane for trials in tried.values() for lane, trial in trials.items() if trial.holds}
-    waiting = [lane for lane in claim.total.printed if lane not in settled]
-    waiting.sort(key=lambda lane: -abs(claim.total.printed[lane].value))
-    misses = 0
+    waiting = [lane for lane in lanes if lane not in settled and (lane in claim.total.printed or lane in tried.get(default, ()))]
+    waiting.sort(key=lambda lane: -sum(lane in line.amounts for line in claim.lines))
+    missed: list[int] = []
     for lane in waiting:
-        if lane in settled:
-            continue
-        reading = solve(claim, lane)
-        if reading is None:
-            misses += 1
-            if misses >= LANES_SEARCHED and not settled and claim.strength is not Strength.STATED:
+        if lane not in settled and not _settle(claim, lane, lanes, tried, settled):
+            missed.append(lane)
+            if len(missed) >= LANES_SEARCHED and not settled and claim.strength is not Strength.STATED:
                 break
-        elif reading not in tried:
-            tried[reading] = _try(claim, reading, lanes)
-            settled.update(lane for lane, trial in tried[reading].items() if trial.holds)
+    if len(tried) > 1:  # what simpler lanes have taught may now settle the fuller ones
+        for lane in reversed(missed):
+            if lane not in settled:
+                _settle(claim, lane, lanes, tried, settled)
     return tried
+
+
+def _settle(
+    claim: Claim, lane: int, lanes: list[int], tried: dict[Reading, dict[int, Trial]], settled: set[int]
+) -> bool:
+    """Look for a lane's reading: first near the best one so far, then from the start."""
+    best = max(tried, key=lambda reading: _bits(tried[reading]) - reading.cost, default=None)
+    reading = None
+    if best and best.cost:
+        signs = best.signs + claim.schemes[0].signs[len(best.signs) :]
+        further = [(cost, count) for cost, count in claim.extents if count > len(best.signs)]
+        near = replace(claim, schemes=[Reading(best.cost, signs)], extents=[(0, len(best.signs)), *further])
+        reading = solve(near, lane)
+    reading = reading or solve(claim, lane)
+    if reading and reading not in tried:
+        tried[reading] = _try(claim, reading, lanes)
+        settled.update(lane for lane, trial in tried[reading].items() if trial.holds)
+    return reading is not None
 
 
 def _try(claim: Claim, reading: Reading, lanes: list[int]) -> dict[int, Trial]:
@@ -159,10 +176,6 @@ def _own_readings(
         turned = [
             line for line, one, other in zip(claim.lines, common.signs, reading.signs, strict=False) if one * other < 0
         ]
-        if all(_is_hinted(line) or not any(lane in line.amounts for lane in held) for line in turned):
+        if all(is_hinted(line) or not any(lane in line.amounts for lane in held) for line in turned):
             own |= {lane: trial for lane, trial in trials.items() if trial.holds and lane not in held}
     return own
-
-
-def _is_hinted(line: Line) -> bool:
-    return line.label.sign < 0 or line.label.deducts or line.label.either_sign

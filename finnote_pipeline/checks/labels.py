@@ -39,9 +39,10 @@ def read_column_label(printed: tuple[str, ...]) -> tuple[tuple[str, ...], Label]
     if not telling:
         return (), Label("")
     *outer, label = [read_label(text) for text in telling]
-    if label.role == "item" and outer:
+    if outer:
         label = label._replace(
             moves=label.moves or (outer[-1].moves and not label.edge),
+            edge=label.edge or (outer[-1].edge if label.role in ("item", "net") and not label.moves else None),
             sign=label.sign or _group_sign(outer[-1]),
             of_which=label.of_which or outer[-1].of_which,
         )

@@ -9,7 +9,10 @@ from typing import NamedTuple
 from finnote_pipeline.checks.labels import Label, read_column_label, read_row_label
 from finnote_pipeline.layout.figures import is_dash
 from finnote_pipeline.model.fact import Fact
-from finnote_pipeline.model.section import Section
+from finnote_pipeline.model.section import Column, Section
+from finnote_pipeline.model.table import Cell
+from finnote_pipeline.layout.lines import unwrap
+from itertools import takewhile
 from finnote_pipeline.vocabulary import fold, words
 
 PLACES = 9  # amounts are whole numbers of 10**-PLACES, so that the search is exact and quick
@@ -39,6 +42,7 @@ class Line:
     edge: str | None = None
     memo: bool = False  # by the layout it is a part of a line above, and no addend beside it
     may_be_memo: bool = False
+    settled: bool = False  # its sum lies elsewhere, not in the lines just before it
     is_sum: bool = False  # found to be the sum of other lines
 
 
@@ -48,16 +52,16 @@ class Axis:
     across: bool
     lane_names: dict[int, str]
     statement: str | None  # the kind of primary statement
+    net_lanes: frozenset[int] = frozenset()  # rows of carrying amounts, which print balances but no movements
 
 
 def section_to_axes(section: Section) -> tuple[Axis, Axis]:
     """The rows and the columns."""
     rows, columns = _rows(section), _columns(section)
     rates = words("totals.rate")
-    rate_rows = {index for index, line in rows.items() if rates.search(line.label.text)}
     rate_columns = {index for index, line in columns.items() if line.path and rates.search(line.path[-1])}
     for (row, column), cell in section.cells.items():
-        if row not in rows or row in rate_rows or column in rate_columns:
+        if row not in rows or column in rate_columns:
             continue
         fact = section.facts.get((row, column))
         if fact is None:
@@ -65,12 +69,16 @@ def section_to_axes(section: Section) -> tuple[Axis, Axis]:
                 rows[row].dashes.add(column)
                 columns[column].dashes.add(row)
         elif fact.unit != "ratio" and "/" not in fact.unit and fact.decimals < PLACES:
-            rows[row].printed[column] = columns[column].printed[row] = _amount(fact)
+            rows[row].printed[column] = amount = _amount(fact)
+            if not rows[row].memo:
+                columns[column].printed[row] = amount
     for line in (*rows.values(), *columns.values()):
         line.amounts = line.printed
     statement = section.table.context.statement
-    down = [line for index, line in rows.items() if index not in rate_rows]
-    across = [line for line in columns.values() if line.printed or line.dashes]
+    down = list(rows.values())
+    across = [line for line in columns.values() if line.printed or line.dashes] + _blank_columns(section)
+    across.sort(key=lambda line: line.position)
+    _place_balances(across)
     return (
         Axis(down, False, {index: line.name for index, line in columns.items()}, statement),
         Axis(across, True, {index: line.name for index, line in rows.items()}, statement),
@@ -79,7 +87,8 @@ def section_to_axes(section: Section) -> tuple[Axis, Axis]:
 
 def _amount(fact: Fact) -> Amount:
     value = 0 if fact.value is None else int(fact.value.scaleb(PLACES))
-    return Amount(value, 5 * 10 ** (PLACES - 1 - fact.decimals), fact.unit, ((fact, 1),))
+    own_measure = fact.unit == "other" and fact.unit_source in ("row", "cell")  # barrels beside cubic feet
+    return Amount(value, 5 * 10 ** (PLACES - 1 - fact.decimals), fact.fact_id if own_measure else fact.unit, ((fact, 1),))
 
 
 def _rows(section: Section) -> dict[int, Line]:
@@ -98,15 +107,51 @@ def _rows(section: Section) -> dict[int, Line]:
             bold=row.bold,
             under_rule=row.under_rule and rules_tell,
             is_heading=not row.has_numbers and (not ruled or label.announces or bool(label.numbering) or row.bold),
-            edge=row.edge or label.edge,
+            edge=(row.edge if len(row.labels) == 1 else None) or label.edge,
+            memo=len(row.labels) == 1 and words("totals.rate").search(label.text) is not None,
         )
     return lines
 
 
 def _columns(section: Section) -> dict[int, Line]:
-    lines = {}
-    for column in section.columns:
-        path, label = read_column_label(column.path)
-        edge = label.edge or (column.edge if label.role == "item" and not label.moves else None)
-        lines[column.index] = Line(" / ".join(column.path), label, column.index, path=path, edge=edge)
-    return lines
+    return {column.index: _column(column) for column in section.columns}
+
+
+def _column(column: Column) -> Line:
+    path, label = read_column_label(column.path)
+    edge = label.edge or (column.edge if label.role in ("item", "net") and not label.moves else None)
+    return Line(" / ".join(column.path), label, column.index, path=path, edge=edge)
+
+
+def _blank_columns(section: Section) -> list[Line]:
+    """Headings with nothing under them still say what the table is: a balance with no movements has not moved."""
+    table = section.table
+    if not section.rows or not section.columns or section.rows[0].index > table.header_rows + 1:
+        return []
+    header = list(takewhile(lambda cell: cell.row < table.header_rows, table.cells))
+    filled = {column.index for column in section.columns}
+    leaves = [cell for cell in header if cell.row + cell.row_span == table.header_rows and cell.column and cell.text]
+    blank = [
+        _column(Column(leaf.column, tuple(unwrap(cell.text) for cell in header if _covers(cell, leaf.column) and cell.text)))
+        for leaf in leaves
+        if not any(_covers(leaf, index) for index in filled)
+    ]
+    return [line for line in blank if line.edge or line.label.moves or line.label.deducts]
+
+
+def _covers(cell: Cell, column: int) -> bool:
+    return cell.column <= column < cell.column + cell.column_span
+
+
+def _place_balances(columns: list[Line]) -> None:
+    """Dated columns are balances only around movements, and not every column between them is a movement."""
+    rolls = any(line.label.moves for line in columns) and any(line.edge for line in columns)
+    for line in columns:
+        if not rolls:
+            line.edge = None
+        elif line.path and words("totals.outside_roll").search(line.path[-1]):
+            line.memo = True
+        elif not line.edge:
+            line.may_be_memo = not line.label.moves or words("totals.maybe_outside_roll").search(line.label.text) is not None
+
+

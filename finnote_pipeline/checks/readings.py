@@ -14,7 +14,8 @@ from typing import NamedTuple
 from finnote_pipeline.checks.lines import Line
 
 Signs = tuple[int, ...]
-MAX_COST_FOR_PAIRS = 3  # two changes at once are tried only on a reading that is otherwise likely
+DROP, TURN = 0, 2
+MAX_COST_FOR_PAIRS = 2  # two changes at once are tried only on a reading that is otherwise likely
 
 
 class Strength(IntEnum):
@@ -33,7 +34,7 @@ class Change(NamedTuple):
 
     cost: int
     places: tuple[int, ...]  # ascending
-    drops: bool  # otherwise a line that is in turns its sign, and one that is out comes in
+    action: int  # DROP, TURN, or the sign with which lines that were out come in
 
 
 @dataclass(slots=True)
@@ -48,6 +49,7 @@ class Claim:
     schemes: list[Reading]  # signs for all the lines; the first is what the labels say
     changes: list[Change] = field(default_factory=list)
     blank_is_zero: bool = False
+    skipped: frozenset[int] = frozenset()  # lanes that it does not apply to
     copies_count: bool = False  # a total that merely repeats one line is evidence too
 
     @property
@@ -108,7 +110,7 @@ def _changed(
     for cost, count, gap in gaps:
         for change in closing(gap, count):
             yield Reading(cost + change.cost, _apply(signs[:count], change))
-        if cost > MAX_COST_FOR_PAIRS:
+        if cost > gaps[0][0] + MAX_COST_FOR_PAIRS:
             continue
         for effect, first in effects:
             for second in closing(gap - effect, count):
@@ -117,7 +119,7 @@ def _changed(
 
 
 def _new_sign(sign: int, change: Change) -> int:
-    return 0 if change.drops else -sign or 1
+    return -sign if change.action == TURN else change.action
 
 
 def _apply(signs: Signs, change: Change) -> Signs:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from finnote_pipeline.checks.lines import Line
-from finnote_pipeline.checks.readings import Change, Reading
+from finnote_pipeline.checks.readings import DROP, TURN, Change, Reading
 
 OTHER_SCHEME_COST = 1
 HINTED_CHANGE_COST = 3
@@ -44,33 +44,45 @@ def allowed_changes(lines: list[Line], *, backwards: bool, free_signs: bool) -> 
     """For lines in printed order; `backwards` numbers their places from the last."""
     last = len(lines) - 1
     return [
-        Change(cost, tuple(sorted(last - at for at in places)) if backwards else tuple(places), drops)
-        for cost, places, drops in _changes(lines, free_signs)
+        Change(cost, tuple(sorted(last - at for at in places)) if backwards else tuple(places), action)
+        for cost, places, action in _changes(lines, free_signs)
     ]
 
 
-def _changes(lines: list[Line], free_signs: bool) -> Iterator[tuple[int, range, bool]]:
+def _changes(lines: list[Line], free_signs: bool) -> Iterator[tuple[int, range, int]]:
     for at, line in enumerate(lines):
-        label = line.label
-        after_memo = at > 0 and lines[at - 1].memo
+        label, alone = line.label, range(at, at + 1)
+        before = lines[at - 1] if at else None
         if line.memo:
-            if not label.of_which or not line.printed.keys() & lines[at - 1].printed.keys():
-                yield HINTED_CHANGE_COST, range(at, _run_end(lines, at, memo=True)), False
+            if not label.of_which or before is None or not before.amounts.keys() >= line.printed.keys():
+                yield HINTED_CHANGE_COST, alone, 1
+                if (stop := _run_end(lines, at)) > at + 1:
+                    yield HINTED_CHANGE_COST, range(at, stop), 1
+                if is_hinted(line):
+                    yield HINTED_CHANGE_COST, alone, -1
             continue
-        if label.sign < 0 or label.deducts or label.either_sign:
-            yield HINTED_CHANGE_COST, range(at, at + 1), False
+        if is_hinted(line):
+            yield HINTED_CHANGE_COST, alone, TURN
         elif free_signs and not line.edge:
-            yield FREE_CHANGE_COST, range(at, at + 1), False
-        if line.may_be_memo or (after_memo and not line.is_sum):
-            for stop in range(at + 1, _run_end(lines, at, memo=False) + 1):
-                yield HINTED_CHANGE_COST + (stop > at + 1), range(at, stop), True
-        if at and lines[at - 1].label.sign < 0 and not label.sign:
-            for stop in range(at + 2, _run_end(lines, at, memo=False) + 1):
-                yield HINTED_CHANGE_COST + 1, range(at, stop), False
+            yield FREE_CHANGE_COST, alone, TURN
+        if line.may_be_memo or (before and before.memo and not line.is_sum):
+            for stop in range(at + 1, _run_end(lines, at) + 1):
+                yield HINTED_CHANGE_COST + (stop > at + 1), range(at, stop), DROP
+        if before and before.label.sign < 0 and not label.sign:
+            for stop in range(at + 1, _run_end(lines, at) + 1):
+                yield HINTED_CHANGE_COST + 1, range(at, stop), TURN
 
 
-def _run_end(lines: list[Line], start: int, *, memo: bool) -> int:
-    stop = start + 1
+def is_hinted(line: Line) -> bool:
+    """Whether reports print such a line with either sign."""
+    return line.label.sign < 0 or line.label.deducts or line.label.either_sign
+
+
+def _run_end(lines: list[Line], start: int) -> int:
+    """Where the lines like this one end: all memos or none, with no sign word of their own."""
+    stop, memo = start + 1, lines[start].memo
     while stop < min(len(lines), start + MAX_RUN) and lines[stop].memo == memo and not lines[stop].label.sign:
         stop += 1
     return stop
+
+

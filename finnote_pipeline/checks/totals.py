@@ -3,12 +3,15 @@
 The lines are read in order onto a stack. A total takes some lines off its top, and stands in their place.
 """
 
+from collections.abc import Iterator
+
+from finnote_pipeline.checks.balances import roll_forward
 from finnote_pipeline.checks.evidence import Finding, judge
 from finnote_pipeline.checks.lines import Axis, Line
 from finnote_pipeline.checks.readings import Claim, Strength
 from finnote_pipeline.checks.signs import allowed_changes, nearest_first, sign_schemes
 from finnote_pipeline.checks.standing import stand_in
-from finnote_pipeline.vocabulary import words
+from finnote_pipeline.vocabulary import entry, words
 
 BOUNDARY_COST = 2  # of starting at another heading or total than the likeliest
 ANYWHERE_COST = 5
@@ -19,25 +22,32 @@ def fold_totals(lines: list[Line], axis: Axis) -> list[Finding]:
     findings = []
     stack: list[Line] = []
     for line in lines:
-        claim = _claim(line, stack, axis) if line.printed or line.dashes or line.edge else None
-        if claim and (finding := judge(claim)):
+        for claim in _claims(line, stack, axis):
+            if (finding := judge(claim)) is None:
+                continue
             findings.append(finding)
-            if finding.held or claim.strength is Strength.STATED:
-                del stack[len(stack) - len(finding.reading.signs) :]
-                line.is_sum, line.memo = True, False
-                if claim.kind != "roll_forward":
-                    stand_in(finding)
+            if claim.kind != "roll_forward":
+                stand_in(finding)
+            elif axis.across:
+                break  # the columns between may belong to another balance too
+            del stack[len(stack) - len(finding.reading.signs) :]
+            line.is_sum, line.memo = True, False
+            break
         stack.append(line)
     return findings
 
 
-def _claim(total: Line, stack: list[Line], axis: Axis) -> Claim | None:
-    if not any(line.amounts for line in stack):
-        return None
-    if total.edge and (claim := _roll_forward(total, stack, axis)):
-        return claim
-    if not total.printed:
-        return None
+def _claims(line: Line, stack: list[Line], axis: Axis) -> Iterator[Claim]:
+    """What a line may be the sum of, the likeliest first."""
+    if line.settled or not any(before.amounts for before in stack):
+        return
+    if line.edge and (claim := roll_forward(line, stack, axis)):
+        yield claim
+    if line.printed and (claim := _sum_claim(line, stack, axis)):
+        yield claim
+
+
+def _sum_claim(total: Line, stack: list[Line], axis: Axis) -> Claim | None:
     strength = _strength(total, stack, axis)
     role = total.label.role
     kind = "net_of_allowance" if role == "net" else "row_total" if axis.across else "column_total"
@@ -68,13 +78,26 @@ def _strength(total: Line, stack: list[Line], axis: Axis) -> Strength:
         return Strength.IMPLIED if total.is_sum else Strength.STATED
     if role == "net":
         near = stack[-_likeliest_extent(total, stack, axis) :]
-        gross = any(words("totals.gross").fullmatch(line.label.text) for line in near)
-        return Strength.STATED if gross and not total.edge else Strength.IMPLIED
-    if axis.statement and words("totals.statement_total").fullmatch(text):
+        gross = any(words("totals.gross").fullmatch(line.label.text) and line.amounts for line in near)
+        allowance = any(line.label.deducts or line.label.sign for line in near)
+        return Strength.STATED if gross and allowance and not total.edge else Strength.IMPLIED
+    if not total.is_sum and not axis.across and _is_stated_by_form(total, stack, axis):
         return Strength.STATED
-    if role != "item" or total.under_rule or (total.bold and not stack[-1].bold):
+    if role != "item" or total.edge == "closing" or total.under_rule or (total.bold and not stack[-1].bold):
         return Strength.IMPLIED
     return Strength.POSSIBLE
+
+
+def _is_stated_by_form(total: Line, stack: list[Line], axis: Axis) -> bool:
+    """The statements, and a few notes that their first line identifies, have totals that are not called so."""
+    text = total.label.text
+    if axis.statement not in (None, "equity"):
+        return words("totals.statement_total").fullmatch(text) is not None
+    return any(
+        words(f"totals.form.{name}.total").fullmatch(text)
+        and any(words(f"totals.form.{name}.after").fullmatch(line.label.text) and line.amounts for line in stack)
+        for name in entry("totals.form")
+    )
 
 
 def _extents(total: Line, stack: list[Line], axis: Axis) -> list[tuple[int, int]]:
@@ -110,32 +133,3 @@ def _likeliest_extent(total: Line, stack: list[Line], axis: Axis) -> int:
         if role == "result" and line.label.role == "result" and seen > 1:
             return count + 1
     return len(stack)
-
-
-def _roll_forward(balance: Line, stack: list[Line], axis: Axis) -> Claim | None:
-    """A balance is the one before it and the movements between them."""
-    start = next((at for at in range(len(stack) - 1, -1, -1) if stack[at].edge), None)
-    if start is None:
-        start = next((at for at, line in enumerate(stack) if line.label.moves), None)
-        if start is None or balance.edge != "closing":
-            return None
-    lines = stack[start:]
-    between = lines[1:] if lines[0].edge else lines
-    if not any(not line.is_heading or line.label.moves for line in between):
-        return None
-    moves = any(line.label.moves for line in between)
-    stated = balance.edge == "closing" and lines[0].edge and (moves or not axis.across)
-    if balance.edge == "opening" and axis.across:
-        return None
-    changes = allowed_changes(lines, backwards=True, free_signs=True)
-    return Claim(
-        "roll_forward",
-        Strength.STATED if stated else Strength.IMPLIED,
-        balance,
-        lines[::-1],
-        [(0, len(lines))],
-        nearest_first(sign_schemes(lines, deducting=True)),
-        changes,
-        blank_is_zero=True,
-        copies_count=balance.edge == "closing",
-    )

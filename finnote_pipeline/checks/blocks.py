@@ -1,0 +1,101 @@
+"""Sums whose lines lie apart: carrying amounts from blocks of rows, totals over groups of columns, and identities."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from finnote_pipeline.checks.lines import Axis, Line
+from finnote_pipeline.checks.readings import Claim, Reading, Strength
+from finnote_pipeline.checks.labels import read_label
+from finnote_pipeline.checks.signs import allowed_changes, sign_schemes
+from finnote_pipeline.vocabulary import entry, named_words, words
+
+OTHER_READING_COST = 2
+_Key = date | str
+
+
+def carrying_amounts(axis: Axis) -> Iterator[Claim]:
+    """Cost less depreciation less impairment, for each date or each class that the blocks of rows share."""
+    blocks: dict[str, dict[_Key, Line]] = {}
+    block = ""
+    for line in axis.lines:
+        named = _block(line)
+        if named and named != block and (named == "net" or not line.edge or line.label.numbering is None):
+            block = named
+            if block == "cost":
+                blocks = {}
+            blocks[block] = {}
+        if not block or not line.printed:
+            continue
+        key = _key(line, named)
+        if block != "net":
+            blocks[block][key] = line
+            continue
+        parts = [blocks[name][key] for name in ("cost", "depreciation", "impairment") if key in blocks.get(name, {})]
+        if key in blocks.get("cost", {}) and (len(parts) > 1 or line.edge):
+            yield _net_claim(line, parts, stated=len(parts) > 1 and bool(line.edge))
+
+
+def _block(line: Line) -> str | None:
+    if line.label.of_which or not line.label.text:
+        return None
+    return next((name for name, pattern in named_words("totals.block").items() if pattern.fullmatch(line.label.text)), None)
+
+
+def _key(line: Line, named: str | None) -> _Key:
+    if line.edge:
+        return next(iter(line.printed.values())).facts[0][0].period_end or line.edge
+    return "" if named else line.label.text
+
+
+def _net_claim(net: Line, parts: list[Line], *, stated: bool) -> Claim:
+    deductions = len(parts) - 1
+    schemes = [Reading(0, (1, *[-1] * deductions)), Reading(OTHER_READING_COST, (1,) * len(parts))]
+    extents = [(0, len(parts)), *[(OTHER_READING_COST, 2)] * (deductions > 1)]  # some print a net before impairment
+    strength = Strength.STATED if stated else Strength.IMPLIED
+    return Claim("net_of_allowance", strength, net, parts, extents, schemes, copies_count=True)
+
+
+def group_totals(axis: Axis) -> Iterator[Claim]:
+    """Under a heading "Total", each column is the sum of its namesakes under the other headings."""
+    for at, total in enumerate(axis.lines):
+        for level, heading in enumerate(total.path[:-1]):
+            if read_label(heading).role not in ("total", "subtotal"):
+                continue
+            namesakes = [
+                line
+                for line in axis.lines[:at] or axis.lines
+                if line.path[:level] == total.path[:level] and line.path[-1] == total.path[-1] and len(line.path) > level + 1
+                if read_label(line.path[level]).role not in ("total", "subtotal") and line is not total
+            ]
+            if namesakes:
+                yield _group_claim(total, namesakes, level)
+
+
+def _group_claim(total: Line, namesakes: list[Line], level: int) -> Claim:
+    lines = [Line(it.name, read_label(it.path[level]), it.position, it.printed, it.printed) for it in namesakes]
+    for line in lines:
+        line.memo, line.may_be_memo = line.label.of_which, line.label.role != "item"
+    schemes, changes = sign_schemes(lines, deducting=False), allowed_changes(lines, backwards=False, free_signs=False)
+    return Claim("row_total", Strength.STATED, total, lines, [(0, len(lines))], schemes, changes, copies_count=True)
+
+
+def identities(axis: Axis) -> Iterator[Claim]:
+    """Equations between named lines, such as assets and the total of liabilities and equity."""
+    for name, identity in entry("totals.identity").items():
+        if identity.get("across", False) != axis.across or identity.get("statement", axis.statement) != axis.statement:
+            continue
+        totals = _named(axis, f"totals.identity.{name}.total")
+        added = _named(axis, f"totals.identity.{name}.add") if len(totals) == 1 else []
+        if added:
+            taken = _named(axis, f"totals.identity.{name}.less") if "less" in identity else []
+            lines, signs = added + taken, (1,) * len(added) + (-1,) * len(taken)
+            strength = Strength.STATED if "statement" in identity else Strength.IMPLIED
+            changes = allowed_changes(lines, backwards=False, free_signs=False)
+            yield Claim(
+                "identity", strength, totals[0], lines, [(0, len(lines))], [Reading(0, signs)], changes, copies_count=True
+            )
+
+
+def _named(axis: Axis, path: str) -> list[Line]:
+    pattern = words(path)
+    return [line for line in axis.lines if line.printed and pattern.fullmatch(line.label.text)]
