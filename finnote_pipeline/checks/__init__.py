@@ -6,30 +6,54 @@ from finnote_pipeline.checks.evidence import Finding, Trial, judge
 from finnote_pipeline.checks.blocks import carrying_amounts, group_totals, identities
 from finnote_pipeline.checks.lines import PLACES, Axis, section_to_axes
 from finnote_pipeline.checks.parts import fold_parts
+from finnote_pipeline.checks.readings import Strength
 from finnote_pipeline.checks.totals import fold_totals
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
 
-_BALANCES = ("roll_forward", "net_of_allowance", "identity")  # these are summed over items in their turn, so they are no totals
+_Sums = tuple[Axis, list[Finding]]
+_BALANCES = (
+    "roll_forward",
+    "net_of_allowance",
+    "identity",
+)  # these are summed over items in their turn, so they are no totals
 
 
 def check_table(sections: list[Section]) -> list[Check]:
     """The checks of one table's sections. Also sets `is_total` on their facts."""
-    checks: dict[str, Check] = {}
+    checks: list[Check] = []
     for section in sections:
         if len(section.facts) < 2 or section.table.method == "prose":
             continue
-        down, across = section_to_axes(section)
-        for axis in (down, across):
-            findings = _find_sums(axis)
-            if axis is down:
-                across.net_lanes = frozenset(line.position for line in down.lines if line.settled)
+        for axis, findings in _read_section(section):
             _mark_totals(axis, findings)
             for finding in findings:
                 for lane, trial in finding.judged.items():
-                    check = _check(finding, lane, trial, axis, len(checks))
-                    checks[check.check_id] = check
-    return list(checks.values())
+                    if finding.vouched(lane):
+                        checks.append(_check(finding, lane, trial, axis, len(checks)))
+    return checks
+
+
+def _read_section(section: Section) -> list[_Sums]:
+    """A sum found by arithmetic alone may be chance. If stated sums hold better without those, they go."""
+    read = _read_axes(section, marked_only=False)
+    if any(_stated_failures(findings) for _, findings in read):
+        again = _read_axes(section, marked_only=True)
+        read = [min(pair, key=lambda sums: _stated_failures(sums[1])) for pair in zip(read, again, strict=True)]
+    return read
+
+
+def _read_axes(section: Section, *, marked_only: bool) -> list[_Sums]:
+    down, across = section_to_axes(section)
+    down.marked_only = across.marked_only = marked_only
+    down_sums = _find_sums(down)
+    across.net_lanes = frozenset(line.position for line in down.lines if line.settled)
+    return [(down, down_sums), (across, _find_sums(across))]
+
+
+def _stated_failures(findings: list[Finding]) -> int:
+    stated = [finding for finding in findings if finding.claim.strength is Strength.STATED]
+    return sum(not trial.holds for finding in stated for trial in finding.judged.values())
 
 
 def _find_sums(axis: Axis) -> list[Finding]:
@@ -53,7 +77,7 @@ def _check(finding: Finding, lane: int, trial: Trial, axis: Axis, number: int) -
     line = finding.claim.total
     amount = line.printed.get(lane)
     total = amount.facts[0][0] if amount else None
-    addends = [(fact, own * sign) for addend, sign in trial.addends for fact, own in addend.facts]
+    addends = [(fact, own * sign) for addend, sign in finding.vouched(lane) for fact, own in addend.facts]
     members = [fact for fact, _ in addends] + ([total] if total else [])
     slack = sum(addend.slack for addend, _ in trial.addends) + (amount.slack if amount else 0)
     return Check(

@@ -11,21 +11,13 @@ EARLIER_START_COST = 2
 
 def roll_forward(balance: Line, stack: list[Line], axis: Axis) -> Claim | None:
     lines = _across(balance, stack) if axis.across else _down(balance, stack)
-    between = lines[1:] if lines and lines[0].edge else lines
-    moves = any(line.label.moves for line in between)
-    if not moves and not any(line.amounts for line in between) and (axis.across or balance.edge != "closing"):
+    strength = _strength(balance, lines, axis) if lines else None
+    if strength is None:
         return None
-    strength = Strength.IMPLIED
-    if any(words("totals.incomplete_roll").search(line.label.text) for line in between):
-        strength = Strength.POSSIBLE
-    elif lines and balance.edge == "closing" and lines[0].edge and (moves or (between and not axis.across)):
-        strength = Strength.STATED if moves or any(line.amounts for line in between) else strength
     extents = [(0, len(lines))]
-    if not axis.across and lines and lines[0].edge == "opening":
+    if not axis.across and lines[0].edge == "opening":
         lines = stack[-len(lines) - MOVEMENTS_BEFORE_OPENING :]
         extents += [(EARLIER_START_COST, count) for count in range(extents[0][1] + 1, len(lines) + 1)]
-    if not lines:
-        return None
     return Claim(
         "roll_forward",
         strength,
@@ -35,14 +27,37 @@ def roll_forward(balance: Line, stack: list[Line], axis: Axis) -> Claim | None:
         nearest_first(sign_schemes(lines, deducting=True)),
         allowed_changes(lines, backwards=True, free_signs=True),
         blank_is_zero=True,
-        copies_count=strength is Strength.STATED,
+        copies_count=strength is Strength.STATED or balance.edge == "opening",
         skipped=axis.net_lanes,
     )
 
 
+def _strength(balance: Line, lines: list[Line], axis: Axis) -> Strength | None:
+    opening = lines[0].edge
+    between = lines[1:] if opening else lines
+    moves = any(line.label.moves for line in between)
+    if any(words("totals.incomplete_roll").search(line.label.text) for line in between):
+        return Strength.POSSIBLE
+    if balance.edge == "closing" and opening and moves:
+        return Strength.STATED
+    if any(line.amounts for line in between):
+        whole = balance.edge == "closing" and opening == "opening" and not axis.across
+        return Strength.STATED if whole else Strength.IMPLIED
+    if axis.across:
+        return None
+    carried_over = balance.edge == "opening" and (balance.day == lines[0].day or bool(between))
+    return Strength.IMPLIED if carried_over or (balance.edge, opening) == ("closing", "opening") else None
+
+
 def _down(balance: Line, stack: list[Line]) -> list[Line]:
-    start = next((at for at in range(len(stack) - 1, -1, -1) if stack[at].edge and not stack[at].memo), None)
-    return _without_opening(balance, stack) if start is None else stack[start:]
+    for at in range(len(stack) - 1, -1, -1):
+        line = stack[at]
+        if line.edge and not line.memo:
+            runs_back = line.edge == "closing" == balance.edge and line.day and balance.day and line.day >= balance.day
+            return [] if runs_back else stack[at:]
+        if line.label.block and not line.amounts and not line.dashes:
+            return _without_opening(balance, stack[at + 1 :])
+    return _without_opening(balance, stack)
 
 
 def _across(balance: Line, stack: list[Line]) -> list[Line]:

@@ -7,7 +7,7 @@ from finnote_pipeline.checks.lines import Axis, Line
 from finnote_pipeline.checks.readings import Claim, Reading, Strength
 from finnote_pipeline.checks.labels import read_label
 from finnote_pipeline.checks.signs import allowed_changes, sign_schemes
-from finnote_pipeline.vocabulary import entry, named_words, words
+from finnote_pipeline.vocabulary import entry, words
 
 OTHER_READING_COST = 2
 _Key = date | str
@@ -16,35 +16,43 @@ _Key = date | str
 def carrying_amounts(axis: Axis) -> Iterator[Claim]:
     """Cost less depreciation less impairment, for each date or each class that the blocks of rows share."""
     blocks: dict[str, dict[_Key, Line]] = {}
-    block = ""
+    block = None
     for line in axis.lines:
-        named = _block(line)
-        if named and named != block and (named == "net" or not line.edge or line.label.numbering is None):
-            block = named
-            if block == "cost":
-                blocks = {}
+        if _opens_block(line, block):
+            block = line.label.block or "unknown"
+            blocks = {} if block == "cost" else blocks
             blocks[block] = {}
         if not block or not line.printed:
             continue
-        key = _key(line, named)
+        key = _key(line)
         if block != "net":
             blocks[block][key] = line
-            continue
-        parts = [blocks[name][key] for name in ("cost", "depreciation", "impairment") if key in blocks.get(name, {})]
-        if key in blocks.get("cost", {}) and (len(parts) > 1 or line.edge):
-            yield _net_claim(line, parts, stated=len(parts) > 1 and bool(line.edge))
+        elif key in blocks.get("cost", {}):
+            parts = [part for lines in blocks.values() if (part := lines.get(key) or _unchanged(lines))]
+            dated = [lines for lines in blocks.values() if any(other.edge for other in lines.values())]
+            if len(parts) > 1 or line.edge:
+                yield _net_claim(line, parts, stated=len(parts) == len(dated) > 1 and bool(line.edge))
 
 
-def _block(line: Line) -> str | None:
-    if line.label.of_which or not line.label.text:
-        return None
-    return next((name for name, pattern in named_words("totals.block").items() if pattern.fullmatch(line.label.text)), None)
+def _unchanged(block: dict[_Key, Line]) -> Line | None:
+    """One line for the opening and the closing balance."""
+    return next((line for line in block.values() if words("totals.both_balances").search(line.label.text)), None)
 
 
-def _key(line: Line, named: str | None) -> _Key:
+def _opens_block(line: Line, block: str | None) -> bool:
+    """Among a block's movements, "depreciation" or "impairment" with figures is a movement and opens nothing."""
+    label = line.label
+    is_top = label.numbering is not None and label.numbering[0] in ("chinese", "roman_chapter")
+    if label.block is None:
+        return block is not None and is_top and not line.edge and not label.moves
+    is_movement = label.block != "net" and bool(line.printed or line.dashes) and not line.bold
+    return label.block != block and (is_top or not is_movement)
+
+
+def _key(line: Line) -> _Key:
     if line.edge:
-        return next(iter(line.printed.values())).facts[0][0].period_end or line.edge
-    return "" if named else line.label.text
+        return line.day or line.edge
+    return "" if line.label.block else line.label.text
 
 
 def _net_claim(net: Line, parts: list[Line], *, stated: bool) -> Claim:
@@ -64,7 +72,9 @@ def group_totals(axis: Axis) -> Iterator[Claim]:
             namesakes = [
                 line
                 for line in axis.lines[:at] or axis.lines
-                if line.path[:level] == total.path[:level] and line.path[-1] == total.path[-1] and len(line.path) > level + 1
+                if line.path[:level] == total.path[:level]
+                and line.path[-1] == total.path[-1]
+                and len(line.path) > level + 1
                 if read_label(line.path[level]).role not in ("total", "subtotal") and line is not total
             ]
             if namesakes:
@@ -92,7 +102,14 @@ def identities(axis: Axis) -> Iterator[Claim]:
             strength = Strength.STATED if "statement" in identity else Strength.IMPLIED
             changes = allowed_changes(lines, backwards=False, free_signs=False)
             yield Claim(
-                "identity", strength, totals[0], lines, [(0, len(lines))], [Reading(0, signs)], changes, copies_count=True
+                "identity",
+                strength,
+                totals[0],
+                lines,
+                [(0, len(lines))],
+                [Reading(0, signs)],
+                changes,
+                copies_count=True,
             )
 
 

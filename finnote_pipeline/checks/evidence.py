@@ -9,11 +9,12 @@ from math import gcd
 from typing import NamedTuple
 
 from finnote_pipeline.checks.lines import Amount, Line
-from finnote_pipeline.checks.readings import Claim, Reading, Strength, solve
+from finnote_pipeline.checks.readings import DROP, Claim, Reading, Strength, solve
 from finnote_pipeline.checks.signs import is_hinted
 
 MARGIN = {Strength.STATED: 0, Strength.IMPLIED: 6, Strength.POSSIBLE: 11}  # bits of evidence beyond a reading's cost
-OWN_READING_MARGIN = 10  # for a lane that needs another reading than the rest
+DEPARTURE_MARGIN = 3  # for another reading than the labels give
+OWN_READING_MARGIN = 7  # for a lane that needs another reading than the rest
 LANES_SEARCHED = 2  # one wrong number spoils one lane, so a sum that neither of two shows is not there
 
 
@@ -21,7 +22,7 @@ class Trial(NamedTuple):
     """One reading in one lane."""
 
     holds: bool
-    bits: int
+    bits: int  # the evidence if it holds, and otherwise how far it misses
     addends: list[tuple[Amount, int]]
 
 
@@ -37,6 +38,21 @@ class Finding:
     @property
     def members(self) -> list[tuple[Line, int]]:
         return [(line, sign) for line, sign in zip(self.claim.lines, self.reading.signs, strict=False) if sign]
+
+    def vouched(self, lane: int) -> list[tuple[Amount, int]]:
+        """A lane's addends, less the zeros that another reading could leave out if they were altered."""
+        trial = self.judged[lane]
+        if not trial.holds or all(amount.value for amount, _ in trial.addends):
+            return trial.addends
+        amounts = [line.amounts.get(lane) for line in self.claim.lines]
+        used = {id(amount) for amount, _ in trial.addends}
+        last = max(
+            (at for at, amount in enumerate(amounts) if id(amount) in used and amount and amount.value), default=0
+        )
+        reach = min((count for _, count in self.claim.extents if count > last), default=len(amounts))
+        loose = {at for change in self.claim.changes if change.action == DROP for at in change.places}
+        firm = {id(amount) for at, amount in enumerate(amounts[:reach]) if at not in loose}
+        return [(amount, sign) for amount, sign in trial.addends if amount.value or id(amount) in firm]
 
     def suspects(self) -> list[Line]:
         """Lines left out that no holding lane speaks against: the wrong number may be in one of them."""
@@ -56,9 +72,11 @@ def judge(claim: Claim) -> Finding | None:
     lanes = _lanes(claim)
     tried = _search(claim, lanes)
     margin = MARGIN[claim.strength]
-    credible = [reading for reading, trials in tried.items() if _bits(trials) >= reading.cost + margin]
-    if not credible:
-        return None
+    credible = [reading for reading in tried if _is_credible(claim, reading, tried)]
+    if not credible:  # small or round numbers prove little, but what the layout suggests may still be so
+        trials = tried.get(claim.default, {})
+        agrees = bool(trials) and all(trial.holds for trial in trials.values())
+        return Finding(claim, claim.default, {}, list(trials)) if agrees else None
     reading = max(credible, key=lambda reading: _bits(tried[reading]) - reading.cost)
     trials = tried[reading]
     held = [lane for lane, trial in trials.items() if trial.holds]
@@ -77,6 +95,24 @@ def judge(claim: Claim) -> Finding | None:
     return Finding(claim, reading, judged, held)
 
 
+def _is_credible(claim: Claim, reading: Reading, tried: dict[Reading, dict[int, Trial]]) -> bool:
+    trials = tried[reading]
+    if _bits(trials) < reading.cost + MARGIN[claim.strength]:
+        return False
+    default = tried.get(claim.default)
+    return not reading.cost or default is None or _gain(trials, default) >= reading.cost + DEPARTURE_MARGIN
+
+
+def _gain(trials: dict[int, Trial], others: dict[int, Trial]) -> int:
+    """The evidence for one reading over another. Among small items, some change will close any small gap."""
+    gain = 0
+    for lane, trial in trials.items():
+        other = others.get(lane)
+        if trial.holds and not (other and other.holds):
+            gain += other.bits if other else trial.bits
+    return gain
+
+
 def _is_believed(strength: Strength, held: int, failed: int) -> bool:
     return held >= max(failed, 1) if strength is Strength.IMPLIED else held >= 2 and failed <= 1
 
@@ -93,7 +129,11 @@ def _search(claim: Claim, lanes: list[int]) -> dict[Reading, dict[int, Trial]]:
     default = claim.default
     tried = {default: _try(claim, default, lanes)} if claim.strength else {}
     settled = {lane for trials in tried.values() for lane, trial in trials.items() if trial.holds}
-    waiting = [lane for lane in lanes if lane not in settled and (lane in claim.total.printed or lane in tried.get(default, ()))]
+    waiting = [
+        lane
+        for lane in lanes
+        if lane not in settled and (lane in claim.total.printed or lane in tried.get(default, ()))
+    ]
     waiting.sort(key=lambda lane: -sum(lane in line.amounts for line in claim.lines))
     missed: list[int] = []
     for lane in waiting:
@@ -143,7 +183,8 @@ def _try(claim: Claim, reading: Reading, lanes: list[int]) -> dict[int, Trial]:
             slack += amount.slack
         else:
             holds = abs(gap) <= slack
-            trials[lane] = Trial(holds, _evidence(claim, addends, slack) if holds else 0, addends)
+            bits = _evidence(claim, addends) if holds else (abs(gap) // slack).bit_length()
+            trials[lane] = Trial(holds, bits, addends)
     return trials
 
 
@@ -153,16 +194,16 @@ def _may_cancel(addends: list[tuple[Amount, int]]) -> bool:
     return min(signed) < 0 < max(signed)
 
 
-def _evidence(claim: Claim, addends: list[tuple[Amount, int]], slack: int) -> int:
+def _evidence(claim: Claim, addends: list[tuple[Amount, int]]) -> int:
     sizes = sorted(abs(amount.value) for amount, _ in addends if amount.value)
     if not sizes or (len(sizes) == 1 and not claim.copies_count):
         return 0
     step = gcd(*sizes, 10**30)  # round figures agree by chance more often
-    return (sizes[-2:][0] // max(step, 2 * slack)).bit_length()
+    return (sizes[-2:][0] // max(step, 2 * sum(amount.slack for amount, _ in addends if amount.value))).bit_length()
 
 
 def _bits(trials: dict[int, Trial]) -> int:
-    return sum(trial.bits for trial in trials.values())
+    return sum(trial.bits for trial in trials.values() if trial.holds)
 
 
 def _own_readings(
@@ -171,11 +212,13 @@ def _own_readings(
     """Lanes that hold by another reading. A lost minus must not pass for one, so only hinted lines may turn."""
     own: dict[int, Trial] = {}
     for reading, trials in tried.items():
-        if reading is common or _bits(trials) < reading.cost + OWN_READING_MARGIN:
+        if reading is common or _gain(trials, tried[common]) < reading.cost + OWN_READING_MARGIN:
             continue
         turned = [
             line for line, one, other in zip(claim.lines, common.signs, reading.signs, strict=False) if one * other < 0
         ]
-        if all(is_hinted(line) or not any(lane in line.amounts for lane in held) for line in turned):
+        if reading.cost <= common.cost or all(
+            is_hinted(line) or not any(lane in line.amounts for lane in held) for line in turned
+        ):
             own |= {lane: trial for lane, trial in trials.items() if trial.holds and lane not in held}
     return own

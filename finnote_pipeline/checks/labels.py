@@ -7,6 +7,7 @@ from finnote_pipeline.layout.headings import read_numbering
 from finnote_pipeline.vocabulary import CJK, fold, words
 
 Role = Literal["item", "total", "subtotal", "named_total", "net", "result", "difference", "blank"]
+_BLOCKS = ("cost", "depreciation", "impairment", "net")
 _ROLES: tuple[Role, ...] = ("total", "subtotal", "net", "result", "named_total", "difference")
 
 
@@ -21,6 +22,7 @@ class Label(NamedTuple):
     announces: bool = False  # it ends in a colon
     numbering: tuple[str, int] | None = None  # style and number
     edge: str | None = None
+    block: str | None = None  # cost, depreciation, impairment or net, in a note on assets
 
 
 @lru_cache(maxsize=1 << 14)
@@ -82,6 +84,7 @@ def read_label(printed: str) -> Label:
         announces=whole.endswith(":"),
         numbering=(numbering.style, numbering.number) if numbering else None,
         edge=edge,
+        block=None if of_which else next((name for name in _BLOCKS if _is(f"totals.block.{name}", halves)), None),
     )
 
 

@@ -4,6 +4,7 @@ Down a table the lines are its rows and the lanes its columns; across it, the ot
 """
 
 from dataclasses import dataclass, field
+from datetime import date
 from typing import NamedTuple
 
 from finnote_pipeline.checks.labels import Label, read_column_label, read_row_label
@@ -45,6 +46,11 @@ class Line:
     settled: bool = False  # its sum lies elsewhere, not in the lines just before it
     is_sum: bool = False  # found to be the sum of other lines
 
+    @property
+    def day(self) -> date | None:
+        """The date of a balance."""
+        return next((amount.facts[0][0].period_end for amount in self.printed.values()), None)
+
 
 @dataclass(slots=True)
 class Axis:
@@ -52,6 +58,7 @@ class Axis:
     across: bool
     lane_names: dict[int, str]
     statement: str | None  # the kind of primary statement
+    marked_only: bool = False  # take no sum from arithmetic alone
     net_lanes: frozenset[int] = frozenset()  # rows of carrying amounts, which print balances but no movements
 
 
@@ -70,7 +77,7 @@ def section_to_axes(section: Section) -> tuple[Axis, Axis]:
                 columns[column].dashes.add(row)
         elif fact.unit != "ratio" and "/" not in fact.unit and fact.decimals < PLACES:
             rows[row].printed[column] = amount = _amount(fact)
-            if not rows[row].memo:
+            if not rows[row].may_be_memo:  # a row of prices is not summed across
                 columns[column].printed[row] = amount
     for line in (*rows.values(), *columns.values()):
         line.amounts = line.printed
@@ -88,7 +95,9 @@ def section_to_axes(section: Section) -> tuple[Axis, Axis]:
 def _amount(fact: Fact) -> Amount:
     value = 0 if fact.value is None else int(fact.value.scaleb(PLACES))
     own_measure = fact.unit == "other" and fact.unit_source in ("row", "cell")  # barrels beside cubic feet
-    return Amount(value, 5 * 10 ** (PLACES - 1 - fact.decimals), fact.fact_id if own_measure else fact.unit, ((fact, 1),))
+    return Amount(
+        value, 5 * 10 ** (PLACES - 1 - fact.decimals), fact.fact_id if own_measure else fact.unit, ((fact, 1),)
+    )
 
 
 def _rows(section: Section) -> dict[int, Line]:
@@ -107,8 +116,9 @@ def _rows(section: Section) -> dict[int, Line]:
             bold=row.bold,
             under_rule=row.under_rule and rules_tell,
             is_heading=not row.has_numbers and (not ruled or label.announces or bool(label.numbering) or row.bold),
-            edge=(row.edge if len(row.labels) == 1 else None) or label.edge,
-            memo=len(row.labels) == 1 and words("totals.rate").search(label.text) is not None,
+            edge=label.edge
+            or (row.edge if len(row.labels) == 1 and not words("totals.no_balance").search(label.text) else None),
+            may_be_memo=len(row.labels) == 1 and words("totals.rate").search(label.text) is not None,
         )
     return lines
 
@@ -132,7 +142,9 @@ def _blank_columns(section: Section) -> list[Line]:
     filled = {column.index for column in section.columns}
     leaves = [cell for cell in header if cell.row + cell.row_span == table.header_rows and cell.column and cell.text]
     blank = [
-        _column(Column(leaf.column, tuple(unwrap(cell.text) for cell in header if _covers(cell, leaf.column) and cell.text)))
+        _column(
+            Column(leaf.column, tuple(unwrap(cell.text) for cell in header if _covers(cell, leaf.column) and cell.text))
+        )
         for leaf in leaves
         if not any(_covers(leaf, index) for index in filled)
     ]
@@ -152,6 +164,6 @@ def _place_balances(columns: list[Line]) -> None:
         elif line.path and words("totals.outside_roll").search(line.path[-1]):
             line.memo = True
         elif not line.edge:
-            line.may_be_memo = not line.label.moves or words("totals.maybe_outside_roll").search(line.label.text) is not None
-
-
+            line.may_be_memo = (
+                not line.label.moves or words("totals.maybe_outside_roll").search(line.label.text) is not None
+            )

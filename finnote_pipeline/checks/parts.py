@@ -62,12 +62,14 @@ def _fold_own_parts(total: Line, following: list[Line], leads: bool, axis: Axis)
     else:
         count, strength = _marked_parts(total, run)
     if not count:
-        if total.edge:
+        if total.edge or axis.marked_only:
             return []
         run = run[: MAX_PARTS if total.bold or total.label.role != "item" else MAX_UNMARKED_PARTS]
-        run = run[: _count_while(run, lambda line: not _ends_list(line))]
+    run = run[: count + _count_while(run[count:], lambda line: not _ends_list(line) and not _outranks(line, total))]
     finding = _judge_parts(total, run, count, strength)
-    covered = len(finding.reading.signs) if finding and (finding.held or strength is Strength.STATED) else 0
+    covered = len(finding.reading.signs) if finding else 0
+    if strength is Strength.STATED and total.label.numbering:
+        covered = max(covered, count) if finding else 0
     if count and (run[0].label.of_which or (strength and not total.edge and not covered)):
         for line in run[covered:count]:
             line.memo = True
@@ -112,6 +114,8 @@ def _marked_parts(total: Line, run: list[Line]) -> tuple[int, Strength]:
         return _count_of_which(total, run), Strength.IMPLIED if complete else Strength.POSSIBLE
     if (count := _count_numbered(total, run)) and not total.label.of_which:
         return count, Strength.STATED if complete and total.label.numbering else Strength.IMPLIED
+    if complete and total.label.numbering and not _outranks(first, total) and not first.label.sign:
+        return _count_while(run, lambda line: not _outranks(line, total)), Strength.IMPLIED
     if total.label.of_which or first.label.sign or (total.label.sign and not total.label.numbering):
         return 0, Strength.POSSIBLE
     if _ends_list(first) and first.label.role != "item" and not complete:
@@ -131,9 +135,8 @@ def _count_under(head: Line, run: list[Line]) -> int:
 
 def _rank(line: Line) -> int | None:
     """How deep a line's style of numbering usually stands."""
-    styles: list[str] = entry("totals.numbering_order")
-    numbering = line.label.numbering
-    return numbering and (styles.index(numbering[0]) if numbering[0] in styles else len(styles))
+    depths: dict[str, int] = entry("totals.numbering_depth")
+    return line.label.numbering and depths.get(line.label.numbering[0], len(depths))
 
 
 def _outranks(line: Line, head: Line) -> bool:
@@ -184,14 +187,17 @@ def _is_deeper(line: Line, other: Line) -> bool:
 
 def _judge_parts(total: Line, run: list[Line], count: int, strength: Strength) -> Finding | None:
     extents = [(0, count)] if count else []
-    extents += [(OTHER_EXTENT_COST, at) for at, line in enumerate(run, 1) if at != count and line.printed]
+    shortest = count if count and run[count - 1].label.numbering and total.label.numbering else 0
+    extents += [
+        (OTHER_EXTENT_COST, at) for at, line in enumerate(run, 1) if at > shortest and at != count and line.printed
+    ]
     if not any(line.printed for line in run[: count or None]):
         return None
     for line in run[:count]:
         line.may_be_memo = line.may_be_memo or _ends_list(line)
-    schemes = sign_schemes(run, deducting=False)
+    schemes = sign_schemes(run, deducting=False)[: None if count else 1]
     changes = allowed_changes(run[:count], backwards=False, free_signs=False)
-    copies_count = bool(count) or (len(run) > 0 and run[0].label.text.startswith(total.label.text))
+    copies_count = bool(count) or run[0].name.startswith(total.name)
     return judge(Claim("parts", strength, total, run, extents, schemes, changes, copies_count=copies_count))
 
 

@@ -84,5 +84,3 @@ def _run_end(lines: list[Line], start: int) -> int:
     while stop < min(len(lines), start + MAX_RUN) and lines[stop].memo == memo and not lines[stop].label.sign:
         stop += 1
     return stop
-
-

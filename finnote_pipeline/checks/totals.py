@@ -54,9 +54,10 @@ def _sum_claim(total: Line, stack: list[Line], axis: Axis) -> Claim | None:
     if strength is Strength.POSSIBLE:
         lines = stack[-MAX_UNMARKED_ADDENDS:]
         extents = [(ANYWHERE_COST, count) for count in range(2, len(lines) + 1) if lines[-count].amounts]
-        if not extents or total.memo:
+        if not extents or total.memo or axis.marked_only:
             return None
         return Claim(kind, strength, total, lines[::-1], extents, nearest_first(sign_schemes(lines, deducting=False)))
+    extents = _extents(total, stack, axis)
     deducting = role in ("net", "result", "difference")
     plain = role in ("total", "subtotal")
     return Claim(
@@ -64,12 +65,18 @@ def _sum_claim(total: Line, stack: list[Line], axis: Axis) -> Claim | None:
         strength,
         total,
         stack[::-1],
-        _extents(total, stack, axis),
+        extents,
         nearest_first(sign_schemes(stack, deducting=deducting)),
         allowed_changes(stack, backwards=True, free_signs=not plain),
         blank_is_zero=axis.across and strength is Strength.STATED,
-        copies_count=strength is Strength.STATED or role == "blank",
+        copies_count=strength is Strength.STATED or role == "blank" or _is_alone(stack[-extents[0][1] :]),
     )
+
+
+def _is_alone(lines: list[Line]) -> bool:
+    """Whether a group has one item, which its total can only repeat."""
+    valued = [line for line in lines if line.amounts and not line.memo]
+    return len(valued) == 1 and valued[0].label.role == "item"
 
 
 def _strength(total: Line, stack: list[Line], axis: Axis) -> Strength:
@@ -92,7 +99,8 @@ def _is_stated_by_form(total: Line, stack: list[Line], axis: Axis) -> bool:
     """The statements, and a few notes that their first line identifies, have totals that are not called so."""
     text = total.label.text
     if axis.statement not in (None, "equity"):
-        return words("totals.statement_total").fullmatch(text) is not None
+        has_items = any(line.amounts and (line.is_sum or line.label.role == "item") for line in stack)
+        return has_items and words("totals.statement_total").fullmatch(text) is not None
     return any(
         words(f"totals.form.{name}.total").fullmatch(text)
         and any(words(f"totals.form.{name}.after").fullmatch(line.label.text) and line.amounts for line in stack)
