@@ -19,11 +19,13 @@ def train(reports: Iterable[Report], out: Path, steps: int, seed: int, say: Call
     held_out: list[Report] = []
     stripped: list[Example] = []
     summed: list[Example] = []
+    names: set[str | None] = set()
     for report in reports:
         say(f"{report.path.name}: {'held out' if report.is_held_out else 'for training'}")
         if report.is_held_out:
             held_out.append(report)
         else:
+            names.add(report.document.identity.company_name)
             stripped += _examples(stripped_pages(report))
             summed += _examples(summed_pages(report))
     generated = _examples(generated_pages(TRAINING_SEEDS[: max(steps // STEPS_PER_GENERATED_PAGE, 10)]))
@@ -31,7 +33,8 @@ def train(reports: Iterable[Report], out: Path, steps: int, seed: int, say: Call
     network = fit([source for source in (generated, stripped, summed) if source], steps, seed, say)
     graph = generated[0].graph
     export(network, graph._replace(edges=graph.edges.astype(np.float32)), out)
-    return held_out
+    # A report that prints no stock code may be by an issuer that was trained on.
+    return [report for report in held_out if report.document.identity.company_name not in names - {None}]
 
 
 def _examples(pages: Iterable[LabelledPage]) -> list[Example]:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from finnote_pipeline.detection.borderless.fragments import Fragment, Kind, kind_of, spans_to_fragments
+from finnote_pipeline.detection.borderless import spans_to_nodes
+from finnote_pipeline.detection.borderless.fragments import Fragment, Kind, kind_of
 from finnote_pipeline.detection.borderless.graph import Array, Graph, build_graph
 from finnote_pipeline.detection.borderless.opinion import WIDEST_SPAN, Relation, Role
 from finnote_pipeline.model.page import Box, Page
@@ -42,7 +43,7 @@ class _Place(NamedTuple):
 
 
 def make_example(labelled: LabelledPage) -> Example | None:
-    fragments = spans_to_fragments(labelled.page.spans)
+    fragments = spans_to_nodes(labelled.page.spans)
     if not MIN_NODES <= len(fragments) <= MAX_NODES:
         return None
     graph = build_graph(labelled.page, fragments)
@@ -75,7 +76,7 @@ def _cell_of(fragment: Fragment, grid: Grid) -> Cell | None:
     touched = [
         c for c in grid.cells if c.box[1] - 2 < y < c.box[3] + 2 and c.box[0] < fragment.x1 and fragment.x0 < c.box[2]
     ]
-    holding = [cell for cell in touched if text in cell.text.replace(" ", "")]
+    holding = [cell for cell in touched if text in "".join(cell.text.split())]
     return max(holding, key=lambda cell: holds(cell.box, fragment.centre, y), default=None)
 
 

@@ -18,11 +18,15 @@ from finnote_pipeline.model.table import Grid
 from finnote_pipeline.structure.headers import cells_to_rows, count_header_rows
 from finnote_pipeline.training.examples import LabelledPage, holds
 from finnote_pipeline.training.generator import generate_page
+from finnote_pipeline.training.generator.distortion import jitter
+from finnote_pipeline.training.generator.wording import Dice
 from finnote_pipeline.training.scoring import readings
 
 HOLD_OUT_ONE_IN = 3  # issuers
 MAX_STRIPPED_PAGES = 80  # of one report
 MAX_CELL_LENGTH = 120  # a grid with longer cells is a form, not a table
+SHARE_JITTERED = 0.3
+HEADER_REACH = 30.0  # points
 COLUMN_GAP = 4.0  # ems
 RULE_SLACK = 3.0  # points
 
@@ -86,6 +90,7 @@ def stripped_pages(report: Report) -> Iterator[LabelledPage]:
 
 def summed_pages(report: Report) -> Iterator[LabelledPage]:
     """Borderless tables with a sum that holds, none that fails, and a heading of its own for each column."""
+    dice = Dice(report.parsed.page_count)
     facts = {fact.fact_id: fact for fact in report.extraction.facts}
     verdicts: dict[int, list[tuple[Fact, bool]]] = {}
     for check in report.extraction.checks:
@@ -99,7 +104,17 @@ def summed_pages(report: Report) -> Iterator[LabelledPage]:
             if grid.method != "ruled" and own and all(own) and _names_its_columns(grid):
                 grids.append(grid)
         if grids:
-            yield _labelled(page, flow, grids)
+            labelled = _labelled(page, flow, grids)
+            yield labelled
+            yield _worn(dice, labelled)
+
+
+def _worn(dice: Dice, labelled: LabelledPage) -> LabelledPage:
+    """The same page without its rules and fills, or as OCR might read it, so that no one clue is leant on."""
+    page = labelled.page
+    if dice.chance(SHARE_JITTERED):
+        return replace(labelled, page=replace(page, spans=[jitter(dice, span) for span in page.spans], fills=[]))
+    return replace(labelled, page=replace(page, horizontals=[], verticals=[], fills=[]))
 
 
 def sum_holds(check: Check) -> bool:
@@ -126,6 +141,10 @@ def _labelled(page: Page, flow: PageFlow, grids: list[Grid]) -> LabelledPage:
     spans += [span for line in lines for span in line.spans]
     # Lines set in columns may belong to a table that alignment missed.
     tabular = [ln.box for ln in lines if any(b.x0 - a.x1 > COLUMN_GAP * a.size for a, b in pairwise(ln.spans))]
+    # So may a line just above its figures belong to the header of a table that alignment found.
+    aligned = [grid.box for grid in grids if grid.method != "ruled"]
+    above = [((2 * x0 + x1) / 3, y0 - HEADER_REACH, x1, y0) for x0, y0, x1, _ in aligned]
+    tabular += [line.box for line in lines if any(holds(box, line.box[0], line.box[3] - 1) for box in above)]
     return LabelledPage(replace(page, spans=spans), grids, boxes + tabular)
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect
 from pathlib import Path
 
+from finnote_pipeline.detection.borderless.broken_numbers import mend_numbers
 from finnote_pipeline.detection.borderless.fragments import Fragment, Kind, spans_to_fragments
 from finnote_pipeline.detection.borderless.graph import build_graph
 from finnote_pipeline.detection.borderless.grid import region_to_grid
@@ -16,12 +17,12 @@ from finnote_pipeline.model.table import Grid
 WEIGHTS: Path | None = None
 MAX_NODES = 2500  # the graph takes memory by the square, so a denser page is left to alignment
 MIN_SMALL_FIGURES = 3
-MIN_CELLS_OF_WORDS = 6
+MIN_LINES_OF_WORDS = 3
 
 
 def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: Path | None = WEIGHTS) -> list[Grid]:
     """The grids among the spans that no ruled grid holds. Without `weights`, alignment works alone."""
-    fragments = spans_to_fragments(spans)
+    fragments = spans_to_nodes(spans)
     if not _has_candidates(fragments):
         return []
     opinion = Opinion()
@@ -35,6 +36,13 @@ def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: P
     return grids
 
 
+def spans_to_nodes(spans: list[Span]) -> list[Fragment]:
+    fragments = mend_numbers(spans_to_fragments(spans))
+    for index, fragment in enumerate(fragments):
+        fragment.index = index
+    return fragments
+
+
 def _has_candidates(fragments: list[Fragment]) -> bool:
     """Whether there is a number that stands alone, or lines that are set in three columns or more."""
     if any(fragment.kind == Kind.AMOUNT for fragment in fragments):
@@ -42,7 +50,7 @@ def _has_candidates(fragments: list[Fragment]) -> bool:
     if sum(fragment.is_figure for fragment in fragments) >= MIN_SMALL_FIGURES:
         return True
     thirds = sum(abs(first.y1 - third.y1) < 2 for first, third in zip(fragments, fragments[2:], strict=False))
-    return thirds >= MIN_CELLS_OF_WORDS / 2
+    return thirds >= MIN_LINES_OF_WORDS
 
 
 def _between_grids(pane: list[Fragment], ruled: list[Grid]) -> list[list[Fragment]]:

@@ -1,7 +1,7 @@
 """Find a table's columns from the way its body lines up."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, product
 
 from finnote_pipeline.detection.borderless.fragments import Fragment, Kind
 from finnote_pipeline.detection.borderless.sheet import TextLine, is_marker, overlap
@@ -9,6 +9,7 @@ from finnote_pipeline.detection.borderless.sheet import TextLine, is_marker, ove
 # Distances in ems.
 MIN_TEXT_GAP = 0.5
 STRAY_REACH = 3.5
+CORNER_REACH = 3.0
 CROSSING_SHARE = 0.2  # of the lines may run over a gap between text columns
 
 
@@ -146,6 +147,35 @@ def _is_one_label(left: Fragment, right: Fragment) -> bool:
     gap = (right.x0 - left.x1) / left.size
     spaced_out = len(left.folded) == 1 and len(right.folded) == 1 and left.kind == right.kind == Kind.WORDS
     return gap < MIN_TEXT_GAP or spaced_out or gap < (6 if is_marker(left) else 3 * left.folded.endswith(":"))
+
+
+def fit_to_header(header: list[TextLine], columns: list[Column]) -> list[Column]:
+    """A heading that misses every column widens a neighbour that has none, or else is an empty column of its own."""
+    fragments = [fragment for line in header for fragment in line.fragments]
+    lowest = [f for f in fragments if not any(o.y0 > f.middle and o.x0 < f.x1 and f.x0 < o.x1 for o in fragments)]
+    lowest.sort(key=lambda fragment: -fragment.x0)
+    # Figures are set to the right of a centred heading, so that neighbour is tried first.
+    for side, heading in product((0, -1), lowest):
+        if any(column.overlap(heading) > 0 for column in columns):
+            continue
+        at = sum(column.x0 < heading.x0 for column in columns)
+        own = Column(heading.x0, heading.x1, at > 0)
+        beside = columns[at + side] if 0 <= at + side < len(columns) else None
+        if side and at == 1 and not columns[0].is_numeric and own.x0 - columns[0].x1 > CORNER_REACH * heading.size:
+            beside = None
+        if beside and not any(beside.overlap(other) > 0 for other in lowest):
+            beside.absorb(own)
+        elif side and len(heading.folded) > 1 and _heads_empty_column(heading, lowest):
+            columns.insert(at, own)
+    return columns
+
+
+def _heads_empty_column(heading: Fragment, lowest: list[Fragment]) -> bool:
+    """It must stand beside other headings, and not above them as a heading over a group does."""
+    left = max((f for f in lowest if f.x1 < heading.x0), key=lambda f: f.x1, default=None)
+    right = min((f for f in lowest if f.x0 > heading.x1), key=lambda f: f.x0, default=None)
+    drops = [(other.y1 - heading.y1) / heading.size for other in (left, right) if other]
+    return bool(drops) and (len(drops) == 1 or min(drops) < 1.0) and max(drops) > -2.0
 
 
 def column_of(fragment: Fragment, columns: list[Column]) -> int:

@@ -35,7 +35,7 @@ _LEADER = re.compile(r"(?: ?[.·…_]){4,} ?|…{2,}")
 _GLUED = re.compile(
     r"(?<=,\d{3}\.\d\d)(?=[-(]?\d{1,3}[,.]\d\d)|(?<=\d\))(?=\(?\d{1,3},\d{3})|(?<=\d,\d{3})(?=\(?\d{1,3},\d{3})"
 )
-_LEADING_AMOUNT = re.compile(r"-?\d{1,3}(?:,\d{3})+(\.\d\d)? ")
+_LEADING_AMOUNT = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(\.\d\d)?|\d+\.\d\d%?) ")
 _RANGE = re.compile(r"[\d.]+%? [-–—] [\d.]+%?")
 _FOOTNOTE = re.compile(r"\([1-9a-h]\)")
 _WORD = re.compile(r"\S+")
@@ -74,11 +74,17 @@ class Fragment:
     size: float
     is_figure: bool
     marks: list[Span] = field(default_factory=list)
+    pieces: list[Span] = field(default_factory=list)  # of a wrapped number
+    doubt: str = ""
     index: int = -1  # its node in the page's graph
 
     @property
     def centre(self) -> float:
         return (self.x0 + self.x1) / 2
+
+    @property
+    def printed(self) -> list[Span]:
+        return self.pieces or [self.span]
 
     @property
     def middle(self) -> float:
@@ -129,8 +135,6 @@ def spans_to_fragments(spans: list[Span]) -> list[Fragment]:
     fragments: list[Fragment] = []
     for line in spans_to_lines([part.span for part in parts.values()]):
         fragments += _join_signs([parts[id(span)] for span in line], ends)
-    for index, fragment in enumerate(fragments):
-        fragment.index = index
     return fragments
 
 

@@ -3,9 +3,9 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from finnote_pipeline.detection.borderless.columns import Column, body_columns
+from finnote_pipeline.detection.borderless.columns import Column, body_columns, fit_to_header
 from finnote_pipeline.detection.borderless.fragments import Fragment, Kind
-from finnote_pipeline.detection.borderless.header import HeaderReader, Heading, add_empty_columns
+from finnote_pipeline.detection.borderless.header import HeaderReader, Heading
 from finnote_pipeline.detection.borderless.regions import Region
 from finnote_pipeline.detection.borderless.rows import Row, RowJoiner, row_tree
 from finnote_pipeline.detection.borderless.sheet import Sheet
@@ -26,7 +26,7 @@ class _Slot(NamedTuple):
 
 
 def region_to_grid(sheet: Sheet, region: Region) -> Grid | None:
-    columns = add_empty_columns(region.header, body_columns(region.body, region.header))
+    columns = fit_to_header(region.header, body_columns(region.body, region.header))
     if len(columns) < 2:
         return None
     rows = RowJoiner(sheet, region, columns).rows()
@@ -68,10 +68,11 @@ def _confidence(sheet: Sheet, region: Region, body: list[_Slot]) -> float:
 
 
 def _cell(slot: _Slot, page: int, xs: list[float], ys: list[float]) -> Cell:
-    spans = [fragment.span for fragment in slot.fragments]
+    spans = [span for fragment in slot.fragments for span in fragment.printed]
     box = xs[slot.left], ys[slot.top], xs[slot.right], ys[slot.bottom]
     cell = spans_to_cell(spans, page, box, slot.top, slot.left, slot.bottom - slot.top, slot.right - slot.left)
     cell.marks += tuple(mark.text for fragment in slot.fragments for mark in fragment.marks)
+    cell.doubt = max(fragment.doubt for fragment in slot.fragments)
     return cell
 
 
@@ -103,7 +104,8 @@ def _column_edges(columns: list[Column], headings: list[Heading], fragments: lis
 
 
 def _row_edges(levels: dict[Heading, tuple[int, int]], header_rows: int, rows: list[Row]) -> list[float]:
-    extents = [(min(s.line.y0 for s in row), max(s.line.y1 for s in row)) for row in rows]
+    printed = [[span for strip in row for f in strip.line.fragments for span in f.printed] for row in rows]
+    extents = [(min(span.y0 for span in spans), max(span.y1 for span in spans)) for spans in printed]
     edges: list[float] = []
     if levels:
         extents.insert(0, (min(h.y0 for h in levels), max(h.y1 for h in levels)))

@@ -8,8 +8,7 @@ from itertools import pairwise, product, takewhile
 from math import inf
 
 from finnote_pipeline.detection.borderless.columns import Column
-from finnote_pipeline.detection.borderless.fragments import Fragment, Kind, span_to_fragment
-from finnote_pipeline.detection.borderless.opinion import ALIGNMENT_ODDS
+from finnote_pipeline.detection.borderless.fragments import HAS_YEAR, Fragment, Kind, span_to_fragment
 from finnote_pipeline.detection.borderless.sheet import Sheet, TextLine, is_unit_line, overlap
 from finnote_pipeline.vocabulary import CJK
 
@@ -18,6 +17,8 @@ ALIGNED = 0.7
 OFF_CENTRE = 2.0
 SPACED_LETTERS = 2.6
 WORD_SPACE = 0.36
+
+SPAN_ODDS = 4.0  # how sure the network must be, in log odds, to change the columns of a heading
 _BREAK = re.compile(r" |(?<=[)）日])(?=[\d(（])")
 
 
@@ -50,29 +51,6 @@ class Heading:
         self.fragments += other.fragments
         self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
         self.y0, self.y1 = min(self.y0, other.y0), max(self.y1, other.y1)
-
-
-def add_empty_columns(header: list[TextLine], columns: list[Column]) -> list[Column]:
-    """A heading with nothing under it is a column too, unless it is a loosely set heading of a neighbour."""
-    columns = list(columns)
-    fragments = [fragment for line in reversed(header) for fragment in line.fragments]
-    for fragment in fragments:
-        if any(column.overlap(fragment) > -0.2 * fragment.size for column in columns) or len(fragment.folded) < 2:
-            continue
-        stacked = [f for f in fragments if overlap(f.x0, f.x1, fragment.x0, fragment.x1) > 0]
-        if any(f.y0 > fragment.middle for f in stacked):
-            continue
-        before = [column for column in columns if column.x1 < fragment.x0][-1:]
-        after = [column for column in columns if column.x0 > fragment.x1][:1]
-        peers = [f for f in fragments if f not in stacked and f.y1 > fragment.y0 - fragment.size]
-        level = any(f.y0 < fragment.y1 + fragment.size / 2 and f.y1 > fragment.y0 for f in peers)
-        neighbours = [column for column in before + after if column is not columns[0] or column.is_numeric]
-        if level and all(any(column.overlap(peer) > 0 for peer in peers) for column in neighbours):
-            is_corner = before == columns[:1] and not any(columns[0].overlap(f) > 0 for f in peers)
-            if not (is_corner and fragment.x0 - columns[0].x1 < 3 * fragment.size):
-                columns.append(Column(fragment.x0, fragment.x1, bool(before)))
-                columns.sort(key=lambda column: column.x0)
-    return columns
 
 
 def _period(names: list[str]) -> int | None:
@@ -140,7 +118,7 @@ class HeaderReader:
         span, slack = fragment.span, ALIGNED * fragment.size
         headed = [any(h.covers(self.columns.index(column)) for h in self.placed) for column in met]
         lowest = not all(headed)
-        lowest = lowest and self.sheet.opinion.span_cost(fragment, 1) < 2 * ALIGNMENT_ODDS
+        lowest = lowest and self.sheet.opinion.span_cost(fragment, 1) < SPAN_ODDS
         gaps = {
             m.start(): (span.edges[m.end()] - span.edges[m.start()]) / span.size for m in _BREAK.finditer(span.text)
         }
@@ -187,13 +165,15 @@ class HeaderReader:
         """Take the number of columns that the network is sure of, where some run of that many lies well."""
         cost = partial(self.sheet.opinion.span_cost, heading.fragments[0])
         doubt = cost(heading.last - heading.first + 1)
-        if doubt < ALIGNMENT_ODDS:
+        # Counting many columns is hard for the network, and a date that loses its columns loses them their period.
+        if doubt < SPAN_ODDS or (heading.first < heading.last and HAS_YEAR.search(heading.text)):
             return
-        options = [(doubt - ALIGNMENT_ODDS, heading.first, heading.last)]
+        options = [(doubt - SPAN_ODDS, heading.first, heading.last)]
         for first, last in self._free_runs(heading, line, own, own):
             x0, x1 = self.extents[first][0], self.extents[last][1]
-            off = min(abs((x0 + x1) / 2 - heading.centre), abs(x1 - heading.x1), abs(x0 - heading.x0) + heading.size)
-            options.append((cost(last - first + 1) + 0.3 * off / heading.size, first, last))
+            flush = min(abs(x1 - heading.x1), abs(x0 - heading.x0) + heading.size) / heading.size
+            if (off := min(self._off_centre(heading, first, last), flush)) < OFF_CENTRE:
+                options.append((cost(last - first + 1) + off, first, last))
         _, heading.first, heading.last = min(options)
 
     def _is_aligned(self, heading: Heading, under: Heading) -> bool:
@@ -232,11 +212,18 @@ class HeaderReader:
             return own, own
         best, best_cost = (min([under.first, *met]), max([under.last, *met])), OFF_CENTRE
         for first, last in self._free_runs(heading, line, *best):
-            off = abs((self.extents[first][0] + self.extents[last][1]) / 2 - heading.centre) / size
-            cost = off - self._merit(first, last, heading, line)
+            cost = self._off_centre(heading, first, last) - self._merit(first, last, heading, line)
             if cost < best_cost:
                 best, best_cost = (first, last), cost
         return best
+
+    def _off_centre(self, heading: Heading, first: int, last: int) -> float:
+        """In ems, from the middle of a run of columns or of the headings at its two ends."""
+        middles = [(self.extents[first][0] + self.extents[last][1]) / 2]
+        left, right = self._under(first, heading), self._under(last, heading)
+        if left and right:
+            middles.append((left.centre + right.centre) / 2)
+        return min(abs(middle - heading.centre) for middle in middles) / heading.size
 
     def _free_runs(self, heading: Heading, line: list[Heading], low: int, high: int) -> Iterator[tuple[int, int]]:
         """Runs of headed columns, from low to high at least, that neither cut a heading nor lie under a neighbour."""

@@ -13,11 +13,13 @@ INTERLEAVED = 0.7
 MAX_OPENING_LINES = 12  # of headings and wrapped labels between the header and the first figures
 MAX_HEADER_LINES = 16
 MAX_CORNER_EMS = 17.0
+KEEP_HEADER = 2.5  # log odds: a header line left out costs more than a caption taken in
 
 
 def heads_figures(sheet: Sheet, outline: Outline, line: TextLine) -> bool:
     over = outline.over_figures(line)
-    return bool(over) and weigh(bool(outline.headings(line)), sheet.opinion.role(over, Role.HEADER))
+    headed = bool(outline.headings(line))
+    return bool(over) and weigh(headed, sheet.opinion.role(over, Role.HEADER) + KEEP_HEADER * headed)
 
 
 def header_range(sheet: Sheet, outline: Outline, floor: int, start: int) -> tuple[int, int]:
@@ -69,7 +71,7 @@ def _header_top(sheet: Sheet, outline: Outline, floor: int, lowest: int) -> int:
     for index in range(lowest - 1, max(floor, lowest - MAX_HEADER_LINES) - 1, -1):
         line, header = lines[index], lines[top : lowest + 1]
         steps = sheet.steps(line, lines[index + 1])
-        if steps > MAX_HEADER_GAP + (not outline.is_told_apart(header)) or outline.runs_across(line):
+        if steps > MAX_HEADER_GAP + (not outline.is_told_apart(header)):
             break
         cells = [fragment for fragment in line.fragments if not outline.is_at_margin(fragment)]
         if not cells:
@@ -77,7 +79,7 @@ def _header_top(sheet: Sheet, outline: Outline, floor: int, lowest: int) -> int:
                 break
             continue
         belongs = not _is_text(outline, line, cells) and not _is_above_table(sheet, outline, index, header, cells)
-        if not weigh(belongs, sheet.opinion.role(cells, Role.HEADER)):
+        if not weigh(belongs, sheet.opinion.role(cells, Role.HEADER) + KEEP_HEADER * belongs):
             break
         top = index
     while top > floor and _wraps_corner(sheet, outline, lines[top - 1], lines[top]):
@@ -87,7 +89,7 @@ def _header_top(sheet: Sheet, outline: Outline, floor: int, lowest: int) -> int:
 
 def _is_text(outline: Outline, line: TextLine, cells: list[Fragment]) -> bool:
     """A sentence, a caption or a heading, alone or beside its translation."""
-    if is_caption(line) or line.ends_sentence or line.size > 1.35 * outline.size:
+    if is_caption(line) or line.ends_sentence or outline.runs_across(line) or line.size > 1.35 * outline.size:
         return True
     first = line.fragments[0]
     if first in cells:

@@ -36,7 +36,7 @@ class Outline:
             return True
         start = line.fragments[0]
         for fragment in line.fragments[1:]:
-            if fragment.x0 - start.x1 > self.size and not NUMBERING.fullmatch(start.folded):
+            if fragment.x0 - start.x1 > 0.8 * self.size and not NUMBERING.fullmatch(start.folded):
                 break
             start = fragment
         crosses = start.x1 > max(self.figures_x0 + 1.5 * self.size, line.x0 + MIN_SENTENCE * self.size)

@@ -104,7 +104,11 @@ def _body_end(sheet: Sheet, start: int) -> int:
     outline = Outline(rows)
     for index in range(start + 1, len(lines)):
         line = lines[index]
-        if sheet.steps(lines[index - 1], line) > MAX_BODY_GAP or index - last > MAX_LINES_WITHOUT_FIGURES:
+        if sheet.steps(lines[index - 1], line) > MAX_BODY_GAP:
+            break
+        if index - last > MAX_LINES_WITHOUT_FIGURES and not weigh(
+            False, -sheet.opinion.role(line.fragments, Role.OUTSIDE)
+        ):
             break
         if not line.figures:
             continue

@@ -1,6 +1,5 @@
 """Group a table's body lines into rows, joining labels that wrap above or below their numbers. Scores are log odds."""
 
-import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -15,8 +14,6 @@ CERTAIN = 12.0
 NETWORK_WEIGHT = 1.0
 INTERLEAVED = 0.85  # ems; lines this close overlap, so their cells are set at different heights of one row
 MIN_INDENT = 0.4  # ems
-_UNFINISHED_NUMBER = re.compile(r"[-(]?\d{1,3}(?:,\d{3})*(?:,\d{0,2}|,\d{3}\.\d?)")
-_WHOLE_NUMBER = re.compile(r"[-(]?\d{1,3}(?:,\d{3})+(?:\.\d\d)?\)?")
 
 
 @dataclass(slots=True, eq=False)
@@ -83,13 +80,13 @@ class RowJoiner:
         return rows
 
     def _share_row(self, upper: Strip, lower: Strip) -> bool:
-        """Figures on two lines are one row when they wrap, or when their cells are set at different heights."""
-        if self._is_ruled(upper, lower):
+        """Figures on two lines are one row when their cells are set at different heights."""
+        clash = any(self.columns[column].is_numeric for column in upper.cells.keys() & lower.cells.keys())
+        if clash or self._is_ruled(upper, lower):
             return False
-        shared = [column for column in upper.cells.keys() & lower.cells.keys() if self.columns[column].is_numeric]
-        if not shared:
-            return lower.line.middle - upper.line.middle < INTERLEAVED * upper.line.size
-        return any(_is_one_number(upper.cells[c][-1].folded, lower.cells[c][0].folded) for c in shared)
+        step = (lower.line.middle - upper.line.middle) / upper.line.size
+        wraps = any(f.pieces for f in upper.line.figures + lower.line.figures)
+        return step < INTERLEAVED * (1 + wraps)
 
     def _is_ruled(self, upper: Strip, lower: Strip) -> bool:
         first = self.columns[max(self.label_column, 0)]
@@ -137,11 +134,6 @@ class RowJoiner:
             return 2.5 - steps
         usual = min(self.row_step or step, 1.25 * step / steps)
         return -0.1 * steps - min(8.0, 10 * max(step / usual - 1.15, 0.0))
-
-
-def _is_one_number(head: str, tail: str) -> bool:
-    broken = _UNFINISHED_NUMBER.fullmatch(head) or tail[0] in ".,"
-    return bool(broken and _WHOLE_NUMBER.fullmatch(head + tail) and not _UNFINISHED_NUMBER.fullmatch(tail))
 
 
 def row_tree(sheet: Sheet, rows: list[Row]) -> dict[int, int]:
