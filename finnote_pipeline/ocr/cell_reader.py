@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pymupdf
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from finnote_pipeline.layout.lines import spans_to_lines
 from finnote_pipeline.model.page import Box, Frame, Span, union
@@ -32,6 +32,11 @@ CONTEXT = 1.5  # heights of a glyph to either side of an amount in a sentence
 class CellReading(NamedTuple):
     text: str
     confidence: float
+
+
+def noted(cell: Cell, note: str, text: str | None = None) -> Cell:
+    """The cell with a record of how it was read, and with new text if it is given."""
+    return replace(cell, text=text or cell.text, evidence="; ".join(filter(None, [cell.evidence, note])))
 
 
 class CellReader:

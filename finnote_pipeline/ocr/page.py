@@ -21,6 +21,8 @@ FIRST_LENS = Lens(fill=0.66, blur=0.7)
 SAMPLE = 6  # runs of print that are read to tell which way up a page is, or whether a picture is a table
 MIN_AMOUNTS = 2
 SURELY_UPRIGHT = 0.96
+UNSURE, UNSURE_SHARE = 0.9, 0.22  # a scan is poor if this share of its words and amounts is read less surely than this
+POOR_SCAN = 0.8  # the most confidence that anything on a poor scan gets
 SAME_SIZE = 0.14  # sizes judged from ink are this uncertain
 NUMBERING_GAP = 1.3  # ems
 
@@ -35,6 +37,7 @@ def read_picture(picture: Picture, foreign: list[Letter], only_table: bool) -> P
     scale = sheet.picture.scale
     spans = [] if only_table and not _has_amounts(sheet) else _read_phrases(sheet, foreign)
     _settle_sizes(spans)
+    _distrust_if_poor(spans)
     verticals = [_in_points(rule, scale) for rule in sheet.verticals]
     lines = [_with_numbering_joined(line, verticals) for line in spans_to_lines(_without_stray_dashes(spans))]
     mend_separators(spans)
@@ -93,6 +96,14 @@ def _upright(picture: Picture) -> Sheet:
 def _legibility(sheet: Sheet) -> float:
     scores = [sheet.read(box, FIRST_LENS).score for box in sheet.sample(SAMPLE)]
     return sum(scores) / len(scores) if scores else 0.0
+
+
+def _distrust_if_poor(spans: list[Span]) -> None:
+    """Where much is read unsurely, what is read surely is often wrong too."""
+    unsure = [span.confidence < UNSURE for span in spans if len(span.text) > 3]
+    if sum(unsure) > max(3, UNSURE_SHARE * len(unsure)):
+        for span in spans:
+            span.confidence = min(span.confidence, POOR_SCAN)
 
 
 def _settle_sizes(spans: list[Span]) -> None:

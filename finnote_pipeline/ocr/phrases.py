@@ -51,13 +51,14 @@ def is_dash(box: PixelBox, glyph: float) -> bool:
     return _height(box) <= FLAT * glyph and width >= max(1.3 * _height(box), 0.2 * glyph)
 
 
-def is_numeral_one(ink: Pixels, box: PixelBox, glyph: float) -> bool:
-    """Whether it is 一、 by itself, which is too flat for the recognizer."""
-    x0, y0, x1, y1 = box
+def count_bars(ink: Pixels, box: PixelBox, glyph: float) -> int:
+    """1, 2 or 3 for 一、 二、 or 三、 by itself, which the recognizer makes little of; otherwise 0."""
+    x0, y0, _, y1 = box
     columns = inked_columns(ink, box)
-    if len(columns) != 2 or columns[0][1] - columns[0][0] < SMALL * glyph or not _ends_in_pause(ink, box, glyph):
-        return False
-    return bool(ink[y0:y1, x0 : columns[0][1]].any(axis=1).sum() <= FLAT * glyph)
+    if len(columns) != 2 or columns[0][1] - x0 < SMALL * glyph or not _ends_in_pause(ink, box, glyph):
+        return 0
+    _, _, widths, heights, _ = blobs(ink[y0:y1, x0 : columns[0][1]]).T
+    return len(widths) if len(widths) < 4 and (widths > 2.5 * heights).all() else 0
 
 
 def inked_columns(ink: Pixels, box: PixelBox) -> list[list[int]]:

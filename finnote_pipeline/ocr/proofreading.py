@@ -7,6 +7,7 @@ from functools import cache
 import opencc
 
 from finnote_pipeline import vocabulary
+from finnote_pipeline.ocr.font_audit import is_common
 from finnote_pipeline.ocr.opencv import PixelBox
 from finnote_pipeline.ocr.recognizer import Guess, Pixels, Reading, alphabet
 from finnote_pipeline.vocabulary import CJK, fold_in_place
@@ -117,7 +118,9 @@ def _settled(guess: Guess, fits: dict[str, float]) -> Guess:
     best = [character for character, length in fits.items() if length == max(fits.values())]
     if len(best) != 1:
         return guess
-    is_variant = fold_in_place(guess.character) == fold_in_place(best[0]) != guess.character and best[0] in _known()
+    is_variant = fold_in_place(guess.character) == fold_in_place(best[0]) != guess.character and is_common(
+        guess.character
+    )
     return guess._replace(character=guess.character if is_variant else best[0], score=max(guess.score, MENDED))
 
 

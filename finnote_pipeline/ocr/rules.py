@@ -10,6 +10,7 @@ from finnote_pipeline.ocr.recognizer import Pixels
 SHORTEST = 3.0
 LONG = 4.5
 SHORTEST_DIVIDER = 1.3  # a vertical rule between two horizontal ones
+NARROWEST_TABLE = 9.0  # square seals are narrower
 THICKEST = 0.5
 DOT_GAP = 0.35
 THINNEST_LETTER = 0.25
@@ -95,7 +96,8 @@ def _crossings(rule: Rule, others: list[Rule], glyph: float) -> list[float]:
 
 def _is_divider(rule: Rule, horizontals: list[Rule], glyph: float) -> bool:
     slack = SAME_LINE * glyph
-    met = [at for at in _crossings(rule, horizontals, glyph) if rule.start - slack <= at <= rule.end + slack]
+    wide = [other for other in horizontals if other.end - other.start > NARROWEST_TABLE * glyph]
+    met = [at for at in _crossings(rule, wide, glyph) if rule.start - slack <= at <= rule.end + slack]
     return len(met) > 1 and met[-1] - met[0] > glyph
 
 

@@ -1,11 +1,11 @@
 """Read again, sharper, the cells of a scanned table that its sums do not vouch for.
 
 An amount's digits change only to what the recognizer read, and only if its sums then hold. An amount in no sum is
-let through only if two sure readings agree. Sums cannot see a wrong label, so doubtful labels are read again too.
+let through only if two sure readings agree. On a poor scan two readings can share a mistake, so only sums count.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,21 +15,17 @@ from msgspec.structs import replace
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.page import Frame
 from finnote_pipeline.model.table import Cell, Table
-from finnote_pipeline.ocr.cell_reader import CellReader, CellReading, Place
+from finnote_pipeline.ocr.cell_reader import CellReader, CellReading, Place, noted
 from finnote_pipeline.ocr.figures import column_places, decimal_mark, in_form, is_figures, is_malformed, numeral
+from finnote_pipeline.ocr.labels import is_plainly_named, label_doubt, reread_labels
+from finnote_pipeline.ocr.page import POOR_SCAN
 from finnote_pipeline.ocr.proofreading import UNREAD
 from finnote_pipeline.parsing.opening import open_report
-from finnote_pipeline.vocabulary import fold
 
 Evaluate = Callable[[Table], tuple[list[Fact], list[Check]]]
 
 SURE_DIGITS = 0.9
-SURE_LABEL = 0.97
-LEGIBLE_LABEL = 0.8
-POOR_SCAN = 0.25  # where this share of the amounts is read unsurely, two readings can agree on a wrong digit
 MAX_TRIALS = 16
-
-_NUMBERING = re.compile(r"^\(?\w{1,2}[、.)](?!\d)|^[-一](?=\w{3})")
 
 
 @dataclass
@@ -86,16 +82,15 @@ def read_again(
     outcome = _Outcome.of(_with_cells(table, _mended_cells(table, form)), evaluate)
     if not outcome.facts:
         return outcome.table, outcome.facts, outcome.checks
+    scanned = [cell for cell in table.cells if cell.confidence < 1]
+    poor_pages = {cell.page for cell in scanned} - {cell.page for cell in scanned if cell.confidence > POOR_SCAN}
     with open_report(path) as document:
         reader = CellReader(document, table, frames, ocr_cache)
-        labels = _reread_labels(outcome, reader)
-        if any(cell.text != _cells(outcome.table)[_place(cell)].text for cell in labels):
+        if labels := reread_labels(outcome.table, outcome.facts, reader, poor_pages):
             outcome = _Outcome.of(_with_cells(outcome.table, labels), evaluate)
-        else:
-            outcome.table = _with_cells(outcome.table, labels)
-        readings = _reread_amounts(outcome, reader, form)
+        readings = _reread_amounts(outcome, reader, form, poor_pages)
     outcome = _with_sums_mended(outcome, readings, evaluate, form)
-    return _judged(outcome, readings, form)
+    return _judged(outcome, readings, form, poor_pages)
 
 
 def _place(cell: Cell) -> Place:
@@ -111,10 +106,6 @@ def _with_cells(table: Table, changed: Iterable[Cell]) -> Table:
     return replace(table, cells=[by_place.get(_place(cell), cell) for cell in table.cells])
 
 
-def _noted(cell: Cell, note: str, text: str | None = None) -> Cell:
-    return replace(cell, text=text or cell.text, evidence="; ".join(filter(None, [cell.evidence, note])))
-
-
 def _is_amount(cell: Cell, table: Table) -> bool:
     """Whether OCR read a number here, well or badly."""
     digits = sum(map(str.isdigit, cell.text))
@@ -124,54 +115,22 @@ def _is_amount(cell: Cell, table: Table) -> bool:
 
 def _mended_cells(table: Table, form: _Form) -> list[Cell]:
     return [
-        _noted(cell, f"OCR read {cell.text!r}; separators mended to the column's form", mended)
+        noted(cell, f"OCR read {cell.text!r}; separators mended to the column's form", mended)
         for cell in table.cells
         if _is_amount(cell, table) and (mended := form.mended(cell.text, cell.column)) != cell.text
     ]
 
 
-def _reread_labels(outcome: _Outcome, reader: CellReader) -> list[Cell]:
-    """Doubtful labels, and every header with a digit, which dates a column. Two readings of three carry a label."""
-    table, stated = outcome.table, {(fact.row, fact.column) for fact in outcome.facts}
-    rows = {row for row, _ in stated}
-    labels = [
-        cell
-        for cell in table.cells
-        if table.source == "table" and cell.confidence < 1 and any(map(str.isalnum, cell.text))
-        if (
-            cell.confidence < SURE_LABEL or any(map(str.isdigit, cell.text))
-            if cell.row < table.header_rows
-            else cell.confidence < SURE_LABEL and cell.row in rows and _is_label(cell) and _place(cell) not in stated
-        )
-    ]
-    readings = reader.read(labels, lambda cell, reading: _words(reading.text) == _words(cell.text))
-    return [_label_by_vote(cell, readings[_place(cell)]) for cell in labels]
-
-
-def _is_label(cell: Cell) -> bool:
-    return sum(map(str.isalpha, cell.text)) > max(1, sum(map(str.isdigit, cell.text)))
-
-
-def _words(text: str) -> str:
-    return "".join(filter(str.isalnum, _NUMBERING.sub("", fold(text))))
-
-
-def _label_by_vote(cell: Cell, readings: list[CellReading]) -> Cell:
-    every = [CellReading(cell.text, cell.confidence), *readings]
-    words, votes = Counter(_words(reading.text) for reading in every).most_common(1)[0]
-    best = max((reading for reading in every if _words(reading.text) == words), key=lambda reading: reading.confidence)
-    if not words or votes < 2 or best.confidence < LEGIBLE_LABEL:
-        return replace(cell, doubt=cell.doubt or f"OCR cannot read the label {cell.text!r} with certainty")
-    return cell if words == _words(cell.text) else _noted(cell, f"OCR first read {cell.text!r}", best.text)
-
-
-def _reread_amounts(outcome: _Outcome, reader: CellReader, form: _Form) -> dict[Place, list[CellReading]]:
+def _reread_amounts(
+    outcome: _Outcome, reader: CellReader, form: _Form, poor_pages: set[int]
+) -> dict[Place, list[CellReading]]:
     stated = {(fact.row, fact.column) for fact in outcome.facts}
     columns = {column for _, column in stated}
     suspects = [
         cell
         for cell in outcome.table.cells
         if cell.confidence < 1 and not outcome.vouches_for(_place(cell))
+        if cell.page not in poor_pages or _place(cell) in outcome.failed or form.rejects(cell.text, cell.column)
         if _place(cell) in stated or (cell.column in columns and _is_amount(cell, outcome.table))
     ]
 
@@ -223,38 +182,32 @@ def _rivals(cell: Cell, readings: list[CellReading], form: _Form) -> list[tuple[
             support[reading.text.replace("\n", "")] += 1 + reading.confidence
     own = support.pop(cell.text.replace("\n", ""), 0.0)
     note = f"OCR first read {cell.text!r}; the sums hold with a sharper reading"
-    return [(weight - own, _noted(cell, note, text)) for text, weight in support.items()]
+    return [(weight - own, noted(cell, note, text)) for text, weight in support.items()]
 
 
 def _judged(
-    outcome: _Outcome, readings: dict[Place, list[CellReading]], form: _Form
+    outcome: _Outcome, readings: dict[Place, list[CellReading]], form: _Form, poor_pages: set[int]
 ) -> tuple[Table, list[Fact], list[Check]]:
     """Say of each OCR fact whether it still needs a sum, and why it must go to review if it must."""
     table, cells = outcome.table, _cells(outcome.table)
-    scanned = [cells[place] for fact in outcome.facts if (place := (fact.row, fact.column)) in cells]
-    is_poor = sum(cell.confidence < SURE_DIGITS for cell in scanned) > max(1, POOR_SCAN * len(scanned))
     doubted = [cell for cell in table.cells if cell.doubt and cell.confidence < 1 and _place(cell) not in readings]
     facts = []
     for fact in outcome.facts:
         place = fact.row, fact.column
-        doubt = fact.doubt or next((cell.doubt for cell in doubted if _heads(cell, place, table)), "")
-        confirmed = False
-        if place in readings and not outcome.vouches_for(place):
+        doubt, confirmed = fact.doubt or label_doubt(fact, doubted, table.header_rows), False
+        if fact.page in poor_pages:
+            if not (outcome.vouches_for(place) and is_plainly_named(fact, table)):
+                doubt = doubt or "the scan is too poor to be sure of this amount and its labels"
+        elif place in readings and not outcome.vouches_for(place):
             cell, read = cells[place], readings[place]
-            confirmed = not is_poor and not form.rejects(cell.text, cell.column) and _agree(cell, read, form)
+            confirmed = _agree(cell, read, form)
             said = ", ".join(repr(reading.text) for reading in read)
-            cells[place] = _noted(cell, "two OCR readings agree" if confirmed else f"OCR read it again as {said}")
+            cells[place] = noted(cell, "two OCR readings agree" if confirmed else f"OCR read it again as {said}")
             if place in outcome.held - outcome.failed and not _has_majority(cell, read):
                 doubt = doubt or "OCR readings differ, and its sum holds only within rounding"
         evidence = cells[place].evidence if place in cells and cells[place].evidence else fact.evidence
         facts.append(replace(fact, doubt=doubt, needs_sum=fact.needs_sum and not confirmed, evidence=evidence))
     return _with_cells(table, cells.values()), facts, outcome.checks
-
-
-def _heads(label: Cell, place: Place, table: Table) -> bool:
-    if label.row < table.header_rows:
-        return label.column <= place[1] < label.column + label.column_span
-    return label.row <= place[0] < label.row + label.row_span and label.column < place[1]
 
 
 def _agree(cell: Cell, readings: list[CellReading], form: _Form) -> bool:

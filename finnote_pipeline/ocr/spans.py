@@ -6,7 +6,7 @@ from functools import partial
 from finnote_pipeline.model.page import Span
 from finnote_pipeline.ocr.figures import is_figures
 from finnote_pipeline.ocr.opencv import PixelBox
-from finnote_pipeline.ocr.phrases import inked_columns, is_dash, is_numeral_one
+from finnote_pipeline.ocr.phrases import count_bars, inked_columns, is_dash
 from finnote_pipeline.ocr.proofreading import UNREAD, as_figures, is_traditional, with_known_words, with_unread_marked
 from finnote_pipeline.ocr.recognizer import Guess, Reading
 from finnote_pipeline.ocr.sheet import Lens, Sheet
@@ -29,11 +29,13 @@ def read_phrase(sheet: Sheet, box: PixelBox, lens: Lens) -> Reading:
     x0, _, x1, _ = box
     if is_dash(box, sheet.glyph):
         return Reading([Guess("-", (x0 + x1) / 2, SIGN_SCORE)])
-    if is_numeral_one(sheet.ink, box, sheet.glyph):
-        return Reading([Guess("一", x0 + (x1 - x0) / 3, SIGN_SCORE), Guess("、", x1, SIGN_SCORE)])
+    if bars := count_bars(sheet.ink, box, sheet.glyph):
+        return Reading([Guess("一二三"[bars - 1], x0 + (x1 - x0) / 3, SIGN_SCORE), Guess("、", x1, SIGN_SCORE)])
     first = sheet.read(box, lens)
     if first.text in ("$", "S"):
         return Reading([Guess("$", (x0 + x1) / 2, SIGN_SCORE)])
+    if re.fullmatch("[(（][-－—]?", first.text) and x1 - x0 > sheet.glyph:  # the first line of a wrapped （一）
+        return Reading([Guess("（", x0, first.score), Guess("一", x1 - sheet.glyph / 2, first.score)])
     if not _is_legible(first) and x1 - x0 < LONE_WIDTH * sheet.glyph:
         return next((other for other in map(partial(sheet.read, box), LONE_LENSES) if _is_legible(other)), first)
     if _lacks_digits(first, sheet, box):

@@ -1,0 +1,84 @@
+"""The first reading is spoilt on purpose, and the page itself says what is true."""
+
+from decimal import Decimal
+
+import pytest
+from msgspec import msgpack
+from scanning import ROWS, note_page, saved, scan_of, scanned_page
+
+from finnote_pipeline import stages
+from finnote_pipeline.model.document import Overrides
+from finnote_pipeline.model.page import ParsedReport
+
+NO_TOTAL = [*ROWS[:-1], ("在产品", "90,125.40", "81,006.75")]
+MISPRINTED = [*ROWS[:-1], ("合计", "5,339,313.63", "3,106,073.69")]
+
+
+@pytest.fixture(scope="module")
+def extract(tmp_path_factory):
+    ocr_cache, scans = tmp_path_factory.mktemp("ocr"), {}
+
+    def run(rows, misread=None, confidence=0.95, everywhere=1.0, turn=0):
+        if (key := (tuple(rows), turn)) not in scans:
+            path = saved(scanned_page(scan_of(note_page(rows), 1.0, turn)), tmp_path_factory.mktemp("scan"))
+            scans[key] = path, msgpack.encode(stages.parse(path, ocr_cache))
+        path, parsed = scans[key][0], msgpack.decode(scans[key][1], type=ParsedReport)
+        for span in parsed.pages[0].spans:
+            span.confidence = min(span.confidence, everywhere)
+            if misread and span.text in misread:
+                span.text, span.confidence = misread[span.text], confidence
+        document = stages.find_regions("scan", parsed, Overrides())
+        extraction = stages.normalize(document, stages.structure_tables(document), path, ocr_cache)
+        facts = {(fact.row, fact.column): fact for fact in extraction.facts}
+        return facts, [check for check in extraction.checks if abs(check.printed - check.expected) > check.tolerance]
+
+    return run
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+def test_misread_digits_are_mended_when_the_sum_then_holds(extract, turn):
+    facts, failed = extract(ROWS, {"1,204,518.36": "1,204,318.36", "615,930.42": "615,980.42"}, turn=turn)
+    assert not failed
+    assert (facts[1, 1].value, facts[4, 1].value) == (Decimal("1204518.36"), Decimal("615930.42"))
+    assert "1,204,318.36" in facts[1, 1].evidence
+
+
+def test_a_last_digit_that_hides_within_rounding_is_mended(extract):
+    facts, _ = extract(ROWS, {"615,930.42": "615,930.43"})
+    assert facts[4, 1].value == Decimal("615930.42")
+
+
+def test_a_comma_read_as_a_dot_is_mended_by_its_column(extract):
+    facts, failed = extract(ROWS, {"615,930.42": "615,930,42"})
+    assert (facts[4, 1].value, failed) == (Decimal("615930.42"), [])
+
+
+def test_no_digit_is_invented_to_make_a_misprinted_sum_hold(extract):
+    facts, failed = extract(MISPRINTED)
+    assert [check.printed for check in failed] == [Decimal("5339313.63")]
+    assert [facts[row, 1].raw_text for row in range(1, 6)] == [row[1] for row in MISPRINTED[1:]]
+
+
+def test_without_a_sum_only_amounts_read_twice_alike_are_let_through(extract):
+    facts, _ = extract(NO_TOTAL, {"90,125.40": "90,725.40"})
+    assert [place for place, fact in facts.items() if fact.needs_sum] == [(5, 1)]
+    assert facts[5, 1].value == Decimal("90725.40")
+    assert "90,125.40" in facts[5, 1].evidence
+
+
+def test_a_doubtful_label_is_read_again(extract):
+    facts, _ = extract(ROWS, {"原材料": "原村科"}, confidence=0.85)
+    assert facts[1, 1].row_path == ("原材料",)
+
+
+def test_on_a_poor_scan_agreement_is_not_enough(extract):
+    facts, _ = extract(NO_TOTAL, everywhere=0.8)
+    assert len(facts) == 9
+    assert all("too poor" in fact.doubt for fact in facts.values())
+
+
+def test_second_readings_are_cached(extract, recognitions):
+    first = extract(NO_TOTAL)
+    recognitions.clear()
+    assert extract(NO_TOTAL) == first
+    assert not recognitions
