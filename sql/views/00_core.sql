@@ -5,7 +5,7 @@ CREATE OR REPLACE MACRO alias_key(alias) AS regexp_replace(lower(alias), '[\s.,(
 CREATE OR REPLACE VIEW reports AS -- One row for each published file.
 WITH derived AS (
     SELECT alias_key(alias) AS alias, min(company_id) AS company_id FROM companies WHERE added_by = 'finnote' GROUP BY 1
-), chosen AS (
+), chosen AS NOT MATERIALIZED ( -- materialized, it breaks DuckDB 1.4 and 1.5 when this view is used inside another
     SELECT alias_key(alias) AS alias, min(company_id) AS company_id FROM companies WHERE added_by <> 'finnote' GROUP BY 1
 ), named AS (
     SELECT r.*, coalesce(r.company_code, derived.company_id, r.report_id) AS own_id
