@@ -73,21 +73,24 @@ class AsideReader:
             alike = alike[:-1]  # the bracket repeats the foreign amount, not its equivalent
         twins = alike[-len(members) :]
         is_blank = all(amount.is_blank for _, amount in members)
-        unmatched = len(twins) < len(members) or (not is_blank and self._splits_series(twins[0], alike))
-        for (_, amount), twin in zip(members, [twins[0]] * (len(members) - len(twins)) + twins, strict=True):
+        unmatched = len(twins) < len(members) or (not is_blank and self._has_rival(twins[0], alike, members[0][1]))
+        for (clause, amount), twin in zip(members, [twins[0]] * (len(members) - len(twins)) + twins, strict=True):
             doubt = AMBIGUOUS if unmatched else twin.doubt
-            self.add(
-                replace(twin, amount=amount, when=self._like(twin, when), twin=twin, is_compared=True, doubt=doubt)
+            mention = replace(
+                twin, amount=amount, when=self._like(twin, when), twin=twin, is_compared=True, doubt=doubt
             )
+            self.add(self._with_own_name(mention, clause))
         compared = self.mentions[-1]
         for member in extras:
             self._add_remark(*member, compared, None)
         current = self.dater.calendar.current
         for mention in alike:
             mention.is_compared = True
-            misdated = mention.when is None or mention.when.is_event or mention.when.end <= when.end
-            if mention in twins and misdated and when.end < current.end:
-                mention.when = current
+            if mention in twins and when.end < current.end:
+                if mention.when is None or mention.when.is_event:
+                    mention.when = current
+                elif mention.when.end <= when.end:
+                    mention.doubt = AMBIGUOUS  # both cannot be of the earlier period
 
     def _without_extras(self, members: list[_Member], earlier: list[Mention]) -> tuple[list[_Member], list[_Member]]:
         """A bracket may go on, after its comparatives, to amounts with names of their own."""
@@ -102,13 +105,23 @@ class AsideReader:
             return replace(self.dater.calendar.in_year_of(twin.when, when), label=when.label)
         return when
 
-    def _splits_series(self, first: Mention, alike: list[Mention]) -> bool:
-        """Whether the bracket has fewer amounts than the series that it follows."""
+    def _has_rival(self, first: Mention, alike: list[Mention], compared: Amount) -> bool:
+        """Whether the bracket could as well be about the amount before: it ends their series, or their phrase."""
         index = alike.index(first)
-        if index == 0 or first.twin is not None:
+        if index == 0 or first.twin is not None or first.amount.is_blank:
             return False
-        joint = self.text.grammar.joint
-        return joint.fullmatch(self.text.folded, alike[index - 1].amount.end, first.amount.start) is not None
+        folded, _, grammar = self.text
+        gap = alike[index - 1].amount.end, first.amount.start
+        is_distant = not folded[alike[-1].amount.end : compared.start].lstrip().startswith("(")
+        return bool(grammar.joint.fullmatch(folded, *gap) or (is_distant and not grammar.pause.search(folded, *gap)))
+
+    def _with_own_name(self, mention: Mention, clause: Clause) -> Mention:
+        """ "A reversal of $9 (2020: an allowance of $7)" is two items."""
+        name = self.namer.name(clause)
+        if name.path and not mention.amount.is_blank and mention.amount.quantity != "ratio":
+            if not any(label.lower() in own.lower() for label in name.path for own in mention.item.path):
+                mention.item, mention.measure = Item(name.path, mention.item.parent), name.measure
+        return mention
 
     def _are_alike(self, one: Amount, other: Amount) -> bool:
         """Whether two amounts are in one currency. A bare 元 is 人民币."""

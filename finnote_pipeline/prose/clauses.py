@@ -80,13 +80,19 @@ class _Parser:
                     lifted.append(Token(Kind.WORDS, tokens[index].start, tokens[close].end))
             elif host := self._host(lifted, inner):
                 host.asides.append(inner)
+            elif self._opens_with_time(inner):  # 无抵押借款（2023年：5元） compares with an unspoken nil
+                at = tokens[index].start
+                lifted.append(Amount(Kind.AMOUNT, at, at, "nil", is_blank=True, asides=[inner]))
             else:
                 lifted += self._lift_brackets(inner)
             index = close + 1
         return lifted
 
+    def _opens_with_time(self, tokens: list[Token]) -> bool:
+        return next(token for token in tokens if not self._is_space(token)).kind is Kind.TIME
+
     def _host(self, earlier: list[Token], inner: list[Token]) -> Amount | None:
-        """None where the bracket gives the amount of the words before it: 甲公司（100万元）, 无抵押（2023年：5元）."""
+        """None where the bracket gives the amount of the words before it: 甲公司（100万元）."""
         solid = [token for token in inner if not self._is_space(token)]
         dated = any(token.kind is Kind.TIME for token in solid)
         for distance, token in enumerate(token for token in reversed(earlier) if not self._is_space(token)):

@@ -29,13 +29,40 @@ class _Named(NamedTuple):
     whens: list[When]
     start: int
     end: int
-    is_local: bool  # it is for the next amount alone: 较上年的100元, or a bracket's "2023: 100"
 
 
 @dataclass
 class Dater:
     text: Text
     calendar: Calendar
+
+    def without_other_times(self, tokens: list[Token]) -> list[Token]:
+        """Maturities, terms and the base of a comparison are words of a name, not periods."""
+        first_amount = next((token.start for token in tokens if token.kind is Kind.AMOUNT), len(self.text.folded))
+        other = {
+            token.start
+            for series in time_series(tokens, self.text)
+            if self._is_other(series, follows_amount=series[0].start > first_amount)
+            for token in series
+        }
+        return [Token(Kind.WORDS, token.start, token.end) if token.start in other else token for token in tokens]
+
+    def _is_other(self, series: list[Token], follows_amount: bool) -> bool:
+        folded, _, grammar = self.text
+        start, end = series[0].start, series[-1].end
+        if grammar.after_other_time.match(folded, end):
+            return True
+        if self._is_base(start):
+            return grammar.owns_amount.match(folded, end) is None
+        first = self.calendar.resolve(folded[start : series[0].end], grammar)
+        if not first.is_year or first.start <= self.calendar.current.end:
+            return False
+        return follows_amount or not (grammar.is_chinese or grammar.time_preposition.match(folded, start))
+
+    def _is_base(self, start: int) -> bool:
+        return (
+            self.text.grammar.before_other_time.search(self.text.folded, max(start - CUE_REACH, 0), start) is not None
+        )
 
     def date(self, clauses: list[Clause], inherited: list[When]) -> list[ClauseTime]:
         """A time after the amounts is theirs. A time before them holds until another takes its place."""
@@ -51,9 +78,9 @@ class Dater:
 
     def opening(self, tokens: list[Token]) -> list[When]:
         """The time that a sentence opens with, which the next may still be about."""
-        for named in self._periods(tokens)[:1]:
+        for named in self._periods(self.without_other_times(tokens))[:1]:
             if self.text.grammar.before_opening_time.fullmatch(self.text.folded, 0, named.start):
-                return named.whens
+                return self._as_cited(named, tokens).whens
         return []
 
     def _leading_times(self, clauses: list[Clause]) -> list[list[When]]:
@@ -68,8 +95,10 @@ class Dater:
                 lead_in = None if found else self._leading([token for token in tokens if token.end <= at], [])
                 in_force = opening = lead_in.whens if lead_in else opening
                 tokens = [token for token in tokens if token.start > at]
+            elif clause.has(Kind.STOP) and in_force and in_force[0].is_relative and in_force[0].nature == "stock":
+                in_force = []
             named = self._leading(tokens, in_force)
-            if named and not named.is_local:
+            if named and not self._is_base(named.start):  # 较上年的100元 dates that amount alone
                 in_force = named.whens
                 opening = opening if found or ITEM_BREAK in words else in_force
             elif named is None and self.text.grammar.comparison.search(words):
@@ -78,66 +107,75 @@ class Dater:
         return found
 
     def _periods(self, tokens: list[Token]) -> list[_Named]:
-        """The series of times that are not maturities, terms or the base of a comparison."""
-        folded, _, grammar = self.text
-        found = []
-        for series in time_series(tokens, self.text):
-            start, end = series[0].start, series[-1].end
-            is_other = grammar.before_other_time.search(folded, max(start - CUE_REACH, 0), start) is not None
-            owns_amount = grammar.owns_amount.match(folded, end) is not None
-            if (owns_amount or not is_other) and not grammar.after_other_time.match(folded, end):
-                is_local = owns_amount and (is_other or (folded[start - 1] == "(" and series[0] is not tokens[0]))
-                found.append(_Named(self.calendar.resolve_series(series, self.text), start, end, is_local))
-        return found
+        return [
+            _Named(self.calendar.resolve_series(series, self.text), series[0].start, series[-1].end)
+            for series in time_series(tokens, self.text)
+        ]
 
     def _leading(self, tokens: list[Token], in_force: list[When]) -> _Named | None:
-        """The last time before an amount, unless it only describes something: 2019年发行的债券."""
+        """The last time before an amount that does more than describe something."""
         chosen: _Named | None = None
         for named in self._periods(tokens):
-            known, first = chosen.whens if chosen else in_force, named.whens[0]
-            pauses = [token for token in tokens if token.kind in _PAUSES]
-            in_own_phrase = not any(pause.start >= named.end for pause in pauses)
-            if self.text.grammar.describing.match(self.text.folded, named.end, tokens[-1].end) and not named.is_local:
-                is_balance_day = first.nature == "stock" and named.whens[-1].end == self.calendar.current.end
-                stopped = chosen is None and any(p.kind is Kind.STOP and p.end <= named.start for p in pauses)
-                contradicts = known and not known[0].is_event and (first.is_event or first.end != known[0].end)
-                if (known and not in_own_phrase) or (contradicts and not is_balance_day and not stopped):
-                    continue
-            if chosen and not named.is_local and self._is_vaguer(named, chosen):
-                continue
-            chosen = named
+            named = self._as_cited(named, tokens)
+            known = chosen.whens if chosen else in_force
+            if not known or self._is_base(named.start) or not self._yields_to(known, named, tokens, chosen):
+                chosen = named
         return chosen
 
-    def _is_vaguer(self, named: _Named, chosen: _Named) -> bool:
-        """期初 in 本期确认的期初余额中的收入, or 本年 after 于2024年度, adds nothing."""
-        between = self.text.folded[chosen.end : named.start]
-        same = [(when.start, when.end) for when in named.whens] == [(when.start, when.end) for when in chosen.whens]
-        return same or (named.whens[0].end < chosen.whens[0].end and "," not in between and "的" in between)
+    def _phrase_around(self, named: _Named, tokens: list[Token]) -> tuple[int, int]:
+        pauses = [token for token in tokens if token.kind in _PAUSES]
+        start = max((pause.end for pause in pauses if pause.end <= named.start), default=tokens[0].start)
+        return start, min((pause.start for pause in pauses if pause.start >= named.end), default=tokens[-1].end)
+
+    def _as_cited(self, named: _Named, tokens: list[Token]) -> _Named:
+        """The date of a resolution or an agreement that the sentence relies on: 根据2024年5月8日股东大会决议."""
+        start, end = self._phrase_around(named, tokens)
+        if named.whens[0].is_event and end < tokens[-1].end:
+            if self.text.grammar.citation.match(self.text.folded, start, end):
+                return named._replace(whens=[replace(named.whens[-1], is_cited=True)])
+        return named
+
+    def _yields_to(self, known: list[When], named: _Named, tokens: list[Token], chosen: _Named | None) -> bool:
+        """Whether a time only describes: 于2024年12月31日，2019年发行的债券, or 本期确认的期初余额中的收入."""
+        folded, _, grammar = self.text
+        first, (start, end) = named.whens[0], self._phrase_around(named, tokens)
+        if first.is_cited or known[0].is_cited:
+            return not known[0].is_event
+        if [(when.start, when.end) for when in named.whens] == [(when.start, when.end) for when in known]:
+            return chosen is not None
+        in_own_phrase, opens_phrase = (
+            end == tokens[-1].end,
+            grammar.only_a_subject.fullmatch(folded, start, named.start),
+        )
+        if first.is_relative and not opens_phrase:
+            describes_more = (
+                chosen and chosen.start >= start and grammar.describing.match(folded, chosen.end, named.start)
+            )
+            return not in_own_phrase or bool(describes_more and first.end < known[0].end)
+        stopped = chosen is None and any(token.kind is Kind.STOP and token.end <= named.start for token in tokens)
+        is_balance_known = known[0].nature == "stock" and first.nature != "stock" and not first.is_relative
+        describes = grammar.describing.match(folded, named.end, end) is not None
+        return describes and not stopped and (is_balance_known or (first.is_event and not known[0].is_event))
 
     def _trailing(self, clause: Clause) -> list[When]:
-        grammar, tokens = self.text.grammar, clause.after
+        (folded, _, grammar), tokens = self.text, clause.after
         stops = (Kind.STOP, Kind.PARTS, Kind.CONTRAST, *((Kind.COMMA,) if grammar.is_chinese else ()))
         tokens = tokens[: next((index for index, token in enumerate(tokens) if token.kind in stops), None)]
         candidates = self._periods(tokens)
-        if not candidates or (paired := [n for n in candidates if len(n.whens) == len(clause.series) > 1]):
-            return paired[0].whens if candidates else []
-        named_before = self._leading(clause.before, []) is not None
-        for whens, start, end, _ in candidates:
-            between = self.text.folded[clause.series[-1].end : start]
+        if paired := [named for named in candidates if len(named.whens) == len(clause.series) > 1]:
+            return paired[0].whens
+        before = self._leading(clause.before, []) if candidates else None
+        is_dated = before is not None and not before.whens[0].is_event
+        for whens, start, end in candidates:
+            between = self.text.folded[tokens[0].start : start]
             if grammar.is_chinese:
-                # Only a time that is the verb's: 100元已于2024年内转入收入, not 100元的2024年到期的借款.
-                if grammar.before_trailing_time.search(between + self.text.folded[start : start + 1]):
-                    if (
-                        not whens[0].is_event
-                        and not named_before
-                        and not grammar.describing.match(self.text.folded, end)
-                    ):
-                        return whens
-                continue
-            is_remark = grammar.relative_clause.search(between) is not None
-            is_ahead = whens[0].start > self.calendar.current.end and whens[0].start != whens[0].end
-            if not is_ahead and not (named_before + is_remark + whens[0].is_event > 1):
-                return whens
+                # Only a time that is the verb's: 100元已于2024年内转入收入, not 100元的2024年新增借款.
+                is_verbs = grammar.before_trailing_time.search(between + folded[start : start + 1])
+                if is_verbs and not (whens[0].is_event or is_dated or grammar.describing.match(folded, end)):
+                    return whens
+            elif (before is not None) + bool(grammar.relative_clause.search(between)) + whens[0].is_event <= 1:
+                if whens[0].start <= self.calendar.current.end or whens[0].start == whens[0].end:
+                    return whens
         return []
 
     def _distribute(self, clauses: list[Clause], governing: list[list[When]]) -> list[ClauseTime]:

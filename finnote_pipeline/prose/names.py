@@ -9,6 +9,7 @@ from finnote_pipeline.prose.tokens import Kind, Text, Token
 
 MAX_CHINESE_NAME = 24
 MAX_LATIN_NAME = 72
+MAX_SEAMLESS_NAME = 36
 MAX_PARTY_NAME = 26
 MAX_PARTIES = 2
 GENERIC_NAME = 8  # characters: 注册资本 says little without its party
@@ -33,7 +34,7 @@ class Phrase(NamedTuple):
 class Name:
     path: tuple[str, ...] = ()  # outermost first; empty where the clause gives another measure of the last item
     measure: str = ""
-    subject: str = ""  # what the words further back are about, for an item that has no name of its own
+    subject: tuple[str, ...] = ()  # what the words further back are about, for an item that has no name of its own
 
 
 class Namer:
@@ -64,8 +65,9 @@ class Namer:
     def list_item(self, item: Phrase, is_first: bool) -> str:
         """The first of a list has the words that lead up to all its items, and the last has those that follow."""
         item = self.trim(item) or item
-        if is_first and (leads := list(self.grammar.before_list.finditer(item.folded))):
-            item = self.trim(item.cut(leads[-1].end())) or item
+        leads = self.grammar.before_list.finditer(item.folded, 0, len(item.folded) - self.limit // 10)
+        if is_first and (starts := [lead.end() for lead in leads]):
+            item = self.trim(item.cut(starts[-1])) or item
         return self._shorten(item, keep_start=not is_first).printed.strip()
 
     def _outer_names(self, item: Phrase, earlier: list[Phrase]) -> list[str]:
@@ -73,18 +75,19 @@ class Namer:
         if parties := self._parties(item):
             return parties if len(item.folded) > self.limit else []
         if not item or self.grammar.needs_subject.match(item.folded):
-            return [self._subject(earlier)]
+            return list(self._subject(earlier))
         return [self._party_before(earlier)] if len(item.folded) <= GENERIC_NAME else []
 
     def _party_before(self, pieces: list[Phrase]) -> str:
         telling = (piece for piece in reversed(pieces) if not self.grammar.idle.match(self.trim(piece).folded))
         return next((party for piece in telling for party in self._parties(piece)), "")
 
-    def _subject(self, pieces: list[Phrase]) -> str:
+    def _subject(self, pieces: list[Phrase]) -> tuple[str, ...]:
         topics = [topic for topic in map(self.trim, pieces) if topic and not self.grammar.idle.match(topic.folded)]
         if not topics:
-            return ""
-        return self._party_before(pieces) or self._shorten(topics[-1 if self.grammar.is_chinese else 0]).printed
+            return ()
+        party, topic = self._party_before(pieces), self._shorten(topics[-1 if self.grammar.is_chinese else 0]).printed
+        return (topic,) if party in topic else (party, topic)
 
     def phrase(self, tokens: list[Token]) -> Phrase:
         folded, printed, _ = self.text
@@ -182,7 +185,7 @@ class Namer:
         if self.grammar.is_chinese and not (keep_start and not self.grammar.name_follows.search(phrase.folded)):
             seams = list(self.grammar.name_seam.finditer(phrase.folded, length - self.limit - 1, length - 2))
             whole = [seam for seam in seams if self.grammar.name_follows.match(seam[0])]
-            start = next((seam.end() for seam in whole or seams), length - self.limit)
+            start = next((seam.end() for seam in whole or seams), max(length - MAX_SEAMLESS_NAME, 0))
             return self.trim(phrase.cut(start)) or phrase.cut(length - self.limit)
         ends = [match.start() for match in self.grammar.name_seam.finditer(phrase.folded, self.limit // 4)]
         space = phrase.folded.rfind(" ", 0, self.limit)

@@ -20,9 +20,9 @@ def pair_names(clause: Clause, name: Name, namer: Namer) -> list[Name] | None:
     for phrase in _nearby_phrases(clause, shared, namer):
         if items := _split_list(phrase, len(clause.series), namer):
             in_own = phrase.folded in own.folded
-            outer = name.path[:1] if name.path and (not in_own or name.path[0] not in own.printed) else ()
+            outer = [label for label in name.path[:1] if label not in (own if in_own else phrase).printed]
             labels = [namer.list_item(item, index == 0) for index, item in enumerate(items)]
-            return [Name((*outer, label), measure if in_own else name.measure, label) for label in labels]
+            return [Name((*outer, label), measure if in_own else name.measure) for label in labels]
     return None
 
 
@@ -42,7 +42,8 @@ def _nearby_phrases(clause: Clause, own: Phrase, namer: Namer) -> Iterator[Phras
     if is_paired(clause):
         yield from (piece for piece in later[1:2] if namer.grammar.respectively.search(piece.folded))
         earlier = reversed(namer.pieces(clause.before)[:-1])
-        yield from (piece for piece in earlier if not namer.grammar.idle.match(namer.trim(piece).folded))
+        is_long = len(clause.series) > 2  # any citation may name two parties
+        yield from (piece for piece in earlier if is_long or not namer.grammar.idle.match(namer.trim(piece).folded))
 
 
 def _split_list(phrase: Phrase, count: int, namer: Namer) -> list[Phrase] | None:

@@ -14,10 +14,17 @@ _NO_PERIOD = Period("instant", None, None)
 
 def settle_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> Period:
     when, grammar = mention.when, sentence.text.grammar
-    if when is None:
+    if when and when.is_cited:
+        if when.end <= calendar.current.end and grammar.movement.search(mention.words):
+            year = calendar.fiscal_year_of(when.end)
+            return Period("duration", year.start, year.end)
+        if not _is_balance(mention, grammar):
+            return _NO_PERIOD
+        when = None
+    if when is None or (when.is_relative and grammar.threshold.search(mention.words)):
         if _has_no_period(mention, sentence):
             return _NO_PERIOD
-        when = calendar.current
+        when = when or calendar.current
     has_passed = when.end <= calendar.current.end
     if when.start == when.end:
         opens_year = has_passed and calendar.fiscal_year_of(when.end).start == when.end
@@ -33,7 +40,7 @@ def settle_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> P
 
 def _nature(mention: Mention, sentence: Sentence) -> Nature:
     first, grammar = mention.twin or mention, sentence.text.grammar
-    if grammar.balance.search(first.words.partition("|")[0]):
+    if _is_balance(first, grammar):
         return "stock"
     for when in (mention.when, first.when):
         if when and when.nature:
@@ -46,6 +53,10 @@ def _nature(mention: Mention, sentence: Sentence) -> Nature:
     return next((nature for title in titles if (nature := read_nature(title))), "stock")
 
 
+def _is_balance(mention: Mention, grammar: Grammar) -> bool:
+    return grammar.balance.search(mention.words.partition("|")[0]) is not None
+
+
 def _stands(mention: Mention, grammar: Grammar) -> bool:
     """Beside "in 2023" or 本期, only a name that is plainly a balance does not flow."""
     return bool(mention.item.path) and grammar.standing.fullmatch(fold(mention.item.path[-1])) is not None
@@ -54,8 +65,11 @@ def _stands(mention: Mention, grammar: Grammar) -> bool:
 def _has_no_period(mention: Mention, sentence: Sentence) -> bool:
     """A threshold, limit or price that a contract, a law or a policy sets, or a step in the company's history."""
     grammar = sentence.text.grammar
-    if grammar.balance.search(mention.words.partition("|")[0]) and not grammar.term.search(mention.words):
+    if _is_balance(mention, grammar) and not grammar.threshold.search(mention.words):
         return False
     if grammar.term.search(mention.words) or grammar.term_sentence.search(sentence.text.folded):
         return True
-    return any(words("prose.undated_heading").search(fold(title)) for title in sentence.passage.context.headings[-2:])
+    titles = fold(" ".join(sentence.passage.context.headings[-3:]))
+    if words("prose.history_heading").search(titles) and grammar.past.search(sentence.text.folded):
+        return True
+    return words("prose.undated_heading").search(titles) is not None

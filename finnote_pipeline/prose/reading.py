@@ -23,11 +23,12 @@ class SentenceReader:
         self.mentions: list[Mention] = []
         self.asides = AsideReader(text, self.namer, self.dater, self.mentions)
         self.last: list[Mention] = []  # the series before this one
+        self.first: list[Mention] = []  # the series that opens this part of the sentence
         self.total: list[Mention] = []  # the series whose parts are being listed
         self.parts_are_items = False  # they are numbered or follow a colon, so a semicolon does not end them
 
     def read(self, tokens: list[Token], inherited: list[When]) -> list[Mention]:
-        clauses = parse_clauses(tokens, self.text)
+        clauses = parse_clauses(self.dater.without_other_times(tokens), self.text)
         for clause, time in zip(clauses, self.dater.date(clauses, inherited), strict=True):
             self._follow_parts(clause)
             series = self._read_clause(clause, time)
@@ -35,6 +36,7 @@ class SentenceReader:
                 self.asides.add(mention)
             if clause.series[0].quantity != "ratio":
                 self.last = series
+                self.first = series if clause.has(Kind.STOP) or not self.first else self.first
         return self.mentions
 
     def _read_clause(self, clause: Clause, time: ClauseTime) -> list[Mention]:
@@ -43,6 +45,8 @@ class SentenceReader:
             pairs = zip(clause.series, self.last, strict=True)
             return [as_equivalent(amount, clause, twin, self.text) for amount, twin in pairs]
         name = self.namer.name(clause)
+        if self._closes_roll_forward(clause, name):
+            self.last = self.first
         by_time = count > 1 and len(time.whens) == count and not clause.is_range
         one_item = by_time or clause.is_range or count == 1
         names = [name] * count if one_item else self._names(clause, name)
@@ -56,10 +60,17 @@ class SentenceReader:
                 mention.is_primary = earlier.is_primary and not own.measure
                 mention.measure = own.measure or earlier.measure
                 mention.words = words if own.measure else earlier.words + words
-            mention.scope = None if own is name else named_scope(own.subject)
+            mention.scope = None if own is name else named_scope("".join(own.path[-1:]))
             mention.doubt = AMBIGUOUS if is_doubtful else ""
             series.append(mention)
         return series
+
+    def _closes_roll_forward(self, clause: Clause, name: Name) -> bool:
+        """In 年初借款10元，本年偿还4元，年末余额6元 the balance is the first item's."""
+        if name.path or not self.last or self.total or clause.has(Kind.STOP):
+            return False
+        moved = self.grammar.movement.search(self.last[0].words) is not None
+        return moved and self.grammar.balance.search(name.measure) is not None
 
     def _follow_parts(self, clause: Clause) -> None:
         """Open a list of parts at "of which", and close it where the sentence moves on."""
@@ -98,7 +109,7 @@ class SentenceReader:
         if earlier and not name.path and (clause.series[0].quantity == "ratio" or not (moves_on or starts_part)):
             return earlier if len(earlier) == count else [earlier[-1]] * count
         parent = self.total[0].item if self.total else None
-        unnamed = (name.subject,) if name.subject else (name.measure,) if parent and name.measure else self.fallback
+        unnamed = name.subject or ((name.measure,) if parent and name.measure else self.fallback)
         if one_item:
             return [Item(name.path or unnamed, parent)] * count
         return [Item(own.path or unnamed, parent) for own in names]

@@ -1,5 +1,6 @@
 """Set a sentence's amounts out as a table: a row for each item, a column for each measure and period."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -104,7 +105,7 @@ def _rows(entries: list[_Entry]) -> list[tuple[Item, list[_Entry]]]:
     return rows
 
 
-def _size(labels: tuple[str, ...]) -> int:
+def path_size(labels: Iterable[str]) -> int:
     return sum(len(character.encode()) for label in labels for character in label if character.isalnum())
 
 
@@ -114,11 +115,11 @@ def _fit_paths(rows: list[tuple[Item, list[_Entry]]]) -> list[tuple[str, ...]]:
     parents = {item.parent for item, _ in rows}
     paths = []
     for item, members in rows:
-        room = MAX_PATH_BYTES - used.get(item.parent, 0) - max(_size(entry.heading) for entry in members)
+        room = MAX_PATH_BYTES - used.get(item.parent, 0) - max(path_size(entry.heading) for entry in members)
         path = item.path
-        while len(path) > 1 and _size(path) > (room * 0.6 if item in parents else room):
+        while len(path) > 1 and path_size(path) > (room * 0.6 if item in parents else room):
             path = path[:-1] if len(path) > 2 else path[1:]
-        used[item] = used.get(item.parent, 0) + _size(path)
+        used[item] = used.get(item.parent, 0) + path_size(path)
         paths.append(path)
     return paths
 

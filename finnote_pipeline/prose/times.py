@@ -12,9 +12,8 @@ from finnote_pipeline.semantics.period_words import Nature, read_time
 from finnote_pipeline.semantics.timeline import Timeline
 from finnote_pipeline.vocabulary import entry
 
-QUARTER = 3
-HALF = 6
 YEAR = 12
+WEEK = 7 * DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +26,8 @@ class When:
     label: str = ""  # as printed
     is_event: bool = False  # the day or month of an event, not one of the report's own periods
     is_year: bool = False  # nothing but a year
+    is_relative: bool = False  # 期末 or "last year"
+    is_cited: bool = False  # the date of a document that the sentence relies on
 
 
 class Calendar:
@@ -39,14 +40,12 @@ class Calendar:
         folded, printed, grammar = sentence
         texts = [folded[token.start : token.end] for token in tokens]
         whens = [self.resolve(text, grammar) for text in texts]
-        model = next((when for when in whens if not when.is_year and when.start != when.end), None) or next(
-            (when for when in whens if not when.is_year), None
-        )
+        model = min(whens, key=lambda when: (when.is_year, when.nature != "flow"))
         resolved = []
         for token, text, when in zip(tokens, texts, whens, strict=True):
-            if model and when.is_year:
+            if when.is_year and when is not model:
                 when = self.in_year_of(model, when)
-            elif model and model.nature == "flow" and when.start == when.end and read_time(text).nature is None:
+            elif model.nature == "flow" and when.start == when.end and _is_bare_date(text, grammar):
                 when = replace(self.ending_on(when.end, _months(model)), is_event=model.is_event)
             filler = grammar.time_preposition.match(text)
             resolved.append(replace(when, label=printed[token.start + (filler.end() if filler else 0) : token.end]))
@@ -54,6 +53,8 @@ class Calendar:
 
     def in_year_of(self, model: When, year: When) -> When:
         """The period like `model` in the year that a bare year names."""
+        if model.is_year:
+            return replace(year, nature=model.nature)
         if model.is_event or model.end != self.timeline.year_end_in(model.end.year):
             shift = YEAR * (year.end.year - model.end.year)
             return replace(model, start=add_months(model.start, shift), end=add_months(model.end, shift))
@@ -91,16 +92,18 @@ class Calendar:
         prior = time.prior or grammar.prior.search(text) is not None
         frame = self.timeline.apply(self.timeline.current, replace(time, prior=prior and time.edge is None))
         if frame.day:
-            return self._on(frame.day)
-        if time.quarter or time.half or time.month_range or grammar.during.search(text):
-            return When(frame.start, frame.end, "flow")
-        return When(frame.start, frame.end, is_year=bool(year))
+            return replace(self._on(frame.day), is_relative=not year)
+        if time.quarter or time.half or time.month_range:
+            year_end = self.timeline.year_end_in(frame.end.year)  # a 52-week year does not end with a month
+            return When(frame.start, year_end if abs(frame.end - year_end) <= WEEK else frame.end, "flow")
+        flows = grammar.during.search(text) is not None
+        return When(frame.start, frame.end, "flow" if flows else None, is_year=bool(year), is_relative=not year)
 
     def _dated(self, text: str, grammar: Grammar) -> When:
         time, matches = read_time(text), find_dates(text)
         year = next((match.year for match in matches if match.year), None)
         days = [match.in_year(match.year or year or self.timeline.end.year) for match in matches]
-        if year is None and days[-1] > self.timeline.end + 7 * DAY:
+        if year is None and days[-1] > self.timeline.end + WEEK:
             days = [add_months(day, -YEAR) for day in days]
         if len(days) > 1 and days[0] < days[-1]:
             return When(days[0], days[-1], "flow", is_event=not self._is_reporting_day(days[-1]))
@@ -129,6 +132,10 @@ def time_series(tokens: list[Token], text: Text) -> list[list[Token]]:
             else:
                 found.append([token])
     return found
+
+
+def _is_bare_date(text: str, grammar: Grammar) -> bool:
+    return bool(find_dates(text)) and grammar.time_preposition.match(text) is None
 
 
 def _months(when: When) -> int | None:
