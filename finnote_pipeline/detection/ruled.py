@@ -11,7 +11,7 @@ from finnote_pipeline.layout.lines import spans_to_lines
 from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.model.table import Cell, Grid
 
-_PART_OF_A_NUMBER = re.compile(r"-?\d{0,3}(?:,\d{3})*(?:,\d{0,2}|\.\d*)?")
+_PART_OF_A_NUMBER = re.compile(r"-?\d{0,3}(?:,\d{3})*(?:,\d{0,2})?(?:\.\d*)?")
 HEADER_REACH = 32.0  # points above a grid
 MAX_LATTICE_CELLS = 20_000
 MAX_CROWDED_SHARE = 0.3  # of the figures; with more, the rules do not show the structure

@@ -73,7 +73,8 @@ def _company_code(pages: list[PageFlow]) -> str | None:
         for text in texts:
             label = words("identity.code_label").pattern
             codes = re.findall(
-                rf"(?:{label})[\s:()a-z\u4e00-\u9fff]{{0,{MAX_CODE_DISTANCE}}}?(\d{{1,6}})(?![\d,年月])", fold(text)
+                rf"(?:{label})[\s:()a-z\u4e00-\u9fff]{{0,{MAX_CODE_DISTANCE}}}?(\d{{1,6}})(?![\d,月]|年(?!报))",
+                fold(text),
             )
             if page.number > FRONT_PAGES:  # short codes further in are those of the directors' other companies
                 codes = [code for code in codes if len(code) == 6]

@@ -16,6 +16,8 @@ from finnote_pipeline.normalization.units import (
 )
 from finnote_pipeline.vocabulary import fold, words
 
+PERCENT = -2
+_DOLLARS = ("HKD", "SGD", "AUD", "CAD")
 _KINDS: dict[str | None, Kind] = {kind: kind for kind in ("money", "ratio", "shares", "per_share", "other")}
 
 
@@ -45,6 +47,13 @@ class SectionUnits:
         self.share_scale = _share_scale(section, self.table)
         self.columns = {column.index: _column_axis(column, section, numbers) for column in section.columns}
         self.rows = {row.index: _row_axis(row, section) for row in section.rows}
+        for index in (
+            _odd_rows(section, numbers)
+            if (self.table.scale or 0) > 2 or any((c.printed.scale or 0) > 2 for c in self.columns.values())
+            else ()
+        ):
+            if not self.rows[index].named and not self.rows[index].printed:
+                self.rows[index] = self.rows[index]._replace(named="other")
         self.cache: dict[tuple[Unit, _Axis, _Axis], Resolved] = {}
 
     def resolve(self, row: int, column: int, number: Number) -> Resolved:
@@ -54,39 +63,17 @@ class SectionUnits:
         return self.cache[key]
 
     def _resolve(self, cell: Unit, column: _Axis, row: _Axis) -> Resolved:
-        stated = [(cell, "cell")]
-        if not self.prose:
-            # A row in another unit is the exception that its column's heading cannot show.
-            row_first = row.printed.kind not in (None, "money") and column.printed.kind in (None, "money")
-            axes = [(column.printed, "column"), (row.printed, "row")]
-            stated += axes[::-1] if row_first else axes
         kind, source = self._kind(cell, column, row)
-        alike = [
-            (unit, where)
-            for unit, where in stated
-            if unit.kind in (kind, None) or (kind, unit.kind, where) == ("per_share", "money", "cell")
-        ]
-        if kind == "per_share":
-            alike = [
-                (unit, where)
-                for unit, where in stated
-                if unit.kind == kind or (unit.kind == "money" and not unit.scale)
-            ]
-        scale, source = next(((u.scale, where) for u, where in alike if u.scale is not None), (None, source))
-        currency = next((unit.currency for unit, _ in alike if unit.currency), None)
+        stated = [(cell, "cell")] if self.prose else [(cell, "cell"), (column.printed, "column"), (row.printed, "row")]
+        fitting = [(unit, where) for unit, where in stated if _speaks_for(unit, kind)]
+        scale, source = next(((unit.scale, where) for unit, where in fitting if unit.scale is not None), (None, source))
         if kind == "ratio":
-            return Resolved("ratio", -2 if scale is None else scale, source)
+            return Resolved("ratio", PERCENT if scale is None else scale, source)
         if kind == "other":
             return Resolved("other", scale or 0, source)
         if kind == "shares":
             return Resolved("shares", self.share_scale if scale is None else scale, source)
-        if column.foreign:
-            currency = currency or row.currency or "other"
-        currency = currency or self.table.currency or self.currency
-        if currency == "dollar":
-            currency = next(
-                (c for c in (self.table.currency, self.currency) if c in ("HKD", "SGD", "AUD", "CAD")), "USD"
-            )
+        currency = self._currency([unit for unit, _ in (*fitting, *stated)], column, row)
         if kind == "per_share":
             return Resolved(f"{currency}/share", scale or 0, source)
         if scale is None:
@@ -94,37 +81,58 @@ class SectionUnits:
         return Resolved(currency, scale, source)
 
     def _kind(self, cell: Unit, column: _Axis, row: _Axis) -> tuple[Kind, str]:
+        """Money is the rule, so whichever names something else wins: printed units first, then names."""
         if cell.kind and (cell.kind != "money" or self.prose):
             return cell.kind, "cell"
-        claims = [
+        claims = (
             (column.printed.kind, "column"),
             (row.printed.kind, "row"),
             (column.named, "column"),
             (row.named, "row"),
-        ]
+        )
         for kind, source in claims:
-            if kind not in (None, "money") and (cell.kind is None or kind == "per_share"):
-                beaten = (
-                    source == "row"
-                    and kind is row.named
-                    and (column.named == "money" or (kind != "per_share" and row.printed.kind == "money"))
-                )
-                beaten |= (
-                    kind is column.named
-                    and source == "column"
-                    and column.printed.kind == "money"
-                    and (kind != "per_share" or bool(column.printed.scale))
-                )
-                if not beaten and kind:
-                    return kind, source
-        if cell.kind or any(kind for kind, _ in claims) or column.foreign or column.printed or row.printed:
-            return "money", "cell" if cell.kind else "column"
-        if self.table.kind:
-            return self.table.kind, self.source
-        return "money" if self.table else "other", self.source
+            if kind and kind != "money" and (cell.kind is None or (kind == "per_share" and not cell.scale)):
+                return kind, source
+        if cell or column.printed or row.printed or column.named or column.foreign:
+            return "money", "cell" if cell else "column"
+        return self.table.kind or ("money" if self.table else "other"), self.source
+
+    def _currency(self, stated: list[Unit], column: _Axis, row: _Axis) -> str:
+        currency = next((unit.currency for unit in stated if unit.currency), None)
+        if column.foreign:
+            currency = currency or row.currency or "other"
+        currency = currency or self.table.currency or self.currency
+        if currency == "dollar":
+            return next((own for own in (self.table.currency, self.currency) if own in _DOLLARS), "USD")
+        return currency
 
 
-def _table_unit(section: Section, numbers: dict[tuple[int, int], Number], statements: StatementFigures) -> tuple[Unit, str]:
+def _speaks_for(unit: Unit, kind: Kind) -> bool:
+    """HK$'000 over a column says nothing of the scale of its per-share amounts, while a bare $ does."""
+    if kind == "per_share":
+        return unit.kind == kind or (unit.kind == "money" and not unit.scale)
+    return unit.kind in (kind, None)
+
+
+def _axis(printed: Unit, measure: str | None, currency: str | None, foreign: bool = False) -> _Axis:
+    """A printed unit of money outranks a heading's name, but for per-share amounts, which are money too."""
+    named = _KINDS.get(measure)
+    if printed.kind == "money" and (named != "per_share" or printed.scale):
+        named = None
+    return _Axis(printed, named, currency, foreign)
+
+
+def _odd_rows(section: Section, numbers: dict[tuple[int, int], Number]) -> set[int]:
+    """Rows with decimals among whole thousands or millions: rates and prices that no word marks."""
+    plain = [(row, number) for (row, _), number in numbers.items() if number.unit.kind in (None, "money")]
+    fractional = {row for row, number in plain if number.places > 1}
+    whole = {row for row, number in plain if not number.places and number.value}
+    return fractional - whole if len(whole) > len(fractional - whole) else set()
+
+
+def _table_unit(
+    section: Section, numbers: dict[tuple[int, int], Number], statements: StatementFigures
+) -> tuple[Unit, str]:
     context = section.table.context
     unlabelled = [row.label for row in section.rows[:2] if not row.has_numbers]
     sources = (
@@ -143,13 +151,19 @@ def _table_unit(section: Section, numbers: dict[tuple[int, int], Number], statem
             elif found is not None and found.currency is None and unit.currency and found.kind in (None, "money"):
                 found = found._replace(currency=unit.currency)
     if found is not None:
-        return found._replace(kind="shares") if found.kind is None and _counts_shares(section, numbers) else found, source
+        return found._replace(kind="shares") if found.kind is None and _counts_shares(
+            section, numbers
+        ) else found, source
     # Notes follow their statements, unless they print cents that the statements' scale would not have.
     accounts = statements.unit
     if statements.repeats(numbers):
         return accounts, "general"
     has_cents = any(number.places == 2 and abs(number.value or 0) > 10_000 for number in numbers.values())
-    if context.in_accounts and accounts.scale and not any(number.places > 1 for number in numbers.values() if not number.unit):
+    if (
+        context.in_accounts
+        and accounts.scale
+        and not any(number.places > 1 for number in numbers.values() if not number.unit)
+    ):
         return accounts, "general"
     if has_cents or (context.in_accounts and not accounts.scale):
         return Unit("money"), source
@@ -189,13 +203,13 @@ def _column_axis(column: Column, section: Section, numbers: dict[tuple[int, int]
     # US tables print % on a column's first and last rows only.
     if not printed and len(own) > 2 and own[0].unit.kind == own[-1].unit.kind == "ratio":
         if all(n.unit.kind in (None, "ratio") and abs(n.value or 0) <= 100 for n in own):
-            printed = Unit("ratio", -2)
+            printed = Unit("ratio", PERCENT)
     if measure == "ratio" and not printed and not any(number.unit for number in own):
         if any(abs(number.value or 0) > 100_000 for number in own):
             measure = None
         elif all(abs(number.value or 0) <= 1 for number in own) and any(number.value == 1 for number in own):
             printed = Unit("ratio", 0)
-    return _Axis(printed, _KINDS.get(measure), currency, "foreign" in measures and measure in ("foreign", "money"))
+    return _axis(printed, measure, currency, "foreign" in measures and measure in ("foreign", "money"))
 
 
 def _names_exposure(section: Section) -> bool:
@@ -216,4 +230,4 @@ def _row_axis(row: Row, section: Section) -> _Axis:
     currency = next(filter(None, map(read_currency_name, reversed(row.path))), None)
     printed = next((unit for text in texts if not read_currency_name(text) and (unit := read_label_unit(text))), Unit())
     measure = next((found for text in texts if (found := read_measure(text, "row"))), None)
-    return _Axis(printed, _KINDS.get(measure), currency)
+    return _axis(printed, measure, currency)

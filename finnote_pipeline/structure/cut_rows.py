@@ -17,10 +17,14 @@ def is_cut(above: dict[int, Cell], below: list[Cell]) -> bool:
     labels = [(top, rest) for top, rest in pairs if not _is_numeric(rest.text)]
     halves = [(top, rest) for top, rest in figures if top.text]
     if halves:
-        if not all(is_well_formed(top.text + rest.text) for top, rest in halves):
-            return False
-        is_broken = any(_is_fragment(top.text) or _is_fragment(rest.text) for top, rest in halves)
-        return is_broken or (all(_could_wrap(*pair) for pair in halves) and all(top.full for top, _ in labels))
+        if any(
+            _is_fragment(top.text) or _is_fragment(rest.text)
+            for top, rest in halves
+            if is_well_formed(top.text + rest.text)
+        ):
+            return True
+        joins = all(is_well_formed(top.text + rest.text) and _could_wrap(top, rest) for top, rest in halves)
+        return joins and all(top.full for top, _ in labels)
     top_has_figures = any(_is_numeric(cell.text) for cell in above.values() if cell.column and cell.text)
     if not labels:
         return not top_has_figures  # figures set at the bottom of a tall row

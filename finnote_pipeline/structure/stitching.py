@@ -3,7 +3,7 @@
 from bisect import bisect
 from copy import copy
 
-from finnote_pipeline.layout.figures import compact, is_amount, is_figure
+from finnote_pipeline.layout.figures import compact, is_figure
 from finnote_pipeline.model.document import Line
 from finnote_pipeline.model.page import Frame
 from finnote_pipeline.model.table import Cell, Context, Grid, Table
@@ -189,7 +189,7 @@ class GrowingTable:
     def _mend_header(self, piece: Piece) -> int:
         """The rest of a header: the end of its last row, or its lower rows."""
         above, below = self._last_cells(), piece.rows[0]
-        if any(is_amount(cell.text) for cell in below):
+        if has_values(below):
             return 0
         if all(cell.column in above and above[cell.column].column_span == cell.column_span for cell in below):
             is_body = any(cell.column == 0 and cell.text for cell in below) and not any(c.text for c in below[1:])
@@ -231,4 +231,6 @@ def _same_header(old: Rows, new: Rows) -> bool:
     """The corner may differ: a balance sheet's second page says 负债 where its first said 资产."""
     mine = header_text([[cell for cell in row if cell.column] for row in old])
     theirs = header_text([[cell for cell in row if cell.column] for row in new])
+    if len(mine) == len(theirs) + 1 and words("tables.reference_column").fullmatch(mine[0]):
+        mine = mine[1:]  # a note column that is empty on the second page
     return bool(theirs) and (sorted("".join(mine)) == sorted("".join(theirs)) or mine[: len(theirs)] == theirs)

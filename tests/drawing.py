@@ -1,0 +1,118 @@
+"""Draw report pages for tests, and run the engine on them."""
+
+from datetime import date
+
+import pymupdf
+
+from finnote_pipeline import stages
+from finnote_pipeline.model.document import Overrides
+
+LEFT, TOP, SIZE, LEADING, PADDING = 60, 80, 9, 12, 5
+CHINESE, LATIN, BOLD = pymupdf.Font("china-s"), pymupdf.Font("helv"), pymupdf.Font("hebo")
+
+
+class Report:
+    """Writes lines and tables down the pages. In a table's rows, "<" joins a cell to its left and "^" to the one above."""
+
+    def __init__(self, running_head="", width=595, height=842):
+        self.document = pymupdf.open()
+        self.running_head, self.size = running_head, (width, height)
+        self.new_page()
+
+    def new_page(self, left=LEFT):
+        self.page = self.document.new_page(width=self.size[0], height=self.size[1])
+        self.left, self.y = left, TOP
+        self.write(LEFT, 45, self.running_head)
+        self.write(self.size[0] / 2, self.size[1] - 30, str(self.document.page_count))
+        return self
+
+    def write(self, x, y, text, size=SIZE, bold=False, **options):
+        if text:
+            writer = pymupdf.TextWriter(self.page.rect)
+            writer.append((x, y), text, font=_font(text, bold), fontsize=size)
+            writer.write_text(self.page, **options)
+
+    def lines(self, *texts, bold=False):
+        for text in texts:
+            self.write(self.left, self.y + SIZE, text, bold=bold)
+            self.y += 2 * SIZE
+        return self
+
+    def heading(self, text):
+        return self.lines(text, bold=True)
+
+    def table(self, rows, widths=None, sides=True, dashes=None):
+        """Each row is a string of cells parted by "|"."""
+        cells = [row.split("|") for row in rows]
+        xs = self._edges(widths or [150] + [325 / (len(cells[0]) - 1)] * (len(cells[0]) - 1))
+        for row in cells:
+            bottom = self.y + LEADING * max(text.count("\n") + 1 for text in row) + 6
+            for column, text in enumerate(row):
+                if text != "^":
+                    self.rule(xs[column], self.y, xs[column + 1], self.y, dashes)
+                if text != "<" and (column or sides):
+                    self.rule(xs[column], self.y, xs[column], bottom, dashes)
+                if text not in ("<", "^"):
+                    self._fill(text, xs[column], xs[column + 1])
+            if sides:
+                self.rule(xs[-1], self.y, xs[-1], bottom, dashes)
+            self.y = bottom
+        self.rule(xs[0], self.y, xs[-1], self.y, dashes)
+        self.y += SIZE
+        return self
+
+    def borderless(self, rows, widths=None):
+        """A row of "-" is a rule under the figures."""
+        count = max(row.count("|") for row in rows)
+        xs = self._edges(widths or [235] + [240 / count] * count)
+        for row in rows:
+            if row == "-":
+                self.rule(xs[1], self.y + 3, xs[-1], self.y + 3)
+                self.y += 3
+                continue
+            for column, text in enumerate(row.split("|")):
+                self._fill(text, xs[column], xs[column + 1], right=column > 0)
+            self.y += LEADING + 2
+        self.y += 2 * SIZE
+        return self
+
+    def rule(self, x0, y0, x1, y1, dashes=None):
+        self.page.draw_line((x0, y0), (x1, y1), width=0.5, dashes=dashes)
+
+    def _edges(self, widths):
+        return [self.left + sum(widths[:count]) for count in range(len(widths) + 1)]
+
+    def _fill(self, text, x0, x1, right=False):
+        for index, line in enumerate(text.split("\n")):
+            shown = line.lstrip(" ")
+            is_figure = bool(shown) and not shown.strip("0123456789,.-()%$") and x0 > self.left
+            width = _font(shown).text_length(shown, SIZE)
+            x = x1 - PADDING - width if right or is_figure else x0 + PADDING + (len(line) - len(shown)) * SIZE
+            self.write(x, self.y + LEADING * (index + 1), shown)
+
+    def save(self, folder, **options):
+        self.document.subset_fonts()
+        self.document.save(folder / "report.pdf", garbage=3, deflate=True, **options)
+        return folder / "report.pdf"
+
+
+def _font(text, bold=False):
+    return CHINESE if not text.isascii() and max(text) > "\u2100" else BOLD if bold else LATIN
+
+
+def notes(*headings, running_head=""):
+    """A mainland annual report for 2024, open at its notes."""
+    report = Report(running_head).lines("青禾农机股份有限公司", "2024 年年度报告", "股票代码：609999")
+    report.new_page().lines("合并资产负债表", "单位：元 币种：人民币")
+    report.table(["项目|期末余额|期初余额", "货币资金|11.10|22.20"])
+    return report.new_page().lines("七、合并财务报表项目注释", *headings)
+
+
+def lay_out(path, overrides=None):
+    return stages.find_regions("r", stages.parse(path), overrides or Overrides())
+
+
+def extract(path, period_end: date | None = None):
+    """The facts and sums of a report's tables."""
+    document = lay_out(path, Overrides(period_end=period_end))
+    return stages.normalize(document, stages.structure_tables(document), path, None)
