@@ -22,4 +22,6 @@ install: $(INSTALLED)
 $(INSTALLED): pyproject.toml setup.py
 	test -x $(VENV)/bin/pip || $(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[$(EXTRAS)]'
+	@# OCR's OpenCV wants the system's libGL. Where that is missing, the headless build does the same work.
+	$(VENV)/bin/python -c 'import cv2' 2>/dev/null || $(VENV)/bin/pip install --quiet --force-reinstall --no-deps opencv-python-headless
 	touch $@
