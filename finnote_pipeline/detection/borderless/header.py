@@ -7,9 +7,11 @@ from functools import partial
 from itertools import pairwise, product, takewhile
 from math import inf
 
+from finnote_pipeline import vocabulary
 from finnote_pipeline.detection.borderless.columns import Column
 from finnote_pipeline.detection.borderless.fragments import HAS_YEAR, Fragment, Kind, span_to_fragment
 from finnote_pipeline.detection.borderless.sheet import Sheet, TextLine, is_unit_line, overlap
+from finnote_pipeline.model.page import Rule
 from finnote_pipeline.vocabulary import CJK
 
 # Distances in ems.
@@ -17,7 +19,9 @@ ALIGNED = 0.7
 OFF_CENTRE = 2.0
 SPACED_LETTERS = 2.6
 WORD_SPACE = 0.36
+RULE_BREAK = 2.5
 
+DENSE_SHARE = 0.55  # a line with headings for this many of the columns has none over a group
 SPAN_ODDS = 4.0  # how sure the network must be, in log odds, to change the columns of a heading
 _BREAK = re.compile(r" |(?<=[)）日])(?=[\d(（])")
 
@@ -51,6 +55,10 @@ class Heading:
         self.fragments += other.fragments
         self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
         self.y0, self.y1 = min(self.y0, other.y0), max(self.y1, other.y1)
+
+
+def _names_group(heading: Heading) -> bool:
+    return vocabulary.words("borderless.groups").fullmatch(heading.text) is not None
 
 
 def _period(names: list[str]) -> int | None:
@@ -98,7 +106,8 @@ class HeaderReader:
 
     def _headings(self, line: TextLine) -> list[Heading]:
         headings: list[Heading] = []
-        for fragment in (part for whole in line.fragments for part in self._parted(whole)):
+        is_dense = len(line.fragments) - 1 > DENSE_SHARE * len(self.columns)
+        for fragment in (part for whole in line.fragments for part in self._parted(whole, is_dense)):
             heading = Heading([fragment], fragment.x0, fragment.x1, fragment.y0, fragment.y1)
             last = headings[-1] if headings else None
             letters = (
@@ -110,14 +119,14 @@ class HeaderReader:
                 headings.append(heading)
         return headings
 
-    def _parted(self, fragment: Fragment) -> list[Fragment]:
+    def _parted(self, fragment: Fragment, is_dense: bool) -> list[Fragment]:
         """Neighbouring headings that are set so tightly that they came as one."""
         met = [column for column in self.columns if column.overlap(fragment) > 0]
         if len(met) < 2:
             return [fragment]
         span, slack = fragment.span, ALIGNED * fragment.size
         headed = [any(h.covers(self.columns.index(column)) for h in self.placed) for column in met]
-        lowest = not all(headed)
+        lowest = is_dense or not all(headed)
         lowest = lowest and self.sheet.opinion.span_cost(fragment, 1) < SPAN_ODDS
         gaps = {
             m.start(): (span.edges[m.end()] - span.edges[m.start()]) / span.size for m in _BREAK.finditer(span.text)
@@ -155,7 +164,8 @@ class HeaderReader:
         if found := self._over_rule(heading, line, under):
             heading.first, heading.last = found
             return
-        if under and self._is_aligned(heading, under) and (under.first < under.last or self._is_within(heading, own)):
+        fits = self._is_within(heading, own) and not (len(line) < len(self.columns) / 2 + 1 and _names_group(heading))
+        if under and self._is_aligned(heading, under) and (under.first < under.last or fits):
             heading.first, heading.last = under.first, under.last
         else:
             heading.first, heading.last = self._centred_over(heading, line, own, under)
@@ -196,6 +206,8 @@ class HeaderReader:
         for rule in self.sheet.rules_between(middle, min(floor - heading.size / 2, heading.y1 + 1.5 * heading.size)):
             if not rule.start < heading.centre < rule.end:
                 continue
+            if under:
+                rule = self._whole_rule(rule, heading, line)
             covered = [index for index, c in enumerate(self.columns) if rule.start - 1 < c.centre < rule.end + 1]
             if not covered or (covered[0] == 0 and not self.columns[0].is_numeric):
                 return None
@@ -203,6 +215,18 @@ class HeaderReader:
                 return None
             return covered[0], covered[-1]
         return None
+
+    def _whole_rule(self, rule: Rule, heading: Heading, line: list[Heading]) -> Rule:
+        """A rule may be drawn column by column, or broken by a seal. Pieces under other headings are theirs."""
+        others = [h for h in line + self.placed if h is not heading and 0 < rule.at - h.y0 < 2.5 * h.size]
+        pieces = self.sheet.rules_between(rule.at - 1, rule.at + 1)
+        pieces = [r for r in pieces if all(overlap(r.start, r.end, h.x0, h.x1) <= 0 for h in others)]
+        start, end = rule.start, rule.end
+        for piece in sorted(pieces, key=lambda r: abs(r.start - rule.start)):
+            if overlap(start, end, piece.start, piece.end) > -RULE_BREAK * heading.size:
+                start, end = min(start, piece.start), max(end, piece.end)
+        is_centred = abs((start + end) / 2 - heading.centre) < abs((rule.start + rule.end) / 2 - heading.centre)
+        return Rule(rule.at, start, end) if is_centred else rule
 
     def _centred_over(self, heading: Heading, line: list[Heading], own: int, under: Heading | None) -> tuple[int, int]:
         """The widest run of columns that is centred on the heading and leaves its neighbours theirs."""

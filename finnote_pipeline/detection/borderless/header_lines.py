@@ -29,9 +29,11 @@ def header_range(sheet: Sheet, outline: Outline, floor: int, start: int) -> tupl
         line = lines[first - 1]
         if sheet.steps(line, lines[first]) > MAX_GAP_UNDER_HEADER:
             break
-        if heads_figures(sheet, outline, line) and not _is_caption(sheet, line):
+        is_remark = _is_caption(outline, line) and weigh(True, sheet.opinion.role(line.fragments, Role.OUTSIDE))
+        if heads_figures(sheet, outline, line) and not is_remark:
             return _header_top(sheet, outline, floor, first - 1), _under_corner(sheet, outline, first, start)
-        if _is_caption(sheet, line) or (line.ends_sentence and not outline.over_figures(line)):
+        under_header = first - 1 > floor and len(outline.headings(lines[first - 2])) > 1
+        if (is_remark or (line.ends_sentence and not outline.over_figures(line))) and not under_header:
             break
     first = start
     while first > floor and _opens_body(sheet, outline, lines[first - 1], lines[first]):
@@ -39,8 +41,10 @@ def header_range(sheet: Sheet, outline: Outline, floor: int, start: int) -> tupl
     return first, first
 
 
-def _is_caption(sheet: Sheet, line: TextLine) -> bool:
-    return is_caption(line) and weigh(True, sheet.opinion.role(line.fragments, Role.OUTSIDE))
+def _is_caption(outline: Outline, line: TextLine) -> bool:
+    """A caption's words may also stand in the corner of a header."""
+    over = outline.over_figures(line)
+    return is_caption(over if len(over) > 1 else line.fragments)
 
 
 def _under_corner(sheet: Sheet, outline: Outline, first: int, start: int) -> int:
@@ -59,7 +63,12 @@ def _under_corner(sheet: Sheet, outline: Outline, first: int, start: int) -> int
 
 
 def _opens_body(sheet: Sheet, outline: Outline, line: TextLine, under: TextLine) -> bool:
-    if line.ends_sentence or is_caption(line) or outline.runs_across(line) or line.x0 < outline.x0 - 2.5 * line.size:
+    if (
+        line.ends_sentence
+        or is_caption(line.fragments)
+        or outline.runs_across(line)
+        or line.x0 < outline.x0 - 2.5 * line.size
+    ):
         return False
     attached = sheet.steps(line, under) < TIGHT and line.size < 1.1 * under.size
     return weigh(attached, sheet.opinion.role(line.fragments, Role.LABEL))
@@ -89,7 +98,7 @@ def _header_top(sheet: Sheet, outline: Outline, floor: int, lowest: int) -> int:
 
 def _is_text(outline: Outline, line: TextLine, cells: list[Fragment]) -> bool:
     """A sentence, a caption or a heading, alone or beside its translation."""
-    if is_caption(line) or line.ends_sentence or outline.runs_across(line) or line.size > 1.35 * outline.size:
+    if _is_caption(outline, line) or line.ends_sentence or outline.runs_across(line) or line.size > 1.35 * outline.size:
         return True
     first = line.fragments[0]
     if first in cells:
@@ -101,7 +110,7 @@ def _is_text(outline: Outline, line: TextLine, cells: list[Fragment]) -> bool:
 
 
 def _wraps_corner(sheet: Sheet, outline: Outline, line: TextLine, under: TextLine) -> bool:
-    return sheet.steps(line, under) < INTERLEAVED and not outline.runs_across(line) and not is_caption(line)
+    return sheet.steps(line, under) < INTERLEAVED and not outline.runs_across(line) and not is_caption(line.fragments)
 
 
 def _is_above_table(sheet: Sheet, outline: Outline, index: int, header: list[TextLine], cells: list[Fragment]) -> bool:

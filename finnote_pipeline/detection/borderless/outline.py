@@ -8,6 +8,7 @@ from finnote_pipeline.detection.borderless.sheet import TextLine
 LABEL_REACH = 6.0
 MIN_SENTENCE = 10.0
 HEADING_REACH = 6.0  # a heading centred in a wide column may miss its figures by this much
+_SPECKS = frozenset(".,'`_")
 
 
 class Outline:
@@ -19,10 +20,11 @@ class Outline:
         amounts = [c for c in self.columns if not labels or c.x0 > labels[0].x0] or self.columns
         self.figures_x0 = amounts[0].x0
         self.is_labelled = bool(labels)
+        self._labels_x1 = max((label.x1 for label in labels), default=0.0)
         self._margin = self.figures_x0 - 1.5 * HEADING_REACH * self.size
         if labels:
-            x0, x1 = min(label.x0 for label in labels), max(label.x1 for label in labels)
-            self._margin = min(max(x1, x0 + LABEL_REACH * self.size), (x0 + self.figures_x0) / 2)
+            x0 = min(label.x0 for label in labels)
+            self._margin = min(max(self._labels_x1, x0 + LABEL_REACH * self.size), (x0 + self.figures_x0) / 2)
         # Cells of words other than the label, whose text may wrap.
         self._words = [f for row in rows for f in row.fragments[1:] if _may_wrap(f)]
 
@@ -46,8 +48,14 @@ class Outline:
         if self.runs_across(line):
             return []
         reach = HEADING_REACH * self.size
-        near = [f for f in line.fragments if f.x1 > self.figures_x0 - reach and f.x0 < self.x1 + reach]
-        return [fragment for fragment in near if not self.is_at_margin(fragment)]
+        return [
+            f
+            for f in line.fragments
+            if f.x1 > self.figures_x0 - (reach if f.x0 > self._labels_x1 else self.size)
+            and f.x0 < self.x1 + reach
+            and f.folded not in _SPECKS
+            and not self.is_at_margin(f)
+        ]
 
     def headings(self, line: TextLine) -> list[Fragment]:
         """What stands over the figures and is not the wrapped text of a cell of words."""
@@ -55,6 +63,8 @@ class Outline:
 
     def _wraps_words(self, fragment: Fragment) -> bool:
         met = [word for word in self._words if word.x0 < fragment.x1 and fragment.x0 < word.x1]
+        if not met and fragment.x1 < self.figures_x0 - self.size and fragment.x0 < self._labels_x1 + 3 * self.size:
+            return True  # a loosely set word of a label
         if any(column.overlap(fragment) > 0 for column in self.columns):
             return any(0 < fragment.y0 - word.y0 < 2 * word.size for word in met)
         return bool(met)

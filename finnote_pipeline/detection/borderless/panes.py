@@ -29,10 +29,10 @@ def _is_wordy(fragment: Fragment) -> bool:
 def _are_apart(page: Page, opinion: Opinion, left: list[Fragment], right: list[Fragment]) -> bool:
     gutter = max(f.x1 for f in left), min(f.x0 for f in right)
     left_rows, right_rows = _figure_baselines(left), _figure_baselines(right)
+    if page.width > SPREAD_WIDTH and gutter[0] < page.width / 2 < gutter[1]:
+        return _has_labels(right, right_rows) or _has_sentences(right)
     if not _has_labels(right, right_rows):
         return False
-    if page.width > SPREAD_WIDTH and gutter[0] < page.width / 2 < gutter[1]:
-        return True
     if not (left_rows or right_rows):
         return False
     if not (left_rows and right_rows) and _follows_rows(right if left_rows else left, left_rows or right_rows):

@@ -20,6 +20,7 @@ SURE_OF_WORDS = 2.0  # the log odds that the network needs to make a table of wo
 MIN_TICKS = 4
 _MONTH_ENDS = {"30", "31"}
 _PAGE_NUMBER = re.compile(r"-? ?(\d{1,4}) ?-?\d*")
+_GROUPED = re.compile(r"\d[,.]\d{3}")
 _NOT_DIGITS = re.compile(r"\D")
 
 
@@ -55,6 +56,8 @@ def find_regions(sheet: Sheet) -> list[Region]:
             regions.append(region)
             floor = stop
         else:
+            if any(_GROUPED.search(figure.folded) for line in region.body for figure in line.figures):
+                floor = stop  # amounts must not end up in the next table's header
             for line in lines[start:stop]:
                 line.figures = []
         start = stop
@@ -172,7 +175,7 @@ def _is_table(sheet: Sheet, region: Region, outline: Outline, heading: list[Text
 def _is_dense(region: Region, outline: Outline, rows: list[TextLine]) -> bool:
     figures = [figure for row in rows for figure in row.figures]
     labelled = sum(row.fragments[0] not in row.figures for row in rows) + len(region.body) - len(rows)
-    amounts = sum(figure.kind == Kind.AMOUNT for figure in figures)
+    amounts = sum(figure.kind == Kind.AMOUNT or "." in figure.folded for figure in figures)
     if len(rows) == 1:
         headings = max((len(line.fragments) for line in region.header), default=0)
         if not labelled:

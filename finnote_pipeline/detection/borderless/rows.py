@@ -127,7 +127,7 @@ class RowJoiner:
 
     def _spacing(self, upper: Strip, lower: Strip) -> float:
         step = lower.line.middle - upper.line.middle
-        if step < INTERLEAVED * upper.line.size:
+        if step < INTERLEAVED * upper.line.size and not (upper.label and lower.label):
             return 5.0
         steps = self.sheet.steps(upper.line, lower.line)
         if self.row_step and step < 0.86 * self.row_step and steps < TIGHT:

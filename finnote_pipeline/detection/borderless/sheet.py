@@ -71,8 +71,8 @@ def is_marker(fragment: Fragment) -> bool:
     return bool(NUMBERING.fullmatch(fragment.folded) or BULLET.fullmatch(fragment.folded))
 
 
-def is_caption(line: TextLine) -> bool:
-    return vocabulary.words("borderless.captions").search(line.folded) is not None
+def is_caption(fragments: list[Fragment]) -> bool:
+    return vocabulary.words("borderless.captions").search(" ".join(f.folded for f in fragments)) is not None
 
 
 def is_unit_line(line: TextLine) -> bool:
