@@ -118,7 +118,7 @@ class AsideReader:
     def _with_own_name(self, mention: Mention, clause: Clause) -> Mention:
         """ "A reversal of $9 (2020: an allowance of $7)" is two items."""
         name = self.namer.name(clause)
-        if name.path and not mention.amount.is_blank and mention.amount.quantity != "ratio":
+        if name.path and not self.text.grammar.secondary.fullmatch(name.path[0]) and mention.amount.quantity != "ratio":
             if not any(label.lower() in own.lower() for label in name.path for own in mention.item.path):
                 mention.item, mention.measure = Item(name.path, mention.item.parent), name.measure
         return mention

@@ -119,7 +119,8 @@ class _Parser:
 
     def _boundary(self, gap: list[Token]) -> int | None:
         """Where the first series' words end and the second's start. With no boundary, both have them all."""
-        strong = next((index for index, token in enumerate(gap) if token.kind in _STRONG), None)
+        ranked = [(token.kind is not Kind.STOP, index) for index, token in enumerate(gap) if token.kind in _STRONG]
+        strong = min(ranked)[1] if ranked else None
         if self.grammar.is_chinese:
             return self._chinese_cut(gap, strong)
         return self._latin_cut(gap) if strong is None else strong

@@ -68,7 +68,9 @@ class Dater:
         """A time after the amounts is theirs. A time before them holds until another takes its place."""
         trailing = [self._trailing(clause) for clause in clauses]
         governing: list[list[When]] = []
-        for clause, leading, own in zip(clauses, self._leading_times(clauses), trailing, strict=True):
+        for clause, leading, own in zip(clauses, self._leading_times(clauses, trailing), trailing, strict=True):
+            if governing and not own and _is_part(clause) and not clause.has(Kind.TIME):
+                leading = governing[-1]
             governing.append(leading if len(leading) == len(clause.series) > 1 != len(own) else own or leading)
         counts = {sum(len(clause.series) for clause in clauses), *(len(clause.series) for clause in clauses)}
         inherited = inherited if len(inherited) in (1, *counts) else []
@@ -76,18 +78,25 @@ class Dater:
             governing[index] = governing[index] or _shared(clauses, trailing, governing, index) or inherited
         return self._distribute(clauses, governing)
 
-    def opening(self, tokens: list[Token]) -> list[When]:
-        """The time that a sentence opens with, which the next may still be about."""
-        for named in self._periods(self.without_other_times(tokens))[:1]:
-            if self.text.grammar.before_opening_time.fullmatch(self.text.folded, 0, named.start):
-                return self._as_cited(named, tokens).whens
-        return []
+    def handed_on(self, tokens: list[Token]) -> list[When] | None:
+        """The time that the next sentence may still be about. None if this one is silent on time."""
+        tokens = self.without_other_times(tokens)
+        found = self._periods(tokens)
+        if not found:
+            return None
+        first = self._as_cited(found[0], tokens)
+        follows_amount = any(token.kind is Kind.AMOUNT and token.start < first.start for token in tokens)
+        if not follows_amount and self.text.grammar.before_opening_time.fullmatch(self.text.folded, 0, first.start):
+            return first.whens
+        is_recent = self.calendar.previous_start <= first.whens[0].start <= self.calendar.current.end
+        is_alone = len(found) == len(first.whens) == 1 and "(" not in self.text.folded[: first.start][-CUE_REACH:]
+        return first.whens if is_recent and is_alone else []
 
-    def _leading_times(self, clauses: list[Clause]) -> list[list[When]]:
+    def _leading_times(self, clauses: list[Clause], trailing: list[list[When]]) -> list[list[When]]:
         found: list[list[When]] = []
         in_force: list[When] = []
         opening: list[When] = []  # the sentence returns to its first time after a comparison or a list item
-        for clause in clauses:
+        for clause, own in zip(clauses, trailing, strict=True):
             tokens = clause.before
             words = self.text.folded[tokens[0].start : tokens[-1].end] if tokens else ""
             if ITEM_BREAK in words:
@@ -104,6 +113,8 @@ class Dater:
             elif named is None and self.text.grammar.comparison.search(words):
                 in_force = opening
             found.append(named.whens if named else in_force)
+            if self.text.grammar.is_chinese and own:
+                in_force = own
         return found
 
     def _periods(self, tokens: list[Token]) -> list[_Named]:
@@ -152,6 +163,9 @@ class Dater:
                 chosen and chosen.start >= start and grammar.describing.match(folded, chosen.end, named.start)
             )
             return not in_own_phrase or bool(describes_more and first.end < known[0].end)
+        if not grammar.is_chinese and not opens_phrase and (chosen or known[0].nature == "stock"):
+            is_remark = grammar.relative_clause.search(folded, start, named.start) is not None
+            return is_remark or first.is_event or (chosen is not None and first.nature != "stock" and not in_own_phrase)
         stopped = chosen is None and any(token.kind is Kind.STOP and token.end <= named.start for token in tokens)
         is_balance_known = known[0].nature == "stock" and first.nature != "stock" and not first.is_relative
         describes = grammar.describing.match(folded, named.end, end) is not None
@@ -165,7 +179,7 @@ class Dater:
         if paired := [named for named in candidates if len(named.whens) == len(clause.series) > 1]:
             return paired[0].whens
         before = self._leading(clause.before, []) if candidates else None
-        is_dated = before is not None and not before.whens[0].is_event
+        is_dated = before and not before.whens[0].is_event and not grammar.describing.match(folded, before.end)
         for whens, start, end in candidates:
             between = self.text.folded[tokens[0].start : start]
             if grammar.is_chinese:
@@ -206,15 +220,21 @@ class Dater:
         return ClauseTime([latest], is_doubtful=True)
 
 
+def _is_part(clause: Clause) -> bool:
+    return clause.has(Kind.PARTS) or clause.has(Kind.WHOLE_OF) or clause.has(Kind.EQUIVALENT)
+
+
 def _shared(clauses: list[Clause], trailing: list[list[When]], governing: list[list[When]], index: int) -> list[When]:
     """A clause with no time takes its total's, or the one that closes its part of the sentence."""
     clause = clauses[index]
     previous = governing[index - 1] if index else []
-    if previous and (clause.has(Kind.PARTS) or clause.has(Kind.WHOLE_OF) or clause.has(Kind.EQUIVALENT)):
+    if previous and _is_part(clause):
         return previous
     for later in range(index + 1, len(clauses)):
         if clauses[later].has(Kind.STOP) or clauses[later].has(Kind.CONTRAST):
             break
+        if len(trailing[later]) == len(clause.series) > 1:
+            return trailing[later]
         if trailing[later] and not (clauses[later].has(Kind.PARTS) and trailing[later][0].nature != "stock"):
             return trailing[later]
     return [] if clause.has(Kind.STOP) or any(c.has(Kind.CONTRAST) for c in clauses[: index + 1]) else previous

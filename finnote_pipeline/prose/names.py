@@ -45,7 +45,7 @@ class Namer:
 
     def name(self, clause: Clause) -> Name:
         *earlier, own = self.pieces(clause.before)
-        item, qualifier = self.trim(own), self._qualifier(clause)
+        item, qualifier = self.trim(self._nearest_noun(own)), self._qualifier(clause)
         is_ratio = clause.series[0].quantity == "ratio"
         name_follows = bool(qualifier and self.grammar.name_follows.match(self.phrase(clause.after[:2]).folded))
         if is_ratio or (self.grammar.secondary.fullmatch(item.folded) and not name_follows):
@@ -175,6 +175,27 @@ class Namer:
                 found.append(party.printed)
         return found[:MAX_PARTIES]
 
+    def _tail(self, phrase: Phrase) -> Phrase:
+        """As much of a long Chinese name's end as fits, from a 的 if there is one."""
+        length = len(phrase.folded)
+        floor = max(length - MAX_SEAMLESS_NAME, 0)
+        seams = list(self.grammar.name_seam.finditer(phrase.folded, floor, length - 2))
+        whole = [seam.end() for seam in seams if self.grammar.name_follows.match(seam[0])]
+        fitting = [start for start in whole or [seam.end() for seam in seams] if length - start <= self.limit]
+        return self.trim(phrase.cut(next(iter(fitting or whole[-1:]), floor))) or phrase.cut(length - self.limit)
+
+    def _nearest_noun(self, own: Phrase) -> Phrase:
+        """In "the deal resulted in a gain of $5", the name is the noun phrase just before the "of"."""
+        if not self.grammar.noun_link.search(own.folded[-TAIL_REACH:]):
+            return own
+        starts = [match.end() for match in self.grammar.before_noun.finditer(own.folded)]
+        nouns = [noun for start in starts if self._is_name(noun := own.cut(start))]
+        return nouns[-1] if nouns else own
+
+    def _is_name(self, phrase: Phrase) -> bool:
+        item, _ = self.split_measure(self.trim(phrase))
+        return bool(item) and not self.grammar.secondary.fullmatch(item.folded)
+
     def _shorten(self, phrase: Phrase, keep_start: bool = False) -> Phrase:
         """A Chinese name has its head noun last, and an English one first."""
         if not keep_start and (actor := self.grammar.actor.match(phrase.folded)):
@@ -183,10 +204,7 @@ class Namer:
         if length <= self.limit:
             return phrase if phrase else Phrase()
         if self.grammar.is_chinese and not (keep_start and not self.grammar.name_follows.search(phrase.folded)):
-            seams = list(self.grammar.name_seam.finditer(phrase.folded, length - self.limit - 1, length - 2))
-            whole = [seam for seam in seams if self.grammar.name_follows.match(seam[0])]
-            start = next((seam.end() for seam in whole or seams), max(length - MAX_SEAMLESS_NAME, 0))
-            return self.trim(phrase.cut(start)) or phrase.cut(length - self.limit)
+            return self._tail(phrase)
         ends = [match.start() for match in self.grammar.name_seam.finditer(phrase.folded, self.limit // 4)]
         space = phrase.folded.rfind(" ", 0, self.limit)
         end = max((end for end in ends if end <= self.limit), default=space if space > 0 else self.limit)

@@ -13,6 +13,7 @@ from finnote_pipeline.semantics.periods import Period
 from finnote_pipeline.vocabulary import CJK
 
 ITEM_BREAK = "\n"  # between the items of a list that are printed as paragraphs
+SOFT_HYPHEN = "\u00ad"
 LETTERS_PER_CHINESE_CHARACTER = 6  # Chinese text quotes long foreign names
 _CHINESE_RUN = re.compile(r"(?:\S|(?<=[0-9A-Za-z]) (?=[A-Za-z])|(?<=\d) (?=\d))+")
 _LATIN_RUN = re.compile(r"\S+(?: \S+)*")
@@ -60,12 +61,16 @@ class Passage:
     grammar: Grammar = field(init=False)
 
     def __post_init__(self) -> None:
-        self.grammar = grammar_for(is_chinese("".join(span.text for line in self.lines for span in line.spans)))
+        printed = " ".join(span.text for line in self.lines for span in line.spans)
+        self.grammar = grammar_for(is_chinese(printed))
+        self._hyphenates = self.grammar.hyphenating.search(printed) is not None
         self._starts: list[int] = []
         self._runs: list[_Run] = []
         for run in self._printed_runs():
             piece = run.span.text[run.first : run.stop]
-            if self._runs:
+            if self._runs and self._is_hyphenated(run, piece):
+                self.text = self.text[:-1]
+            elif self._runs:
                 self.text += self._joint(run, piece)
             self._starts.append(len(self.text))
             self._runs.append(run)
@@ -78,12 +83,16 @@ class Passage:
                 for match in pattern.finditer(span.text):
                     yield _Run(span, match.start(), match.end(), line)
 
+    def _is_hyphenated(self, run: _Run, piece: str) -> bool:
+        is_split = self._hyphenates and self.text[-1] == "-" and self.text[-2:-1].isalpha() and piece[0].islower()
+        return run.line is not self._runs[-1].line and (is_split or self.text[-1] == SOFT_HYPHEN)
+
     def _joint(self, run: _Run, piece: str) -> str:
         wrapped = run.line is not self._runs[-1].line
         if wrapped and run.line.starts_item:
             return ITEM_BREAK
         if not self.grammar.is_chinese:
-            return "" if wrapped and self.text[-1] in "-\u00ad" and self.text[-2:-1].isalnum() else " "
+            return "" if wrapped and self.text[-1] == "-" and self.text[-2:-1].isalnum() else " "
         ends = self.text[-1] + piece[0]
         return " " if ends.isascii() and (ends.isalpha() or (ends.isdigit() and not wrapped)) else ""
 

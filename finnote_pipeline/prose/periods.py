@@ -14,6 +14,8 @@ _NO_PERIOD = Period("instant", None, None)
 
 def settle_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> Period:
     when, grammar = mention.when, sentence.text.grammar
+    if when and when.is_inherited and when.is_event and _is_balance(mention, grammar):
+        when = None
     if when and when.is_cited:
         if when.end <= calendar.current.end and grammar.movement.search(mention.words):
             year = calendar.fiscal_year_of(when.end)

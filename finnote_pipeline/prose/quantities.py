@@ -6,7 +6,7 @@ from finnote_pipeline.normalization.numbers import Number, read_number
 from finnote_pipeline.normalization.units import read_declared_unit
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.sentences import Sentence
-from finnote_pipeline.prose.tokens import SHARES
+from finnote_pipeline.prose.tokens import SHARES, Amount, Text
 
 UNSTATED_SCALE = "the amount prints no scale, where the figures around it are scaled"
 CUT_SHORT = "the text breaks off at the amount"
@@ -26,7 +26,7 @@ class Quantity(NamedTuple):
 def read_quantity(mention: Mention, sentence: Sentence, decimal_comma: bool) -> Quantity | None:
     amount, passage = mention.amount, sentence.passage
     text = sentence.text.printed[amount.start : amount.end].strip()
-    reading = text + amount.borrowed
+    reading = _spell_out(amount, sentence.text)
     number = None if amount.is_blank else read_number(reading, decimal_comma)
     if number is None:
         return None
@@ -44,6 +44,18 @@ def read_quantity(mention: Mention, sentence: Sentence, decimal_comma: bool) -> 
         elif size < MAX_SCALED and size % ROUND and number.unit.kind == "money" and _is_among_scaled(sentence):
             doubt = UNSTATED_SCALE
     return Quantity(text, reading, read_number(reading, decimal_comma) or number, doubt)
+
+
+def _spell_out(amount: Amount, text: Text) -> str:
+    """The amount as the number reader expects it: no "about" within it, and a currency's name in front."""
+    folded, printed, grammar = text
+    if grammar.unit_filler.search(folded, amount.start, amount.end):
+        return grammar.unit_filler.sub("", folded[amount.start : amount.end]) + amount.borrowed
+    scale = None if grammar.is_chinese else grammar.bare_scale.match(folded, amount.digits[1])
+    end = scale.end() if scale else amount.digits[1]
+    if not grammar.is_chinese and grammar.currency.fullmatch(folded[end : amount.end].strip()):
+        return printed[end : amount.end].strip() + printed[amount.start : end] + amount.borrowed
+    return printed[amount.start : amount.end].strip() + amount.borrowed
 
 
 def _is_per_share(mention: Mention, number: Number, sentence: Sentence) -> bool:

@@ -49,7 +49,7 @@ class SentenceReader:
             self.last = self.first
         by_time = count > 1 and len(time.whens) == count and not clause.is_range
         one_item = by_time or clause.is_range or count == 1
-        names = [name] * count if one_item else self._names(clause, name)
+        names = [name] * count if one_item else self._names(clause, name, bool(time.single and time.single.is_event))
         is_doubtful = time.is_doubtful or names is None or (len(time.whens) > 1 and not one_item)
         names = names or [name] * count
         items, words = self._items(clause, names, one_item), self.namer.words_around(clause)
@@ -74,7 +74,7 @@ class SentenceReader:
 
     def _follow_parts(self, clause: Clause) -> None:
         """Open a list of parts at "of which", and close it where the sentence moves on."""
-        before = self.namer.phrase(clause.before).folded
+        before = self.text.folded[clause.before[0].start : clause.series[0].start] if clause.before else ""
         announces = clause.has(Kind.WHOLE_OF) or clause.has(Kind.PARTS)
         if announces and self.last and self.last[0].amount.quantity == clause.series[0].quantity:
             self.total = self.last
@@ -87,7 +87,7 @@ class SentenceReader:
         if self.total and self.total is not self.last and self.grammar.remainder.search(before):
             self.total[0].item.is_complete = True
 
-    def _names(self, clause: Clause, name: Name) -> list[Name] | None:
+    def _names(self, clause: Clause, name: Name, is_event: bool) -> list[Name] | None:
         """None where the sentence pairs its amounts with something that cannot be made out."""
         count = len(clause.series)
         repeats_items = len({mention.item for mention in self.last}) == count and self.total is not self.last
@@ -95,8 +95,11 @@ class SentenceReader:
             return [name] * count
         if names := pair_names(clause, name, self.namer):
             return names
+        if self.total is self.last and len(self.total) == count:
+            return [name] * count  # a part of each
         if not is_paired(clause):
-            return [name] * count
+            # English often leaves "respectively" unsaid, and then the amounts are most likely of several periods.
+            return [name] * count if self.grammar.is_chinese or is_event else None
         if repeats_items:
             return [Name((), "".join(name.path[-1:]) + name.measure)] * count
         return [name] * count if self.grammar.is_chinese and not mentions_list(clause, self.namer) else None
@@ -112,4 +115,5 @@ class SentenceReader:
         unnamed = name.subject or ((name.measure,) if parent and name.measure else self.fallback)
         if one_item:
             return [Item(name.path or unnamed, parent)] * count
-        return [Item(own.path or unnamed, parent) for own in names]
+        parents = earlier if starts_part and len(earlier) == count and names[0] == names[-1] else [parent] * count
+        return [Item(own.path or unnamed, total) for own, total in zip(names, parents, strict=True)]

@@ -1,7 +1,7 @@
 """Read a passage sentence by sentence, handing on the time that each sets for the next."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from finnote_pipeline.prose.dating import Dater
 from finnote_pipeline.prose.mentions import Mention
@@ -33,7 +33,7 @@ class Sentence:
 def read_sentences(passage: Passage, calendar: Calendar, in_notes: bool) -> Iterator[Sentence]:
     """The sentences that state an amount. Outside the notes, only those that a credit analyst would look for."""
     grammar, folded = passage.grammar, fold_in_place(passage.text)
-    ends = [match.end() for match in grammar.sentence_end.finditer(folded)]
+    ends = [match.end() for match in grammar.sentence_end.finditer(passage.text)]
     starts = [0, *ends]
     texts = [Text(folded[a:b], passage.text[a:b], grammar) for a, b in zip(starts, [*ends, len(folded)], strict=True)]
     fallback = (passage.row_label,) if passage.row_label else passage.context.headings[-1:]
@@ -73,8 +73,6 @@ def _column_times(passage: Passage) -> list[When]:
 
 def _inherited_time(earlier: list[Text], calendar: Calendar) -> list[When]:
     for text in reversed(earlier):
-        tokens = tokenize(text)
-        first = next((index for index, token in enumerate(tokens) if token.kind in (Kind.AMOUNT, Kind.STOP)), None)
-        if whens := Dater(text, calendar).opening(tokens[:first]):
-            return whens
+        if (whens := Dater(text, calendar).handed_on(tokenize(text))) is not None:
+            return [replace(when, is_inherited=True) for when in whens]
     return []

@@ -27,6 +27,7 @@ class When:
     is_event: bool = False  # the day or month of an event, not one of the report's own periods
     is_year: bool = False  # nothing but a year
     is_relative: bool = False  # 期末 or "last year"
+    is_inherited: bool = False  # an earlier sentence named it
     is_cited: bool = False  # the date of a document that the sentence relies on
 
 
@@ -34,6 +35,7 @@ class Calendar:
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
         self.current = When(timeline.start, timeline.end)
+        self.previous_start = add_months(timeline.start - DAY, -YEAR) + DAY
 
     def resolve_series(self, tokens: list[Token], sentence: Text) -> list[When]:
         """In "December 31, 2021 and 2022" or 2023年及2022年度, a bare year takes the form of its fuller sibling."""

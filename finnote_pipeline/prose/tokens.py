@@ -119,7 +119,7 @@ def _read_amount(text: str, number: re.Match[str], floor: int, grammar: Grammar)
         amount.end = tail.end() if tail else last + is_negative
     elif suffix := grammar.suffix.match(text, last):
         amount.end = suffix.end()
-    elif shares := grammar.share_count.match(text, last):
+    elif shares := _share_count(text, last, grammar):
         amount.quantity, amount.end, amount.borrowed = "shares", shares.end(), SHARES
     elif scale := grammar.lone_scale.match(text, last):
         amount.end, amount.borrowed = scale.end(), YUAN
@@ -130,6 +130,12 @@ def _read_amount(text: str, number: re.Match[str], floor: int, grammar: Grammar)
     if text.endswith(SHARES, 0, amount.end) and text[amount.end - 2] != "/":
         amount.quantity = "shares"
     return amount
+
+
+def _share_count(text: str, at: int, grammar: Grammar) -> re.Match[str] | None:
+    """A number counts shares if it says so, or if it has a scale and no unit in a sentence about shares."""
+    counted = grammar.counted.match(text, at)
+    return counted if counted and grammar.about_shares.search(text) else grammar.share_count.match(text, at)
 
 
 def _share_unit(text: str, bare: list[Amount], amount: Amount, grammar: Grammar) -> list[Amount]:
