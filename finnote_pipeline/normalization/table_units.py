@@ -1,5 +1,6 @@
 """The unit of each cell: the nearest statement wins, from the cell out to the notes' general rule."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from finnote_pipeline.model.document import Identity
@@ -17,6 +18,7 @@ from finnote_pipeline.normalization.units import (
 from finnote_pipeline.vocabulary import fold, words
 
 PERCENT = -2
+WHOLE_SCALES = {3, 6}  # amounts in 万元 and 亿元 are printed with decimals
 _DOLLARS = ("HKD", "SGD", "AUD", "CAD")
 _KINDS: dict[str | None, Kind] = {kind: kind for kind in ("money", "ratio", "shares", "per_share", "other")}
 
@@ -47,11 +49,8 @@ class SectionUnits:
         self.share_scale = _share_scale(section, self.table)
         self.columns = {column.index: _column_axis(column, section, numbers) for column in section.columns}
         self.rows = {row.index: _row_axis(row, section) for row in section.rows}
-        for index in (
-            _odd_rows(section, numbers)
-            if (self.table.scale or 0) > 2 or any((c.printed.scale or 0) > 2 for c in self.columns.values())
-            else ()
-        ):
+        scales = {self.table.scale, *(axis.printed.scale for axis in self.columns.values())}
+        for index in _odd_rows(numbers) if scales & WHOLE_SCALES else ():
             if not self.rows[index].named and not self.rows[index].printed:
                 self.rows[index] = self.rows[index]._replace(named="other")
         self.cache: dict[tuple[Unit, _Axis, _Axis], Resolved] = {}
@@ -122,12 +121,15 @@ def _axis(printed: Unit, measure: str | None, currency: str | None, foreign: boo
     return _Axis(printed, named, currency, foreign)
 
 
-def _odd_rows(section: Section, numbers: dict[tuple[int, int], Number]) -> set[int]:
-    """Rows with decimals among whole thousands or millions: rates and prices that no word marks."""
-    plain = [(row, number) for (row, _), number in numbers.items() if number.unit.kind in (None, "money")]
-    fractional = {row for row, number in plain if number.places > 1}
-    whole = {row for row, number in plain if not number.places and number.value}
-    return fractional - whole if len(whole) > len(fractional - whole) else set()
+def _odd_rows(numbers: dict[tuple[int, int], Number]) -> set[int]:
+    """Rows of small decimals among whole thousands or millions: rates and prices that no word marks."""
+    plain = [(key, n) for key, n in numbers.items() if n.value and n.unit.kind in (None, "money")]
+    whole = Counter(column for (_, column), n in plain if not n.places and abs(n.value or 0) >= 1000)
+    small = {key for key, n in plain if n.places > 1 and abs(n.value or 0) < 1000}
+    rivals = Counter(column for _, column in small)
+    return {row for row, column in small if whole[column] > rivals[column]} - {
+        key[0] for key, _ in plain if key not in small
+    }
 
 
 def _table_unit(

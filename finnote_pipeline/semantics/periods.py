@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import date
+from functools import reduce
 from typing import NamedTuple
 
 from finnote_pipeline.layout.dates import DAY
@@ -35,6 +36,8 @@ def section_periods(section: Section, timeline: Timeline, stated: dict[int, Natu
     frames = [_column_frame(base, column, timeline) for column in section.columns]
     _mark_movement_columns(section.columns, frames)
     row_times = [_row_times(row) for row in section.rows]
+    if _rows_name_the_years(section, row_times):
+        return _periods_by_row(section, base, row_times, timeline)
     periods: dict[tuple[int, int], Period] = {}
     natures = SectionNatures(section, _lead_in(section.table.context.caption), stated)
     known: dict[tuple[Frame, tuple[Nature, ...]], list[Period]] = {}
@@ -43,6 +46,32 @@ def section_periods(section: Section, timeline: Timeline, stated: dict[int, Natu
         if key not in known:
             known[key] = _row_periods(section, row_times, *key, timeline)
         periods.update(zip(((row.index, column.index) for row in section.rows), known[key], strict=True))
+    return periods
+
+
+def _rows_name_the_years(section: Section, row_times: list[list[TimeWords]]) -> bool:
+    """A roll-forward across the page with one row, or one block of rows, for each year."""
+    headings = [read_time(text) for column in section.columns for text in column.path]
+    if any(time.dates or time.years for time in headings) or not {"opening", "closing"} <= {t.edge for t in headings}:
+        return False
+    dated = [
+        any(t.dates or t.years for t in times)
+        for row, times in zip(section.rows, row_times, strict=True)
+        if row.has_numbers
+    ]
+    return len(section.columns) > 2 and bool(dated) and all(dated)
+
+
+def _periods_by_row(
+    section: Section, base: Frame, row_times: list[list[TimeWords]], timeline: Timeline
+) -> dict[tuple[int, int], Period]:
+    periods = {}
+    for row, times in zip(section.rows, row_times, strict=True):
+        year = replace(reduce(timeline.apply, times, base), day=None, nature=None)
+        frames = [_column_frame(year, column, timeline) for column in section.columns]
+        _mark_movement_columns(section.columns, frames)
+        for column, frame in zip(section.columns, frames, strict=True):
+            periods[row.index, column.index] = _period(frame, frame.nature or "stock")
     return periods
 
 
@@ -91,7 +120,9 @@ def _names_one_period(time: TimeWords, timeline: Timeline) -> bool:
 
 def _is_name(time: TimeWords, timeline: Timeline) -> bool:
     """Whether a year is part of a name: "2014 bonds"."""
-    return bool(time.years and time.rest) and (timeline.end.year - time.years[0] > RECENT_YEARS or bool(words("periods.named_for_a_year").search(time.rest)))
+    return bool(time.years and time.rest) and (
+        timeline.end.year - time.years[0] > RECENT_YEARS or bool(words("periods.named_for_a_year").search(time.rest))
+    )
 
 
 def _column_frame(base: Frame, column: Column, timeline: Timeline) -> Frame:
@@ -135,7 +166,11 @@ def _row_time(label: str, is_own: bool = True) -> TimeWords | None:
     """What a row label says of time, unless its dates or years are part of a name."""
     time = read_time(label)
     if time.dates or time.years or time.quarter or time.month_range:
-        is_balance = time.dates and (is_own or len(time.rest) < MAX_CAPTION_REST) and words("periods.dated_label").search(fold(label))
+        is_balance = (
+            time.dates
+            and (is_own or len(time.rest) < MAX_CAPTION_REST)
+            and words("periods.dated_label").search(fold(label))
+        )
         return time if len(time.rest) <= 1 or is_balance else None
     if time.edge and words("periods.balance_label").search(fold(label)):
         return TimeWords(edge=time.edge)

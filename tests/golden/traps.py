@@ -125,6 +125,11 @@ def quarters_and_balances_beside_flows():
     return report.table(["项目|期末余额/本期发生额|期初余额/上期发生额", "流动资产|2.10|2.20", "净利润|3.10|3.20"])
 
 
+def years_in_the_rows_of_a_roll_forward():
+    rows = ["项目|年初余额|本年计提|年末余额", "2024年|2.10|1.00|3.10", "2023年|1.60|0.50|2.10"]
+    return notes("1、坏账准备").table(rows)
+
+
 def figures_under_no_heading():
     return notes("1、应付账款").table(["货款|1,100.00|1,200.00", "运费|2,100.00|2,200.00"])
 
