@@ -88,6 +88,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: range)
     }
     ignored |= _year_columns(cells, figures)
     if table.method == "prose":
+        ignored = set()
         first = min((cell.column for cell in cells if cell.claims), default=1)
     else:
         valued = [i for i in sorted(figures) if i not in ignored and figures[i] >= texts[i] * (1 if i else 4) / 2]
