@@ -1,5 +1,6 @@
 """Put a page's lines and grids in the order in which they are read."""
 
+import re
 from functools import partial
 from typing import NamedTuple
 
@@ -13,7 +14,9 @@ from finnote_pipeline.vocabulary import CJK
 
 SPREAD_WIDTH = 1000.0  # points
 TRANSLATION_GAP = 1.5  # ems
+NUMBER_GAP = 3.0  # ems
 MIN_LATIN_LETTERS = 4
+_NUMBER = re.compile(r"[(（]?(?:\d{1,2}(?:\.\d{1,2})?|[a-z]|[ivx]{1,4})[.)）]?")
 
 
 class _PlacedGrid(NamedTuple):
@@ -29,16 +32,31 @@ _Item = Span | _PlacedGrid
 
 def order_blocks(page: Page, spans: list[Span], grids: list[Grid]) -> list[Line | Grid]:
     """Lines and grids, text column by text column. No line crosses a gutter."""
-    items: list[_Item] = [*spans, *(_PlacedGrid(*grid.box, grid) for grid in grids)]
+    numbers = _hanging_numbers(spans)
+    hanging = {id(number) for number in numbers.values()}
+    items: list[_Item] = [span for span in spans if id(span) not in hanging]
+    items += [_PlacedGrid(*grid.box, grid) for grid in grids]
     blocks: list[Line | Grid] = []
     for pane in cut_at_gutters(items, _may_start_column, partial(_are_columns, page)):
-        lines = [part for line in spans_to_lines(_spans(pane)) for part in _part_languages(line)]
+        own = _spans(pane) + [numbers[id(item)] for item in pane if id(item) in numbers]
+        lines = [part for line in spans_to_lines(own) for part in _part_languages(line)]
         found: list[Line | Grid] = [Line(" ".join(s.text for s in ln), union(s.box for s in ln), ln) for ln in lines]
         for placed in sorted((item for item in pane if isinstance(item, _PlacedGrid)), key=lambda item: item.y0):
             at = next((i for i, block in enumerate(found) if block.box[1] > placed.y0), len(found))
             found.insert(at, placed.grid)
         blocks += found
     return blocks
+
+
+def _hanging_numbers(spans: list[Span]) -> dict[int, Span]:
+    """Headings' numbers, by the id of their title. They may hang into a gutter, and go where their title goes."""
+    numbers = {}
+    for number in (span for span in spans if len(span.text) < 7 and _NUMBER.fullmatch(span.text)):
+        level = (s for s in spans if abs(s.y1 - number.y1) < number.size / 2 and s.x0 > number.x1)
+        title = min(level, key=lambda span: span.x0, default=None)
+        if title and title.x0 - number.x1 < NUMBER_GAP * number.size and not _NUMBER.fullmatch(title.text):
+            numbers[id(title)] = number
+    return numbers
 
 
 def _spans(items: list[_Item]) -> list[Span]:

@@ -109,6 +109,29 @@ def test_tightly_set_numbers_are_parted(grids_of):
     assert body(grid) == ["原材料|11,234,567.00|21,765,432.10", "库存商品|12,000,000.50|13,500,000.25"]
 
 
+def test_numbers_that_wrap_are_whole_and_keep_their_minus(grids_of):
+    paper = Paper().lines(100, TWO_YEARS, "项目|期末余额|期初余额").lines(133, TWO_YEARS, "应收票据|2,500.00")
+    paper.lines(120, (-520,), "-\n21,060,\n098.80").lines(165, (-420,), "18,816,784\n.76")
+    (grid,) = grids_of(paper.lines(171.5, (60, -520), "应收账款|7,300.00"))
+    assert [row.replace(" ", "") for row in body(grid)] == [
+        "应收票据|2,500.00|-21,060,098.80",
+        "应收账款|18,816,784.76|7,300.00",
+    ]
+
+
+def test_figures_belong_to_the_centred_heading_on_their_left_when_the_next_column_is_empty(grids_of):
+    paper = Paper().lines(100, (100, 270, 440), "项目|期末余额|期初余额")
+    (grid,) = grids_of(paper.lines(118, (60, -375), "银行承兑汇票|3,746,509.52\n合计|3,746,509.52"))
+    assert (headings(grid), body(grid)[1]) == (["项目", "期末余额", "期初余额"], "合计|3,746,509.52|")
+
+
+def test_a_centred_section_heading_does_not_end_the_table(grids_of):
+    paper = Paper().lines(100, TWO_YEARS, "|2031|2030\nCash and other deposits held with banks at call|1,200|1,100")
+    paper.lines(132, (215,), "LIABILITIES AND EQUITY:").lines(148, TWO_YEARS, "Loans|3,300|2,250\nReserves|4,500|3,350")
+    (grid,) = grids_of(paper)
+    assert body(grid)[1:3] == ["LIABILITIES AND EQUITY:||", "Loans|3,300|2,250"]
+
+
 def test_a_translation_below_the_numbers_stays_in_their_row(grids_of):
     text = """
 |Notes|2031|2030

@@ -77,7 +77,7 @@ class HeaderReader:
         self.extents = [[column.x0, column.x1] for column in columns]
 
     def read(self, lines: list[TextLine]) -> list[Heading]:
-        shared = self._shared_unit(lines)
+        shared = self._shared_line(lines)
         for line in reversed(lines[: len(lines) - len(shared)]):
             headings = self._headings(line)
             for heading in headings:
@@ -92,17 +92,18 @@ class HeaderReader:
         self.placed += shared
         return self._stacked()
 
-    def _shared_unit(self, lines: list[TextLine]) -> list[Heading]:
-        """A last line such as "(In millions)", centred under all the columns of figures."""
+    def _shared_line(self, lines: list[TextLine]) -> list[Heading]:
+        """A last line, such as "(In millions)" or a period, that is centred under all the columns of figures."""
         numeric = [index for index, column in enumerate(self.columns) if column.is_numeric]
         if len(lines) < 2 or len(numeric) < 2 or len(lines[-1].fragments) > 1:
             return []
-        unit = lines[-1].fragments[0]
-        if unit.x1 < self.columns[numeric[0]].x0 or not is_unit_line(lines[-1]):
+        last = lines[-1].fragments[0]
+        if last.x1 < self.columns[numeric[0]].x0 or any(abs(last.x1 - f.x1) < 1 for f in lines[-2].fragments):
             return []
-        if any(abs(unit.x1 - f.x1) < 1 for f in lines[-2].fragments):
+        is_period = HAS_YEAR.search(last.folded) and sum(column.overlap(last) > 0 for column in self.columns) > 1
+        if not (is_period or is_unit_line(lines[-1])):
             return []
-        return [Heading([unit], unit.x0, unit.x1, unit.y0, unit.y1, numeric[0], numeric[-1])]
+        return [Heading([last], last.x0, last.x1, last.y0, last.y1, numeric[0], numeric[-1])]
 
     def _headings(self, line: TextLine) -> list[Heading]:
         headings: list[Heading] = []

@@ -80,7 +80,8 @@ def _header_top(sheet: Sheet, outline: Outline, floor: int, lowest: int) -> int:
     for index in range(lowest - 1, max(floor, lowest - MAX_HEADER_LINES) - 1, -1):
         line, header = lines[index], lines[top : lowest + 1]
         steps = sheet.steps(line, lines[index + 1])
-        if steps > MAX_HEADER_GAP + (not outline.is_told_apart(header)):
+        # The more the header still lacks, the further it is looked for.
+        if steps > MAX_HEADER_GAP + (not outline.is_told_apart(header)) + 1.5 * (not all(outline.names(header))):
             break
         cells = [fragment for fragment in line.fragments if not outline.is_at_margin(fragment)]
         if not cells:

@@ -32,7 +32,8 @@ def _are_apart(page: Page, opinion: Opinion, left: list[Fragment], right: list[F
     if page.width > SPREAD_WIDTH and gutter[0] < page.width / 2 < gutter[1]:
         return _has_labels(right, right_rows) or _has_sentences(right)
     if not _has_labels(right, right_rows):
-        return False
+        beside_prose = not left_rows and _has_sentences(left) and not _follows_rows(left, right_rows)
+        return beside_prose and _is_ruled_alone(page, right) and _width(right) > MIN_PANE_SHARE * page.width
     if not (left_rows or right_rows):
         return False
     if not (left_rows and right_rows) and _follows_rows(right if left_rows else left, left_rows or right_rows):
@@ -40,7 +41,7 @@ def _are_apart(page: Page, opinion: Opinion, left: list[Fragment], right: list[F
     if _has_sentences(left) and _has_sentences(right) and _shared(left_rows, right_rows) <= len(right_rows) / 2:
         return True
     by_alignment = _has_prose(page, left, right) or _has_prose(page, right, left) or _are_two_tables(page, left, right)
-    wide = min(gutter[0] - min(f.x0 for f in left), max(f.x1 for f in right) - gutter[1]) > MIN_PANE_SHARE * page.width
+    wide = min(_width(left), _width(right)) > MIN_PANE_SHARE * page.width
     return weigh(by_alignment, opinion.relation(left, right, Relation.NOTHING)) if wide else by_alignment
 
 
@@ -57,7 +58,7 @@ def _has_sentences(side: list[Fragment]) -> bool:
 
 
 def _are_two_tables(page: Page, left: list[Fragment], right: list[Fragment]) -> bool:
-    widths = [max(f.x1 for f in side) - min(f.x0 for f in side) for side in (left, right)]
+    widths = _width(left), _width(right)
     rows = [_figure_baselines(side) for side in (left, right)]
     if min(widths) < MIN_PANE_SHARE * page.width:
         return False
@@ -65,8 +66,13 @@ def _are_two_tables(page: Page, left: list[Fragment], right: list[Fragment]) -> 
         return True
     if not all(rows):
         return False
-    staggered = _shared(*rows) < 0.5 * min(map(len, rows))
+    headed = all(any(f.y1 < own[0] - f.size for f in side) for side, own in zip((left, right), rows, strict=True))
+    staggered = headed and _shared(*rows) < 0.5 * min(map(len, rows))
     return staggered or (abs(widths[0] - widths[1]) < 0.2 * page.width and _has_twin_headers(left, right))
+
+
+def _width(side: list[Fragment]) -> float:
+    return max(f.x1 for f in side) - min(f.x0 for f in side)
 
 
 def _figure_baselines(fragments: list[Fragment]) -> list[float]:
