@@ -27,7 +27,8 @@ def find_ruled(page: Page) -> tuple[list[Grid], list[Span]]:
         xs, ys = lattice.xs, lattice.ys
         if len(xs) < 3 or len(ys) < 2 or len(xs) * len(ys) > MAX_LATTICE_CELLS:
             continue
-        inside, outside = [], []
+        inside: list[Span] = []
+        outside: list[Span] = []
         for span in spans:
             within = ys[0] < (span.y0 + span.y1) / 2 < ys[-1] and xs[0] < (span.x0 + span.x1) / 2 < xs[-1]
             (inside if within else outside).append(span)

@@ -30,8 +30,8 @@ class StatementTitle(NamedTuple):
 @lru_cache(maxsize=1 << 15)
 def read_numbering(text: str) -> Numbering | None:
     if match := _CIRCLED.match(text):
-        number = (ord(match[1]) - ord("①")) % 20 + 1
-        return Numbering("circled" if match[1] <= "⑳" else "bracketed", number, "", text[match.end() :])
+        circled = (ord(match[1]) - ord("①")) % 20 + 1
+        return Numbering("circled" if match[1] <= "⑳" else "bracketed", circled, "", text[match.end() :])
     start = fold_in_place(text[:24])
     for style, pattern in _styles():
         if (match := pattern.match(start)) and (number := small_number(match["n"], style)) is not None:

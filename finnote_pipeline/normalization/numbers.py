@@ -25,6 +25,10 @@ class Number(NamedTuple):
     places: int = 0  # digits printed after the decimal mark
     unit: Unit = Unit()  # what the cell itself says
 
+    @property
+    def size(self) -> Decimal:
+        return abs(self.value or Decimal())
+
 
 @cache
 def _form(decimal_comma: bool) -> re.Pattern[str]:

@@ -124,8 +124,8 @@ def _axis(printed: Unit, measure: str | None, currency: str | None, foreign: boo
 def _odd_rows(numbers: dict[tuple[int, int], Number]) -> set[int]:
     """Rows of small decimals among whole thousands or millions: rates and prices that no word marks."""
     plain = [(key, n) for key, n in numbers.items() if n.value and n.unit.kind in (None, "money")]
-    whole = Counter(column for (_, column), n in plain if not n.places and abs(n.value or 0) >= 1000)
-    small = {key for key, n in plain if n.places > 1 and abs(n.value or 0) < 1000}
+    whole = Counter(column for (_, column), n in plain if not n.places and n.size >= 1000)
+    small = {key for key, n in plain if n.places > 1 and n.size < 1000}
     rivals = Counter(column for _, column in small)
     return {row for row, column in small if whole[column] > rivals[column]} - {
         key[0] for key, _ in plain if key not in small
@@ -160,7 +160,7 @@ def _table_unit(
     accounts = statements.unit
     if statements.repeats(numbers):
         return accounts, "general"
-    has_cents = any(number.places == 2 and abs(number.value or 0) > 10_000 for number in numbers.values())
+    has_cents = any(number.places == 2 and number.size > 10_000 for number in numbers.values())
     if (
         context.in_accounts
         and accounts.scale
@@ -204,12 +204,12 @@ def _column_axis(column: Column, section: Section, numbers: dict[tuple[int, int]
     own = [numbers[key] for row in section.rows if (key := (row.index, column.index)) in numbers]
     # US tables print % on a column's first and last rows only.
     if not printed and len(own) > 2 and own[0].unit.kind == own[-1].unit.kind == "ratio":
-        if all(n.unit.kind in (None, "ratio") and abs(n.value or 0) <= 100 for n in own):
+        if all(n.unit.kind in (None, "ratio") and n.size <= 100 for n in own):
             printed = Unit("ratio", PERCENT)
     if measure == "ratio" and not printed and not any(number.unit for number in own):
-        if any(abs(number.value or 0) > 100_000 for number in own):
+        if any(number.size > 100_000 for number in own):
             measure = None
-        elif all(abs(number.value or 0) <= 1 for number in own) and any(number.value == 1 for number in own):
+        elif all(number.size <= 1 for number in own) and any(number.value == 1 for number in own):
             printed = Unit("ratio", 0)
     return _axis(printed, measure, currency, "foreign" in measures and measure in ("foreign", "money"))
 

@@ -29,11 +29,11 @@ class SectionNatures:
 
     def of_rows(self, column: Column, frame: Frame) -> tuple[Nature, ...]:
         if self.statement == "balance_sheet" or words("periods.always_stock").fullmatch(fold("".join(column.path[-1:]))):
-            return ("stock",) * len(self.rows)
+            return tuple("stock" for _ in self.rows)
         if self.statement or (frame.nature == "flow" and not frame.mixed):
             return tuple("stock" if certain == "stock" else "flow" for certain in self.certain)
         if frame.nature:
-            return (frame.nature,) * len(self.rows)
+            return tuple(frame.nature for _ in self.rows)
         usual: Nature | None = None
         if not frame.mixed:
             by_column = _nature_by_heading(column)

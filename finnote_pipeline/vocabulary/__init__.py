@@ -66,8 +66,10 @@ def fold_in_place(text: str) -> str:
 
 
 def files() -> list[Path]:
-    folders = [Path(__file__).parent, *filter(None, [os.environ.get("FINNOTE_VOCABULARY")])]
-    return [path for folder in folders for path in sorted(Path(folder).rglob("*.toml"))]
+    folders = [Path(__file__).parent]
+    if own := os.environ.get("FINNOTE_VOCABULARY"):
+        folders.append(Path(own))
+    return [path for folder in folders for path in sorted(folder.rglob("*.toml"))]
 
 
 @cache
