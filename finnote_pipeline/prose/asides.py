@@ -61,6 +61,8 @@ class AsideReader:
                 mention.item = Item(name.path or (name.measure or opening,), host.item)
             elif name.path:
                 mention.item = Item((*host.item.path[:1], *name.path[-1:]))
+        if when is None and self.text.grammar.unread_time.search(self.namer.phrase(clause.before).folded):
+            mention.doubt = AMBIGUOUS
         self.add(mention)
 
     def _add_comparatives(self, members: list[_Member], earlier: list[Mention], when: When) -> None:

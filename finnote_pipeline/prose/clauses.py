@@ -155,7 +155,8 @@ class _Parser:
             elif previous in (None, Kind.TIME, Kind.RESPECTIVELY):
                 rank = 3
             else:
-                rank = 2 if token.kind is Kind.AND else 1
+                is_last = not any(other.kind is Kind.COMMA for other in gap[index + 1 :])
+                rank = 2 if is_last and token.kind is Kind.AND else 1 if token.kind is Kind.COMMA or is_last else 0
             ranked.append((rank, -index))
         return -max(ranked)[1] if ranked and max(ranked)[0] else None
 

@@ -151,7 +151,9 @@ class Dater:
         folded, _, grammar = self.text
         first, (start, end) = named.whens[0], self._phrase_around(named, tokens)
         if first.is_cited or known[0].is_cited:
-            return not known[0].is_event
+            return not known[0].is_event or (
+                not first.is_cited and named.end < end < tokens[-1].end and not first.is_event and not first.is_relative
+            )
         if [(when.start, when.end) for when in named.whens] == [(when.start, when.end) for when in known]:
             return chosen is not None
         in_own_phrase, opens_phrase = (
@@ -162,7 +164,12 @@ class Dater:
             describes_more = (
                 chosen and chosen.start >= start and grammar.describing.match(folded, chosen.end, named.start)
             )
-            return not in_own_phrase or bool(describes_more and first.end < known[0].end)
+            is_attribute = grammar.describing.match(folded, named.end + 1, end) and first.end < known[0].end
+            return (
+                not in_own_phrase
+                or bool(is_attribute and not first.nature)
+                or bool(describes_more and first.end < known[0].end)
+            )
         if not grammar.is_chinese and not opens_phrase and (chosen or known[0].nature == "stock"):
             is_remark = grammar.relative_clause.search(folded, start, named.start) is not None
             return is_remark or first.is_event or (chosen is not None and first.nature != "stock" and not in_own_phrase)

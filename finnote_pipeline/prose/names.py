@@ -62,13 +62,13 @@ class Namer:
     def words_around(self, clause: Clause) -> str:
         return f"{self.pieces(clause.before)[-1].folded}|{self.pieces(clause.after)[0].folded}"
 
-    def list_item(self, item: Phrase, is_first: bool) -> str:
-        """The first of a list has the words that lead up to all its items, and the last has those that follow."""
-        item = self.trim(item) or item
-        leads = self.grammar.before_list.finditer(item.folded, 0, len(item.folded) - self.limit // 10)
-        if is_first and (starts := [lead.end() for lead in leads]):
-            item = self.trim(item.cut(starts[-1])) or item
-        return self._shorten(item, keep_start=not is_first).printed.strip()
+    def list_labels(self, items: list[Phrase]) -> tuple[str, list[str]]:
+        """The words that lead up to a list, and a label for each of its items."""
+        first, *others = (self.trim(item) or item for item in items)
+        leads = list(self.grammar.before_list.finditer(first.folded, 0, len(first.folded) - self.limit // 10))
+        shared, first = (first.cut(0, leads[-1].start()), first.cut(leads[-1].end())) if leads else (Phrase(), first)
+        labels = [self._shorten(self.trim(first) or first), *(self._shorten(item, keep_start=True) for item in others)]
+        return self._shorten(self.trim(shared)).printed, [label.printed.strip() for label in labels]
 
     def _outer_names(self, item: Phrase, earlier: list[Phrase]) -> list[str]:
         """The parties that shortening would lose, or the subject that an item's own words leave out."""

@@ -21,7 +21,8 @@ def pair_names(clause: Clause, name: Name, namer: Namer) -> list[Name] | None:
         if items := _split_list(phrase, len(clause.series), namer):
             in_own = phrase.folded in own.folded
             outer = [label for label in name.path[:1] if label not in (own if in_own else phrase).printed]
-            labels = [namer.list_item(item, index == 0) for index, item in enumerate(items)]
+            lead, labels = namer.list_labels(items)
+            outer += [lead] if lead and not outer else []
             return [Name((*outer, label), measure if in_own else name.measure) for label in labels]
     return None
 

@@ -158,7 +158,7 @@ def _follows(rows: list[_Row], following: _Row) -> bool:
         return _is_full(row, following) and not (indented or _starts_item(following))
     if following.line.is_heading and not _hangs(row):
         return False
-    if _starts_item(following) and (_starts_item(rows[0]) or row.line.text[-1] in ":：") and not _hangs(row):
+    if _starts_item(following) and (row.line.text[-1] in ":：" or (_starts_item(rows[0]) and not _hangs(row))):
         return False
     if row.line.is_heading and row.margin - x1 > FLUSH * size and not following.line.text[0].islower():
         return _hangs(row)

@@ -17,6 +17,8 @@ SOFT_HYPHEN = "\u00ad"
 LETTERS_PER_CHINESE_CHARACTER = 6  # Chinese text quotes long foreign names
 _CHINESE_RUN = re.compile(r"(?:\S|(?<=[0-9A-Za-z]) (?=[A-Za-z])|(?<=\d) (?=\d))+")
 _LATIN_RUN = re.compile(r"\S+(?: \S+)*")
+_CHARACTERS = re.compile(r"\S+")
+_SPACED_OUT = re.compile(r"\d \d(?:[,.]\d)? \d")  # justification spaces out digits too
 _LETTER = re.compile("[A-Za-z]")
 
 
@@ -77,9 +79,11 @@ class Passage:
             self.text += piece
 
     def _printed_runs(self) -> Iterator[_Run]:
-        pattern = _CHINESE_RUN if self.grammar.is_chinese else _LATIN_RUN
         for line in self.lines:
             for span in line.spans:
+                pattern = _LATIN_RUN
+                if self.grammar.is_chinese:
+                    pattern = _CHARACTERS if _SPACED_OUT.search(span.text) else _CHINESE_RUN
                 for match in pattern.finditer(span.text):
                     yield _Run(span, match.start(), match.end(), line)
 

@@ -16,6 +16,7 @@ from finnote_pipeline.prose.sentences import Sentence
 from finnote_pipeline.prose.times import Calendar
 
 MAX_PATH_BYTES = 190  # of a row's labels with its column's headings: a name, not the sentence
+TOTAL_SHARE = 0.6  # of that, for a total whose parts add their own labels
 HEADER_ROWS = 2  # the measure, then the time
 
 
@@ -35,7 +36,7 @@ def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, decimal_comm
     _align_parts(entries)
     rows = _rows(entries)
     first_rows = {item: index for index, (item, _) in reversed(list(enumerate(rows, HEADER_ROWS)))}
-    paths = _fit_paths(rows)
+    paths = _fit_paths(rows, sentence.passage.row_label)
     width = max(map(len, paths))
     columns = {key: index for index, key in enumerate(dict.fromkeys(entry.column for entry in entries), width)}
     page = entries[0].cell.page
@@ -109,15 +110,18 @@ def path_size(labels: Iterable[str]) -> int:
     return sum(len(character.encode()) for label in labels for character in label if character.isalnum())
 
 
-def _fit_paths(rows: list[tuple[Item, list[_Entry]]]) -> list[tuple[str, ...]]:
-    """Each row's own labels, less those that would make its whole path too long."""
+def _fit_paths(rows: list[tuple[Item, list[_Entry]]], outer: str) -> list[tuple[str, ...]]:
+    """Each row's labels, under the label of the table row that it speaks of, less those that make it too long."""
     used: dict[Item | None, int] = {}
     parents = {item.parent for item, _ in rows}
     paths = []
     for item, members in rows:
         room = MAX_PATH_BYTES - used.get(item.parent, 0) - max(path_size(entry.heading) for entry in members)
+        room = int(room * TOTAL_SHARE) if item in parents else room
         path = item.path
-        while len(path) > 1 and path_size(path) > (room * 0.6 if item in parents else room):
+        if outer and item.parent is None and outer not in path and path_size((outer, *path)) <= room:
+            path = (outer, *path)
+        while len(path) > 1 and path_size(path) > room:
             path = path[:-1] if len(path) > 2 else path[1:]
         used[item] = used.get(item.parent, 0) + path_size(path)
         paths.append(path)
