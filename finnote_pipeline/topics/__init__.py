@@ -5,7 +5,7 @@ from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.item import Item
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown
-from finnote_pipeline.topics.choosing import choose, is_partial
+from finnote_pipeline.topics.choosing import Choice, choose, is_partial
 from finnote_pipeline.topics.definitions import Topic, topics
 from finnote_pipeline.topics.notes import Notes
 from finnote_pipeline.topics.plausibility import cash_against_equivalents, year_on_year
@@ -20,20 +20,19 @@ def standardize(identity: Identity, sections: list[Section], sums: list[Check]) 
     figures = Figures(Notes(sections), sums)
     statements = [section for section in sections if section.table.context.statement]
     items = [item for statement in STATEMENTS for item in _statement_items(statement, statements, figures)]
-    comparisons: list[tuple[Comparison, bool]] = []
+    mainland = identity.market == "cn"
+    comparisons: list[Comparison] = []
     for topic in topics():
-        if topic.everywhere or identity.market == "cn":
+        if topic.everywhere or mainland:
             items += _topic_items(topic, figures, comparisons)
-    tied = {(each.figure, each.period) for each, _ in comparisons if each.holds or each.scale_error}
-    tied |= {(each.figure, each.period) for each, binding in comparisons if binding}
-    must_tie = entry("topics.must_tie") if identity.market == "cn" else ()
-    comparisons += [(each, each.figure in must_tie) for each in note_comparisons(figures, tied)]
-    judge = Judge(figures, [each for each, _ in comparisons], identity.decimal_comma)
-    checks = [
-        judge.check(each, binding=binding and identity.market == "cn", statements=statements)
-        for each, binding in comparisons
-        if figures.is_sound(each.note_side)
-    ]
+    tied = {(each.figure, each.period) for each in comparisons if each.binding or each.is_explained}
+    comparisons += [each for each in note_comparisons(figures, tied) if mainland or each.is_explained]
+    for each in comparisons:
+        each.binding &= mainland  # other standards prescribe no form for a note
+    judge = Judge(figures, comparisons, identity.decimal_comma)
+    # A figure that already fails a sum says nothing against the other side.
+    sound = [each for each in comparisons if each.holds or figures.is_sound(each.note_side + each.target)]
+    checks = [judge.check(each, statements) for each in sound]
     return items, [*checks, *cash_against_equivalents(figures.known), *year_on_year(figures.known)]
 
 
@@ -46,22 +45,27 @@ def _statement_items(statement: str, sections: list[Section], figures: Figures) 
     return items
 
 
-def _topic_items(topic: Topic, figures: Figures, comparisons: list[tuple[Comparison, bool]]) -> list[Item]:
+def _topic_items(topic: Topic, figures: Figures, comparisons: list[Comparison]) -> list[Item]:
     sections = list(figures.notes.candidates(topic))
     choices = choose(topic, sections, figures)
-    if topic.entry("title"):
-        items = _mentions(topic.name, [section for section in sections if not is_partial(topic, section)])
-    else:
-        items = _mentions(topic.name, [choice.breakdown.sections[0] for choice in choices])
-    if topic.implied and figures.notes.by_name:
-        lines = {tie.to for tie in topic.ties}
-        items += [_mention(topic.name, terms[0][0]) for (name, _), terms in figures.known.items() if name in lines]
+    items = _signs_of_disclosure(topic, sections, choices, figures)
     for breakdown, comparison, publishable in choices:
-        if comparison and breakdown.adds_up():
-            comparisons.append((comparison, topic.binding and bool(breakdown.totals or comparison.holds)))
+        if comparison and breakdown.adds_up() and (comparison.is_explained or not topic.may_differ):
+            comparison.binding = topic.binding and (bool(breakdown.totals) or len(breakdown.lines) == 1)
+            comparisons.append(comparison)
         if publishable:
             items += breakdown.items(topic.name)
             _remember(topic, breakdown, figures)
+    return items
+
+
+def _signs_of_disclosure(topic: Topic, candidates: list[Section], choices: list[Choice], figures: Figures) -> list[Item]:
+    titled = [section for section in candidates if topic.entry("title") and not is_partial(topic, section)]
+    read = [choice.breakdown.sections[0] for choice in choices]
+    items = _mentions(topic.name, [*read, *titled, *figures.notes.hinting(topic)])
+    if topic.implied and figures.notes.by_name:
+        lines = {tie.to for tie in topic.ties}
+        items += [_mention(topic.name, terms[0][0]) for (name, _), terms in figures.known.items() if name in lines]
     return items
 
 

@@ -7,9 +7,8 @@ from finnote_pipeline.layout.numerals import small_number
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, agree, cell
 from finnote_pipeline.topics.definitions import Topic
-from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.leaves import filled, is_total
-from finnote_pipeline.topics.lists import above_stop, assemble, measure_headers, strip_to_line
+from finnote_pipeline.topics.lists import own_lines, assemble, measure_headers, strip_to_line
 from finnote_pipeline.topics.strips import Strip, rows_and_columns
 from finnote_pipeline.vocabulary import entry, fold, named_words, words
 
@@ -22,9 +21,9 @@ Range = tuple[int, int]
 def read_ageing(topic: Topic, section: Section) -> Iterator[Breakdown]:
     rows, columns = rows_and_columns(section)
     for strips, headers in ((rows, columns), (columns, rows)):
-        strips = above_stop(topic, strips)
+        strips = own_lines(topic, strips)
         ranges = _close_gaps({strip: months for strip in strips if (months := label_to_months(strip.label))})
-        if not ranges or any(says("topics.overdue", *strip.path) for strip in strips):
+        if not ranges:
             continue
         for period, measures in measure_headers(topic, headers).items():
             if "gross" not in measures:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree, amount, cell, signed
 from finnote_pipeline.topics.definitions import Topic
-from finnote_pipeline.topics.labels import bare, closest_name, says, whole_name
+from finnote_pipeline.topics.labels import bare, closest_name, whole_name
 from finnote_pipeline.topics.leaves import is_total
 from finnote_pipeline.topics.lists import leaves_and_total, line_name
 from finnote_pipeline.topics.movements import add_movements, is_balance, period_of, roll_forwards
@@ -48,7 +48,7 @@ def read_asset_movements(topic: Topic, sections: list[Section]) -> Iterator[Brea
         for block in blocks:
             for steps in roll_forwards(block.steps) if block.measure in (COST, DEPRECIATION, IMPAIRMENT) else ():
                 period = next(filter(None, (period_of(leaf, *steps) for leaf in block.classes)), None)
-                if period:
+                if period and steps[1]:
                     breakdown = found.setdefault(period, Breakdown(period, [block.section], []))
                     add_movements(breakdown, topic, block.measure, steps, block.classes, block.total)
         for breakdown in found.values():
@@ -127,10 +127,6 @@ def _block(topic: Topic, section: Section, measure: str, classes: list[Strip], s
     return _Block(section, measure, kept, total, steps)
 
 
-def _class_label(strip: Strip) -> str:
-    return next((label for label in reversed(strip.path) if not says("topics.unit_header", label)), strip.label)
-
-
 def _balances_to_breakdown(topic: Topic, period: When, by_measure: dict[str, tuple[_Block, Strip]]) -> Breakdown:
     lines: dict[tuple[str, int], Line] = {}
     if BEFORE_IMPAIRMENT in by_measure and IMPAIRMENT not in by_measure:
@@ -144,9 +140,8 @@ def _balances_to_breakdown(topic: Topic, period: When, by_measure: dict[str, tup
         sign = -1 if sum(step.value(leaf.index) for leaf in block.classes) < 0 else 1
         seen: list[str] = []
         for leaf in block.classes:
-            label = _class_label(leaf)
-            seen.append(key := bare(label))
-            blank = Line(line_name(topic.names, leaf.path[-3:]), label, {m: [] for m in measures})
+            seen.append(key := bare(leaf.label))
+            blank = Line(line_name(topic.names, leaf.path[-3:]), leaf.label, {m: [] for m in measures})
             lines.setdefault((key, seen.count(key)), blank).figures[measure] = cell(step, leaf.index, sign)
         if block.total and block.total.index in step.facts:
             breakdown.totals[measure] = cell(step, block.total.index, sign)

@@ -45,10 +45,10 @@ class Breakdown:
 
     def derive(self, measure: str, *parts: tuple[str, int]) -> None:
         """Give each line a measure that the table does not print, as a signed sum of some that it does."""
-        for line in self.lines:
-            line.figures[measure] = [t for part, sign in parts for t in signed(line.figures.get(part, []), sign)]
         if any(part in self.totals for part, _ in parts):
             self.totals[measure] = [term for part, sign in parts for term in signed(self.whole(part), sign)]
+        for line in self.lines:
+            line.figures[measure] = [t for part, sign in parts for t in signed(line.figures.get(part, []), sign)]
 
     def items(self, topic: str) -> Iterator[Item]:
         for number, line in enumerate(self.lines):
@@ -67,6 +67,10 @@ def cell(strip: Strip, across: int, sign: int = 1) -> Terms:
 
 def signed(terms: Terms, sign: int) -> Terms:
     return [(fact, own * sign) for fact, own in terms]
+
+
+def positive(terms: Terms) -> Terms:
+    return signed(terms, -1) if amount(terms) < 0 else terms
 
 
 def amount(terms: Terms) -> Decimal:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.ageing import read_ageing
 from finnote_pipeline.topics.assets import read_asset_movements, read_assets
-from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree
+from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree, amount, signed
 from finnote_pipeline.topics.definitions import Reader, Topic
 from finnote_pipeline.topics.labels import says
-from finnote_pipeline.topics.lists import read_list
+from finnote_pipeline.topics.lists import deduct_allowance, read_list
 from finnote_pipeline.topics.movements import read_movements
 from finnote_pipeline.topics.notes import titles
-from finnote_pipeline.topics.registers import read_debtors, read_goodwill, read_register, read_summary
+from finnote_pipeline.topics.registers import read_debtors, read_form, read_goodwill, read_register, read_summary
 from finnote_pipeline.topics.revenue import read_revenue
 from finnote_pipeline.topics.strips import When
 from finnote_pipeline.topics.tie_outs import Comparison, Figures
@@ -33,6 +33,7 @@ _READERS: dict[Reader, _ReadAll] = {
     "movements": _each(read_movements),
     "goodwill": read_goodwill,
     "register": read_register,
+    "form": read_form,
     "assets": read_assets,
     "asset_movements": read_asset_movements,
 }
@@ -45,7 +46,7 @@ class Choice(NamedTuple):
 
     @property
     def merit(self) -> tuple[bool, ...]:
-        explained = bool(self.comparison and (self.comparison.holds or self.comparison.scale_error))
+        explained = bool(self.comparison and self.comparison.is_explained)
         return explained, self.publishable, self.breakdown.adds_up(), len(self.breakdown.measures) > 1
 
 
@@ -53,24 +54,33 @@ def choose(topic: Topic, sections: list[Section], figures: Figures) -> list[Choi
     """The first table that ties, or else the first that adds up."""
     best: dict[When, Choice] = {}
     for breakdown in _READERS[topic.reader](topic, sections):
-        comparison = figures.compare(topic, breakdown)
-        ties = comparison is not None and comparison.holds
-        if is_partial(topic, breakdown.sections[0]) and not (comparison and ties and "." in comparison.figure):
-            continue  # one portfolio's table counts only where that portfolio is the whole gross balance
-        if _only_repeats_its_title(topic, breakdown):
-            continue
-        vouched = ties or comparison is None or (bool(breakdown.totals) and not topic.whole)
-        if topic.reader == "revenue":
-            vouched = ties
-            if comparison and ties:
-                _complete_revenue(breakdown, comparison.note_side, figures)
-        choice = Choice(breakdown, comparison, vouched or bool(comparison and comparison.scale_error))
-        if breakdown.when not in best or choice.merit > best[breakdown.when].merit:
+        choice = _weigh(topic, breakdown, figures)
+        if choice and (breakdown.when not in best or choice.merit > best[breakdown.when].merit):
             best[breakdown.when] = choice
     return list(best.values())
 
 
+def _weigh(topic: Topic, breakdown: Breakdown, figures: Figures) -> Choice | None:
+    if _only_repeats_its_title(topic, breakdown):
+        return None
+    comparison = figures.compare(topic, breakdown)
+    partial = is_partial(topic, breakdown.sections[0])
+    if comparison is None:
+        return None if partial else Choice(breakdown, None, topic.reader != "revenue")
+    if not comparison.holds:
+        vouched = not topic.whole and (topic.may_differ or bool(breakdown.totals))
+        return None if partial else Choice(breakdown, comparison, vouched or bool(comparison.scale_error))
+    if partial and comparison.parts:
+        return None  # a portfolio ties net of its allowance if the rest is fully provided for
+    if topic.reader == "revenue":
+        _complete_revenue(breakdown, comparison.parts, figures)
+    elif topic.net and not breakdown.leaves(topic.net[1]) and amount(comparison.parts) < 0:
+        deduct_allowance(topic, breakdown, signed(comparison.parts, -1))
+    return Choice(breakdown, comparison, True)
+
+
 def is_partial(topic: Topic, section: Section) -> bool:
+    """Whether the table says that it covers one portfolio, or only the large items."""
     entry = topic.entry("partial")
     return entry is not None and says(entry, *titles(section))
 
@@ -78,12 +88,12 @@ def is_partial(topic: Topic, section: Section) -> bool:
 def _only_repeats_its_title(topic: Topic, breakdown: Breakdown) -> bool:
     """Some notes open with a summary of the statement line's parts, which is no breakdown."""
     entry = topic.entry("summary_line")
-    return entry is not None and all(says(entry, line.label) for line in breakdown.lines)
+    return bool(entry and len(breakdown.measures) == 1 and all(says(entry, line.label) for line in breakdown.lines))
 
 
-def _complete_revenue(breakdown: Breakdown, note_side: Terms, figures: Figures) -> None:
+def _complete_revenue(breakdown: Breakdown, rest: Terms, figures: Figures) -> None:
     """A table of the main business alone gets a line for the rest. Its cost is kept only if that ties too."""
-    if rest := note_side[len(breakdown.whole("revenue")) :]:
+    if rest:
         cost = figures.known.get(("revenue.other_business.cost", breakdown.when), [])
         added = {measure: rest if measure == "revenue" else cost for measure in breakdown.measures}
         breakdown.lines.append(Line("other_business", rest[0][0].row_path[-1], added))

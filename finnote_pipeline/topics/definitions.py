@@ -9,7 +9,7 @@ from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.vocabulary import entry
 
 Reader = Literal[
-    "list", "ageing", "debtors", "goodwill", "register", "revenue", "summary", "movements", "assets", "asset_movements"
+    "list", "ageing", "debtors", "goodwill", "register", "form", "revenue", "summary", "movements", "assets", "asset_movements"
 ]
 
 
@@ -36,6 +36,7 @@ class Topic(Struct, frozen=True, forbid_unknown_fields=True):
     ties: tuple[Tie, ...] = ()  # one of them should hold
     binding: bool = False  # the tie must hold; otherwise a difference only goes to review
     whole: bool = False  # a table that does not tie may cover a part of the balance, so it is not published
+    may_differ: bool = False  # so often that only a difference of scale is worth a check
     implied: bool = False  # a report with notes must disclose it if it has the statement line
     everywhere: bool = False  # not only in mainland reports
 

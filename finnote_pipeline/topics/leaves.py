@@ -49,8 +49,22 @@ def split_total(strips: list[Strip], own_total: str | None = None) -> tuple[list
     named = [strip for strip in strips if own_total and says(own_total, strip.label)]
     grand = named or [strip for strip in strips[1:] if is_grand_total(strip)]
     closing = [strip for strip in strips[1:] if not is_of_which(strip)][-1:]
-    total = next(iter(grand or filter(is_total, closing)), None)
-    return (strips[: strips.index(total)], total) if total else (strips, None)
+    if total := next(iter(grand or filter(is_total, closing)), None):
+        return strips[: strips.index(total)], total
+    if len(strips) > 1 and strips[0].labels and is_total(strips[0]):
+        return [replace(strip, parent=None) for strip in strips[1:] if not is_of_which(strip)] or strips[1:], strips[0]
+    if len(strips) > 2 and _ends_in_its_sum(strips):
+        return strips[:-1], strips[-1]
+    return strips, None
+
+
+def _ends_in_its_sum(strips: list[Strip]) -> bool:
+    """A total that its label does not give away."""
+    *body, last = strips
+    signs = first_reading(body, list(last.facts))
+    return sum(map(abs, signs.values())) > 1 and all(
+        last.value(index) == sum(strip.value(index) * sign for strip, sign in signs.items()) for index in last.facts
+    )
 
 
 def parts_of(strips: Sequence[Strip], across: Sequence[int]) -> dict[Strip, list[Strip]]:
@@ -79,7 +93,7 @@ def first_reading(strips: list[Strip], across: Sequence[int], deductions: str | 
     for strip in strips:
         if strip in parts or strip.parent in present or (signs and (is_of_which(strip) or is_total(strip))):
             signs[strip] = 0
-        elif _is_deduction(strip, deductions):
+        elif is_deduction(strip, deductions):
             signs[strip] = -1 if sum(map(strip.value, across)) > 0 else 1
         else:
             signs[strip] = 1
@@ -90,19 +104,19 @@ def other_readings(signs: Signs, deductions: str | None = None) -> Iterator[Sign
     strips = list(signs)
     after_deduction = False
     for position, strip in enumerate(strips):
-        after_deduction = after_deduction or _is_deduction(strip, deductions)
+        after_deduction = after_deduction or is_deduction(strip, deductions)
         if not signs[strip]:
             yield {strip: 1}
         elif after_deduction:
             yield {strip: -signs[strip]}
-        elif position and says("topics.maybe_total", strip.label):
+        if signs[strip] and position and says("topics.maybe_total", strip.label):
             yield {strip: 0}
         if not signs[strip] and not is_total(strip):  # "of which" may run on over the next lines
             run = strips[position + 1 : position + MAX_PARTS // 2]
             yield from (dict.fromkeys(run[:count], 0) for count in range(1, len(run) + 1) if signs[run[count - 1]])
 
 
-def _is_deduction(strip: Strip, deductions: str | None) -> bool:
+def is_deduction(strip: Strip, deductions: str | None) -> bool:
     return says("topics.deduction", *strip.labels[:1]) or bool(deductions and says(deductions, strip.label))
 
 

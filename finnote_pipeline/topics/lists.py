@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown, Line, cell
+from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, amount, cell, positive, signed
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import OTHER, closest_name, says
 from finnote_pipeline.topics.leaves import (
     Signs,
     filled,
     first_reading,
+    is_deduction,
     is_grand_total,
     other_readings,
     settle,
@@ -18,13 +19,19 @@ from finnote_pipeline.topics.leaves import (
 )
 from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, when
 
+NEVER_NEGATIVE = ("provision", "impairment", "cost")  # as a whole: if they are, they are printed in brackets
+
 Measures = dict[str, int]  # the header that gives each measure
 
 
 def read_list(topic: Topic, section: Section) -> Iterator[Breakdown]:
     rows, columns = rows_and_columns(section)
+    own = own_lines(topic, rows)
+    below = [row for row in rows[len(own) :][:1] if says("topics.parts.allowance.row", row.label)]
     for period, measures in measure_headers(topic, columns).items():
-        if breakdown := strips_to_breakdown(topic, section, period, above_stop(topic, rows), measures):
+        if breakdown := strips_to_breakdown(topic, section, period, own, measures):
+            if below and topic.net and list(measures) == [topic.columns["plain"]]:
+                deduct_allowance(topic, breakdown, positive(cell(below[0], *measures.values())))
             yield breakdown
 
 
@@ -41,13 +48,12 @@ def measure_headers(topic: Topic, headers: list[Strip]) -> dict[When, Measures]:
     return found
 
 
-def above_stop(topic: Topic, strips: list[Strip]) -> list[Strip]:
-    """The lines above the first that is no part of the topic, such as the allowance under a gross total."""
-    stop = topic.entry("stop")
-    for position, strip in enumerate(strips):
-        if stop and position and says(stop, strip.label):
-            return strips[:position]
-    return strips
+def own_lines(topic: Topic, strips: list[Strip]) -> list[Strip]:
+    """The lines after the topic's own heading and before any that ends it, such as the allowance under a total."""
+    start, stop = topic.entry("start"), topic.entry("stop")
+    first = next((i + 1 for i, s in enumerate(strips) if start and not s.facts and says(start, s.label)), 0)
+    last = next((i for i, s in enumerate(strips) if stop and i > first and says(stop, s.label)), len(strips))
+    return strips[first:last]
 
 
 def leaves_and_total(topic: Topic, strips: list[Strip], across: list[int]) -> tuple[Signs, Strip | None]:
@@ -56,7 +62,9 @@ def leaves_and_total(topic: Topic, strips: list[Strip], across: list[int]) -> tu
     signs = first_reading(body, across, deductions)
     if total:
         totals = {index: cell(total, index) for index in across if index in total.facts}
-        signs = settle(signs, list(other_readings(signs, deductions)), totals)
+        headings = [strip for strip in strips if not strip.facts and is_deduction(strip, deductions)]
+        deducted = [{s: -1 for s in body if signs[s] and s.index > heading.index} for heading in headings]
+        signs = settle(signs, [*deducted, *other_readings(signs, deductions)], totals)
     return {strip: sign for strip, sign in signs.items() if sign}, total
 
 
@@ -89,8 +97,25 @@ def assemble(
 ) -> Breakdown:
     totals = {measure: cell(total, index) for measure, index in measures.items() if total and index in total.facts}
     breakdown = Breakdown(period, [section], lines, totals)
+    for measure in set(measures) & set(NEVER_NEGATIVE):
+        if amount(breakdown.whole(measure)) < 0:
+            breakdown.derive(measure, (measure, -1))
     complete_net(topic, breakdown)
     return breakdown
+
+
+def deduct_allowance(topic: Topic, breakdown: Breakdown, allowance: Terms) -> None:
+    """Where the allowance is given only as a whole, the lines are gross, and one more line bears the rest."""
+    if topic.net is None:
+        return
+    gross_name, allowance_name, net_name = topic.net
+    printed = gross_name if gross_name in breakdown.measures else breakdown.measures[0]
+    gross = breakdown.whole(printed)
+    breakdown.totals = {gross_name: gross}
+    for line in breakdown.lines:
+        line.figures = {gross_name: line.figures[printed]}
+    rest = {gross_name: [], allowance_name: allowance, net_name: gross + signed(allowance, -1)}
+    breakdown.lines.append(Line("unallocated", "", rest))
 
 
 def complete_net(topic: Topic, breakdown: Breakdown) -> None:

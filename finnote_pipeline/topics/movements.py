@@ -8,7 +8,7 @@ from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, cell
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import OTHER, closest_name, says
 from finnote_pipeline.topics.leaves import Signs, filled, is_of_which, is_total, parts_of, settle
-from finnote_pipeline.topics.lists import above_stop, leaves_and_total, line_name
+from finnote_pipeline.topics.lists import own_lines, leaves_and_total, line_name
 from finnote_pipeline.topics.strips import Strip, When, rows_and_columns
 
 
@@ -17,11 +17,11 @@ def read_movements(topic: Topic, section: Section) -> Iterator[Breakdown]:
     for lines, steps in ((rows, columns), (columns, rows)):
         for opening, between, closing in roll_forwards(steps):
             across = [step.index for step in (opening, *between, closing)]
-            for period, strips in _by_period(above_stop(topic, lines), opening, between, closing).items():
+            for period, strips in _by_period(own_lines(topic, lines), opening, between, closing).items():
                 leaves, total = leaves_and_total(topic, strips, across)
                 breakdown = Breakdown(period, [section], [])
                 add_movements(breakdown, topic, "change", (opening, between, closing), list(leaves), total)
-                if leaves:
+                if leaves and (breakdown.lines or breakdown.adds_up()):
                     yield breakdown
 
 
@@ -37,7 +37,8 @@ def roll_forwards(steps: list[Strip]) -> Iterator[tuple[Strip, list[Strip], Stri
     if steps[balances[-1]].edge == "opening" and any(map(_is_flow, steps[balances[-1] + 1 :])):
         steps, balances = [*steps, blank], [*balances, len(steps)]
     for first, last in zip(balances, balances[1:], strict=False):
-        if between := [step for step in steps[first + 1 : last] if step.facts]:
+        between = [step for step in steps[first + 1 : last] if step.facts]
+        if between or (steps[first].edge, steps[last].edge, len(balances)) == ("opening", "closing", 2):
             yield steps[first], between, steps[last]
 
 

@@ -41,13 +41,28 @@ class Notes:
         return [section for name in names for section in self.by_name.get(name, ())]
 
     def candidates(self, topic: Topic) -> Iterator[Section]:
-        wanted, unwanted = topic.entry("title"), topic.entry("not_title")
         for section in self.sections(topic.notes):
-            if section.table.source == "prose" and topic.reader != "debtors":
-                continue
-            texts = titles(section)
-            if (not wanted or says(wanted, *texts)) and not (unwanted and says(unwanted, *texts)):
+            if (section.table.source == "table" or topic.reader == "debtors") and _fits(topic, section):
                 yield section
+
+    def hinting(self, topic: Topic) -> Iterator[Section]:
+        """Tables and sentences that speak of the topic, though no reader may know their form."""
+        if hint := topic.entry("hint"):
+            for section in self.sections(topic.notes):
+                if says(hint, *titles(section), *(row.label for row in section.rows if row.has_numbers)):
+                    yield section
+
+
+def _fits(topic: Topic, section: Section) -> bool:
+    labels = [row.label for row in section.rows]
+    texts = titles(section)
+    if (start := topic.entry("start")) and says(start, *(row.label for row in section.rows if not row.has_numbers)):
+        return True
+    for kind, among in (("title", texts), ("line", labels)):
+        wanted, unwanted = topic.entry(kind), topic.entry(f"not_{kind}")
+        if (wanted and not says(wanted, *among)) or (unwanted and says(unwanted, *among)):
+            return False
+    return True
 
 
 def titles(section: Section) -> list[str]:

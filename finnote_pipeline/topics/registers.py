@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
+from finnote_pipeline.layout.lines import unwrap
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, cell
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import bare, closest_name, says, whole_name
 from finnote_pipeline.topics.leaves import filled, is_grand_total, is_of_which, is_total
 from finnote_pipeline.topics.lists import complete_net, line_name, measure_headers, read_list, strip_to_line
-from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, when
+from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns, when
 
 ALL_FIVE = "largest_five"
 
@@ -59,12 +61,15 @@ def read_goodwill(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
     for period, by_measure in tables.items():
         if "gross" not in by_measure:
             continue
+        if len(by_measure["gross"].measures) > 1:  # it gives the impairment too
+            yield by_measure["gross"]
+            continue
         merged = Breakdown(period, [table.sections[0] for table in by_measure.values()], [])
         for measure, table in by_measure.items():
             for line in table.lines:
-                _unit(merged, line.label).figures[measure] += line.figures["amount"]
-            if "amount" in table.totals:
-                merged.totals[measure] = table.totals["amount"]
+                _unit(merged, line.label).figures[measure] += line.figures.get("gross", [])
+            if "gross" in table.totals:
+                merged.totals[measure] = table.totals["gross"]
         complete_net(topic, merged)
         yield merged
 
@@ -92,6 +97,21 @@ def read_summary(topic: Topic, section: Section) -> Iterator[Breakdown]:
         complete_net(topic, breakdown)
         if len(breakdown.measures) > 1:
             yield breakdown
+
+
+def read_form(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
+    """A form, in which each amount stands straight after its own label. The line named total totals the others."""
+    lines: list[Line] = []
+    for section in sections:
+        texts = [printed for printed in section.table.cells if printed.text]
+        before = {(after.row, after.column): label.text for label, after in pairwise(texts) if label.row == after.row}
+        for fact in filter(is_money, section.facts.values()):
+            label = unwrap(before.get((fact.row, fact.column), ""))
+            if name := whole_name(f"topics.names.{topic.names}", label):
+                lines.append(Line(name, label, {"amount": [(fact, 1)]}))
+    if total := next((line for line in lines if line.name == "total"), None):
+        terms = total.figures["amount"]
+        yield Breakdown(_instant(terms), sections, lines[: lines.index(total)], {"amount": terms})
 
 
 def read_register(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:

@@ -9,7 +9,7 @@ from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import closest_name, says, whole_name
 from finnote_pipeline.topics.leaves import is_grand_total
 from finnote_pipeline.topics.lists import measure_headers, strips_to_breakdown
-from finnote_pipeline.topics.strips import Strip, rows_and_columns
+from finnote_pipeline.topics.strips import Strip, rows_and_columns, when
 
 _DIMENSIONS = "topics.dimensions"
 
@@ -22,14 +22,23 @@ def read_revenue(topic: Topic, section: Section) -> Iterator[Breakdown]:
         return
     titled = closest_name(_DIMENSIONS, (*around, *section.corner))
     groups = [(strips, columns) for dimension, strips in _groups(rows, titled) if dimension == topic.name]
-    measured = [row for row in rows if whole_name("topics.revenue_lines", row.label)]
     if (titled or _dimension_of(columns)) == topic.name:
-        named = [replace(row, path=(row.label,)) for row in measured]
-        groups.append((columns, named))
+        groups += _transposed(rows, columns)
     for strips, headers in groups:
         for period, measures in measure_headers(topic, headers).items():
             if "revenue" in measures and (breakdown := strips_to_breakdown(topic, section, period, strips, measures)):
                 yield breakdown
+
+
+def _transposed(rows: list[Strip], columns: list[Strip]) -> Iterator[tuple[list[Strip], list[Strip]]]:
+    """Segments in the columns, perhaps a year each, and revenue and cost among the rows."""
+    measured = [row for row in rows if whole_name("topics.revenue_lines", row.label)]
+    for period in dict.fromkeys(when(fact) for row in measured for fact in row.facts.values()):
+        own = [
+            replace(row, path=row.labels, facts={i: fact for i, fact in row.facts.items() if when(fact) == period})
+            for row in measured
+        ]
+        yield [column for column in columns if any(column.index in row.facts for row in own)], own
 
 
 def _groups(rows: list[Strip], titled: str | None) -> Iterator[tuple[str | None, list[Strip]]]:

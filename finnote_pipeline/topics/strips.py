@@ -8,6 +8,7 @@ from typing import NamedTuple
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Edge, Section
 from finnote_pipeline.model.table import Scope
+from finnote_pipeline.topics.labels import says
 
 ZERO = Decimal(0)
 
@@ -48,8 +49,13 @@ def is_money(fact: Fact) -> bool:
 
 def rows_and_columns(section: Section, *, money_only: bool = True) -> tuple[list[Strip], list[Strip]]:
     rows = {row.index: Strip(row.index, row.path, row.labels, row.parent, row.edge) for row in section.rows}
-    columns = {c.index: Strip(c.index, c.path, c.path[-1:], edge=c.edge) for c in section.columns}
+    columns = {c.index: Strip(c.index, c.path, _own_header(c.path), edge=c.edge) for c in section.columns}
     for (row, column), fact in section.facts.items():
         if is_money(fact) or not money_only:
             rows[row].facts[column] = columns[column].facts[row] = fact
     return list(rows.values()), list(columns.values())
+
+
+def _own_header(path: tuple[str, ...]) -> tuple[str, ...]:
+    """The innermost header that is more than a unit or a date."""
+    return tuple(header for header in path if not says("topics.unit_or_date", header))[-1:] or path[-1:]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, product
 
 from finnote_pipeline.model.fact import Check, Fact
@@ -11,7 +11,7 @@ from finnote_pipeline.normalization.numbers import read_number
 from finnote_pipeline.topics.breakdown import Breakdown, Terms, agree, amount, rounding, signed
 from finnote_pipeline.topics.definitions import Tie, Topic
 from finnote_pipeline.topics.labels import says
-from finnote_pipeline.topics.notes import Notes
+from finnote_pipeline.topics.notes import Notes, titles
 from finnote_pipeline.topics.strips import When, is_money, when
 from finnote_pipeline.vocabulary import entry
 
@@ -29,13 +29,23 @@ class Comparison:
     subject: str
     figure: str
     period: When
-    note_side: Terms
+    total: Terms
     target: Terms
     sections: list[Section]
+    parts: Terms = field(default_factory=list)  # what stands between the two
+    binding: bool = False
+
+    @property
+    def note_side(self) -> Terms:
+        return self.total + self.parts
 
     @property
     def holds(self) -> bool:
         return agree(self.note_side, self.target)
+
+    @property
+    def is_explained(self) -> bool:
+        return self.holds or self.scale_error is not None
 
     @property
     def scale_error(self) -> int | None:
@@ -51,24 +61,29 @@ class Comparison:
 
 
 class Figures:
-    """What notes may tie to: the statements' lines and the totals of topics, less those that fail a sum."""
+    """What notes may tie to: the statements' lines and the totals of topics."""
 
     def __init__(self, notes: Notes, sums: list[Check]) -> None:
         self.notes = notes
         self.known: dict[tuple[str, When], Terms] = {}
-        self._failed = {
-            fact_id
-            for check in sums
-            if not check.advisory and abs(check.printed - check.expected) > check.tolerance
-            for fact_id in (check.total, *(addend for addend, _ in check.addends))
-        }
+        self._in_sums: dict[bool, set[str | None]] = {True: set(), False: set()}  # by whether the sum held
+        for check in sums:
+            if not check.advisory:
+                holds = abs(check.printed - check.expected) <= check.tolerance
+                self._in_sums[holds].update((check.total, *(addend for addend, _ in check.addends)))
 
     def add(self, name: str, period: When, terms: Terms) -> None:
-        if terms and self.is_sound(terms):
+        if terms and all(fact.value is not None for fact, _ in terms):
             self.known.setdefault((name, period), terms)
 
     def is_sound(self, terms: Terms) -> bool:
-        return not any(fact.fact_id in self._failed or fact.value is None for fact, _ in terms)
+        """Whether the sums and the reading of the page leave these facts standing."""
+        return not any(
+            fact.doubt
+            or fact.fact_id in self._in_sums[False]
+            or (fact.needs_sum and fact.fact_id not in self._in_sums[True])
+            for fact, _ in terms
+        )
 
     def compare(self, topic: Topic, breakdown: Breakdown) -> Comparison | None:
         """By whichever tie and parts make it hold. Another topic's total, if known, is the last that is tried."""
@@ -78,7 +93,7 @@ class Figures:
             if not target or not total:
                 continue
             readings += (
-                Comparison(topic.name, tie.to, breakdown.when, total + parts, target, breakdown.sections)
+                Comparison(topic.name, tie.to, breakdown.when, total, target, breakdown.sections, parts)
                 for parts in self._part_choices(topic, tie, breakdown.when)
             )
             if "." in tie.to:
@@ -98,15 +113,14 @@ class Figures:
         yield from (fact for fact, _ in self.known.get((name, period), ()))
         part = entry("topics.parts").get(name, {})
         for section in self.notes.sections(topic.notes) if part else ():
-            for fact in section.facts.values():
-                if when(fact) != period or not is_money(fact):
-                    continue
-                row = fact.row_path[-1] if fact.row_path else ""
-                if "row" in part and says(f"topics.parts.{name}.row", row):
+            rows = {row.index for row in section.rows if says(f"topics.parts.{name}.row", row.label)}
+            columns = set()
+            if "column" in part:
+                columns = {c.index for c in section.columns if says(f"topics.parts.{name}.column", *c.path)}
+            for (row, column), fact in section.facts.items() if rows or columns else ():
+                wanted = row in rows or (column in columns and (fact.is_total or len(section.rows) <= 2))
+                if wanted and when(fact) == period and is_money(fact):
                     yield fact
-                elif "column" in part and says(f"topics.parts.{name}.column", *fact.column_path):
-                    if fact.is_total or says("topics.total", row) or len(section.rows) <= 2:
-                        yield fact
 
     def fits_elsewhere(self, comparison: Comparison) -> bool:
         """Whether the note's side is that figure for another period or scope."""
@@ -119,21 +133,31 @@ class Figures:
 def note_comparisons(figures: Figures, tied: set[tuple[str, When]]) -> Iterator[Comparison]:
     """Every other note against the statement line of its name: the line must be printed somewhere in it."""
     for (name, period), target in figures.known.items():
-        sections = [s for s in figures.notes.by_name.get(name, ()) if s.table.source == "table"]
-        if (name, period) in tied or not amount(target):
+        sections = [s for s in figures.notes.by_name.get(name, ()) if s.table.context.in_accounts]
+        if (name, period) in tied or not amount(target) or not is_money(target[0][0]):
             continue
         readings = [
-            Comparison(
-                "note", name, period, [(fact, 1 if (fact.value > 0) == (amount(target) > 0) else -1)], target, [s]
-            )
-            for s in sections
-            if s.table.context.in_accounts
-            for fact in reversed(s.facts.values())
-            if fact.value and is_money(fact) and when(fact) == period
+            Comparison("note", name, period, _like(target, [(fact, 1)]), target, [section])
+            for section in sections
+            for fact in reversed(section.facts.values())
+            if fact.value and when(fact) == period and is_money(fact)
         ]
-        totals = [each for each in readings if each.note_side[0][0].is_total] or readings[:1]
-        if chosen := likeliest(readings, totals):
+        first = next((each.sections[0] for each in readings if each.sections[0].table.source == "table"), None)
+        if first is None:
+            continue
+        own = [each for each in readings if each.sections[0] is first]
+        totals = [each for each in own if each.total[0][0].is_total] or (own if len(own) == 1 else [])
+        column = [(each.total[0][0], 1) for each in own]
+        totals_or_sum = totals or [Comparison("note", name, period, _like(target, column), target, [first])]
+        if chosen := likeliest(readings + totals_or_sum, totals_or_sum):
+            decisive = bool(totals) and chosen.sections[0] is first and not says("topics.selection", *titles(first))
+            chosen.binding = decisive and name in entry("topics.must_tie")
             yield chosen
+
+
+def _like(target: Terms, terms: Terms) -> Terms:
+    """A note prints a cost or a loss with either sign."""
+    return terms if (amount(terms) > 0) == (amount(target) > 0) else signed(terms, -1)
 
 
 def likeliest(readings: list[Comparison], totals: list[Comparison]) -> Comparison | None:
@@ -150,10 +174,10 @@ class Judge:
         self.decimal_comma = decimal_comma
         self.verdicts = Counter((each.target[0][0].table_id, each.holds or each.scale_error) for each in comparisons)
 
-    def check(self, comparison: Comparison, *, binding: bool, statements: list[Section]) -> Check:
+    def check(self, comparison: Comparison, statements: list[Section]) -> Check:
+        binding = comparison.binding
         first, (line, line_sign) = comparison.note_side[0][0], comparison.target[0]
         label = f"{comparison.subject} ties to {comparison.figure}"
-        blamed = [fact for fact, _ in comparison.note_side]
         if comparison.holds:
             blamed = self._column(comparison)
         elif power := comparison.scale_error:
