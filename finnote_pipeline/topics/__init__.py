@@ -38,7 +38,7 @@ def standardize(identity: Identity, sections: list[Section], sums: list[Check]) 
 
 def _statement_items(statement: str, sections: list[Section], figures: Figures) -> list[Item]:
     items = _mentions(statement, [s for s in sections if s.table.context.statement == statement])
-    for breakdown in read_statement(statement, sections):
+    for breakdown in read_statement(statement, sections, figures.sums):
         items += breakdown.items(statement)
         for line in breakdown.lines:
             figures.add(line.name, breakdown.when, line.figures[MEASURE])

@@ -9,7 +9,7 @@ from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree, amo
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import bare, closest_name, whole_name
 from finnote_pipeline.topics.leaves import is_total
-from finnote_pipeline.topics.lists import leaves_and_total, line_name
+from finnote_pipeline.topics.lists import UNALLOCATED, leaves_and_total, line_name, read_list
 from finnote_pipeline.topics.movements import add_movements, is_balance, period_of, roll_forwards
 from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, when
 
@@ -40,6 +40,9 @@ def read_assets(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
         for period, by_measure in balances.items():
             if COST in by_measure and len(by_measure) > 1:
                 yield _balances_to_breakdown(topic, period, by_measure)
+    # US reports list the classes at cost, and deduct depreciation from their total.
+    for section in sections:
+        yield from (each for each in read_list(topic, section) if each.lines[-1].name == UNALLOCATED)
 
 
 def read_asset_movements(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.item import Item
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.strips import ZERO, Strip, When
@@ -85,3 +85,7 @@ def rounding(facts: Iterable[Fact]) -> Decimal:
 def agree(left: Terms, right: Terms) -> bool:
     difference = abs(amount(left) - amount(right))
     return not difference or difference <= rounding(fact for fact, _ in (*left, *right))
+
+
+def holds(check: Check) -> bool:
+    return abs(check.printed - check.expected) <= check.tolerance

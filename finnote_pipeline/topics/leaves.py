@@ -6,9 +6,9 @@ The labels give a first reading. If it does not add up, a few others that the la
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, takewhile
 
-from finnote_pipeline.topics.breakdown import Terms, amount, rounding
+from finnote_pipeline.topics.breakdown import Terms, agree, amount, cell, rounding
 from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.strips import ZERO, Strip
 
@@ -62,8 +62,13 @@ def _ends_in_its_sum(strips: list[Strip]) -> bool:
     """A total that its label does not give away."""
     *body, last = strips
     signs = first_reading(body, list(last.facts))
-    return sum(map(abs, signs.values())) > 1 and all(
-        last.value(index) == sum(strip.value(index) * sign for strip, sign in signs.items()) for index in last.facts
+    return sum(map(abs, signs.values())) > 1 and _gives(signs, last, list(last.facts))
+
+
+def _gives(signs: Signs, total: Strip, across: Sequence[int]) -> bool:
+    return all(
+        agree([term for strip, sign in signs.items() if sign for term in cell(strip, index, sign)], cell(total, index))
+        for index in across
     )
 
 
@@ -73,14 +78,14 @@ def parts_of(strips: Sequence[Strip], across: Sequence[int]) -> dict[Strip, list
     for position, parent in enumerate(strips):
         if is_total(parent) or is_of_which(parent):
             continue
-        left = [parent.value(index) for index in across]
-        following = strips[position + 1 : position + 1 + MAX_PARTS]
+        following = list(takewhile(lambda part: not is_total(part), strips[position + 1 : position + 1 + MAX_PARTS]))
+        left = sum(map(parent.value, across))
         for count, part in enumerate(following, 1):
-            if is_total(part):
-                break
-            left = [rest - part.value(index) for rest, index in zip(left, across, strict=True)]
-            if not any(left) and (count > 1 or part.parent == parent.index or is_of_which(part)):
-                families[parent] = list(following[:count])
+            left -= sum(map(part.value, across))
+            marked = count > 1 or part.parent == parent.index or is_of_which(part)
+            near = abs(left) <= 2 * count * rounding(parent.facts.values())
+            if marked and near and _gives(dict.fromkeys(following[:count], 1), parent, across):
+                families[parent] = following[:count]
                 break
     return families
 

@@ -18,8 +18,9 @@ from finnote_pipeline.topics.leaves import (
     split_total,
 )
 from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, when
+from finnote_pipeline.vocabulary import entry
 
-NEVER_NEGATIVE = ("provision", "impairment", "cost")  # as a whole: if they are, they are printed in brackets
+UNALLOCATED = "unallocated"
 
 Measures = dict[str, int]  # the header that gives each measure
 
@@ -97,8 +98,9 @@ def assemble(
 ) -> Breakdown:
     totals = {measure: cell(total, index) for measure, index in measures.items() if total and index in total.facts}
     breakdown = Breakdown(period, [section], lines, totals)
-    for measure in set(measures) & set(NEVER_NEGATIVE):
-        if amount(breakdown.whole(measure)) < 0:
+    for measure in measures:
+        never_negative = {measure, topic.name} & set(entry("topics.never_negative"))
+        if never_negative and amount(breakdown.whole(measure)) < 0:
             breakdown.derive(measure, (measure, -1))
     complete_net(topic, breakdown)
     return breakdown
@@ -115,7 +117,7 @@ def deduct_allowance(topic: Topic, breakdown: Breakdown, allowance: Terms) -> No
     for line in breakdown.lines:
         line.figures = {gross_name: line.figures[printed]}
     rest = {gross_name: [], allowance_name: allowance, net_name: gross + signed(allowance, -1)}
-    breakdown.lines.append(Line("unallocated", "", rest))
+    breakdown.lines.append(Line(UNALLOCATED, "", rest))
 
 
 def complete_net(topic: Topic, breakdown: Breakdown) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from finnote_pipeline.layout.lines import unwrap
+from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, cell
 from finnote_pipeline.topics.definitions import Topic
@@ -13,13 +14,14 @@ from finnote_pipeline.topics.leaves import filled, is_grand_total, is_of_which, 
 from finnote_pipeline.topics.lists import complete_net, line_name, measure_headers, read_list, strip_to_line
 from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns, when
 
+LARGEST = 5
 ALL_FIVE = "largest_five"
 
 
 def read_debtors(topic: Topic, section: Section) -> Iterator[Breakdown]:
     """The five one by one, or in one line where the report gives only their sum."""
     if section.table.source == "prose":
-        yield from _debtors_in_prose(topic, section)
+        yield from _debtors_in_prose(section)
         return
     for breakdown in read_list(topic, section):
         for line in breakdown.lines:
@@ -28,21 +30,22 @@ def read_debtors(topic: Topic, section: Section) -> Iterator[Breakdown]:
         yield breakdown
 
 
-def _debtors_in_prose(topic: Topic, section: Section) -> Iterator[Breakdown]:
-    rows = [row for row in rows_and_columns(section)[0] if row.facts]
-    provisions = [row for row in rows if closest_name("topics.columns", row.labels) == "provision"]
-    sums = [row for row in rows if row not in provisions and (says("topics.largest_five", row.label) or is_total(row))]
-    debtors = [row for row in rows if row not in provisions and row not in sums]
-
-    def terms(strips: list[Strip]) -> Terms:
-        return [(next(iter(strip.facts.values())), 1) for strip in strips[:1]]
-
-    if len(debtors) > 1:
-        lines = [Line("debtor", row.label, {"gross": terms([row])}) for row in debtors]
-        yield Breakdown(_instant(terms(debtors)), [section], lines, {"gross": terms(sums)} if sums else {})
+def _debtors_in_prose(section: Section) -> Iterator[Breakdown]:
+    """A sentence gives the five's sum and its provision, or names each debtor."""
+    amounts = [fact for fact in section.facts.values() if is_money(fact) and not fact.is_comparative]
+    by_kind: dict[str, list[Fact]] = defaultdict(list)
+    for fact in amounts:
+        kind = closest_name("topics.columns", (*fact.row_path[-1:], *fact.column_path))
+        together = fact.is_total or says("topics.largest_five", *fact.row_path[-1:], *fact.column_path)
+        by_kind[kind if kind in ("provision", "ignored") else ALL_FIVE if together else "debtor"].append(fact)
+    sums = {"gross": [(fact, 1)] for fact in by_kind[ALL_FIVE][:1]}
+    if len(by_kind["debtor"]) == LARGEST or (sums and len(by_kind["debtor"]) > 1):
+        lines = [Line("debtor", " ".join(fact.row_path[-1:]), {"gross": [(fact, 1)]}) for fact in by_kind["debtor"]]
+        yield Breakdown(_instant(lines[0].figures["gross"]), [section], lines, sums)
     elif sums:
-        figures = {"gross": terms(sums)} | ({"provision": terms(provisions)} if provisions else {})
-        yield Breakdown(_instant(terms(sums)), [section], [Line(ALL_FIVE, sums[0].label, figures)])
+        figures = sums | {"provision": [(fact, 1)] for fact in by_kind["provision"][:1]}
+        label = " ".join(by_kind[ALL_FIVE][0].row_path)
+        yield Breakdown(_instant(sums["gross"]), [section], [Line(ALL_FIVE, label, figures)])
 
 
 def _instant(terms: Terms) -> When:
@@ -118,10 +121,9 @@ def read_register(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
     """The entries of all the tables, which seldom have a total."""
     found: dict[When, Breakdown] = {}
     for section in sections:
-        rows, columns = rows_and_columns(section)
+        # An entry that was not read as money must spoil the sum, not drop out of it.
+        rows, columns = rows_and_columns(section, money_only=False)[0], rows_and_columns(section)[1]
         for period, measures in measure_headers(topic, columns).items():
-            if "amount" not in measures:
-                continue
             present = filled(rows, [measures["amount"]])
             entries = [row for row in present if not is_of_which(row) and (len(present) == 1 or not is_total(row))]
             lines = [_entry(topic, section, row, measures["amount"]) for row in entries]

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree, amount, signed
+from finnote_pipeline.topics.breakdown import Breakdown, Line, amount, holds, signed
 from finnote_pipeline.topics.labels import whole_name
 from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns, when
 from finnote_pipeline.vocabulary import entry
@@ -15,7 +15,7 @@ MEASURE = "value"
 MIN_CONCEPTS = 3  # fewer are a summary under a statement's title
 
 
-def read_statement(statement: str, sections: list[Section]) -> list[Breakdown]:
+def read_statement(statement: str, sections: list[Section], sums: list[Check]) -> list[Breakdown]:
     """For each scope and period, the fullest statement of that kind."""
     best: dict[When, Breakdown] = {}
     for run in _runs([section for section in sections if section.table.context.statement == statement]):
@@ -23,7 +23,7 @@ def read_statement(statement: str, sections: list[Section]) -> list[Breakdown]:
             if len(breakdown.lines) > (len(best[breakdown.when].lines) if breakdown.when in best else MIN_CONCEPTS - 1):
                 best[breakdown.when] = breakdown
     for breakdown in best.values():
-        _give_natural_signs(statement, {line.name: line for line in breakdown.lines})
+        _give_natural_signs(statement, {line.name: line for line in breakdown.lines}, sums)
     return list(best.values())
 
 
@@ -99,23 +99,30 @@ def _concepts(statement: str, rows: list[Strip]) -> Iterator[tuple[str, Strip]]:
             renamed = contexts[context]
 
 
-def _give_natural_signs(statement: str, lines: dict[str, Line]) -> None:
-    def value(name: str) -> Terms:
-        return lines[name].figures[MEASURE]
-
-    def flip(name: str) -> None:
-        lines[name].figures[MEASURE] = signed(value(name), -1)
-
+def _give_natural_signs(statement: str, lines: dict[str, Line], sums: list[Check]) -> None:
+    values = {name: amount(line.figures[MEASURE]) for name, line in lines.items()}
     signs = entry(f"topics.signs.{statement}")
     costs = [name for name in lines if name in signs["costs"]]
-    in_brackets = sum(amount(value(name)) < 0 for name in costs) > len(costs) / 2
+    in_brackets = sum(values[name] < 0 for name in costs) > len(costs) / 2
+    flipped = {name for name in costs if (values[name] < 0 if name in entry("topics.never_negative") else in_brackets)}
+    effects = _effects_on(lines.get("operating_profit"), sums)
     among_gains = False
-    for name in lines:
-        if name in signs["costs"] or name in signs.get("gains", ()):
-            among_gains = name not in signs["costs"]
-        if name in signs.get("losses", ()) and (among_gains or in_brackets) or in_brackets and name in costs:
-            flip(name)
-    if {"profit_before_tax", "income_tax", "net_profit"} <= lines.keys() and agree(
-        value("profit_before_tax") + value("income_tax"), value("net_profit")
-    ):
-        flip("income_tax")
+    for name, line in lines.items():
+        if name in costs or name in signs.get("gains", ()):
+            among_gains = name not in costs
+        elif name in signs.get("losses", ()):
+            effect = effects.get(line.figures[MEASURE][0][0].fact_id)
+            flipped |= {name} if (effect == 1 if effect else among_gains or in_brackets) else set()
+    if tax := values.get("income_tax"):
+        charge = values.get("profit_before_tax", 0) - values.get("net_profit", 0)
+        known = {"profit_before_tax", "net_profit"} <= values.keys()
+        flipped |= {"income_tax"} if (abs(charge + tax) < abs(charge - tax) if known else in_brackets) else set()
+    for name in flipped:
+        lines[name].figures[MEASURE] = signed(lines[name].figures[MEASURE], -1)
+
+
+def _effects_on(total: Line | None, sums: list[Check]) -> dict[str, int]:
+    """The sign with which each fact enters a line, in the sums that hold."""
+    fact_id = total and total.figures[MEASURE][0][0].fact_id
+    own = [check for check in sums if fact_id and check.total == fact_id]
+    return {addend: sign for check in own if holds(check) for addend, sign in check.addends}

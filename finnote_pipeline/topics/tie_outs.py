@@ -8,7 +8,7 @@ from itertools import chain, product
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.normalization.numbers import read_number
-from finnote_pipeline.topics.breakdown import Breakdown, Terms, agree, amount, rounding, signed
+from finnote_pipeline.topics.breakdown import Breakdown, Terms, agree, amount, holds, rounding, signed
 from finnote_pipeline.topics.definitions import Tie, Topic
 from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.notes import Notes, titles
@@ -65,12 +65,12 @@ class Figures:
 
     def __init__(self, notes: Notes, sums: list[Check]) -> None:
         self.notes = notes
+        self.sums = sums
         self.known: dict[tuple[str, When], Terms] = {}
         self._in_sums: dict[bool, set[str | None]] = {True: set(), False: set()}  # by whether the sum held
         for check in sums:
             if not check.advisory:
-                holds = abs(check.printed - check.expected) <= check.tolerance
-                self._in_sums[holds].update((check.total, *(addend for addend, _ in check.addends)))
+                self._in_sums[holds(check)].update((check.total, *(addend for addend, _ in check.addends)))
 
     def add(self, name: str, period: When, terms: Terms) -> None:
         if terms and all(fact.value is not None for fact, _ in terms):
