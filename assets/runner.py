@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -32,7 +33,7 @@ def run_reports(home: Home, stale: list[tuple[StoredReport, list[str]]], workers
     try:
         yield from run_tasks(tasks, workers, partial(_start_worker, home.root), forks=forks)
     finally:
-        with open_instance(home) as instance:
+        with suppress(OSError), open_instance(home) as instance:  # on a full disk, the next ingest closes them
             close_abandoned_runs(instance)
 
 

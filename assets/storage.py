@@ -4,6 +4,7 @@ The stock ones build an engine, and so compile each statement again, for every e
 as much as reading it.
 """
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -15,6 +16,14 @@ from dagster._core.storage.event_log.polling_event_watcher import SqlPollingEven
 from dagster._core.storage.runs import SqliteRunStorage
 
 _BUSY_SECONDS = 60
+
+
+@sqlalchemy.event.listens_for(sqlalchemy.Engine, "handle_error")
+def _disk_errors_as_such(context: sqlalchemy.ExceptionContext) -> None:
+    """A full disk reaches the user as one line, wherever it is met."""
+    error = context.original_exception
+    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        raise OSError(errno.EIO, f"cannot write the run history: {error}") from error
 
 
 class _Pooled:
