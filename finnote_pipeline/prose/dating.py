@@ -76,7 +76,16 @@ class Dater:
         inherited = inherited if len(inherited) in (1, *counts) else []
         for index in range(len(clauses)):
             governing[index] = governing[index] or _shared(clauses, trailing, governing, index) or inherited
-        return self._distribute(clauses, governing)
+        times = self._distribute(clauses, governing)
+        for index, clause in enumerate(clauses):
+            is_undated = not trailing[index] and not clause.has(Kind.TIME)
+            times[index].is_doubtful |= index > 0 and is_undated and self._is_compared(clause)
+        return times
+
+    def _is_compared(self, clause: Clause) -> bool:
+        """Whether it opens with "compared with", and so is of another period than the clause before it."""
+        contrasts = (token for token in clause.before if token.kind is Kind.CONTRAST)
+        return any(self.text.grammar.compared.search(self.text.folded, token.start, token.end) for token in contrasts)
 
     def handed_on(self, tokens: list[Token]) -> list[When] | None:
         """The time that the next sentence may still be about. None if this one is silent on time."""
@@ -107,7 +116,7 @@ class Dater:
             elif clause.has(Kind.STOP) and in_force and in_force[0].is_relative and in_force[0].nature == "stock":
                 in_force = []
             named = self._leading(tokens, in_force)
-            if named and not self._is_base(named.start):  # 较上年的100元 dates that amount alone
+            if named and not self._is_local(named, tokens, in_force):
                 in_force = named.whens
                 opening = opening if found or ITEM_BREAK in words else in_force
             elif named is None and self.text.grammar.comparison.search(words):
@@ -116,6 +125,18 @@ class Dater:
             if self.text.grammar.is_chinese and own:
                 in_force = own
         return found
+
+    def _is_local(self, named: _Named, tokens: list[Token], in_force: list[When]) -> bool:
+        """Whether a time dates the next amount alone: 较上年的100元, or 加上年初未分配利润 among this year's figures."""
+        if self._is_base(named.start):
+            return True
+        if not in_force or in_force[-1].is_event or named.whens[-1].end >= in_force[-1].end:
+            return False
+        start, _ = self._phrase_around(named, tokens)
+        is_opening_balance = named.whens[0].is_relative and named.whens[0].nature == "stock"
+        return is_opening_balance or not self.text.grammar.only_a_subject.fullmatch(
+            self.text.folded, start, named.start
+        )
 
     def _periods(self, tokens: list[Token]) -> list[_Named]:
         return [

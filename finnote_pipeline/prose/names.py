@@ -35,6 +35,7 @@ class Name:
     path: tuple[str, ...] = ()  # outermost first; empty where the clause gives another measure of the last item
     measure: str = ""
     subject: tuple[str, ...] = ()  # what the words further back are about, for an item that has no name of its own
+    only_qualifies: bool = False  # "and $8 million for Birch" goes on with the subject before it
 
 
 class Namer:
@@ -49,7 +50,7 @@ class Namer:
         is_ratio = clause.series[0].quantity == "ratio"
         name_follows = bool(qualifier and self.grammar.name_follows.match(self.phrase(clause.after[:2]).folded))
         if is_ratio or (self.grammar.secondary.fullmatch(item.folded) and not name_follows):
-            return Name((), self._shorten(item).printed, self._subject(earlier))
+            return Name((), self._shorten(item or qualifier, not item).printed, self._subject(earlier))
         item, measure = self.split_measure(item)
         if not item and name_follows:
             item, qualifier = qualifier, Phrase()
@@ -57,7 +58,8 @@ class Namer:
             return Name((), measure, self._subject(earlier))
         path = (*self._outer_names(item, earlier), self._shorten(item).printed, self._shorten(qualifier, True).printed)
         labels = [label for label in dict.fromkeys(path) if label]
-        return Name(tuple(a for a in labels if not any(a != b and a in b for b in labels)), measure)
+        labels = [label for label in labels if not any(label != other and label in other for other in labels)]
+        return Name(tuple(labels), measure, only_qualifies=not item and len(labels) == 1)
 
     def words_around(self, clause: Clause) -> str:
         return f"{self.pieces(clause.before)[-1].folded}|{self.pieces(clause.after)[0].folded}"
@@ -155,7 +157,7 @@ class Namer:
         first = self._strip(first, self.grammar.qualifier_lead)
         if end := self.grammar.qualifier_end.search(first.folded):
             first = self._strip(first.cut(0, end.start()), self.grammar.qualifier_lead)
-        return first if any(map(str.isalpha, first.folded)) else Phrase()
+        return first if self.grammar.telling.search(first.folded) else Phrase()
 
     def split_measure(self, item: Phrase) -> tuple[Phrase, str]:
         match = self.grammar.measure.search(item.folded)
@@ -167,11 +169,13 @@ class Namer:
 
     def _parties(self, phrase: Phrase) -> list[str]:
         found = []
-        for match in self.grammar.party.finditer(phrase.folded):
+        for match in self.grammar.party.finditer(phrase.folded if self.grammar.is_chinese else phrase.printed):
             party = phrase.cut(*match.span())
             leads = list(self.grammar.before_party.finditer(party.folded, 0, len(party.folded) - 4))
             party = party.cut(leads[-1].end() if leads else 0)
-            if not self.grammar.not_a_party.fullmatch(party.folded) and len(party.folded) <= MAX_PARTY_NAME:
+            if not self.grammar.not_a_party.fullmatch(party.folded) and len(party.folded) <= max(
+                self.limit, MAX_PARTY_NAME
+            ):
                 found.append(party.printed)
         return found[:MAX_PARTIES]
 

@@ -24,6 +24,8 @@ def pair_names(clause: Clause, name: Name, namer: Namer) -> list[Name] | None:
             lead, labels = namer.list_labels(items)
             outer += [lead] if lead and not outer else []
             return [Name((*outer, label), measure if in_own else name.measure) for label in labels]
+    if len(clause.series) == 2 and (both := namer.grammar.group_and_parent.search(own.folded)):
+        return [Name((*name.path, own.printed[slice(*both.span(index))]), name.measure) for index in (1, 2)]
     return None
 
 
@@ -74,6 +76,5 @@ def _choose_joints(joints: list[re.Match[str]], count: int, grammar: Grammar) ->
         lists[-1].append(joint)
         if not grammar.item_comma.fullmatch(joint[0]):
             lists.append([])
-    commas = [joint for joint in joints if grammar.item_comma.fullmatch(joint[0])]
-    fitting = [found for found in lists if len(found) == count] or [commas]
+    fitting = [found for found in lists if len(found) == count]
     return fitting[0] if len(fitting) == 1 else []

@@ -28,6 +28,8 @@ def settle_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> P
             return _NO_PERIOD
         when = when or calendar.current
     has_passed = when.end <= calendar.current.end
+    if when.is_relative and when.end == calendar.current.end and grammar.change.search(mention.words):
+        return Period("duration", calendar.current.start, when.end)
     if when.start == when.end:
         opens_year = has_passed and calendar.fiscal_year_of(when.end).start == when.end
         is_opening_balance = opens_year and not grammar.event.search(sentence.text.folded)
@@ -47,6 +49,8 @@ def _nature(mention: Mention, sentence: Sentence) -> Nature:
     for when in (mention.when, first.when):
         if when and when.nature:
             return when.nature
+    if grammar.ahead.search(first.words):
+        return "stock"  # what is still to come is owed or expected at the period's end
     if grammar.movement.search(first.words):
         return "flow"
     if first.when and first.when.label:

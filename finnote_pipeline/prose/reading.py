@@ -1,5 +1,7 @@
 """Give each amount of a sentence its item, measure and time."""
 
+from dataclasses import replace
+
 from finnote_pipeline.prose.asides import AsideReader, as_equivalent
 from finnote_pipeline.prose.clauses import Clause, parse_clauses
 from finnote_pipeline.prose.dating import ClauseTime, Dater
@@ -59,6 +61,8 @@ class SentenceReader:
             if earlier := next((other for other in self.last if other.item is item), None):
                 mention.is_primary = earlier.is_primary and not own.measure
                 mention.measure = own.measure or earlier.measure
+                if mention.when and earlier.when and not (own.measure or mention.when.nature or mention.when.is_event):
+                    mention.when = replace(mention.when, nature=earlier.when.nature)
                 mention.words = words if own.measure else earlier.words + words
             mention.scope = None if own is name else named_scope("".join(own.path[-1:]))
             mention.doubt = AMBIGUOUS if is_doubtful else ""
@@ -102,7 +106,8 @@ class SentenceReader:
             return [name] * count if self.grammar.is_chinese or is_event else None
         if repeats_items:
             return [Name((), "".join(name.path[-1:]) + name.measure)] * count
-        return [name] * count if self.grammar.is_chinese and not mentions_list(clause, self.namer) else None
+        is_alike = self.grammar.is_chinese and is_event and not mentions_list(clause, self.namer)
+        return [name] * count if is_alike else None  # two bonds issued on one day
 
     def _items(self, clause: Clause, names: list[Name], one_item: bool) -> list[Item]:
         name, count = names[0], len(names)
@@ -113,7 +118,9 @@ class SentenceReader:
             return earlier if len(earlier) == count else [earlier[-1]] * count
         parent = self.total[0].item if self.total else None
         unnamed = name.subject or ((name.measure,) if parent and name.measure else self.fallback)
+        if name.only_qualifies and earlier and earlier[-1].parent is parent:
+            names = [replace(own, path=(*earlier[-1].path[:-1][:1], *own.path)) for own in names]
         if one_item:
-            return [Item(name.path or unnamed, parent)] * count
+            return [Item(names[0].path or unnamed, parent)] * count
         parents = earlier if starts_part and len(earlier) == count and names[0] == names[-1] else [parent] * count
         return [Item(own.path or unnamed, total) for own, total in zip(names, parents, strict=True)]

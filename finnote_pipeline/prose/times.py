@@ -12,6 +12,7 @@ from finnote_pipeline.semantics.period_words import Nature, read_time
 from finnote_pipeline.semantics.timeline import Timeline
 from finnote_pipeline.vocabulary import entry
 
+CENTURY = "20"  # of FY23
 YEAR = 12
 WEEK = 7 * DAY
 
@@ -76,6 +77,7 @@ class Calendar:
         return self.ending_on(min(end, self.timeline.end) if day <= self.timeline.end else end, None)
 
     def resolve(self, text: str, grammar: Grammar) -> When:
+        text = grammar.short_year.sub(CENTURY, text)
         time = read_time(text)
         if time.dates:
             return self._dated(text, grammar)
@@ -85,7 +87,7 @@ class Calendar:
             if grammar.cumulative.search(text) or time.edge:
                 return self._on(last)
             return When(last.replace(day=1), last, is_event=True)
-        if grammar.cumulative.fullmatch(text):
+        if grammar.report_date.fullmatch(text):
             return self._on(self.timeline.end)
         if year and not self.timeline.knows(year):
             return replace(

@@ -72,7 +72,9 @@ def tokenize(sentence: Text) -> list[Token]:
 
 
 def _between(text: str, start: int, stop: int, grammar: Grammar) -> Iterator[Token]:
-    for match in grammar.structure.finditer(text, start, stop):
+    for match in grammar.structure.finditer(text, start):  # its words may look ahead to the amount
+        if match.end() > stop:
+            break
         if match.lastgroup != "verbatim":
             if match.start() > start:
                 yield Token(Kind.WORDS, start, match.start())
@@ -99,6 +101,7 @@ def _amounts(text: str, grammar: Grammar) -> list[Amount]:
         bare = []
     _share_scales(text, found, grammar)
     nils = [Amount(Kind.AMOUNT, *m.span(), "nil", is_blank=True) for m in grammar.nil.finditer(text)]
+    found += [Amount(Kind.AMOUNT, *m.span(), digits=m.span("digits")) for m in grammar.capitals.finditer(text)]
     found += [nil for nil in nils if not any(a.start < nil.end and nil.start < a.end for a in found)]
     return _without_idle_ratios(text, sorted(found, key=lambda amount: amount.start), grammar)
 
