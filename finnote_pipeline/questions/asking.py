@@ -54,8 +54,7 @@ def _answer(shelf: Shelf, text: str) -> Answer:
     ]
     # Labels have such words too (本期增加, "change in fair value"), so a cell that explains them all comes first.
     answer = _look_up(shelf, text, mentions)
-    found = answer.withheld or not answer.doubt
-    if operations and not (found and all(_is_in_labels(name, text, answer.sources[0]) for name in operations)):
+    if operations and not (answer.fits and all(_is_in_labels(name, text, answer.sources[0]) for name in operations)):
         attempts = [_aggregate(shelf, text, mentions, operation) for operation in operations]
         answer = next((attempt for attempt in attempts if not attempt.doubt), attempts[0])
     if answer.doubt and not answer.sources:

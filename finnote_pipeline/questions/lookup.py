@@ -38,7 +38,7 @@ class Answer(Struct):
     value: Decimal | None = None
     sources: list[Entry] = []
     doubt: str = ""
-    withheld: bool = False  # the cell was found, but is quarantined
+    fits: bool = True  # some cell fits the whole question, though it may be quarantined or have rivals
     revisions: list[Entry] = []  # the same line in a later report, with another figure
 
 
@@ -75,7 +75,7 @@ def decide(matches: list[Match]) -> Answer:
         return unsure("several cells fit, with different figures; name the note, row or column", complete)
     published = [rival.entry for rival in rivals if not rival.entry.fact.reason]
     if not published:
-        return Answer(doubt=f"the cell is quarantined: {best.entry.fact.reason}", sources=[best.entry], withheld=True)
+        return Answer(doubt=f"the cell is quarantined: {best.entry.fact.reason}", sources=[best.entry])
     chosen = max(published, key=lambda entry: entry.fact.decimals)
     later = [match.entry for match in complete if _revises(match.entry, chosen)]
     return Answer("lookup", chosen.fact.value, [chosen], revisions=later[:1])
@@ -94,7 +94,7 @@ def unsure(doubt: str, matches: list[Match]) -> Answer:
     distinct: dict[Decimal | None, Entry] = {}
     for match in matches:
         distinct.setdefault(match.entry.fact.value, match.entry)
-    return Answer(doubt=doubt, sources=list(distinct.values())[:MOST_CANDIDATES])
+    return Answer(doubt=doubt, sources=list(distinct.values())[:MOST_CANDIDATES], fits=bool(matches and matches[0].complete))
 
 
 def agree(one: StoredFact, other: StoredFact) -> bool:
