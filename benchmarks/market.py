@@ -67,8 +67,9 @@ def backfill(home: Home, records: list[Record], count: int, seconds_a_report: fl
             store_copy(home, records[number % len(records)], number)
         began, began_cpu = time.perf_counter(), time.process_time()
         stored += publish(home)
-        last, spent, swaps = time.perf_counter() - began, spent + time.process_time() - began_cpu, swaps + 1
-        print(f"{stored} reports; the last {batch} took {last:.1f} s", flush=True)
+        wall, cpu = time.perf_counter() - began, time.process_time() - began_cpu
+        last, spent, swaps = min(wall, cpu), spent + cpu, swaps + 1  # a busy machine must not lengthen the pause
+        print(f"{stored} reports; the last {batch} took {cpu:.1f} CPU s", flush=True)
     return spent, swaps
 
 
