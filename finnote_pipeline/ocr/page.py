@@ -4,6 +4,8 @@ import re
 from bisect import bisect
 from statistics import median
 
+import numpy as np
+
 from finnote_pipeline.layout.lines import spans_to_lines
 from finnote_pipeline.model.page import Page, Rule, Span
 from finnote_pipeline.ocr.cleaning import clean
@@ -19,7 +21,7 @@ from finnote_pipeline.vocabulary import CJK
 
 FIRST_LENS = Lens(fill=0.66, blur=0.7)
 SAMPLE = 6  # runs of print that are read to tell which way up a page is, or whether a picture is a table
-MIN_AMOUNTS = 2
+MIN_AMOUNTS = 3
 SURELY_UPRIGHT = 0.96
 UNSURE, UNSURE_SHARE = 0.9, 0.22  # a scan is poor if this share of its words and amounts is read less surely than this
 POOR_SCAN = 0.8  # the most confidence that anything on a poor scan gets
@@ -61,13 +63,17 @@ def _read_phrases(sheet: Sheet, foreign: list[Letter]) -> list[Span]:
 
 
 def _has_amounts(sheet: Sheet) -> bool:
-    """Whether figures stand to the right of other print in several rows, which in a diagram they seldom do."""
-    boxes = [box for box in sheet.phrases if not is_dash(box, sheet.glyph)]
-    beside = [
-        box for box in boxes if any(abs(other[3] - box[3]) < sheet.glyph and other[2] < box[0] for other in boxes)
-    ]
-    texts = [sheet.read(box, FIRST_LENS).text for box in beside[:: max(1, len(beside) // SAMPLE)]]
-    return sum(2 * sum(map(str.isdigit, text)) > max(len(text), 2) for text in texts) >= MIN_AMOUNTS
+    """Whether figures stand in a column to the right of other print, which in a chart or a diagram they do not."""
+    boxes = np.array([box for box in sheet.phrases if not is_dash(box, sheet.glyph)]).reshape(-1, 4)
+    left, _, right, bottom = boxes.T
+    slack = sheet.glyph / 2
+    labelled = ((abs(bottom[:, None] - bottom) < 2 * slack) & (right < left[:, None])).any(axis=1)
+    aligned = (abs(right[:, None] - right) < slack) | (abs((left + right)[:, None] - left - right) < slack)
+    column = boxes[labelled & ((aligned & labelled).sum(axis=1) >= MIN_AMOUNTS)].tolist()
+    if 3 * len(column) < len(boxes):
+        return False
+    texts = [sheet.read(tuple(box), FIRST_LENS).text for box in column[:: max(1, len(column) // SAMPLE)]]
+    return sum(2 * sum(map(str.isdigit, text)) > max(len(text), 2) and "%" not in text for text in texts) > 1
 
 
 def _without_stray_dashes(spans: list[Span]) -> list[Span]:

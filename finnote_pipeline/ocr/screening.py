@@ -12,11 +12,14 @@ Content = Literal["table", "print", "title", "picture"]
 STRIP = 32  # narrow enough for a skewed line to stay level in it
 LINE_HEIGHTS = 3, 16
 RULE_LENGTH = 14
+SOLID = 24, 4  # height and width
+ROW_PITCH = 34  # the boxes of a diagram stand further apart
 ROW_SLACK = 2, 0.5  # and this much more for each strip between two words, for skew
 # Grey levels.
 DARKEST_PAPER = 150
 PAPER_GRAIN = 45
 STROKE_CONTRAST = 22
+SOLID_CONTRAST = 80
 # Counts.
 MIN_STROKES = 4  # edges across a strip, in a row of pixels that runs through print
 MIN_WORDS = 8
@@ -35,7 +38,7 @@ def screen(thumbnail: Pixels) -> Content:
     words, tidiness = max(_words(thumbnail), _words(thumbnail.T), key=lambda found: found[1])
     if len(words) < MIN_WORDS or tidiness < PRINT_TIDINESS:
         return "picture"
-    if tidiness > TABLE_TIDINESS and _has_columns(words):
+    if tidiness > TABLE_TIDINESS and not _has_solids(thumbnail < paper - SOLID_CONTRAST) and _has_columns(words):
         return "table"
     return "print" if len(words) > TITLE_WORDS else "title"
 
@@ -62,6 +65,14 @@ def _without_rules(edges: Pixels) -> Pixels:
     return edges
 
 
+def _has_solids(dark: Pixels) -> bool:
+    """Whether there are tall dark areas, as the bars of a chart are, below where a table has its dark header."""
+    below = dark[len(dark) // 3 :]
+    rows, columns = below.shape[0] // SOLID[0], below.shape[1] // SOLID[1]
+    blocks = below[: rows * SOLID[0], : columns * SOLID[1]].reshape(rows, SOLID[0], columns, SOLID[1])
+    return bool(blocks.all(axis=(1, 3)).sum() > 2)
+
+
 def _has_columns(words: Pixels) -> bool:
     """Whether two strips have words side by side, with a gap between them, in most of their rows."""
     middles = {int(strip): words[words[:, 0] == strip, 1:].mean(axis=1) for strip in np.unique(words[:, 0])}
@@ -78,7 +89,8 @@ def _has_columns(words: Pixels) -> bool:
             filled = beside(right, left)
             rows = middles[right][filled & parted]
             in_rows = (np.abs(everywhere[:, None] - rows) <= 2 * ROW_SLACK[0]).any(axis=1)
-            if len(rows) >= max(MIN_ROWS, most / 3) and in_rows.mean() > WORDS_IN_ROWS:
+            is_column = len(rows) >= max(MIN_ROWS, most / 3) and np.median(np.diff(rows)) <= ROW_PITCH
+            if is_column and in_rows.mean() > WORDS_IN_ROWS:
                 return True
             parted |= ~filled
     return False

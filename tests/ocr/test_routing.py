@@ -50,6 +50,17 @@ def test_photographs_covers_and_page_backgrounds_cost_no_ocr(tmp_path, recogniti
     assert [len(page.spans) for page in report.pages] == [0, 0, 6, 6]
 
 
+def test_a_pasted_chart_costs_no_ocr_though_its_axes_line_up_like_columns(tmp_path, recognitions):
+    chart = pymupdf.open().new_page()
+    for step in range(6):
+        write(chart, 70, 200 + 22 * step, f"{6 - step},000.00")
+        write(chart, 470, 200 + 22 * step, f"{6 - step}0,000.00")
+        chart.draw_rect((150 + 50 * step, 280 - 15 * step, 180 + 50 * step, 320), color=None, fill=(0.3, 0.5, 0.7))
+    page = paste(page_of_text(pymupdf.open()), scan_of(chart, clip=TABLE_AREA), TABLE_AREA)
+    assert texts(parse_report(saved(page, tmp_path)).pages[0]) == [SENTENCE] * 6
+    assert not recognitions
+
+
 def test_a_pasted_table_takes_its_place_among_the_exact_text(tmp_path):
     page = paste(page_of_text(pymupdf.open()), scan_of(note_page(), clip=TABLE_AREA), TABLE_AREA)
     (read,) = parse_report(saved(page, tmp_path)).pages
