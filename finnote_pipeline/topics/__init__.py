@@ -18,7 +18,9 @@ from finnote_pipeline.vocabulary import entry
 def standardize(identity: Identity, sections: list[Section], sums: list[Check]) -> tuple[list[Item], list[Check]]:
     """The standard items and the tie-outs, given the sums inside the tables. Also sets each fact's topic."""
     figures = Figures(Notes(sections), sums)
-    statements = [section for section in sections if section.table.context.statement]
+    statements = [
+        section for section in sections if section.table.context.statement and section.table.source == "table"
+    ]
     items = [item for statement in STATEMENTS for item in _statement_items(statement, statements, figures)]
     mainland = identity.market == "cn"
     comparisons: list[Comparison] = []
@@ -59,13 +61,16 @@ def _topic_items(topic: Topic, figures: Figures, comparisons: list[Comparison]) 
     return items
 
 
-def _signs_of_disclosure(topic: Topic, candidates: list[Section], choices: list[Choice], figures: Figures) -> list[Item]:
+def _signs_of_disclosure(
+    topic: Topic, candidates: list[Section], choices: list[Choice], figures: Figures
+) -> list[Item]:
     titled = [section for section in candidates if topic.entry("title") and not is_partial(topic, section)]
     read = [choice.breakdown.sections[0] for choice in choices]
     items = _mentions(topic.name, [*read, *titled, *figures.notes.hinting(topic)])
     if topic.implied and figures.notes.by_name:
         lines = {tie.to for tie in topic.ties}
-        items += [_mention(topic.name, terms[0][0]) for (name, _), terms in figures.known.items() if name in lines]
+        printed = [terms[0][0] for (name, _), terms in figures.known.items() if name in lines]
+        items += [_mention(topic.name, fact) for fact in printed if fact.value]
     return items
 
 

@@ -8,7 +8,7 @@ from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, agree, cell
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.leaves import filled, is_total
-from finnote_pipeline.topics.lists import own_lines, assemble, measure_headers, strip_to_line
+from finnote_pipeline.topics.lists import assemble, measure_headers, own_lines, strip_to_line
 from finnote_pipeline.topics.strips import Strip, rows_and_columns
 from finnote_pipeline.vocabulary import entry, fold, named_words, words
 

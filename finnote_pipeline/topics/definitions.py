@@ -9,7 +9,17 @@ from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.vocabulary import entry
 
 Reader = Literal[
-    "list", "ageing", "debtors", "goodwill", "register", "form", "revenue", "summary", "movements", "assets", "asset_movements"
+    "list",
+    "ageing",
+    "debtors",
+    "goodwill",
+    "register",
+    "form",
+    "revenue",
+    "summary",
+    "movements",
+    "assets",
+    "asset_movements",
 ]
 
 

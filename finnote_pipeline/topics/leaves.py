@@ -52,7 +52,7 @@ def split_total(strips: list[Strip], own_total: str | None = None) -> tuple[list
     if total := next(iter(grand or filter(is_total, closing)), None):
         return strips[: strips.index(total)], total
     if len(strips) > 1 and strips[0].labels and is_total(strips[0]):
-        return [replace(strip, parent=None) for strip in strips[1:] if not is_of_which(strip)] or strips[1:], strips[0]
+        return [replace(strip, parent=None) for strip in strips[1:]], strips[0]
     if len(strips) > 2 and _ends_in_its_sum(strips):
         return strips[:-1], strips[-1]
     return strips, None
@@ -78,7 +78,7 @@ def parts_of(strips: Sequence[Strip], across: Sequence[int]) -> dict[Strip, list
     for position, parent in enumerate(strips):
         if is_total(parent) or is_of_which(parent):
             continue
-        following = list(takewhile(lambda part: not is_total(part), strips[position + 1 : position + 1 + MAX_PARTS]))
+        following = list(takewhile(_may_be_a_part, strips[position + 1 : position + 1 + MAX_PARTS]))
         left = sum(map(parent.value, across))
         for count, part in enumerate(following, 1):
             left -= sum(map(part.value, across))
@@ -88,6 +88,10 @@ def parts_of(strips: Sequence[Strip], across: Sequence[int]) -> dict[Strip, list
                 families[parent] = following[:count]
                 break
     return families
+
+
+def _may_be_a_part(strip: Strip) -> bool:
+    return not is_total(strip) and not is_deduction(strip, None)
 
 
 def first_reading(strips: list[Strip], across: Sequence[int], deductions: str | None = None) -> Signs:

@@ -8,7 +8,7 @@ from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, cell
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import OTHER, closest_name, says
 from finnote_pipeline.topics.leaves import Signs, filled, is_of_which, is_total, parts_of, settle
-from finnote_pipeline.topics.lists import own_lines, leaves_and_total, line_name
+from finnote_pipeline.topics.lists import leaves_and_total, line_name, own_lines
 from finnote_pipeline.topics.strips import Strip, When, rows_and_columns
 
 

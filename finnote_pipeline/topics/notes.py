@@ -55,6 +55,8 @@ class Notes:
 
 def _fits(topic: Topic, section: Section) -> bool:
     labels = [row.label for row in section.rows]
+    if topic.reader == "ageing":  # its buckets may be the columns
+        labels += [header for column in section.columns for header in column.path]
     texts = titles(section)
     if (start := topic.entry("start")) and says(start, *(row.label for row in section.rows if not row.has_numbers)):
         return True
