@@ -10,6 +10,7 @@ from finnote_pipeline.checks.signs import allowed_changes, sign_schemes
 from finnote_pipeline.vocabulary import entry, words
 
 OTHER_READING_COST = 2
+_TOTALS = ("total", "subtotal", "named_total")
 _Key = date | str
 
 
@@ -67,7 +68,7 @@ def group_totals(axis: Axis) -> Iterator[Claim]:
     """Under a heading "Total", each column is the sum of its namesakes under the other headings."""
     for at, total in enumerate(axis.lines):
         for level, heading in enumerate(total.path[:-1]):
-            if read_label(heading).role not in ("total", "subtotal"):
+            if read_label(heading).role not in _TOTALS:
                 continue
             namesakes = [
                 line
@@ -75,7 +76,7 @@ def group_totals(axis: Axis) -> Iterator[Claim]:
                 if line.path[:level] == total.path[:level]
                 and line.path[-1] == total.path[-1]
                 and len(line.path) > level + 1
-                if read_label(line.path[level]).role not in ("total", "subtotal") and line is not total
+                if read_label(line.path[level]).role not in _TOTALS and line is not total
             ]
             if namesakes:
                 yield _group_claim(total, namesakes, level)
@@ -86,7 +87,8 @@ def _group_claim(total: Line, namesakes: list[Line], level: int) -> Claim:
     for line in lines:
         line.memo, line.may_be_memo = line.label.of_which, line.label.role != "item"
     schemes, changes = sign_schemes(lines, deducting=False), allowed_changes(lines, backwards=False, free_signs=False)
-    return Claim("row_total", Strength.STATED, total, lines, [(0, len(lines))], schemes, changes, copies_count=True)
+    strength = Strength.IMPLIED if read_label(total.path[level]).role == "named_total" else Strength.STATED
+    return Claim("row_total", strength, total, lines, [(0, len(lines))], schemes, changes, copies_count=True)
 
 
 def identities(axis: Axis) -> Iterator[Claim]:

@@ -75,7 +75,7 @@ def judge(claim: Claim) -> Finding | None:
     credible = [reading for reading in tried if _is_credible(claim, reading, tried)]
     if not credible:  # small or round numbers prove little, but what the layout suggests may still be so
         trials = tried.get(claim.default, {})
-        agrees = bool(trials) and all(trial.holds for trial in trials.values())
+        agrees = all(trial.holds for trial in trials.values()) and any(amount.value for trial in trials.values() for amount, _ in trial.addends)
         return Finding(claim, claim.default, {}, list(trials)) if agrees else None
     reading = max(credible, key=lambda reading: _bits(tried[reading]) - reading.cost)
     trials = tried[reading]
@@ -87,12 +87,21 @@ def judge(claim: Claim) -> Finding | None:
         return Finding(claim, reading, trials | own, held)
     if len(failed) > len(held) + len(own):
         return None
+    if claim.strength is Strength.POSSIBLE and _is_partial(claim, reading):
+        return Finding(claim, reading, {}, held)
     judged = {}
     if _is_believed(claim.strength, len(held), len(failed)):
         judged = {lane: trials[lane] for lane in failed}
     if _is_believed(claim.strength, len(held) - 1, len(failed) + 1):
         judged |= {lane: trials[lane] for lane in held if trials[lane].bits <= spare} | own
     return Finding(claim, reading, judged, held)
+
+
+def _is_partial(claim: Claim, reading: Reading) -> bool:
+    """Whether the supposed total is blank in a lane where its addends are not."""
+    members = [line for line, sign in zip(claim.lines, reading.signs, strict=False) if sign]
+    lanes = {lane for line in members for lane, amount in line.printed.items() if amount.value}
+    return not lanes <= claim.total.printed.keys()
 
 
 def _is_credible(claim: Claim, reading: Reading, tried: dict[Reading, dict[int, Trial]]) -> bool:

@@ -148,7 +148,7 @@ def _blank_columns(section: Section) -> list[Line]:
         for leaf in leaves
         if not any(_covers(leaf, index) for index in filled)
     ]
-    return [line for line in blank if line.edge or line.label.moves or line.label.deducts]
+    return [line for line in blank if (line.edge or line.label.moves or line.label.deducts) and not words("totals.rate").search(line.label.text)]
 
 
 def _covers(cell: Cell, column: int) -> bool:

@@ -8,7 +8,7 @@ from finnote_pipeline.checks.readings import Claim, Strength
 from finnote_pipeline.checks.signs import allowed_changes, sign_schemes
 from finnote_pipeline.checks.standing import stand_in
 from finnote_pipeline.checks.totals import fold_totals
-from finnote_pipeline.vocabulary import entry, words
+from finnote_pipeline.vocabulary import entry, fold, words
 
 INDENT_STEP = 0.45  # ems
 OTHER_EXTENT_COST = 3
@@ -33,7 +33,7 @@ def fold_parts(axis: Axis) -> tuple[list[Line], list[Finding]]:
 def _leads(axis: Axis, at: int) -> bool:
     """Whether a line named "total" is the first of the table, or of the columns under one heading."""
     line = axis.lines[at]
-    if line.label.role != "total":
+    if line.label.role != "total" or words("totals.limit").fullmatch(line.label.text):
         return False
     if axis.across and at:
         first = axis.lines[0]
@@ -46,12 +46,14 @@ def _fold_breakdowns(total: Line, following: list[Line]) -> list[Finding]:
     findings = []
     while following and not following[0].printed and words("totals.breakdown").search(following[0].label.text):
         run = _run(following[1:])
-        count = _count_under(following[0], run) or _count_while(run, lambda line: not line.is_heading)
+        run = run[1:] if run and run[0].label.of_which and not run[0].printed else run
+        skipped = following.index(run[0]) if run else 0
+        count = _count_under(following[0], run) or _count_while(run, lambda line: not _starts_list(line))
         finding = _judge_parts(total, run, count, Strength.IMPLIED)
         if finding is None:
             break
         findings.append(finding)
-        del following[: 1 + len(finding.reading.signs)]
+        del following[: skipped + len(finding.reading.signs)]
     return findings
 
 
@@ -60,7 +62,7 @@ def _fold_own_parts(total: Line, following: list[Line], leads: bool, axis: Axis)
     if leads and run and not run[0].label.of_which:
         count, strength = _count_while(run, lambda line: line is run[0] or not line.is_heading), Strength.STATED
     else:
-        count, strength = _marked_parts(total, run)
+        count, strength = _stated_parts(total, run, axis) or _marked_parts(total, run)
     if not count:
         if total.edge or axis.marked_only:
             return []
@@ -96,10 +98,33 @@ def _run(following: list[Line]) -> list[Line]:
     return following[:MAX_PARTS]
 
 
+def _is_complete(total: Line) -> bool:
+    return words("totals.complete_parts").fullmatch(total.label.text) is not None
+
+
+def _starts_list(line: Line) -> bool:
+    return line.is_heading or line.label.announces or words("totals.breakdown").search(line.label.text) is not None
+
+
 def _ends_list(line: Line) -> bool:
     """Whether a line looks like a total of lines above it."""
     label = line.label
     return bool(line.printed) and not line.is_sum and not label.numbering and (label.role != "item" or line.under_rule)
+
+
+def _stated_parts(total: Line, run: list[Line], axis: Axis) -> tuple[int, Strength] | None:
+    """Lists that the reporting forms require to be whole, such as the ages within "over three years"."""
+    for name in entry("totals.whole_list"):
+        parts = words(f"totals.whole_list.{name}.parts")
+        if (
+            run
+            and parts.fullmatch(run[0].label.text)
+            and words(f"totals.whole_list.{name}.total").fullmatch(total.label.text)
+            and not parts.fullmatch(total.label.text)
+            and all(words(f"totals.whole_list.{name}.column").search(fold(axis.lane_names[lane])) for lane in total.printed)
+        ):
+            return _count_while(run, lambda line: parts.fullmatch(line.label.text) is not None), Strength.STATED  # noqa: B023
+    return None
 
 
 def _marked_parts(total: Line, run: list[Line]) -> tuple[int, Strength]:
@@ -107,20 +132,22 @@ def _marked_parts(total: Line, run: list[Line]) -> tuple[int, Strength]:
     if not run:
         return 0, Strength.POSSIBLE
     first = run[0]
-    complete = words("totals.complete_parts").fullmatch(total.label.text) is not None
+    complete = _is_complete(total)
     if first.label.of_which:
         if total.label.of_which and not _is_deeper(first, total):
             return 0, Strength.POSSIBLE
         return _count_of_which(total, run), Strength.IMPLIED if complete else Strength.POSSIBLE
     if (count := _count_numbered(total, run)) and not total.label.of_which:
         return count, Strength.STATED if complete and total.label.numbering else Strength.IMPLIED
+    if _ends_list(first) and first.label.role != "item" and not (complete and total.label.role == "result"):
+        return 0, Strength.POSSIBLE
     if complete and total.label.numbering and not _outranks(first, total) and not first.label.sign:
         return _count_while(run, lambda line: not _outranks(line, total)), Strength.IMPLIED
     if total.label.of_which or first.label.sign or (total.label.sign and not total.label.numbering):
         return 0, Strength.POSSIBLE
-    if _ends_list(first) and first.label.role != "item" and not complete:
-        return 0, Strength.POSSIBLE
     count = _count_under(total, run)
+    if not count and total.label.announces and not total.label.sign:
+        count = _count_while(run, lambda line: not _starts_list(line) and not _ends_list(line))
     return count, Strength.IMPLIED if count else Strength.POSSIBLE
 
 
@@ -197,7 +224,7 @@ def _judge_parts(total: Line, run: list[Line], count: int, strength: Strength) -
         line.may_be_memo = line.may_be_memo or _ends_list(line)
     schemes = sign_schemes(run, deducting=False)[: None if count else 1]
     changes = allowed_changes(run[:count], backwards=False, free_signs=False)
-    copies_count = bool(count) or run[0].name.startswith(total.name)
+    copies_count = bool(count) or _is_complete(total) or run[0].name.startswith(total.name)
     return judge(Claim("parts", strength, total, run, extents, schemes, changes, copies_count=copies_count))
 
 

@@ -4,6 +4,7 @@ The lines are read in order onto a stack. A total takes some lines off its top, 
 """
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from finnote_pipeline.checks.balances import roll_forward
 from finnote_pipeline.checks.evidence import Finding, judge
@@ -52,7 +53,7 @@ def _sum_claim(total: Line, stack: list[Line], axis: Axis) -> Claim | None:
     role = total.label.role
     kind = "net_of_allowance" if role == "net" else "row_total" if axis.across else "column_total"
     if strength is Strength.POSSIBLE:
-        lines = stack[-MAX_UNMARKED_ADDENDS:]
+        lines = list(takewhile(lambda line: not line.is_heading, stack[: -MAX_UNMARKED_ADDENDS - 1 : -1]))[::-1]
         extents = [(ANYWHERE_COST, count) for count in range(2, len(lines) + 1) if lines[-count].amounts]
         if not extents or total.memo or axis.marked_only:
             return None
@@ -69,14 +70,16 @@ def _sum_claim(total: Line, stack: list[Line], axis: Axis) -> Claim | None:
         nearest_first(sign_schemes(stack, deducting=deducting)),
         allowed_changes(stack, backwards=True, free_signs=not plain),
         blank_is_zero=axis.across and strength is Strength.STATED,
-        copies_count=strength is Strength.STATED or role == "blank" or _is_alone(stack[-extents[0][1] :]),
+        copies_count=strength is Strength.STATED or role == "blank" or _only_repeats(total, stack[-extents[0][1] :]),
     )
 
 
-def _is_alone(lines: list[Line]) -> bool:
-    """Whether a group has one item, which its total can only repeat."""
+def _only_repeats(total: Line, lines: list[Line]) -> bool:
+    """Whether the total of a group with one item, or with a blank deduction, can only repeat that item."""
     valued = [line for line in lines if line.amounts and not line.memo]
-    return len(valued) == 1 and valued[0].label.role == "item"
+    if len(valued) != 1 or total.label.role == "item":
+        return False
+    return lines[-1].label.sign < 0 or (valued[0].label.role == "item" and total.label.role != "net")
 
 
 def _strength(total: Line, stack: list[Line], axis: Axis) -> Strength:
@@ -88,11 +91,33 @@ def _strength(total: Line, stack: list[Line], axis: Axis) -> Strength:
         gross = any(words("totals.gross").fullmatch(line.label.text) and line.amounts for line in near)
         allowance = any(line.label.deducts or line.label.sign for line in near)
         return Strength.STATED if gross and allowance and not total.edge else Strength.IMPLIED
-    if not total.is_sum and not axis.across and _is_stated_by_form(total, stack, axis):
+    if not (total.is_sum or axis.across) and (_is_stated_by_form(total, stack, axis) or _closes_list(total, stack, axis)):
         return Strength.STATED
-    if role != "item" or total.edge == "closing" or total.under_rule or (total.bold and not stack[-1].bold):
+    if axis.across and role == "result" and not words("totals.net_column").search(text):
+        return Strength.POSSIBLE
+    stands_out = total.under_rule or (total.bold and not stack[-1].bold) or (total.edge == "closing" and not axis.across)
+    if role != "item" or (stands_out and not axis.marked_only and not stack[-1].label.role in ("total", "named_total")):
         return Strength.IMPLIED
     return Strength.POSSIBLE
+
+
+def _closes_list(total: Line, stack: list[Line], axis: Axis) -> bool:
+    """A row under a rule with no label, or "Total X" under the heading "X" or at the foot of a plain list."""
+    items = list(takewhile(lambda line: line.label.role == "item" and not line.is_heading, reversed(stack)))
+    count = sum(bool(line.amounts) and not line.memo for line in items)
+    if count and words("totals.stated_subtotal").fullmatch(total.label.text):
+        return True
+    if count < 2 or total.edge:
+        return False
+    ends_table = len(items) == len(stack) and not any(
+        line.printed and line.position > total.position and not line.memo for line in axis.lines
+    )
+    if total.label.role == "blank":
+        return total.under_rule or ends_table
+    subject = words("totals.total_word").sub("", total.label.text).strip()
+    if total.label.role != "named_total" or subject == total.label.text:
+        return False
+    return ends_table or (len(items) < len(stack) and stack[-len(items) - 1].label.text == subject)
 
 
 def _is_stated_by_form(total: Line, stack: list[Line], axis: Axis) -> bool:
@@ -119,6 +144,11 @@ def _extents(total: Line, stack: list[Line], axis: Axis) -> list[tuple[int, int]
     return extents
 
 
+def _is_final(line: Line) -> bool:
+    """A total that later ones do not usually take in."""
+    return bool(line.amounts) and (line.label.role == "total" or bool(words("totals.final").fullmatch(line.label.text)))
+
+
 def _likeliest_extent(total: Line, stack: list[Line], axis: Axis) -> int:
     role = total.label.role
     if axis.across and len(total.path) > 1:
@@ -128,11 +158,15 @@ def _likeliest_extent(total: Line, stack: list[Line], axis: Axis) -> int:
         )
         if siblings:
             return siblings
+    if role in ("net", "result") and stack[-1].label.sign < 0 and not axis.statement == "income_statement":  # one line, less some others
+        return min(len(stack), 1 + sum(1 for _ in takewhile(lambda line: line.label.sign < 0, reversed(stack))))
+    if role == "named_total" and stack[-1].is_sum and stack[-1].label.role == "named_total":
+        return max(1, sum(1 for _ in takewhile(lambda line: not _is_final(line), reversed(stack))))
     seen = 0
     for count, line in enumerate(reversed(stack)):
         closes = line.is_sum and line.label.role != "item"
         if seen and (
-            (line.label.role == "total" and line.amounts)
+            _is_final(line)
             or (closes and line.label.role == role and role in ("net", "subtotal"))
             or (role != "total" and role != "result" and (line.is_heading or (closes and seen > 1)))
         ):
