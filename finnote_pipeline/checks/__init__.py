@@ -4,12 +4,13 @@ from decimal import Decimal
 
 from finnote_pipeline.checks.evidence import Finding, Trial, judge
 from finnote_pipeline.checks.blocks import carrying_amounts, group_totals, identities
-from finnote_pipeline.checks.lines import PLACES, Axis, section_to_axes
+from finnote_pipeline.checks.lines import PLACES, Axis, Line, section_to_axes
 from finnote_pipeline.checks.parts import fold_parts
 from finnote_pipeline.checks.readings import Strength
 from finnote_pipeline.checks.totals import fold_totals
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
+from finnote_pipeline.vocabulary import words
 
 _Sums = tuple[Axis, list[Finding]]
 _BALANCES = (
@@ -47,8 +48,13 @@ def _read_axes(section: Section, *, marked_only: bool) -> list[_Sums]:
     down, across = section_to_axes(section)
     down.marked_only = across.marked_only = marked_only
     down_sums = _find_sums(down)
-    across.net_lanes = frozenset(line.position for line in down.lines if line.settled)
+    across.net_lanes = frozenset(line.position for line in down.lines if _prints_no_movements(line))
+    across.total_lanes = frozenset(line.position for line in down.lines if line.label.role in ("total", "subtotal"))
     return [(down, down_sums), (across, _find_sums(across))]
+
+
+def _prints_no_movements(row: Line) -> bool:
+    return row.settled or row.label.block == "net" or words("totals.current_part").search(row.label.text) is not None
 
 
 def _stated_failures(findings: list[Finding]) -> int:
@@ -61,9 +67,14 @@ def _find_sums(axis: Axis) -> list[Finding]:
     findings = [finding for claim in apart if (finding := judge(claim))]
     for finding in findings:
         finding.claim.total.settled = not axis.across
+    named = [finding for claim in identities(axis) if (finding := judge(claim))]
+    for finding in named:
+        finding.claim.total.settled |= (
+            len(finding.members) > 1 and not axis.across and axis.statement == "income_statement"
+        )
     lines, parts = fold_parts(axis)
     findings += parts + fold_totals(lines, axis)
-    return findings + [finding for claim in identities(axis) if (finding := judge(claim))]
+    return findings + named
 
 
 def _mark_totals(axis: Axis, findings: list[Finding]) -> None:

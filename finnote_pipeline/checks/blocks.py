@@ -76,7 +76,7 @@ def group_totals(axis: Axis) -> Iterator[Claim]:
                 if line.path[:level] == total.path[:level]
                 and line.path[-1] == total.path[-1]
                 and len(line.path) > level + 1
-                if read_label(line.path[level]).role not in _TOTALS and line is not total
+                if read_label(line.path[level]).role not in ("total", "subtotal") and line.path[level] != heading
             ]
             if namesakes:
                 yield _group_claim(total, namesakes, level)
@@ -98,7 +98,7 @@ def identities(axis: Axis) -> Iterator[Claim]:
             continue
         totals = _named(axis, f"totals.identity.{name}.total")
         added = _named(axis, f"totals.identity.{name}.add") if len(totals) == 1 else []
-        if added:
+        if added and len({line.label.text for line in added}) == len(added) >= identity.get("at_least", 1):
             taken = _named(axis, f"totals.identity.{name}.less") if "less" in identity else []
             lines, signs = added + taken, (1,) * len(added) + (-1,) * len(taken)
             strength = Strength.STATED if "statement" in identity else Strength.IMPLIED

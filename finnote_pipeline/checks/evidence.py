@@ -15,6 +15,7 @@ from finnote_pipeline.checks.signs import is_hinted
 MARGIN = {Strength.STATED: 0, Strength.IMPLIED: 6, Strength.POSSIBLE: 11}  # bits of evidence beyond a reading's cost
 DEPARTURE_MARGIN = 3  # for another reading than the labels give
 OWN_READING_MARGIN = 7  # for a lane that needs another reading than the rest
+MAX_TRANSFER_ADDENDS = 3  # a transfer between a few columns leaves their total blank
 LANES_SEARCHED = 2  # one wrong number spoils one lane, so a sum that neither of two shows is not there
 
 
@@ -75,7 +76,9 @@ def judge(claim: Claim) -> Finding | None:
     credible = [reading for reading in tried if _is_credible(claim, reading, tried)]
     if not credible:  # small or round numbers prove little, but what the layout suggests may still be so
         trials = tried.get(claim.default, {})
-        agrees = all(trial.holds for trial in trials.values()) and any(amount.value for trial in trials.values() for amount, _ in trial.addends)
+        agrees = all(trial.holds for trial in trials.values()) and any(
+            amount.value for trial in trials.values() for amount, _ in trial.addends
+        )
         return Finding(claim, claim.default, {}, list(trials)) if agrees else None
     reading = max(credible, key=lambda reading: _bits(tried[reading]) - reading.cost)
     trials = tried[reading]
@@ -181,7 +184,7 @@ def _try(claim: Claim, reading: Reading, lanes: list[int]) -> dict[int, Trial]:
     for lane in lanes:
         addends = [(amounts[lane], sign) for amounts, sign in members if lane in amounts]
         total = claim.total.printed.get(lane)
-        if not addends or not (total or _may_cancel(addends)):
+        if not addends or not (total or _may_cancel(claim, lane, addends)):
             continue
         unit = (total or addends[0][0]).unit
         gap, slack = (total.value, total.slack) if total else (0, 0)
@@ -197,10 +200,11 @@ def _try(claim: Claim, reading: Reading, lanes: list[int]) -> dict[int, Trial]:
     return trials
 
 
-def _may_cancel(addends: list[tuple[Amount, int]]) -> bool:
+def _may_cancel(claim: Claim, lane: int, addends: list[tuple[Amount, int]]) -> bool:
     """A blank total is nil only if its addends could come to nil. Otherwise it was just not printed."""
     signed = [amount.value * sign for amount, sign in addends]
-    return min(signed) < 0 < max(signed)
+    meant = claim.kind == "roll_forward" or lane in claim.total.dashes or len(addends) <= MAX_TRANSFER_ADDENDS
+    return meant and min(signed) < 0 < max(signed)
 
 
 def _evidence(claim: Claim, addends: list[tuple[Amount, int]]) -> int:

@@ -8,7 +8,7 @@ from finnote_pipeline.vocabulary import CJK, fold, words
 
 Role = Literal["item", "total", "subtotal", "named_total", "net", "result", "difference", "blank"]
 _BLOCKS = ("cost", "depreciation", "impairment", "net")
-_ROLES: tuple[Role, ...] = ("total", "subtotal", "net", "result", "named_total", "difference")
+_ROLES: tuple[Role, ...] = ("item", "total", "subtotal", "net", "result", "named_total", "difference")
 
 
 class Label(NamedTuple):

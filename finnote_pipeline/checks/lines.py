@@ -58,6 +58,7 @@ class Axis:
     across: bool
     lane_names: dict[int, str]
     statement: str | None  # the kind of primary statement
+    total_lanes: frozenset[int] = frozenset()  # they follow from the other lanes, so they add no evidence
     marked_only: bool = False  # take no sum from arithmetic alone
     net_lanes: frozenset[int] = frozenset()  # rows of carrying amounts, which print balances but no movements
 
@@ -72,7 +73,7 @@ def section_to_axes(section: Section) -> tuple[Axis, Axis]:
             continue
         fact = section.facts.get((row, column))
         if fact is None:
-            if is_dash(cell.text):
+            if is_dash(cell.text) and not any(map(str.isalpha, cell.text)):  # "n/a" is not nil
                 rows[row].dashes.add(column)
                 columns[column].dashes.add(row)
         elif fact.unit != "ratio" and "/" not in fact.unit and fact.decimals < PLACES:
@@ -114,7 +115,7 @@ def _rows(section: Section) -> dict[int, Line]:
             path=tuple(map(fold, row.path)),
             indent=row.indent,
             bold=row.bold,
-            under_rule=row.under_rule and rules_tell,
+            under_rule=row.under_rule and rules_tell and not words("totals.item").fullmatch(label.text),
             is_heading=not row.has_numbers and (not ruled or label.announces or bool(label.numbering) or row.bold),
             edge=label.edge
             or (row.edge if len(row.labels) == 1 and not words("totals.no_balance").search(label.text) else None),
@@ -148,7 +149,11 @@ def _blank_columns(section: Section) -> list[Line]:
         for leaf in leaves
         if not any(_covers(leaf, index) for index in filled)
     ]
-    return [line for line in blank if (line.edge or line.label.moves or line.label.deducts) and not words("totals.rate").search(line.label.text)]
+    return [
+        line
+        for line in blank
+        if (line.edge or line.label.moves or line.label.deducts) and not words("totals.rate").search(line.label.text)
+    ]
 
 
 def _covers(cell: Cell, column: int) -> bool:

@@ -68,11 +68,13 @@ def _fold_own_parts(total: Line, following: list[Line], leads: bool, axis: Axis)
             return []
         run = run[: MAX_PARTS if total.bold or total.label.role != "item" else MAX_UNMARKED_PARTS]
     run = run[: count + _count_while(run[count:], lambda line: not _ends_list(line) and not _outranks(line, total))]
-    finding = _judge_parts(total, run, count, strength)
+    finding = _judge_parts(total, run, count, strength, frozenset() if count else axis.total_lanes)
     covered = len(finding.reading.signs) if finding else 0
     if strength is Strength.STATED and total.label.numbering:
         covered = max(covered, count) if finding else 0
-    if count and (run[0].label.of_which or (strength and not total.edge and not covered)):
+    if count and (
+        run[0].label.of_which or (strength and total.label.role == "item" and not total.edge and not covered)
+    ):
         for line in run[covered:count]:
             line.memo = True
     elif count:
@@ -121,7 +123,9 @@ def _stated_parts(total: Line, run: list[Line], axis: Axis) -> tuple[int, Streng
             and parts.fullmatch(run[0].label.text)
             and words(f"totals.whole_list.{name}.total").fullmatch(total.label.text)
             and not parts.fullmatch(total.label.text)
-            and all(words(f"totals.whole_list.{name}.column").search(fold(axis.lane_names[lane])) for lane in total.printed)
+            and all(
+                words(f"totals.whole_list.{name}.column").search(fold(axis.lane_names[lane])) for lane in total.printed
+            )
         ):
             return _count_while(run, lambda line: parts.fullmatch(line.label.text) is not None), Strength.STATED  # noqa: B023
     return None
@@ -142,7 +146,9 @@ def _marked_parts(total: Line, run: list[Line]) -> tuple[int, Strength]:
     if _ends_list(first) and first.label.role != "item" and not (complete and total.label.role == "result"):
         return 0, Strength.POSSIBLE
     if complete and total.label.numbering and not _outranks(first, total) and not first.label.sign:
-        return _count_while(run, lambda line: not _outranks(line, total)), Strength.IMPLIED
+        return _count_while(
+            run, lambda line: not _outranks(line, total) and not _ends_list(line)
+        ) or 1, Strength.IMPLIED
     if total.label.of_which or first.label.sign or (total.label.sign and not total.label.numbering):
         return 0, Strength.POSSIBLE
     count = _count_under(total, run)
@@ -176,7 +182,9 @@ def _count_numbered(head: Line, run: list[Line]) -> int:
     if first is None:
         return 0
     if head.label.numbering and not _outranks(run[0], head):
-        return _count_while(run, lambda line: not _outranks(line, head))
+        count = _count_while(run, lambda line: not _outranks(line, head))
+        numbered = max(at for at in range(count) if run[at].label.numbering)
+        return numbered + _count_while(run[numbered:count], lambda line: not _ends_list(line))
     if first[1] != 1 or _rank(run[0]) == 0 or (head.label.numbering and head.label.numbering[0] != first[0]):
         return 0
     count, last = 1, 1
@@ -199,7 +207,7 @@ def _count_of_which(total: Line, run: list[Line]) -> int:
             return False
         if label.of_which or (total.label.numbering and not line.is_heading):
             return True
-        return _is_deeper(line, total) or (line is run[1] and not run[0].label.text)
+        return _is_deeper(line, run[0] if total.label.sign else total) or (line is run[1] and not run[0].label.text)
 
     return 1 + _count_while(run[1:], goes_on)
 
@@ -212,7 +220,9 @@ def _is_deeper(line: Line, other: Line) -> bool:
     return line.indent is not None and other.indent is not None and line.indent > other.indent + INDENT_STEP
 
 
-def _judge_parts(total: Line, run: list[Line], count: int, strength: Strength) -> Finding | None:
+def _judge_parts(
+    total: Line, run: list[Line], count: int, strength: Strength, skipped: frozenset[int] = frozenset()
+) -> Finding | None:
     extents = [(0, count)] if count else []
     shortest = count if count and run[count - 1].label.numbering and total.label.numbering else 0
     extents += [
@@ -224,8 +234,10 @@ def _judge_parts(total: Line, run: list[Line], count: int, strength: Strength) -
         line.may_be_memo = line.may_be_memo or _ends_list(line)
     schemes = sign_schemes(run, deducting=False)[: None if count else 1]
     changes = allowed_changes(run[:count], backwards=False, free_signs=False)
-    copies_count = bool(count) or _is_complete(total) or run[0].name.startswith(total.name)
-    return judge(Claim("parts", strength, total, run, extents, schemes, changes, copies_count=copies_count))
+    copies_count = bool(count or total.label.numbering) or _is_complete(total) or run[0].name.startswith(total.name)
+    return judge(
+        Claim("parts", strength, total, run, extents, schemes, changes, skipped=skipped, copies_count=copies_count)
+    )
 
 
 def _pass_sign_down(heading: Line, following: list[Line]) -> None:

@@ -27,7 +27,7 @@ def fold_totals(lines: list[Line], axis: Axis) -> list[Finding]:
             if (finding := judge(claim)) is None:
                 continue
             findings.append(finding)
-            if claim.kind != "roll_forward":
+            if claim.kind != "roll_forward" or line.edge == "opening":
                 stand_in(finding)
             elif axis.across:
                 break  # the columns between may belong to another balance too
@@ -57,7 +57,15 @@ def _sum_claim(total: Line, stack: list[Line], axis: Axis) -> Claim | None:
         extents = [(ANYWHERE_COST, count) for count in range(2, len(lines) + 1) if lines[-count].amounts]
         if not extents or total.memo or axis.marked_only:
             return None
-        return Claim(kind, strength, total, lines[::-1], extents, nearest_first(sign_schemes(lines, deducting=False)))
+        return Claim(
+            kind,
+            strength,
+            total,
+            lines[::-1],
+            extents,
+            nearest_first(sign_schemes(lines, deducting=False)),
+            skipped=axis.total_lanes,
+        )
     extents = _extents(total, stack, axis)
     deducting = role in ("net", "result", "difference")
     plain = role in ("total", "subtotal")
@@ -91,11 +99,15 @@ def _strength(total: Line, stack: list[Line], axis: Axis) -> Strength:
         gross = any(words("totals.gross").fullmatch(line.label.text) and line.amounts for line in near)
         allowance = any(line.label.deducts or line.label.sign for line in near)
         return Strength.STATED if gross and allowance and not total.edge else Strength.IMPLIED
-    if not (total.is_sum or axis.across) and (_is_stated_by_form(total, stack, axis) or _closes_list(total, stack, axis)):
+    if not (total.is_sum or axis.across) and (
+        _is_stated_by_form(total, stack, axis) or _closes_list(total, stack, axis)
+    ):
         return Strength.STATED
     if axis.across and role == "result" and not words("totals.net_column").search(text):
         return Strength.POSSIBLE
-    stands_out = total.under_rule or (total.bold and not stack[-1].bold) or (total.edge == "closing" and not axis.across)
+    stands_out = (
+        total.under_rule or (total.bold and not stack[-1].bold) or (total.edge == "closing" and not axis.across)
+    )
     if role != "item" or (stands_out and not axis.marked_only and not stack[-1].label.role in ("total", "named_total")):
         return Strength.IMPLIED
     return Strength.POSSIBLE
@@ -125,7 +137,7 @@ def _is_stated_by_form(total: Line, stack: list[Line], axis: Axis) -> bool:
     text = total.label.text
     if axis.statement not in (None, "equity"):
         has_items = any(line.amounts and (line.is_sum or line.label.role == "item") for line in stack)
-        return has_items and words("totals.statement_total").fullmatch(text) is not None
+        return has_items and words(f"totals.statement_total.{axis.statement}").fullmatch(text) is not None
     return any(
         words(f"totals.form.{name}.total").fullmatch(text)
         and any(words(f"totals.form.{name}.after").fullmatch(line.label.text) and line.amounts for line in stack)
@@ -158,7 +170,9 @@ def _likeliest_extent(total: Line, stack: list[Line], axis: Axis) -> int:
         )
         if siblings:
             return siblings
-    if role in ("net", "result") and stack[-1].label.sign < 0 and not axis.statement == "income_statement":  # one line, less some others
+    if (
+        role in ("net", "result") and stack[-1].label.sign < 0 and not axis.statement == "income_statement"
+    ):  # one line, less some others
         return min(len(stack), 1 + sum(1 for _ in takewhile(lambda line: line.label.sign < 0, reversed(stack))))
     if role == "named_total" and stack[-1].is_sum and stack[-1].label.role == "named_total":
         return max(1, sum(1 for _ in takewhile(lambda line: not _is_final(line), reversed(stack))))
