@@ -56,7 +56,7 @@ class AsideReader:
         else:
             words = self.namer.words_around(clause)
             mention = Mention(amount, host.item, name.measure, when or host.when, words, is_primary=bool(name.path))
-            mention.is_compared = host.is_compared
+            mention.is_compared, mention.is_remark = host.is_compared, True
             if clause.has(Kind.PARTS) or clause.has(Kind.WHOLE_OF):
                 mention.item = Item(name.path or (name.measure or opening,), host.item)
             elif name.path:
@@ -70,6 +70,8 @@ class AsideReader:
         members, extras = self._without_extras(members, earlier)
         kinds = {amount.quantity for _, amount in members} - {"nil"}
         alike = [m for m in earlier if not kinds or m.amount.quantity in (*kinds, "nil")] or earlier
+        if len(main := [mention for mention in alike if not mention.is_remark]) >= len(members):
+            alike = main
         last = alike[-1]
         if len(members) == 1 and last.twin in alike and not self._are_alike(members[0][1], last.amount):
             alike = alike[:-1]  # the bracket repeats the foreign amount, not its equivalent
@@ -90,6 +92,8 @@ class AsideReader:
             mention.is_compared = True
             if mention in twins and when.end < current.end:
                 if mention.when is None or mention.when.is_event:
+                    mention.when = current
+                elif mention.when.end <= when.end and (mention.when.is_relative or mention.when.is_inherited):
                     mention.when = current
                 elif mention.when.end <= when.end:
                     mention.doubt = AMBIGUOUS  # both cannot be of the earlier period

@@ -22,7 +22,7 @@ class Clause:
     before: list[Token]
     series: list[Amount]
     after: list[Token] = field(default_factory=list)
-    is_range: bool = False
+    range_word: str = ""  # the "to" of a series that is a range
     shares_after: bool = False  # no boundary parts its last words from the next clause
 
     def has(self, kind: Kind) -> bool:
@@ -46,7 +46,8 @@ class _Parser:
                 gap.append(token)
             elif clauses and self._goes_on(clauses, gap, token):
                 clauses[-1].series.append(token)
-                clauses[-1].is_range |= self.grammar.range_joint.fullmatch(self._words(gap)) is not None
+                if self.grammar.range_joint.fullmatch(joint := self._words(gap)) or self._opens_range(clauses[-1]):
+                    clauses[-1].range_word = joint.strip()
                 gap = []
             else:
                 if clauses:
@@ -57,6 +58,9 @@ class _Parser:
         if clauses:
             clauses[-1].after = gap
         return clauses
+
+    def _opens_range(self, clause: Clause) -> bool:
+        return self.grammar.between.search(self._words(clause.before[-1:])) is not None
 
     def _words(self, tokens: list[Token]) -> str:
         return "".join(self.text[token.start : token.end] for token in tokens)

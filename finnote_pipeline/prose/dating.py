@@ -235,7 +235,7 @@ class Dater:
 
     def _for_clause(self, clause: Clause, whens: list[When]) -> ClauseTime:
         """One amount for several times is the same at each, or their sum, or unclear."""
-        if len(whens) < 2 or (len(clause.series) > 1 and not clause.is_range):
+        if len(whens) < 2 or (len(clause.series) > 1 and not clause.range_word):
             return ClauseTime(whens)
         folded, _, grammar = self.text
         tokens = [*clause.before, *clause.series, *clause.after]

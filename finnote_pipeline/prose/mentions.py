@@ -29,4 +29,5 @@ class Mention:
     scope: Scope | None = None
     doubt: str = ""
     twin: "Mention | None" = None  # the amount that it is a comparative of, or the same as in another currency
+    is_remark: bool = False  # it stands in a bracket after another amount, under a name of its own
     is_compared: bool = False  # it is a comparative, or a bracket of comparatives has passed it

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from finnote_pipeline.prose.clauses import Clause
@@ -60,6 +61,15 @@ class Namer:
         labels = [label for label in dict.fromkeys(path) if label]
         labels = [label for label in labels if not any(label != other and label in other for other in labels)]
         return Name(tuple(labels), measure, only_qualifies=not item and len(labels) == 1)
+
+    def heading(self, tokens: list[Token]) -> str:
+        """The words before the colon that opens a list: 前五名欠款单位：甲公司100万元，…"""
+        opening = list(takewhile(lambda token: token.kind is not Kind.AMOUNT, tokens))
+        colons = [index for index, token in enumerate(opening) if token.kind is Kind.COLON]
+        if not colons or not self.trim(self._timeless(opening[colons[-1] + 1 :])):
+            return ""
+        words = self.trim(self.pieces(opening[: colons[-1]])[-1])
+        return "" if self.grammar.idle.match(words.folded) or len(words.folded) > self.limit else words.printed
 
     def words_around(self, clause: Clause) -> str:
         return f"{self.pieces(clause.before)[-1].folded}|{self.pieces(clause.after)[0].folded}"

@@ -16,6 +16,9 @@ def is_paired(clause: Clause) -> bool:
 def pair_names(clause: Clause, name: Name, namer: Namer) -> list[Name] | None:
     """A name for each amount, from the nearest list of as many items."""
     own = namer.pieces(clause.before)[-1]
+    both = namer.grammar.group_and_parent.search(own.folded) if len(clause.series) == 2 else None
+    if both and is_paired(clause) and not _joints(own.folded[both.end() :], namer.grammar):
+        return [Name((*name.path, own.printed[slice(*both.span(index))]), name.measure) for index in (1, 2)]
     shared, measure = namer.split_measure(namer.trim(own))
     for phrase in _nearby_phrases(clause, shared, namer):
         if items := _split_list(phrase, len(clause.series), namer):
@@ -24,8 +27,6 @@ def pair_names(clause: Clause, name: Name, namer: Namer) -> list[Name] | None:
             lead, labels = namer.list_labels(items)
             outer += [lead] if lead and not outer else []
             return [Name((*outer, label), measure if in_own else name.measure) for label in labels]
-    if len(clause.series) == 2 and (both := namer.grammar.group_and_parent.search(own.folded)):
-        return [Name((*name.path, own.printed[slice(*both.span(index))]), name.measure) for index in (1, 2)]
     return None
 
 
@@ -44,6 +45,7 @@ def _nearby_phrases(clause: Clause, own: Phrase, namer: Namer) -> Iterator[Phras
             yield phrase
     if is_paired(clause):
         yield from (piece for piece in later[1:2] if namer.grammar.respectively.search(piece.folded))
+        yield namer.pieces(clause.before)[-1]  # untrimmed, where a name looks like a verb
         earlier = reversed(namer.pieces(clause.before)[:-1])
         is_long = len(clause.series) > 2  # any citation may name two parties
         yield from (piece for piece in earlier if is_long or not namer.grammar.idle.match(namer.trim(piece).folded))

@@ -97,8 +97,9 @@ class Passage:
             return ITEM_BREAK
         if not self.grammar.is_chinese:
             return "" if wrapped and self.text[-1] == "-" and self.text[-2:-1].isalnum() else " "
+        is_apart = not wrapped and run.span is not self._runs[-1].span
         ends = self.text[-1] + piece[0]
-        return " " if ends.isascii() and (ends.isalpha() or (ends.isdigit() and not wrapped)) else ""
+        return " " if ends.isascii() and (ends.isalpha() or (ends.isdigit() and is_apart)) else ""
 
     def place(self, start: int, stop: int) -> Place:
         """Where some characters are printed. Of those that wrap, the part on the first line."""

@@ -12,6 +12,7 @@ UNSTATED_SCALE = "the amount prints no scale, where the figures around it are sc
 CUT_SHORT = "the text breaks off at the amount"
 MAX_PRICE = 100_000  # of one share
 MAX_SCALED = 1_000_000  # a bare figure from here up is plainly in ones
+MAX_SCALED_SHARES = 100_000_000
 ROUND = 500  # as is one that is a multiple of this
 _SCALE_WORDS = {3: " thousand", 6: " million", 9: " billion"}
 
@@ -36,7 +37,7 @@ def read_quantity(mention: Mention, sentence: Sentence, decimal_comma: bool) -> 
     elif _lacks_scale(number, sentence):
         size = abs(number.value or 0)
         if passage.in_cell and passage.table_scale and number.unit.kind == "shares":
-            doubt = UNSTATED_SCALE  # "except shares, which are in thousands"
+            doubt = UNSTATED_SCALE if size < MAX_SCALED_SHARES else ""  # "except shares, which are in thousands"
         elif passage.column_periods and passage.table_scale in _SCALE_WORDS and size < MAX_SCALED:
             reading += _SCALE_WORDS[passage.table_scale]  # a row's label is within its table, not beside it
         elif amount.end == len(sentence.text.folded.rstrip()) and size < MAX_SCALED:

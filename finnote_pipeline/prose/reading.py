@@ -49,9 +49,11 @@ class SentenceReader:
         name = self.namer.name(clause)
         if self._closes_roll_forward(clause, name):
             self.last = self.first
-        by_time = count > 1 and len(time.whens) == count and not clause.is_range
-        one_item = by_time or clause.is_range or count == 1
-        names = [name] * count if one_item else self._names(clause, name, bool(time.single and time.single.is_event))
+        elif clause.series[0].quantity == "ratio" and len(self.last) < count:
+            self.last = self._each_item(count) or self.last
+        by_time = count > 1 and len(time.whens) == count and not clause.range_word
+        one_item = by_time or bool(clause.range_word) or count == 1
+        names = [name] * count if one_item else self._names(clause, name, time.single)
         is_doubtful = time.is_doubtful or names is None or (len(time.whens) > 1 and not one_item)
         names = names or [name] * count
         items, words = self._items(clause, names, one_item), self.namer.words_around(clause)
@@ -64,6 +66,8 @@ class SentenceReader:
                 if mention.when and earlier.when and not (own.measure or mention.when.nature or mention.when.is_event):
                     mention.when = replace(mention.when, nature=earlier.when.nature)
                 mention.words = words if own.measure else earlier.words + words
+            if clause.range_word and index:
+                mention.measure = f"{mention.measure} {clause.range_word}".strip()
             mention.scope = None if own is name else named_scope("".join(own.path[-1:]))
             mention.doubt = AMBIGUOUS if is_doubtful else ""
             series.append(mention)
@@ -75,6 +79,12 @@ class SentenceReader:
             return False
         moved = self.grammar.movement.search(self.last[0].words) is not None
         return moved and self.grammar.balance.search(name.measure) is not None
+
+    def _each_item(self, count: int) -> list[Mention]:
+        """The items that 分别占… goes back over, though each had a clause of its own. Their total may precede them."""
+        since = self.mentions[self.mentions.index(self.first[0]) :] if self.first else []
+        items = [mention for mention in since if mention.is_primary and mention.twin is None]
+        return items[-count:] if len(items) - count in (0, 1) else []
 
     def _follow_parts(self, clause: Clause) -> None:
         """Open a list of parts at "of which", and close it where the sentence moves on."""
@@ -91,7 +101,7 @@ class SentenceReader:
         if self.total and self.total is not self.last and self.grammar.remainder.search(before):
             self.total[0].item.is_complete = True
 
-    def _names(self, clause: Clause, name: Name, is_event: bool) -> list[Name] | None:
+    def _names(self, clause: Clause, name: Name, when: When | None) -> list[Name] | None:
         """None where the sentence pairs its amounts with something that cannot be made out."""
         count = len(clause.series)
         repeats_items = len({mention.item for mention in self.last}) == count and self.total is not self.last
@@ -103,11 +113,11 @@ class SentenceReader:
             return [name] * count  # a part of each
         if not is_paired(clause):
             # English often leaves "respectively" unsaid, and then the amounts are most likely of several periods.
-            return [name] * count if self.grammar.is_chinese or is_event else None
+            return [name] * count if self.grammar.is_chinese or (when and when.is_event) else None
         if repeats_items:
             return [Name((), "".join(name.path[-1:]) + name.measure)] * count
-        is_alike = self.grammar.is_chinese and is_event and not mentions_list(clause, self.namer)
-        return [name] * count if is_alike else None  # two bonds issued on one day
+        is_alike = self.grammar.is_chinese and when and not when.is_relative and not mentions_list(clause, self.namer)
+        return [name] * count if is_alike else None  # several bonds of one kind, on one day
 
     def _items(self, clause: Clause, names: list[Name], one_item: bool) -> list[Item]:
         name, count = names[0], len(names)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from finnote_pipeline.prose.dating import Dater
 from finnote_pipeline.prose.mentions import Mention
+from finnote_pipeline.prose.names import Namer
 from finnote_pipeline.prose.passages import Passage
 from finnote_pipeline.prose.reading import SentenceReader
 from finnote_pipeline.prose.times import Calendar, When
@@ -23,6 +24,7 @@ class Sentence:
     text: Text
     offset: int  # in the passage
     mentions: list[Mention]
+    heading: str  # what all its items stand under: the table row that it speaks of, or its own lead-in
 
     @property
     def page(self) -> int:
@@ -43,7 +45,7 @@ def read_sentences(passage: Passage, calendar: Calendar, in_notes: bool) -> Iter
         earlier = [Text(fold_in_place(passage.lead_in), passage.lead_in, grammar), *texts[:index][-LOOK_BACK:]]
         inherited = _column_times(passage) or _inherited_time(earlier, calendar)
         if mentions := SentenceReader(text, calendar, fallback).read(tokens, inherited):
-            yield Sentence(passage, text, starts[index], mentions)
+            yield Sentence(passage, text, starts[index], mentions, passage.row_label or Namer(text).heading(tokens))
 
 
 def _is_candidate(text: Text, in_notes: bool) -> bool:

@@ -36,7 +36,7 @@ def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, decimal_comm
     _align_parts(entries)
     rows = _rows(entries)
     first_rows = {item: index for index, (item, _) in reversed(list(enumerate(rows, HEADER_ROWS)))}
-    paths = _fit_paths(rows, sentence.passage.row_label)
+    paths = _fit_paths(rows, sentence.heading)
     width = max(map(len, paths))
     columns = {key: index for index, key in enumerate(dict.fromkeys(entry.column for entry in entries), width)}
     page = entries[0].cell.page
@@ -111,7 +111,7 @@ def path_size(labels: Iterable[str]) -> int:
 
 
 def _fit_paths(rows: list[tuple[Item, list[_Entry]]], outer: str) -> list[tuple[str, ...]]:
-    """Each row's labels, under the label of the table row that it speaks of, less those that make it too long."""
+    """Each row's labels, under the sentence's heading, less those that make it too long."""
     used: dict[Item | None, int] = {}
     parents = {item.parent for item, _ in rows}
     paths = []
@@ -119,7 +119,12 @@ def _fit_paths(rows: list[tuple[Item, list[_Entry]]], outer: str) -> list[tuple[
         room = MAX_PATH_BYTES - used.get(item.parent, 0) - max(path_size(entry.heading) for entry in members)
         room = int(room * TOTAL_SHARE) if item in parents else room
         path = item.path
-        if outer and item.parent is None and outer not in path and path_size((outer, *path)) <= room:
+        if (
+            outer
+            and item.parent is None
+            and not any(label in outer for label in path)
+            and path_size((outer, *path)) <= room
+        ):
             path = (outer, *path)
         while len(path) > 1 and path_size(path) > room:
             path = path[:-1] if len(path) > 2 else path[1:]
