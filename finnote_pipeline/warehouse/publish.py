@@ -14,7 +14,7 @@ from finnote_pipeline.warehouse.reading import WarehouseBusyError, connect
 from finnote_pipeline.warehouse.swap import editing
 
 _CHEAP_TO_COPY = 50_000_000  # bytes
-_LEAST_PAUSE = 30.0  # seconds
+_LEAST_PAUSE, _LONGEST_PAUSE = 30.0, 300.0  # seconds
 _PAUSE_PER_SECOND_SPENT = 30
 _LOADED = "SELECT report_id, record FROM stored_reports UNION ALL SELECT report_id, record FROM blocked_reports"
 
@@ -47,7 +47,7 @@ def publish(home: Home, *, everything: bool = False) -> int:
 
 def pause_after(seconds_spent: float) -> float:
     """How long to let reports gather before the next swap: a swap copies the whole warehouse, however few they are."""
-    return max(_LEAST_PAUSE, _PAUSE_PER_SECOND_SPENT * seconds_spent)
+    return min(max(_PAUSE_PER_SECOND_SPENT * seconds_spent, _LEAST_PAUSE), _LONGEST_PAUSE)
 
 
 def publish_if_cheap(home: Home) -> str:
