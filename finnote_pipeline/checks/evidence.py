@@ -9,12 +9,12 @@ from math import gcd
 from typing import NamedTuple
 
 from finnote_pipeline.checks.lines import Amount, Line
-from finnote_pipeline.checks.readings import DROP, Claim, Reading, Strength, solve
+from finnote_pipeline.checks.readings import Claim, Reading, Strength, solve
 from finnote_pipeline.checks.signs import is_hinted
 
 MARGIN = {Strength.STATED: 0, Strength.IMPLIED: 6, Strength.POSSIBLE: 11}  # bits of evidence beyond a reading's cost
 DEPARTURE_MARGIN = 3  # for another reading than the labels give
-OWN_READING_MARGIN = 7  # for a lane that needs another reading than the rest
+OWN_READING_MARGIN = 6  # for a lane that needs another reading than the rest
 MAX_TRANSFER_ADDENDS = 3  # a transfer between a few columns leaves their total blank
 LANES_SEARCHED = 2  # one wrong number spoils one lane, so a sum that neither of two shows is not there
 
@@ -39,21 +39,6 @@ class Finding:
     @property
     def members(self) -> list[tuple[Line, int]]:
         return [(line, sign) for line, sign in zip(self.claim.lines, self.reading.signs, strict=False) if sign]
-
-    def vouched(self, lane: int) -> list[tuple[Amount, int]]:
-        """A lane's addends, less the zeros that another reading could leave out if they were altered."""
-        trial = self.judged[lane]
-        if not trial.holds or all(amount.value for amount, _ in trial.addends):
-            return trial.addends
-        amounts = [line.amounts.get(lane) for line in self.claim.lines]
-        used = {id(amount) for amount, _ in trial.addends}
-        last = max(
-            (at for at, amount in enumerate(amounts) if id(amount) in used and amount and amount.value), default=0
-        )
-        reach = min((count for _, count in self.claim.extents if count > last), default=len(amounts))
-        loose = {at for change in self.claim.changes if change.action == DROP for at in change.places}
-        firm = {id(amount) for at, amount in enumerate(amounts[:reach]) if at not in loose}
-        return [(amount, sign) for amount, sign in trial.addends if amount.value or id(amount) in firm]
 
     def suspects(self) -> list[Line]:
         """Lines left out that no holding lane speaks against: the wrong number may be in one of them."""

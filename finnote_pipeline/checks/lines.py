@@ -47,6 +47,10 @@ class Line:
     is_sum: bool = False  # found to be the sum of other lines
 
     @property
+    def is_called_total(self) -> bool:
+        return self.label.role in ("total", "subtotal")
+
+    @property
     def day(self) -> date | None:
         """The date of a balance."""
         return next((amount.facts[0][0].period_end for amount in self.printed.values()), None)

@@ -1,0 +1,60 @@
+"""Turn a sum that was found into checks: one for each lane, in exact decimals."""
+
+from decimal import Decimal
+
+from finnote_pipeline.checks.evidence import Finding
+from finnote_pipeline.checks.lines import PLACES, Amount, Axis
+from finnote_pipeline.checks.readings import DROP
+from finnote_pipeline.model.fact import Check, Fact
+
+
+def finding_to_checks(finding: Finding, axis: Axis, first_number: int) -> list[Check]:
+    checks: list[Check] = []
+    for lane, trial in sorted(finding.judged.items()):
+        addends = _firm_addends(finding, lane) if trial.holds else trial.addends
+        if addends:
+            checks.append(_check(finding, lane, addends, axis.lane_names[lane], first_number + len(checks)))
+    return checks
+
+
+def _check(finding: Finding, lane: int, amounts: list[tuple[Amount, int]], lane_name: str, number: int) -> Check:
+    line, trial = finding.claim.total, finding.judged[lane]
+    printed = line.printed.get(lane)
+    total = printed.facts[0][0] if printed else None
+    addends = [(fact, own * sign) for amount, sign in amounts for fact, own in amount.facts]
+    addends.sort(key=lambda addend: (addend[0].row, addend[0].column))
+    members = [fact for fact, _ in addends] + ([total] if total else [])
+    slack = sum(amount.slack for amount, _ in trial.addends) + (printed.slack if printed else 0)
+    name = line.name or "unlabelled total"
+    return Check(
+        f"{members[-1].table_id}-s{number}",
+        members[-1].table_id,
+        finding.claim.kind,
+        f"{name} ({lane_name})" if lane_name else name,
+        members[-1].page,
+        total.fact_id if total else None,
+        tuple((fact.fact_id, sign) for fact, sign in addends),
+        expected=sum((sign * (fact.value or 0) for fact, sign in addends), Decimal(0)),
+        printed=(total and total.value) or Decimal(0),
+        tolerance=Decimal(slack).scaleb(-PLACES).normalize(),
+        blames=None if trial.holds else _blames(finding, lane, members),
+    )
+
+
+def _firm_addends(finding: Finding, lane: int) -> list[tuple[Amount, int]]:
+    """A lane's addends, less the zeros that another reading could leave out if they were altered."""
+    claim, addends = finding.claim, finding.judged[lane].addends
+    if all(amount.value for amount, _ in addends):
+        return addends
+    places = {id(line.amounts[lane]): at for at, line in enumerate(claim.lines) if lane in line.amounts}
+    last = max((places[id(amount)] for amount, _ in addends if amount.value), default=0)
+    reach = min((count for _, count in claim.extents if count > last), default=len(claim.lines))
+    firm = set(range(reach)).difference(*(change.places for change in claim.changes if change.action == DROP))
+    return [(amount, sign) for amount, sign in addends if amount.value or places[id(amount)] in firm]
+
+
+def _blames(finding: Finding, lane: int, members: list[Fact]) -> tuple[str, ...] | None:
+    """A malformed number explains a failure. Otherwise every number that could have caused it is blamed."""
+    malformed = tuple(fact.fact_id for fact in members if fact.value is None)
+    suspects = [fact for line in finding.suspects() if lane in line.amounts for fact, _ in line.amounts[lane].facts]
+    return malformed or (tuple(dict.fromkeys(fact.fact_id for fact in members + suspects)) if suspects else None)

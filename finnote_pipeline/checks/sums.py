@@ -1,0 +1,99 @@
+"""Find a section's sums, down and across, and let each direction correct the other."""
+
+from collections.abc import Iterable, Iterator
+
+from finnote_pipeline.checks.blocks import carrying_amounts, group_totals, identities
+from finnote_pipeline.checks.evidence import Finding, judge
+from finnote_pipeline.checks.lines import Axis, Line, section_to_axes
+from finnote_pipeline.checks.parts import fold_parts
+from finnote_pipeline.checks.readings import Claim, Reading, Strength
+from finnote_pipeline.checks.totals import fold_totals
+from finnote_pipeline.model.section import Section
+from finnote_pipeline.vocabulary import words
+
+Sums = tuple[Axis, list[Finding]]
+
+
+def section_to_findings(section: Section) -> list[Sums]:
+    if section.table.method == "prose":
+        down, _ = section_to_axes(section)
+        return [(down, _judge_all(_listed_totals(section, down)))]
+    read = _read_axes(section, marked_only=False)
+    if any(_labelled(findings, holding=False) for _, findings in read):
+        # A sum found by arithmetic alone may be chance, and take lines that a labelled total needs.
+        again = _read_axes(section, marked_only=True)
+        read = [max(pair, key=lambda sums: _labelled(sums[1], holding=True)) for pair in zip(read, again, strict=True)]
+    if any(not trial.holds for _, findings in read for finding in findings for trial in finding.judged.values()):
+        _excuse_failures(read)
+    return read
+
+
+def _read_axes(section: Section, *, marked_only: bool) -> list[Sums]:
+    down, across = section_to_axes(section)
+    down.marked_only = across.marked_only = marked_only
+    down_sums = _find_sums(down)
+    across.net_lanes = frozenset(line.position for line in down.lines if _prints_no_movements(line))
+    across.total_lanes = frozenset(line.position for line in down.lines if line.is_called_total)
+    return [(down, down_sums), (across, _find_sums(across))]
+
+
+def _prints_no_movements(row: Line) -> bool:
+    return row.settled or row.label.block == "net" or words("totals.current_part").search(row.label.text) is not None
+
+
+def _find_sums(axis: Axis) -> list[Finding]:
+    if len(axis.lines) < 2:
+        return []
+    apart = _judge_all(group_totals(axis) if axis.across else carrying_amounts(axis))
+    named = _judge_all(identities(axis))
+    if not axis.across:
+        for finding in apart + (named if axis.statement == "income_statement" else []):
+            finding.claim.total.settled = True
+    lines, parts = fold_parts(axis)
+    return apart + parts + fold_totals(lines, axis) + named
+
+
+def _judge_all(claims: Iterable[Claim]) -> list[Finding]:
+    return [finding for claim in claims if (finding := judge(claim))]
+
+
+def _labelled(findings: list[Finding], *, holding: bool) -> int:
+    """How many lanes of the totals that a label announces hold, or fail."""
+    return sum(
+        trial.holds == holding
+        for finding in findings
+        if finding.claim.strength is Strength.STATED or finding.claim.total.label.role != "item"
+        for trial in finding.judged.values()
+    )
+
+
+def _excuse_failures(read: list[Sums]) -> None:
+    """Where other sums vouch for every number of a failed one, and no label states it, it was no sum in that lane.
+
+    The same goes for a row of totals read across: it takes in rows that print their last column only.
+    """
+    (down, _), _ = read
+    sum_rows = {line.position for line in down.lines if line.is_sum}
+    judged = [(axis, finding, lane) for axis, findings in read for finding in findings for lane in finding.judged]
+    vouched = {name for _, finding, lane in judged if finding.judged[lane].holds for name in _numbers(finding, lane)}
+    for axis, finding, lane in judged:
+        binding = finding.claim.strength is Strength.STATED and not (axis.across and lane in sum_rows)
+        if not binding and not finding.judged[lane].holds and vouched.issuperset(_numbers(finding, lane)):
+            del finding.judged[lane]
+
+
+def _numbers(finding: Finding, lane: int) -> list[str]:
+    total = finding.claim.total.printed.get(lane)
+    amounts = [amount for amount, _ in finding.judged[lane].addends] + ([total] if total else [])
+    return [fact.fact_id for amount in amounts for fact, _ in amount.facts]
+
+
+def _listed_totals(section: Section, down: Axis) -> Iterator[Claim]:
+    """A sentence's total is summed only where the prose reader marks its list as complete."""
+    table = section.table
+    for total in down.lines:
+        if total.position in table.rows_under_rule:
+            parts = [line for line in down.lines if table.row_parents.get(line.position) == total.position]
+            lone = frozenset(lane for lane in total.printed if sum(lane in part.printed for part in parts) < 2)
+            schemes = [Reading(0, (1,) * len(parts))]
+            yield Claim("parts", Strength.STATED, total, parts, [(0, len(parts))], schemes, skipped=lone)
