@@ -16,12 +16,14 @@ class StatementFigures:
     def __init__(self) -> None:
         self.natures: dict[Decimal, set[Nature]] = defaultdict(set)
         self.units: Counter[Unit] = Counter()
+        self.print_currency_signs = False  # as US reports do, in every table of money
 
     def add(self, section: Section, numbers: Numbers) -> None:
         if section.table.context.statement == "equity":
             return
         for key, fact in section.facts.items():
             if (printed := _distinctive(numbers[key])) and len(fact.unit) == len("CNY"):
+                self.print_currency_signs |= numbers[key].unit.currency is not None
                 self.natures[printed].add("flow" if fact.period_type == "duration" else "stock")
                 self.units[Unit("money", numbers[key].places - fact.decimals, fact.unit)] += 1
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from finnote_pipeline.vocabulary import entry, fold, named_words, words
 
 Kind = Literal["money", "ratio", "shares", "per_share", "other"]
+PERCENT = -2
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 
 
@@ -51,7 +52,7 @@ def _scan(text: str) -> tuple[Unit, str]:
     currency = next(iter(found["currency"]), None)
     kind: Kind | None = None
     if "percent" in kinds or "permille" in kinds:
-        return Unit("ratio", -2 if "percent" in kinds else -3), rest
+        return Unit("ratio", PERCENT if "percent" in kinds else -3), rest
     if "per_share" in kinds or (scale == -2 and "other" not in kinds):
         kind = "per_share"
     elif "other" in kinds:
