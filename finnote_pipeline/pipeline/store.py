@@ -112,10 +112,10 @@ class Store:
         }
 
     def drop_records(self, report_id: str, keep: str | None = None) -> None:
-        paths = [path for path in self.entries(self.root / "records", prefix=report_id) if path.stem != keep]
-        for path in sorted(paths, key=lambda path: path.suffix != ".json"):  # uncommit before deleting
-            if path.name != keep:
-                self.delete(path)
+        names = {path.name.removesuffix(".json") for path in self.entries(self.root / "records", prefix=report_id)}
+        for name in names - {keep}:
+            self.delete(self.outcome(name))  # first, so that no committed record ever lacks a file
+            self.delete(self.record(name))
 
     def drop(self, report_id: str) -> None:
         """Delete all of a report but its reviewers' decisions, which nothing could make again."""

@@ -16,6 +16,7 @@ from pathlib import Path
 import finnote_pipeline.expectations as expectations
 import finnote_pipeline.sql as sql
 from finnote_pipeline import vocabulary
+from finnote_pipeline.errors import FinnoteError
 
 PACKAGE = Path(__file__).parents[1]
 SUITES = ("sums", "facts", "report")
@@ -40,11 +41,13 @@ def digest(*parts: object) -> str:
 
 
 def suite_files(user_folder: Path) -> dict[str, Path]:
-    names = {suite: f"{suite}.json" for suite in SUITES}
-    return {
-        suite: (user_folder if (user_folder / name).exists() else expectations.FOLDER) / name
-        for suite, name in names.items()
-    }
+    """The shipped suites, but for those that the user has replaced."""
+    files = {suite: expectations.FOLDER / f"{suite}.json" for suite in SUITES}
+    for path in user_folder.glob("[!.]*.[jJ][sS][oO][nN]"):
+        if path.stem.lower() not in SUITES:
+            raise FinnoteError(f"{path} would never be run: a suite is named {'.json, '.join(SUITES)}.json")
+        files[path.stem.lower()] = path
+    return files
 
 
 def stage_versions(user_suites: Path) -> dict[str, str]:

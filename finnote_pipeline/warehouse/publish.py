@@ -99,13 +99,11 @@ def _insert(db: duckdb.DuckDBPyConnection, store: Store, records: list[str]) -> 
     if not store.is_local:
         db.register_filesystem(store.root.fs)  # type: ignore[attr-defined]
     files: dict[str, list[str]] = {}
-    whole = []
     for record in records:
         paths = list(store.entries(store.record(record), suffix=".parquet"))
         if store.outcome(record).exists():  # still committed, so none of its files had been deleted
-            whole += paths
-    for path in whole:
-        files.setdefault(path.stem, []).append(str(path))
+            for path in paths:
+                files.setdefault(path.stem, []).append(str(path))
     for table in files.keys() & schema.record_tables().keys():
         source = "read_parquet(?, union_by_name = true, hive_partitioning = false)"
         db.execute(f"INSERT INTO {table} BY NAME SELECT * FROM {source}", [files[table]])

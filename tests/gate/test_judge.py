@@ -126,6 +126,14 @@ def test_a_suite_that_cannot_run_lets_nothing_through(tmp_path):
         judge(Reviewed(extraction()), misspelt)
 
 
+def test_a_suite_that_would_never_run_is_refused(tmp_path):
+    (tmp_path / "Sums.JSON").touch()
+    assert suite_files(tmp_path)["sums"].name == "Sums.JSON"
+    (tmp_path / "stricter.json").touch()
+    with pytest.raises(FinnoteError, match="stricter.json would never be run"):
+        suite_files(tmp_path)
+
+
 def test_data_docs_name_the_failed_sum_as_text_and_load_nothing(suites):
     extracted = extraction()
     extracted.checks[1].label = "<b onclick=x>存货</b>"
