@@ -10,7 +10,7 @@ from finnote_pipeline.model.page import Rule
 # Distances in points.
 MIN_GUTTER = 7.0
 MIN_COLUMN = 90.0
-NUMBERING_REACH = 40.0
+OUTDENT = 32.0
 MAX_DEPTH = 6
 
 
@@ -61,7 +61,9 @@ def _blank_strips(
     low, high = min(item.x0 for item in items) + MIN_COLUMN, max(item.x1 for item in items) - MIN_COLUMN / 2
     edges = Counter(int(item.x0 / 2) * 2 for item in items if low < item.x0 < high and starts(item))
     for edge in sorted(edge for edge, count in edges.items() if count + edges.get(edge + 2, 0) > 1):
-        for x in sorted({_before_numbering(items, edge - 1.0), edge - 1.0}):
+        # A column's headings and their numbers may hang to the left of its text.
+        hanging = sorted({int(item.x0) for item in items if edge - OUTDENT < item.x0 < edge})
+        for x in sorted({left - 1.0 for left in (*hanging[:1], *hanging[-1:], edge)}):
             for inside in _uncrossed(items, rules, x):
                 left, right = [i for i in inside if i.x0 < x], [i for i in inside if i.x0 >= x]
                 if left and any(item.x0 < edge + 4 for item in right):
@@ -77,17 +79,3 @@ def _uncrossed(items: list[Item], rules: Sequence[Rule], x: float) -> Iterator[l
         if y0 - top > 2 * MIN_GUTTER:
             yield [item for item in items if top < item.y0 + 1 and item.y1 - 1 < y0]
         top = max(top, y1)
-
-
-def _before_numbering(items: list[Item], x: float) -> float:
-    """A column begins at its headings' numbers, which hang to the left of its text."""
-    hanging = [
-        item.x0
-        for item in items
-        if x - NUMBERING_REACH < item.x0 < x
-        and item.x1 < x
-        and any(x <= other.x0 < x + 4 and abs(other.y1 - item.y1) < 3 for other in items)
-        and not any(other.x0 < item.x0 < other.x1 + MIN_GUTTER and abs(other.y1 - item.y1) < 3 for other in items)
-        and item.x1 - item.x0 < 2 * (item.y1 - item.y0)
-    ]
-    return min(hanging) - 1.0 if hanging else x
