@@ -18,12 +18,13 @@ _HEAD = """<head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>body{font-family:sans-serif;margin:2em} table{border-collapse:collapse;margin:.5em 0}
 td,th{border:1px solid #ccc;padding:.3em .6em;text-align:left;vertical-align:top}
-.modal,.navbar,.d-print-none,.ge-walkthrough,#navigation{display:none}
-.text-success::after{content:"passed";color:green} .text-danger::after{content:"failed";color:#b00}</style>"""
+.modal,.col-lg-2,.collapse,[data-toggle=collapse]{display:none}
+.text-success::after{content:"✓";color:green} .text-danger::after{content:"✗";color:#b00}</style>"""
 
 
 def render_page(result: ExpectationSuiteValidationResult, title: str) -> str:
     result.meta["run_id"] = RunIdentifier(run_name=escape(title))
+    result.meta["active_batch_definition"] = {"data_asset_name": escape(title)}
     for outcome in result.results:
         outcome.result = _as_text(outcome.result)
     page = _view().render(ValidationResultsPageRenderer().render(result))

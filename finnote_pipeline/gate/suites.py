@@ -14,7 +14,7 @@ from great_expectations.data_context.types.base import ProgressBarsConfig
 
 from finnote_pipeline.errors import FinnoteError
 
-_RESULT_FORMAT = {"result_format": "COMPLETE", "return_unexpected_index_query": False}
+_RESULT_FORMAT = {"result_format": "COMPLETE", "return_unexpected_index_query": False, "partial_unexpected_count": 200}
 
 
 @dataclass(frozen=True)

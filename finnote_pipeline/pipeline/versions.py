@@ -32,7 +32,7 @@ _LIBRARIES = ("pymupdf", "pdfplumber", "rapidocr_onnxruntime", "opencc")
 _IMPORT = re.compile(
     r"^ *(?:from finnote_pipeline([\w.]*) import (\([^)]*\)|.*)|import finnote_pipeline([\w.]*))", re.M
 )
-_LITERAL_START = re.compile(r"""["'](\w+)["'.]""")
+_SECTION = re.compile(r"""["'](\w+)\.|(?:entry|words)\(\s*["'](\w+)["']""")  # "units.scale", or entry("units")
 _NOT_DATA = {".py", ".pyc", ".md", ".typed"}
 
 
@@ -68,22 +68,26 @@ def forget() -> None:
 
 
 def _version(source: str) -> str:
-    code, names = _code(source)
+    code, names, reads_templates = _code(source)
     sections = vocabulary.fingerprint(*sorted(names.intersection(vocabulary.sections())))
-    folder = os.environ.get("FINNOTE_TEMPLATES") if "FINNOTE_TEMPLATES" in names else None
+    folder = os.environ.get("FINNOTE_TEMPLATES") if reads_templates else None
     templates = sorted(path for path in Path(folder).rglob("*") if path.is_file()) if folder else []
     return digest(code, sections, _files_digest(templates))
 
 
 @cache
-def _code(source: str) -> tuple[str, frozenset[str]]:
-    """A digest of all the code that a source reaches, and the words that begin its string literals."""
+def _code(source: str) -> tuple[str, frozenset[str], bool]:
+    """A digest of all the code that a source reaches, the sections that it names, and whether it reads templates."""
     modules = sorted(_imported_modules(source))
     text = "\n".join([source, *map(_source, modules)])
     folders = {module.parent for module in modules} - {PACKAGE, PACKAGE / "vocabulary"}
     data = sorted(path for folder in folders for path in _data_files(folder))
     libraries = [metadata.version(name) for name in _LIBRARIES if re.search(rf"(?:import|from) {name}\b", text)]
-    return digest(text, _files_digest(data), libraries), frozenset(_LITERAL_START.findall(text))
+    return digest(text, _files_digest(data), libraries), sections_named(text), "FINNOTE_TEMPLATES" in text
+
+
+def sections_named(source: str) -> frozenset[str]:
+    return frozenset(dotted or whole for dotted, whole in _SECTION.findall(source))
 
 
 def _data_files(folder: Path) -> Iterable[Path]:

@@ -70,8 +70,6 @@ def test_a_change_reaches_only_the_stages_that_read_it(changed, name, text, stag
     assert changed(name, text) == stages
 
 
-def test_every_vocabulary_section_is_in_the_version_of_some_stage():
-    """Fails if a stage builds a section's name at run time, where the versions cannot see it."""
-    sources = [path.read_text(encoding="utf-8") for path in versions.PACKAGE.rglob("*.py")]
-    named = {name for source in sources for name in versions._LITERAL_START.findall(source)}
-    assert set(vocabulary.sections()) <= named
+def test_every_vocabulary_section_is_named_where_the_versions_can_see_it():
+    source = "\n".join(path.read_text(encoding="utf-8") for path in versions.PACKAGE.rglob("*.py"))
+    assert set(vocabulary.sections()) <= versions.sections_named(source)
