@@ -30,8 +30,7 @@ def find_hidden_tables(document: Document, tables: list[Table]) -> list[Table]:
         if table := tabulate(sentence, table_id, calendar, identity.decimal_comma):
             counts[page] += 1
             hidden.append(table)
-    if identity.language == "bilingual":
-        mark_duplicates(hidden)
+    mark_duplicates(hidden)
     return hidden
 
 

@@ -87,16 +87,20 @@ class AsideReader:
         compared = self.mentions[-1]
         for member in extras:
             self._add_remark(*member, compared, None)
-        current = self.dater.calendar.current
         for mention in alike:
             mention.is_compared = True
-            if mention in twins and when.end < current.end:
-                if mention.when is None or mention.when.is_event:
-                    mention.when = current
-                elif mention.when.end <= when.end and (mention.when.is_relative or mention.when.is_inherited):
-                    mention.when = current
-                elif mention.when.end <= when.end:
-                    mention.doubt = AMBIGUOUS  # both cannot be of the earlier period
+        for mention in twins:
+            self._date_by_comparative(mention, when)
+
+    def _date_by_comparative(self, mention: Mention, earlier: When) -> None:
+        """An amount that is compared with an earlier period's is this period's, whatever else is dated near it."""
+        when, current = mention.when, self.dater.calendar.current
+        if earlier.end >= current.end or (when and not when.is_event and when.end > earlier.end):
+            return
+        if when is None or when.is_event or when.is_relative or when.is_inherited:
+            mention.when = current
+        else:
+            mention.doubt = AMBIGUOUS  # the sentence gives both the same period
 
     def _without_extras(self, members: list[_Member], earlier: list[Mention]) -> tuple[list[_Member], list[_Member]]:
         """A bracket may go on, after its comparatives, to amounts with names of their own."""
@@ -122,11 +126,11 @@ class AsideReader:
         return bool(grammar.joint.fullmatch(folded, *gap) or (is_distant and not grammar.pause.search(folded, *gap)))
 
     def _with_own_name(self, mention: Mention, clause: Clause) -> Mention:
-        """ "A reversal of $9 (2020: an allowance of $7)" is two items."""
+        """In "a reversal of $9 (2020: an allowance of $7)" there are two items."""
         name = self.namer.name(clause)
-        if name.path and not self.text.grammar.secondary.fullmatch(name.path[0]) and mention.amount.quantity != "ratio":
-            if not any(label.lower() in own.lower() for label in name.path for own in mention.item.path):
-                mention.item, mention.measure = Item(name.path, mention.item.parent), name.measure
+        is_named = name.path and not self.text.grammar.secondary.fullmatch(name.path[0])
+        if is_named and not any(label.lower() in own.lower() for label in name.path for own in mention.item.path):
+            mention.item, mention.measure = Item(name.path, mention.item.parent), name.measure
         return mention
 
     def _are_alike(self, one: Amount, other: Amount) -> bool:

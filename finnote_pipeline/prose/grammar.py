@@ -8,7 +8,21 @@ from finnote_pipeline.vocabulary import entry
 
 _PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 # The tokens other than amounts. The first that matches wins, and "verbatim" shields names from the rest.
-_STRUCTURE = "verbatim time stop respectively whole_of parts equivalent contrast and comma colon open close".split()
+_STRUCTURE = [
+    "verbatim",
+    "time",
+    "stop",
+    "respectively",
+    "whole_of",
+    "parts",
+    "equivalent",
+    "contrast",
+    "and",
+    "comma",
+    "colon",
+    "open",
+    "close",
+]
 
 
 class Grammar:

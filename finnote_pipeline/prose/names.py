@@ -69,6 +69,8 @@ class Namer:
         if not colons or not self.trim(self._timeless(opening[colons[-1] + 1 :])):
             return ""
         words = self.trim(self.pieces(opening[: colons[-1]])[-1])
+        if any(token.kind is Kind.STOP for token in tokens) and not self.grammar.list_heading.search(words.folded):
+            return ""  # it may head only the sentence's first part
         return "" if self.grammar.idle.match(words.folded) or len(words.folded) > self.limit else words.printed
 
     def words_around(self, clause: Clause) -> str:
@@ -86,6 +88,9 @@ class Namer:
         """The parties that shortening would lose, or the subject that an item's own words leave out."""
         if parties := self._parties(item):
             return parties if len(item.folded) > self.limit else []
+        if self.grammar.is_chinese and len(item.folded) > self.limit:
+            head = self.trim(item.cut(0, item.folded.rfind(self._tail(item).folded)))
+            return [head.printed] if 1 < len(head.folded) <= self.limit else []
         if not item or self.grammar.needs_subject.match(item.folded):
             return list(self._subject(earlier))
         return [self._party_before(earlier)] if len(item.folded) <= GENERIC_NAME else []

@@ -26,6 +26,7 @@ FIRST_LINE_INDENT = 1.2
 FLUSH = 1.5
 SIZE_TOLERANCE = 0.15
 MARGIN_NEIGHBOURS = 6  # lines either side that show where the margin is
+MIN_CUT_DEPTH = 0.3  # of the page: text that ends higher up was not cut by the page's foot
 MAX_LEAD_IN_LENGTH = 70
 MAX_SKIPPED = 14  # paragraphs between the two parts of a cut one: repeated headings, footnotes, the other language
 
@@ -196,6 +197,8 @@ def _find_rest(paragraphs: list[_Paragraph], at: int, cut: _Paragraph, taken: se
     last = cut.rows[-1]
     if _ends_sentence(last) or not (_is_full(last, last) or _hangs(last) or len(cut.rows) > 1):
         return None
+    if last.line.box[3] < MIN_CUT_DEPTH * last.page.height and not _hangs(last):
+        return None
     turned, chinese = False, None
     for index, other in enumerate(paragraphs[at + 1 : at + 1 + MAX_SKIPPED], at + 1):
         first = other.rows[0]
@@ -220,11 +223,11 @@ def _join_lists(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
     joined: list[_Paragraph] = []
     mark = None  # of the open list's last item; "" before its first
     for paragraph in paragraphs:
-        if mark is not None and paragraph.after is joined[-1].after and (own := _item_shape(paragraph)):
-            if mark in ("", own):
-                paragraph.rows[0].starts_item, mark = True, own
-                joined[-1].rows += paragraph.rows
-                continue
+        own = _item_shape(paragraph) if mark is not None and paragraph.after is joined[-1].after else None
+        if own and mark in ("", own):
+            paragraph.rows[0].starts_item, mark = True, own
+            joined[-1].rows += paragraph.rows
+            continue
         joined.append(paragraph)
         announces = paragraph.end == ":" and not words("prose.notes_heading").search(fold_in_place(paragraph.text))
         mark = "" if announces else None

@@ -24,7 +24,7 @@ def settle_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> P
             return _NO_PERIOD
         when = None
     if when is None or (when.is_relative and grammar.threshold.search(mention.words)):
-        if _has_no_period(mention, sentence):
+        if _has_no_period(mention, sentence, calendar):
             return _NO_PERIOD
         when = when or calendar.current
     has_passed = when.end <= calendar.current.end
@@ -65,15 +65,19 @@ def _is_balance(mention: Mention, grammar: Grammar) -> bool:
 
 def _stands(mention: Mention, grammar: Grammar) -> bool:
     """Beside "in 2023" or 本期, only a name that is plainly a balance does not flow."""
-    return bool(mention.item.path) and grammar.standing.fullmatch(fold(mention.item.path[-1])) is not None
+    label = "".join(mention.item.path[-1:])
+    return grammar.standing.fullmatch(fold(label)) is not None and not grammar.booked.search(fold(label))
 
 
-def _has_no_period(mention: Mention, sentence: Sentence) -> bool:
+def _has_no_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> bool:
     """A threshold, limit or price that a contract, a law or a policy sets, or a step in the company's history."""
     grammar = sentence.text.grammar
     if _is_balance(mention, grammar) and not grammar.threshold.search(mention.words):
         return False
     if grammar.term.search(mention.words) or grammar.term_sentence.search(sentence.text.folded):
+        return True
+    years = [int(year) for year in grammar.cited_year.findall(sentence.text.folded)]
+    if years and max(years) < calendar.previous_start.year:
         return True
     titles = fold(" ".join(sentence.passage.context.headings[-3:]))
     if words("prose.history_heading").search(titles) and grammar.past.search(sentence.text.folded):

@@ -1,5 +1,6 @@
 """Complete an amount's unit from its sentence, and say when the sentence leaves it in doubt."""
 
+from decimal import Decimal
 from typing import NamedTuple
 
 from finnote_pipeline.normalization.numbers import Number, read_number
@@ -35,7 +36,7 @@ def read_quantity(mention: Mention, sentence: Sentence, decimal_comma: bool) -> 
     if _is_per_share(mention, number, sentence):
         reading += f"/{SHARES}"
     elif _lacks_scale(number, sentence):
-        size = abs(number.value or 0)
+        size = _size(number)
         if passage.in_cell and passage.table_scale and number.unit.kind == "shares":
             doubt = UNSTATED_SCALE if size < MAX_SCALED_SHARES else ""  # "except shares, which are in thousands"
         elif passage.column_periods and passage.table_scale in _SCALE_WORDS and size < MAX_SCALED:
@@ -59,8 +60,12 @@ def _spell_out(amount: Amount, text: Text) -> str:
     return printed[amount.start : amount.end].strip() + amount.borrowed
 
 
+def _size(number: Number) -> Decimal:
+    return abs(number.value or Decimal(0))
+
+
 def _is_per_share(mention: Mention, number: Number, sentence: Sentence) -> bool:
-    if number.unit.kind != "money" or number.unit.scale or abs(number.value or 0) > MAX_PRICE:
+    if number.unit.kind != "money" or number.unit.scale or _size(number) > MAX_PRICE:
         return False
     return sentence.text.grammar.per_share.search(mention.words) is not None
 

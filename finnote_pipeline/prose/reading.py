@@ -30,7 +30,7 @@ class SentenceReader:
         self.parts_are_items = False  # they are numbered or follow a colon, so a semicolon does not end them
 
     def read(self, tokens: list[Token], inherited: list[When]) -> list[Mention]:
-        clauses = parse_clauses(self.dater.without_other_times(tokens), self.text)
+        clauses = parse_clauses(self.dater.roles.without_other_times(tokens), self.text)
         for clause, time in zip(clauses, self.dater.date(clauses, inherited), strict=True):
             self._follow_parts(clause)
             series = self._read_clause(clause, time)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from finnote_pipeline.prose.dating import Dater
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.names import Namer
 from finnote_pipeline.prose.passages import Passage
 from finnote_pipeline.prose.reading import SentenceReader
+from finnote_pipeline.prose.time_roles import TimeRoles
 from finnote_pipeline.prose.times import Calendar, When
 from finnote_pipeline.prose.tokens import Amount, Kind, Text, Token, tokenize
 from finnote_pipeline.vocabulary import fold_in_place, words
@@ -75,6 +75,6 @@ def _column_times(passage: Passage) -> list[When]:
 
 def _inherited_time(earlier: list[Text], calendar: Calendar) -> list[When]:
     for text in reversed(earlier):
-        if (whens := Dater(text, calendar).handed_on(tokenize(text))) is not None:
+        if (whens := TimeRoles(text, calendar).handed_on(tokenize(text))) is not None:
             return [replace(when, is_inherited=True) for when in whens]
     return []

@@ -18,12 +18,12 @@ def check_complete_lists(section: Section) -> list[Check]:
             Check(
                 f"{total.table_id}-s{number}",
                 total.table_id,
-                "total_of_parts",
+                "column_total",
                 " ".join((*total.row_path[-1:], *total.column_path)),
                 total.page,
                 total.fact_id,
                 tuple((part.fact_id, 1) for part in parts),
-                expected=sum((part.value or 0 for part in parts), Decimal(0)),
+                expected=sum((part.value or Decimal(0) for part in parts), Decimal(0)),
                 printed=total.value or Decimal(0),
                 tolerance=sum((HALF.scaleb(-fact.decimals) for fact in (total, *parts)), Decimal(0)),
             )

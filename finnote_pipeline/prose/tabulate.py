@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from finnote_pipeline.model.page import union
 from finnote_pipeline.model.table import Cell, Claims, Scope, Table
 from finnote_pipeline.normalization.numbers import Number
-from finnote_pipeline.prose.periods import settle_period
 from finnote_pipeline.prose.mentions import Item, Mention
+from finnote_pipeline.prose.periods import settle_period
 from finnote_pipeline.prose.quantities import read_quantity
 from finnote_pipeline.prose.sentences import Sentence
 from finnote_pipeline.prose.times import Calendar

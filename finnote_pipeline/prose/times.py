@@ -50,7 +50,7 @@ class Calendar:
                 when = self.in_year_of(model, when)
             elif model.nature == "flow" and when.start == when.end and _is_bare_date(text, grammar):
                 when = replace(self.ending_on(when.end, _months(model)), is_event=model.is_event)
-            filler = grammar.time_preposition.match(text)
+            filler = (grammar.is_chinese or not when.is_relative) and grammar.time_preposition.match(text)
             resolved.append(replace(when, label=printed[token.start + (filler.end() if filler else 0) : token.end]))
         return resolved
 

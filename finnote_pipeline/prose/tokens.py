@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from finnote_pipeline.prose.grammar import Grammar
@@ -143,26 +144,32 @@ def _share_count(text: str, at: int, grammar: Grammar) -> re.Match[str] | None:
 
 def _share_unit(text: str, bare: list[Amount], amount: Amount, grammar: Grammar) -> list[Amount]:
     """The bare numbers that a list's last member lends its unit to: 100、200和300万元."""
+    if amount.is_blank or amount.start < amount.digits[0]:  # a currency in front would stand before them too
+        return []
     shared: list[Amount] = []
-    unit = text[amount.start : amount.digits[0]].rstrip("-(") + text[amount.digits[1] : amount.end] + amount.borrowed
     following = amount
     for number in reversed(bare):
-        joined = grammar.sharing.fullmatch(text, number.end, following.start)
-        before = grammar.not_before_amount.search(text, max(number.start - REACH, 0), number.start)
-        if not joined or before or amount.is_blank or grammar.year.fullmatch(text, *number.digits):
+        is_label = text[number.start - 1 : number.start] in ("", ";", "\n") or grammar.year.fullmatch(
+            text, *number.digits
+        )
+        is_label = is_label or grammar.not_before_amount.search(text, max(number.start - REACH, 0), number.start)
+        if is_label or not grammar.sharing.fullmatch(text, number.end, following.start):
             break
-        number.quantity, number.borrowed = amount.quantity, unit
-        shared.insert(0, following := number)
-    return shared
+        number.quantity, number.borrowed = amount.quantity, text[amount.digits[1] : amount.end] + amount.borrowed
+        shared.append(following := number)
+    return shared[::-1]
 
 
 def _share_scales(text: str, amounts: list[Amount], grammar: Grammar) -> None:
-    """In "$10 to $20 million" the first is millions too."""
-    for amount, following in reversed(list(zip(amounts, amounts[1:], strict=False))):
-        short = amount.end == amount.digits[1] and amount.end - amount.digits[0] < 6 and not amount.borrowed
-        if short and amount.quantity == "money" and grammar.sharing.fullmatch(text, amount.end, following.start):
+    """In "$10 to $20 million" the first is millions too, but not in "$500 and $2 million"."""
+    for amount, following in reversed(list(pairwise(amounts))):
+        if amount.end > amount.digits[1] or amount.borrowed or {amount.quantity, following.quantity} != {"money"}:
+            continue
+        places = [len(text[slice(*one.digits)].split(".")[0]) for one in (amount, following)]
+        is_alike = grammar.is_chinese or abs(places[0] - places[1]) <= 1
+        if is_alike and grammar.sharing.fullmatch(text, amount.end, following.start):
             scale = grammar.bare_scale.match(text, following.digits[1])
-            amount.borrowed = (scale[0] if scale else following.borrowed) if following.quantity == "money" else ""
+            amount.borrowed = scale[0] if scale else following.borrowed
 
 
 def _without_idle_ratios(text: str, amounts: list[Amount], grammar: Grammar) -> list[Amount]:

@@ -1,0 +1,97 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from sentences import english_notes, paragraph, prose_facts, read
+
+END, BEFORE = date(2024, 12, 31), date(2023, 12, 31)
+
+
+@pytest.fixture
+def facts_of(tmp_path):
+    return lambda text: prose_facts(read(paragraph(english_notes(), text), tmp_path))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Rent expense was $1.2 million and $1.5 million for the years ended December 31, 2024 and 2023, respectively.",
+        "In 2024 and 2023, the Company recorded rent expense of $1.2 million and $1.5 million.",
+        "Rent expense was $1.2 million in 2024, compared to $1.5 million in 2023.",
+        "Rent expense was $1.2 and $1.5 million for 2024 and 2023.",
+        "Rent expense was $1.2m (2023: $1.5m).",
+        "Rent expense for the year was $1.2 million (FY23: $1.5 million).",
+        "Rent expense was $1.2 million in the current year and $1.5 million a year earlier.",
+    ],
+)
+def test_two_years_however_they_are_worded(facts_of, text):
+    facts = facts_of(text)
+    assert [(fact.value, fact.period_start, fact.period_end, fact.doubt) for fact in facts] == [
+        (1_200_000, date(2024, 1, 1), END, ""),
+        (1_500_000, date(2023, 1, 1), BEFORE, ""),
+    ]
+    assert {fact.row_path[0].lower() for fact in facts} == {"rent expense"}
+
+
+def test_respectively_pairs_items_and_dates(facts_of):
+    facts = facts_of(
+        "Inventories of finished goods and raw materials were $120 million and $80 million, respectively, "
+        "at December 31, 2024, and $110 million and $70 million, respectively, at December 31, 2023."
+    )
+    assert [(fact.row_path[-1], fact.value / 10**6, fact.period_end) for fact in facts] == [
+        ("finished goods", 120, END),
+        ("raw materials", 80, END),
+        ("finished goods", 110, BEFORE),
+        ("raw materials", 70, BEFORE),
+    ]
+
+
+def test_parts_stand_under_their_total_and_the_sentence_is_the_evidence(facts_of):
+    text = "Restricted cash was $45 million, of which $30 million was pledged and $5 million was held in escrow."
+    facts = facts_of(text)
+    assert [fact.row_path for fact in facts] == [
+        ("Restricted cash",),
+        ("Restricted cash", "pledged"),
+        ("Restricted cash", "held in escrow"),
+    ]
+    assert {fact.evidence for fact in facts} == {text}
+
+
+def test_currencies_shares_and_prices(facts_of):
+    facts = facts_of("We sold 21 million shares at HK$0.25 per share and repaid 500 million Euros of notes.")
+    assert [(fact.value, fact.unit) for fact in facts] == [
+        (21_000_000, "shares"),
+        (Decimal("0.25"), "HKD/share"),
+        (500_000_000, "EUR"),
+    ]
+
+
+def test_a_maturity_is_not_a_period(facts_of):
+    (fact,) = facts_of("Notes of $400 million are due in June 2028.")
+    assert (fact.period_type, fact.period_end) == ("instant", END)
+
+
+def test_a_sentence_takes_the_time_that_the_one_before_opens_with(facts_of):
+    facts = facts_of("At December 31, 2023, loans were $9 million. The related collateral was $12 million.")
+    assert [fact.period_end for fact in facts] == [BEFORE, BEFORE]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "At December 31, 2024 and 2023, Alder and Birch owed $10 million, $12 million, $7 million and $9 million.",
+        "Interest expense was $5 million and $4 million, respectively.",
+    ],
+)
+def test_an_ambiguous_pairing_goes_to_review(facts_of, text):
+    assert {fact.doubt for fact in facts_of(text)} == {"ambiguous pairing"}
+
+
+def test_an_amount_whose_scale_may_have_been_cut_off_goes_to_review(facts_of):
+    (fact,) = facts_of("The current portion of the bonds amounts to approximately $499.1")
+    assert "breaks off" in fact.doubt
+
+
+def test_a_number_beside_an_amount_does_not_borrow_its_scale(facts_of):
+    facts = facts_of("In June 2024 we paid a fee under Topic 842 of $500 and $2 million for the licence.")
+    assert [fact.value for fact in facts] == [500, 2_000_000]
