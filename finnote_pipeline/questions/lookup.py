@@ -94,7 +94,9 @@ def unsure(doubt: str, matches: list[Match]) -> Answer:
     distinct: dict[Decimal | None, Entry] = {}
     for match in matches:
         distinct.setdefault(match.entry.fact.value, match.entry)
-    return Answer(doubt=doubt, sources=list(distinct.values())[:MOST_CANDIDATES], fits=bool(matches and matches[0].complete))
+    return Answer(
+        doubt=doubt, sources=list(distinct.values())[:MOST_CANDIDATES], fits=bool(matches and matches[0].complete)
+    )
 
 
 def agree(one: StoredFact, other: StoredFact) -> bool:

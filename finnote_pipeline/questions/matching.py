@@ -85,7 +85,7 @@ class Matcher:
         heading_named = entry.heading != entry.note and (
             explains[entry.heading] or not self._unmentioned(entry.heading)
         )
-        cost += UNNAMED_HEADING * (not entry.opens_note and not heading_named)
+        cost += UNNAMED_HEADING * (not entry.is_main and not heading_named)
         cost += LATER_TOTAL * (not entry.subjects and not entry.opens_heading)
         return cost + UNNAMED_SECTION * sections + UNNAMED_NOTE * min(1.0, 2 * self._unmentioned(entry.note))
 

@@ -37,7 +37,7 @@ class Entry(Struct):
     hints: list[Terms]  # other words around it, which a question may use but need not
     in_statement: bool
     in_accounts: bool
-    opens_note: bool
+    is_main: bool  # in the first table of its note, or a fact that a standard view is made from
     opens_heading: bool
 
 
@@ -86,6 +86,8 @@ class Shelf:
         for table_id, row, text in cells.fetchall():
             printed[table_id, row].add(unwrap(text))
         facts = select(self.connection, StoredFact, "stored_facts WHERE report_id = ? ORDER BY page, y0, x0", key)
+        figures = self.connection.execute("SELECT unnest(fact_ids) FROM stored_figures WHERE report_id = ?", key)
+        standard = {fact_id for (fact_id,) in figures.fetchall()}
         columns_under: dict[tuple[str, ...], set[int]] = defaultdict(set)
         for fact in facts:
             for depth in range(len(fact.column_path) + 1):
@@ -106,7 +108,7 @@ class Shelf:
                 plain + [label_terms(text) for text in (*table.headings[-3:-1], *table.caption[-3:])],
                 table.statement is not None,
                 fact.page >= accounts_start,
-                openers[table.note, table.scope] == table.table_id,
+                openers[table.note, table.scope] == table.table_id or fact.fact_id in standard,
                 firsts[table.scope, *table.headings] == table.table_id,
             )
 

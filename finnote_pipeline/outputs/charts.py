@@ -1,0 +1,109 @@
+"""The bar charts of the HTML report, from the report's own standard figures."""
+
+from collections import defaultdict
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+from msgspec import Struct
+
+from finnote_pipeline.outputs.stored import StoredReport, plain, select
+
+MOST_PERIODS = 2
+
+
+class _Figure(Struct):
+    topic: str
+    period_end: date
+    label: str | None
+    measure: str
+    value: Decimal | None
+    unit: str | None
+    page: int | None
+
+
+class Segment(NamedTuple):
+    series: int
+    percent: float  # of the longest bar
+    text: str
+
+
+class Bar(NamedTuple):
+    label: str
+    segments: list[Segment]
+    text: str
+
+
+class Chart(NamedTuple):
+    title: str
+    topic: str
+    series: list[str]
+    groups: list[list[Bar]]  # none where the topic's figures are not published
+    unit: str
+    page: int | None
+
+
+def load_charts(connection: DuckDBPyConnection, report: StoredReport) -> list[Chart]:
+    figures = select(
+        connection,
+        _Figure,
+        """(SELECT f.*, b.period_end FROM stored_figures f JOIN stored_breakdowns b USING (report_id, breakdown)
+            WHERE report_id = ? AND b.scope = 'consolidated' AND b.period_end <= ?) ORDER BY period_end DESC, line""",
+        [report.report_id, report.period_end],
+    )
+    own = [figure for figure in figures if figure.period_end == report.period_end]
+    return [
+        _by_period("Accounts receivable by age, gross", "receivables_ageing", "gross", figures),
+        _stacked(
+            "Fixed assets by class", "fixed_assets", ["carrying_amount", "accumulated_depreciation", "impairment"], own
+        ),
+        _stacked("Inventory by category", "inventory", ["carrying_amount", "provision"], own),
+    ]
+
+
+def _by_period(title: str, topic: str, measure: str, figures: list[_Figure]) -> Chart:
+    shown = [
+        figure for figure in figures if (figure.topic, figure.measure) == (topic, measure) and figure.value is not None
+    ]
+    periods = list(dict.fromkeys(figure.period_end for figure in shown))[:MOST_PERIODS]
+    longest = max((figure.value or 0 for figure in shown), default=0)
+    groups: dict[str, list[Bar]] = defaultdict(list)
+    for figure in shown:
+        if figure.period_end in periods:
+            segment = _segment(figure, periods.index(figure.period_end), longest)
+            groups[figure.label or ""].append(Bar(figure.label or "", [segment], segment.text))
+    return _chart(title, topic, [str(period) for period in periods], list(groups.values()), shown)
+
+
+def _stacked(title: str, topic: str, measures: list[str], figures: list[_Figure]) -> Chart:
+    """Each bar is the gross amount, parted into what is carried and what is written off. It gives the first."""
+    shown = [
+        figure
+        for figure in figures
+        if figure.topic == topic and figure.measure in measures and figure.value is not None
+    ]
+    present = [measure for measure in measures if any(figure.measure == measure and figure.value for figure in shown)]
+    if measures[0] not in present:
+        return _chart(title, topic, [], [], [])
+    lines: dict[str, dict[str, _Figure]] = defaultdict(dict)
+    for figure in shown:
+        lines[figure.label or ""][figure.measure] = figure
+    longest = max(sum(figure.value or 0 for figure in line.values()) for line in lines.values())
+    groups = []
+    for label, line in lines.items():
+        segments = [_segment(line[measure], at, longest) for at, measure in enumerate(present) if measure in line]
+        groups.append([Bar(label, segments, segments[0].text if measures[0] in line else "")])
+    return _chart(title, topic, [measure.replace("_", " ") for measure in present], groups, shown)
+
+
+def _segment(figure: _Figure, series: int, longest: Decimal | int) -> Segment:
+    value = figure.value or Decimal()
+    return Segment(
+        series, float(max(value, Decimal()) * 100 / longest) if longest > 0 else 0.0, f"{round(plain(value)):,}"
+    )
+
+
+def _chart(title: str, topic: str, series: list[str], groups: list[list[Bar]], shown: list[_Figure]) -> Chart:
+    unit = next((figure.unit for figure in shown if figure.unit), "")
+    return Chart(title, topic, series, groups, unit, next((figure.page for figure in shown if figure.page), None))

@@ -1,0 +1,92 @@
+"""One self-contained page about a report: coverage, charts, failed sums, and each table beside its page."""
+
+import base64
+import io
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+import pymupdf
+from duckdb import DuckDBPyConnection
+from msgspec import Struct
+
+from finnote_pipeline.model.page import Box, union
+from finnote_pipeline.outputs.charts import load_charts
+from finnote_pipeline.outputs.html import render
+from finnote_pipeline.outputs.page_images import render_page
+from finnote_pipeline.outputs.stored import StoredReport, StoredTable, load_tables, select
+
+ZOOM = 1.6
+QUALITY = 30
+# Points of the page shown around a table. Its heading and unit stand above it.
+ABOVE, AROUND = 48.0, 12.0
+
+
+class _Coverage(Struct):
+    topic: str
+    status: str
+    ties: bool | None
+    page: int | None
+
+
+class _Doubt(Struct):
+    page: int | None
+    message: str
+    table_id: str | None
+
+
+class PageImage(NamedTuple):
+    width: float
+    height: float
+    data: str
+
+
+class Excerpt(NamedTuple):
+    """The part of a page that a table covers, and the boxes to mark in it."""
+
+    page: int
+    view: Box
+    marks: list[Box]
+
+
+def write_report(connection: DuckDBPyConnection, report: StoredReport, document: pymupdf.Document, path: Path) -> None:
+    tables, key = load_tables(connection, report), [report.report_id]
+    images = {page: _image(document[page - 1]) for page in sorted({page for table in tables for page in table.pages})}
+    checks = [check for table in tables for check in table.checks]
+    coverage = select(connection, _Coverage, "coverage WHERE report_id = ? ORDER BY page NULLS LAST, topic", key)
+    doubts = "review_queue WHERE report_id = ? AND fact_id IS DISTINCT FROM item_id AND check_id IS NULL ORDER BY page"
+    render(
+        "report.html",
+        path,
+        report=report,
+        statuses=Counter(fact.status for table in tables for fact in table.facts.values()),
+        sums=len(checks),
+        failures=[check for check in checks if check.status != "passed"],
+        doubts=select(connection, _Doubt, doubts, key),
+        coverage=coverage,
+        topic_status={row.topic: row.status for row in coverage},
+        charts=load_charts(connection, report),
+        tables=[(table, _excerpts(table, images)) for table in tables],
+        first_on_page={page: table.head.table_id for table in reversed(tables) for page in table.pages},
+        images=images,
+    )
+
+
+def _image(page: pymupdf.Page) -> PageImage:
+    data = io.BytesIO()
+    render_page(page, ZOOM).save(data, "WEBP", quality=QUALITY, method=0)
+    return PageImage(page.rect.width, page.rect.height, base64.b64encode(data.getvalue()).decode())
+
+
+def _excerpts(table: StoredTable, images: dict[int, PageImage]) -> list[Excerpt]:
+    excerpts = []
+    for page in table.pages:
+        x0, y0, x1, y1 = union(cell.box for cell in table.cells if cell.page == page)
+        width, height, _ = images[page]
+        if table.head.source == "prose":  # its cells are only the numbers, and the sentence runs across the page
+            x0, x1, y1 = 0.0, width, y1 + AROUND
+        view = (max(0, x0 - AROUND), max(0, y0 - ABOVE), min(width, x1 + AROUND), min(height, y1 + AROUND))
+        excerpts.append(
+            Excerpt(page, view, [fact.box for fact in table.facts.values() if fact.reason and fact.page == page])
+        )
+    return excerpts
