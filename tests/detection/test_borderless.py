@@ -109,6 +109,18 @@ def test_tightly_set_numbers_are_parted(grids_of):
     assert body(grid) == ["原材料|11,234,567.00|21,765,432.10", "库存商品|12,000,000.50|13,500,000.25"]
 
 
+def test_a_nil_set_against_the_next_number_is_not_its_minus(grids_of):
+    text = "项目|减值准备|账面价值\n\n对子公司投资|-|23,252,445\n对联营企业投资|1,200|823,909"
+    (grid,) = grids_of(Paper().lines(100, (60, -400, -448), text))
+    assert body(grid)[0] == "对子公司投资|-|23,252,445"
+
+
+def test_a_rate_that_opens_a_label_stays_in_it(grids_of):
+    text = "|2031|2030\n3.20% Notes due 2036|1,000|1,000\n1.55% Notes due 2038|1,250|1,250\nTotal|2,250|2,250"
+    (grid,) = grids_of(Paper().lines(100, TWO_YEARS, text))
+    assert body(grid)[0] == "3.20% Notes due 2036|1,000|1,000"
+
+
 def test_numbers_that_wrap_are_whole_and_keep_their_minus(grids_of):
     paper = Paper().lines(100, TWO_YEARS, "项目|期末余额|期初余额").lines(133, TWO_YEARS, "应收票据|2,500.00")
     paper.lines(120, (-520,), "-\n21,060,\n098.80").lines(165, (-420,), "18,816,784\n.76")

@@ -131,7 +131,8 @@ def spans_to_fragments(spans: list[Span]) -> list[Fragment]:
     """Fragments line by line, with leaders removed, tight numbers parted and signs joined to their numbers."""
     whole = [span_to_fragment(piece) for span in spans for piece in _without_leaders(span)]
     ends = sorted((x, fragment.y1) for fragment in whole if (x := _number_end(fragment)))
-    parts = {id(part.span): part for fragment in whole for part in _split(fragment, ends)}
+    openers = {id(line[0]) for line in spans_to_lines([fragment.span for fragment in whole])}
+    parts = {id(part.span): part for f in whole for part in _split(f, ends, id(f.span) in openers)}
     fragments: list[Fragment] = []
     for line in spans_to_lines([part.span for part in parts.values()]):
         fragments += _join_signs([parts[id(span)] for span in line], ends)
@@ -154,25 +155,27 @@ def _without_leaders(span: Span) -> list[Span]:
     return [piece for piece in pieces if piece.text]
 
 
-def _split(fragment: Fragment, ends: Ends) -> list[Fragment]:
+def _split(fragment: Fragment, ends: Ends, opens_line: bool) -> list[Fragment]:
     span = fragment.span
     if not _HAS_DIGIT.search(span.text) or (fragment.kind != Kind.WORDS and " " not in span.text):
         return [fragment]
     if _RANGE.fullmatch(span.text):
         return [fragment]
-    cuts = _cuts(fragment, ends)
+    cuts = _cuts(fragment, ends, opens_line)
     if not cuts:
         return [fragment]
     pieces = [span.slice(start, stop) for start, stop in pairwise([0, *cuts, len(span.text)])]
     return [span_to_fragment(piece) for piece in pieces if piece.text]
 
 
-def _cuts(fragment: Fragment, ends: Ends) -> list[int]:
+def _cuts(fragment: Fragment, ends: Ends, opens_line: bool) -> list[int]:
     """Where a span holds several cells: numbers set tightly against each other, or against words."""
     span = fragment.span
     words = [word.span() for word in _WORD.finditer(span.text)]
     if fragment.kind != Kind.WORDS:  # "148 205" is one number only if nothing ends where its first group does
         plain = all(span.text[start:stop].isdigit() for start, stop in words)
+        if words[0] == (0, 1) and _DASH.fullmatch(fragment.folded[0]) and _ends_column(span, 1, ends):
+            return [1]  # the nil of the column before, and not a minus
         last = span.text[words[-1][0] :]
         if _FOOTNOTE.fullmatch(last) or _CLOSER.fullmatch(last):
             return [words[-1][0]]
@@ -183,7 +186,7 @@ def _cuts(fragment: Fragment, ends: Ends) -> list[int]:
     cuts = [match.start() for match in _GLUED.finditer(span.text)]
     if first < len(words):
         cuts += _cuts_after_label(span, words[first - 1 :], ends) if first else [start for start, _ in words[1:]]
-    if first > 1 and _opens_with_figure(span, words, ends):
+    if first > 1 and not opens_line and _opens_with_figure(span, words, ends):
         cuts.append(words[0][1])
     return sorted(set(cuts))
 
@@ -194,7 +197,7 @@ def _cuts_after_label(span: Span, words: list[tuple[int, int]], ends: Ends) -> l
     (_, label_stop), (start, stop) = words[:2]
     wide = span.edges[start] - span.edges[label_stop] > WIDE_SPACE * span.size
     amounts = sum(kind_of(fold(span.text[slice(*word)])) == Kind.AMOUNT for word in words[1:])
-    in_row = amounts > 1 or (amounts and _is_followed(span, ends))
+    in_row = amounts > 1 or ((amounts or _DASH.fullmatch(fold(span.text[start:stop]))) and _is_followed(span, ends))
     if span.text[start:stop] == "$" or ((wide or in_row) and _ends_column(span, stop, ends)):
         return cuts
     return cuts[1:] if amounts > 1 and _ends_column(span, len(span.text), ends) else []
@@ -205,7 +208,10 @@ def _opens_with_figure(span: Span, words: list[tuple[int, int]], ends: Ends) -> 
     stop, rest = words[0][1], span.text[words[1][0] :]
     if kind_of(fold(span.text[:stop])) != Kind.AMOUNT or span.x1 - span.x0 > REMARK_WIDTH * span.size:
         return False
-    if vocabulary.words("borderless.suffixes").match(rest):
+    is_spaced = span.edges[words[1][0]] - span.edges[stop] > WIDE_SPACE * span.size
+    if vocabulary.words("borderless.suffixes").match(rest) or (
+        rest[0].isascii() and rest[0].isalpha() and not is_spaced
+    ):
         return False
     leading = _LEADING_AMOUNT.match(span.text)
     return bool(leading and leading[1]) or _ends_column(span, stop, ends)
