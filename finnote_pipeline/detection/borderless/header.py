@@ -170,7 +170,8 @@ class HeaderReader:
             heading.first, heading.last = under.first, under.last
         else:
             heading.first, heading.last = self._centred_over(heading, line, own, under)
-        self._reconsider(heading, line, own)
+        if not self._repeating_group(heading):
+            self._reconsider(heading, line, own)
 
     def _reconsider(self, heading: Heading, line: list[Heading], own: int) -> None:
         """Take the number of columns that the network is sure of, where some run of that many lies well."""

@@ -17,9 +17,13 @@ KEEP_HEADER = 2.5  # log odds: a header line left out costs more than a caption 
 
 
 def heads_figures(sheet: Sheet, outline: Outline, line: TextLine) -> bool:
-    over = outline.over_figures(line)
-    headed = bool(outline.headings(line))
-    return bool(over) and weigh(headed, sheet.opinion.role(over, Role.HEADER) + KEEP_HEADER * headed)
+    """A missed header gives its figures the period of the table above, so the network cannot veto a plain one."""
+    over, headings = outline.over_figures(line), outline.headings(line)
+    if sum(map(outline.stands_over_column, headings)) > 1:
+        return True
+    if not headings and not any(map(outline.stands_over_column, over)):
+        return False
+    return weigh(bool(headings), sheet.opinion.role(over, Role.HEADER) + KEEP_HEADER * bool(headings))
 
 
 def header_range(sheet: Sheet, outline: Outline, floor: int, start: int) -> tuple[int, int]:

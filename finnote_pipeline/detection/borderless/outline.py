@@ -61,11 +61,14 @@ class Outline:
         """What stands over the figures and is not the wrapped text of a cell of words."""
         return [f for f in self.over_figures(line) if f.kind != Kind.NIL and not self._wraps_words(f)]
 
+    def stands_over_column(self, fragment: Fragment) -> bool:
+        return any(column.overlap(fragment) > 0 for column in self.columns)
+
     def _wraps_words(self, fragment: Fragment) -> bool:
         met = [word for word in self._words if word.x0 < fragment.x1 and fragment.x0 < word.x1]
         if not met and fragment.x1 < self.figures_x0 - self.size and fragment.x0 < self._labels_x1 + 3 * self.size:
             return True  # a loosely set word of a label
-        if any(column.overlap(fragment) > 0 for column in self.columns):
+        if self.stands_over_column(fragment):
             return any(0 < fragment.y0 - word.y0 < 2 * word.size for word in met)
         return bool(met)
 

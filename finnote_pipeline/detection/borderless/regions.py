@@ -190,7 +190,10 @@ def _is_dense(region: Region, outline: Outline, rows: list[TextLine]) -> bool:
 
 
 def _is_contents(rows: list[TextLine], header: list[TextLine], heading: list[TextLine]) -> bool:
-    """Titles with rising page numbers."""
+    """Titles after page numbers, or before rising ones."""
+    before_titles = all(row.fragments[-1].kind == Kind.WORDS for row in rows)
+    if before_titles and not header and all(f.folded.isdecimal() for row in rows for f in row.figures):
+        return True
     found = [_PAGE_NUMBER.fullmatch("".join(figure.folded for figure in row.figures[-3:])) for row in rows]
     pages = [int(match[1]) for match in found if match]
     if len(pages) < len(rows) or any(sum(f.kind != Kind.DASH for f in row.figures) > 2 for row in rows):
