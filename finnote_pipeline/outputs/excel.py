@@ -129,7 +129,7 @@ class _Book:
             self.contents.write_string(self.listed, 0, report_title)
             self.contents.write_url(self.listed, 1, f"internal:'{name}'!A{top + 1}", self._format("link"), table.title)
             self.contents.write_string(self.listed, 2, table.where)
-            self.contents.write_number(self.listed, 3, sum(bool(fact.reason) for fact in table.facts.values()))
+            self.contents.write_number(self.listed, 3, sum(bool(fact.reason) for fact in table.all_facts))
             sheet.write_string(top, 0, table.title, self._format("title"))
             sheet.write_string(top + 1, 0, f"{report_title}, {description(table)}", self._format("remark"))
             self._write_grid(sheet, table, top + 2)
@@ -157,8 +157,8 @@ class _Book:
                 sheet.write_formula(row, column, _formula(terms, top), style, number)
             else:
                 sheet.write_number(row, column, number, style)
-            if fact and fact.reason:
-                sheet.write_comment(row, column, fact.reason)
+            if reason := table.quarantine_reason(cell):
+                sheet.write_comment(row, column, reason)
         for row, page in {cell.row: cell.page for cell in table.cells}.items():
             if row >= table.head.header_rows:
                 sheet.write_string(top + row, table.head.column_count, f"p. {page}", self._format("remark"))

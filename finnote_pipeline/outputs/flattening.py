@@ -28,8 +28,7 @@ def cell_text(table: StoredTable, cell: Cell) -> str:
 
 
 def marked_text(table: StoredTable, cell: Cell) -> str:
-    fact = table.facts.get((cell.row, cell.column))
-    return cell_text(table, cell) + (f" {QUARANTINE_MARK}" if fact and fact.reason else "")
+    return cell_text(table, cell) + (f" {QUARANTINE_MARK}" if table.quarantine_reason(cell) else "")
 
 
 def header_paths(table: StoredTable) -> list[str]:

@@ -59,7 +59,7 @@ def write_report(connection: DuckDBPyConnection, report: StoredReport, document:
         "report.html",
         path,
         report=report,
-        statuses=Counter(fact.status for table in tables for fact in table.facts.values()),
+        statuses=Counter(fact.status for table in tables for fact in table.all_facts),
         sums=len(checks),
         failures=[check for check in checks if check.status != "passed"],
         doubts=select(connection, _Doubt, doubts, key),
@@ -87,6 +87,6 @@ def _excerpts(table: StoredTable, images: dict[int, PageImage]) -> list[Excerpt]
             x0, x1, y1 = 0.0, width, y1 + AROUND
         view = (max(0, x0 - AROUND), max(0, y0 - ABOVE), min(width, x1 + AROUND), min(height, y1 + AROUND))
         excerpts.append(
-            Excerpt(page, view, [fact.box for fact in table.facts.values() if fact.reason and fact.page == page])
+            Excerpt(page, view, [fact.box for fact in table.all_facts if fact.reason and fact.page == page])
         )
     return excerpts

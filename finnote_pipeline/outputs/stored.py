@@ -1,6 +1,7 @@
 """A published report read back from the warehouse: its grids, with the facts and sums in them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
@@ -132,9 +133,21 @@ class TableHead(Struct):
 class StoredTable(Struct):
     head: TableHead
     cells: list[Cell] = []
-    facts: dict[tuple[int, int], StoredFact] = {}  # by row and column; quarantined ones too
+    facts: dict[tuple[int, int], StoredFact] = {}  # for each cell that is one number; quarantined ones too
+    mentions: dict[tuple[int, int], list[StoredFact]] = {}  # for each cell with several, or with words around one
     checks: list[StoredCheck] = []
     decimal_comma: bool = False
+
+    @property
+    def all_facts(self) -> list[StoredFact]:
+        return [*self.facts.values(), *(fact for facts in self.mentions.values() for fact in facts)]
+
+    def facts_in(self, cell: Cell) -> list[StoredFact]:
+        place = cell.row, cell.column
+        return [self.facts[place]] if place in self.facts else self.mentions.get(place, [])
+
+    def quarantine_reason(self, cell: Cell) -> str | None:
+        return next((fact.reason for fact in self.facts_in(cell) if fact.reason), None)
 
     @property
     def pages(self) -> list[int]:
@@ -212,13 +225,24 @@ def load_tables(connection: DuckDBPyConnection, report: StoredReport) -> list[St
            FROM cells WHERE report_id = ? ORDER BY row_index, column_index""",
         key,
     )
-    for table_id, *fields in cells.fetchall():
-        tables[table_id].cells.append(Cell(*fields))
-    for fact in select(connection, StoredFact, "stored_facts WHERE report_id = ?", key):
-        tables[fact.table_id].facts[fact.row_index, fact.column_index] = fact
+    cell_rows = cells.fetchall()
+    in_cell: dict[tuple[str, int, int], list[StoredFact]] = defaultdict(list)
+    for fact in select(connection, StoredFact, "stored_facts WHERE report_id = ? ORDER BY fact_id", key):
+        in_cell[fact.table_id, fact.row_index, fact.column_index].append(fact)
+    for table_id, *fields in cell_rows:
+        cell = Cell(*fields)
+        _add_cell(tables[table_id], cell, in_cell[table_id, cell.row, cell.column])
     for check in select(connection, StoredCheck, "checks WHERE report_id = ? ORDER BY page, kind, check_id", key):
         tables[check.table_id].checks.append(check)
     return sorted((table for table in tables.values() if table.cells), key=_position)
+
+
+def _add_cell(table: StoredTable, cell: Cell, facts: list[StoredFact]) -> None:
+    table.cells.append(cell)
+    if len(facts) == 1 and "".join(facts[0].raw_text.split()) == "".join(cell.text.split()):
+        table.facts[cell.row, cell.column] = facts[0]
+    elif facts:
+        table.mentions[cell.row, cell.column] = facts
 
 
 def _position(table: StoredTable) -> tuple[int, float]:

@@ -46,8 +46,8 @@ def table_to_json(table: StoredTable) -> dict[str, Any]:
 def _cell_to_json(table: StoredTable, cell: Cell) -> dict[str, Any]:
     entry = {name: getattr(cell, name) for name in ("row", "column", "row_span", "column_span", "text", "page")}
     entry["box"] = [round(edge, 2) for edge in cell.box]
-    if fact := table.facts.get((cell.row, cell.column)):
-        entry["fact"] = fact_to_json(fact)
+    if facts := table.facts_in(cell):
+        entry["facts"] = [fact_to_json(fact) for fact in facts]
     return entry
 
 

@@ -54,8 +54,11 @@ def test_json_has_spans_and_gives_a_quarantined_number_no_value(export):
     [report] = json.loads(export("tables.json").read_bytes())
     cells = {cell["text"]: cell for table in reversed(report["tables"]) for cell in table["cells"]}
     assert (cells["项目"]["row_span"], cells["期末余额"]["column_span"]) == (2, 3)
-    assert (cells["1,850.50"]["fact"]["value"], cells["1,850.50"]["fact"]["status"]) == ("1850500", "passed")
-    assert (cells["7,710,251.35"]["fact"]["value"], cells["7,710,251.35"]["fact"]["status"]) == (None, "quarantined")
+    assert (cells["1,850.50"]["facts"][0]["value"], cells["1,850.50"]["facts"][0]["status"]) == ("1850500", "passed")
+    assert (cells["7,710,251.35"]["facts"][0]["value"], cells["7,710,251.35"]["facts"][0]["status"]) == (
+        None,
+        "quarantined",
+    )
 
 
 def test_markdown_flattens_headers_and_keeps_text_as_text(export):
