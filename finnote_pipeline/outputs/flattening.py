@@ -71,6 +71,7 @@ def unit_line(table: StoredTable) -> str:
         facts = [table.facts[place] for place, unit in units.items() if unit == name]
         columns = {fact.column_index for fact in facts}
         by_column = all(unit == name for (_, column), unit in units.items() if column in columns)
+        by_column = by_column and all(fact.column_path for fact in facts)
         places = dict.fromkeys(" > ".join(fact.column_path if by_column else fact.row_path[-1:]) for fact in facts)
         parts.append(f"{name} for {', '.join(places)}")
     return "; ".join(parts)

@@ -40,7 +40,8 @@ def find_periods(text: str, year_end_month: int) -> list[Mention]:
     ]
     for match in words("ask.year").finditer(text):
         if not any(mention.start <= match.start() < mention.stop for mention in mentions):
-            year_end = month_end(int(next(filter(None, match.groups()))), year_end_month)
+            year = next(filter(None, match.groups()))
+            year_end = month_end(int(year if len(year) == 4 else f"20{year}"), year_end_month)
             mentions.append(Mention(*match.span(), _part_of_year(text, year_end)))
     return sorted(mentions, key=lambda mention: mention.start)
 
