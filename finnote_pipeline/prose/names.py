@@ -47,7 +47,8 @@ class Namer:
 
     def name(self, clause: Clause) -> Name:
         *earlier, own = self.pieces(clause.before)
-        item, qualifier = self.trim(self._nearest_noun(own)), self._qualifier(clause)
+        item = self.trim(self._nearest_noun(own))
+        qualifier = self._qualifier(clause, is_needed=not item and clause.has(Kind.STOP))
         is_ratio = clause.series[0].quantity == "ratio"
         name_follows = bool(qualifier and self.grammar.name_follows.match(self.phrase(clause.after[:2]).folded))
         if is_ratio or (self.grammar.secondary.fullmatch(item.folded) and not name_follows):
@@ -160,14 +161,14 @@ class Namer:
             stop = match.start()
         return phrase.cut(start, stop)
 
-    def _qualifier(self, clause: Clause) -> Phrase:
+    def _qualifier(self, clause: Clause, is_needed: bool) -> Phrase:
         """What the words after an amount say of it."""
         if not clause.after:
             return Phrase()
         first, *later = self.pieces(clause.after)
         if not first and later and self.grammar.explanation.match(later[0].folded):
             first = later[0]
-        elif clause.shares_after and not self.grammar.name_follows.match(first.folded):
+        elif clause.shares_after and not is_needed and not self.grammar.name_follows.match(first.folded):
             return Phrase()
         first = self._strip(first, self.grammar.qualifier_lead)
         if end := self.grammar.qualifier_end.search(first.folded):

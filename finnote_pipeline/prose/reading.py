@@ -8,37 +8,38 @@ from finnote_pipeline.prose.dating import ClauseTime, Dater
 from finnote_pipeline.prose.mentions import AMBIGUOUS, Item, Mention
 from finnote_pipeline.prose.names import Name, Namer
 from finnote_pipeline.prose.pairing import is_paired, mentions_list, pair_names
+from finnote_pipeline.prose.parts import PartsList
 from finnote_pipeline.prose.times import Calendar, When
 from finnote_pipeline.prose.tokens import Kind, Text, Token
 from finnote_pipeline.semantics.scope import named_scope
 
 
 class SentenceReader:
-    """Walks the clauses once. Each may go on with the item before it, or open or close a list of parts."""
+    """Walks the clauses once. Each names a new item, or gives another measure or period of the one before."""
 
-    def __init__(self, text: Text, calendar: Calendar, fallback: tuple[str, ...]) -> None:
+    def __init__(self, text: Text, tokens: list[Token], calendar: Calendar, fallback: tuple[str, ...]) -> None:
         self.text = text
         self.grammar = text.grammar
         self.fallback = fallback  # names an amount that the sentence does not
         self.namer = Namer(text)
         self.dater = Dater(text, calendar)
+        self.clauses = parse_clauses(self.dater.roles.without_other_times(tokens), text)
+        self.parts = PartsList(text, self.clauses)
         self.mentions: list[Mention] = []
         self.asides = AsideReader(text, self.namer, self.dater, self.mentions)
         self.last: list[Mention] = []  # the series before this one
-        self.first: list[Mention] = []  # the series that opens this part of the sentence
-        self.total: list[Mention] = []  # the series whose parts are being listed
-        self.parts_are_items = False  # they are numbered or follow a colon, so a semicolon does not end them
+        self.recent: list[list[Mention]] = []  # the series that named an item, since the last semicolon
 
-    def read(self, tokens: list[Token], inherited: list[When]) -> list[Mention]:
-        clauses = parse_clauses(self.dater.roles.without_other_times(tokens), self.text)
-        for clause, time in zip(clauses, self.dater.date(clauses, inherited), strict=True):
-            self._follow_parts(clause)
+    def read(self, inherited: list[When]) -> list[Mention]:
+        for clause, time in zip(self.clauses, self.dater.date(self.clauses, inherited), strict=True):
+            self.parts.enter(clause, self.recent)
             series = self._read_clause(clause, time)
             for mention in series:
                 self.asides.add(mention)
             if clause.series[0].quantity != "ratio":
                 self.last = series
-                self.first = series if clause.has(Kind.STOP) or not self.first else self.first
+                if series[0].is_primary or not self.recent:
+                    self.recent = [series] if clause.has(Kind.STOP) else [*self.recent, series]
         return self.mentions
 
     def _read_clause(self, clause: Clause, time: ClauseTime) -> list[Mention]:
@@ -47,90 +48,81 @@ class SentenceReader:
             pairs = zip(clause.series, self.last, strict=True)
             return [as_equivalent(amount, clause, twin, self.text) for amount, twin in pairs]
         name = self.namer.name(clause)
-        if self._closes_roll_forward(clause, name):
-            self.last = self.first
-        elif clause.series[0].quantity == "ratio" and len(self.last) < count:
-            self.last = self._each_item(count) or self.last
+        self.last = self._refers_to(clause, name)
         by_time = count > 1 and len(time.whens) == count and not clause.range_word
         one_item = by_time or bool(clause.range_word) or count == 1
         names = [name] * count if one_item else self._names(clause, name, time.single)
-        is_doubtful = time.is_doubtful or names is None or (len(time.whens) > 1 and not one_item)
+        doubt = AMBIGUOUS if time.is_doubtful or names is None or (len(time.whens) > 1 and not one_item) else ""
         names = names or [name] * count
         items, words = self._items(clause, names, one_item), self.namer.words_around(clause)
         series = []
         for index, (amount, item, own) in enumerate(zip(clause.series, items, names, strict=True)):
-            mention = Mention(amount, item, own.measure, time.whens[index] if by_time else time.single, words)
+            when = time.whens[index] if by_time else time.single
+            mention = Mention(amount, item, own.measure, when, words, doubt=doubt)
             if earlier := next((other for other in self.last if other.item is item), None):
-                mention.is_primary = earlier.is_primary and not own.measure
-                mention.measure = own.measure or earlier.measure
-                if mention.when and earlier.when and not (own.measure or mention.when.nature or mention.when.is_event):
-                    mention.when = replace(mention.when, nature=earlier.when.nature)
-                mention.words = words if own.measure else earlier.words + words
+                _go_on_from(earlier, mention)
             if clause.range_word and index:
                 mention.measure = f"{mention.measure} {clause.range_word}".strip()
             mention.scope = None if own is name else named_scope("".join(own.path[-1:]))
-            mention.doubt = AMBIGUOUS if is_doubtful else ""
             series.append(mention)
         return series
 
-    def _closes_roll_forward(self, clause: Clause, name: Name) -> bool:
-        """In 年初借款10元，本年偿还4元，年末余额6元 the balance is the first item's."""
-        if name.path or not self.last or self.total or clause.has(Kind.STOP):
-            return False
-        moved = self.grammar.movement.search(self.last[0].words) is not None
-        return moved and self.grammar.balance.search(name.measure) is not None
-
-    def _each_item(self, count: int) -> list[Mention]:
-        """The items that 分别占… goes back over, though each had a clause of its own. Their total may precede them."""
-        since = self.mentions[self.mentions.index(self.first[0]) :] if self.first else []
-        items = [mention for mention in since if mention.is_primary and mention.twin is None]
-        return items[-count:] if len(items) - count in (0, 1) else []
-
-    def _follow_parts(self, clause: Clause) -> None:
-        """Open a list of parts at "of which", and close it where the sentence moves on."""
-        before = self.text.folded[clause.before[0].start : clause.series[0].start] if clause.before else ""
-        announces = clause.has(Kind.WHOLE_OF) or clause.has(Kind.PARTS)
-        if announces and self.last and self.last[0].amount.quantity == clause.series[0].quantity:
-            self.total = self.last
-            self.parts_are_items = self.grammar.list_of_items.search(before) is not None
-            self.total[0].item.is_complete = clause.has(Kind.WHOLE_OF)
-        elif clause.has(Kind.STOP):
-            self.total = self.total if self.parts_are_items else []
-        elif clause.has(Kind.CONTRAST) or self.grammar.new_subject.search(before):
-            self.total = []
-        if self.total and self.total is not self.last and self.grammar.remainder.search(before):
-            self.total[0].item.is_complete = True
+    def _refers_to(self, clause: Clause, name: Name) -> list[Mention]:
+        """The amounts whose items a clause with no name of its own speaks of. Mostly they are the last."""
+        if self.parts.is_first:
+            return self.parts.total
+        if name.path or not self.recent or clause.has(Kind.STOP):
+            return self.last
+        count, items = len(clause.series), [mention for series in self.recent for mention in series]
+        if clause.series[0].quantity == "ratio" and len(self.last) < count and len(items) - count in (0, 1):
+            return items[-count:]  # 分别占… goes back over items that each had a clause, perhaps after their total
+        has_moved = not self.parts.total and self.grammar.movement.search(self.last[0].words)
+        if has_moved and self.grammar.balance.search(name.measure):
+            return self.recent[0]  # 年初借款10元，本年偿还4元，年末余额6元
+        return self.last
 
     def _names(self, clause: Clause, name: Name, when: When | None) -> list[Name] | None:
         """None where the sentence pairs its amounts with something that cannot be made out."""
         count = len(clause.series)
-        repeats_items = len({mention.item for mention in self.last}) == count and self.total is not self.last
-        if repeats_items and not name.path:
+        follows_items = len({mention.item for mention in self.last}) == count
+        if follows_items and not name.path and not self.parts.is_first:
             return [name] * count
         if names := pair_names(clause, name, self.namer):
             return names
-        if self.total is self.last and len(self.total) == count:
+        if follows_items and self.parts.is_first:
             return [name] * count  # a part of each
         if not is_paired(clause):
             # English often leaves "respectively" unsaid, and then the amounts are most likely of several periods.
             return [name] * count if self.grammar.is_chinese or (when and when.is_event) else None
-        if repeats_items:
+        if follows_items:
             return [Name((), "".join(name.path[-1:]) + name.measure)] * count
         is_alike = self.grammar.is_chinese and when and not when.is_relative and not mentions_list(clause, self.namer)
         return [name] * count if is_alike else None  # several bonds of one kind, on one day
 
     def _items(self, clause: Clause, names: list[Name], one_item: bool) -> list[Item]:
-        name, count = names[0], len(names)
+        name, count, parent = names[0], len(names), self.parts.parent
         earlier = [mention.item for mention in self.last]
-        starts_part = self.total is self.last and clause.series[0].quantity != "ratio"
-        moves_on = bool(name.subject) and (clause.has(Kind.STOP) or not self.grammar.is_chinese)
-        if earlier and not name.path and (clause.series[0].quantity == "ratio" or not (moves_on or starts_part)):
+        is_next_part = self.parts.is_first or (self.parts.is_itemised and parent)
+        moves_on = is_next_part or (name.subject and (clause.has(Kind.STOP) or not self.grammar.is_chinese))
+        if earlier and not name.path and (clause.series[0].quantity == "ratio" or not moves_on):
             return earlier if len(earlier) == count else [earlier[-1]] * count
-        parent = self.total[0].item if self.total else None
+        outer: tuple[str, ...] = ()
+        if self.parts.is_detail:
+            outer = next((s[0].item.path[-1:] for s in reversed(self.recent) if s[0].item.parent), ())
+        elif name.only_qualifies and earlier and earlier[-1].parent is parent and not self.parts.is_first:
+            outer = earlier[-1].path[:-1][:1]
         unnamed = name.subject or ((name.measure,) if parent and name.measure else self.fallback)
-        if name.only_qualifies and earlier and earlier[-1].parent is parent:
-            names = [replace(own, path=(*earlier[-1].path[:-1][:1], *own.path)) for own in names]
         if one_item:
-            return [Item(names[0].path or unnamed, parent)] * count
-        parents = earlier if starts_part and len(earlier) == count and names[0] == names[-1] else [parent] * count
-        return [Item(own.path or unnamed, total) for own, total in zip(names, parents, strict=True)]
+            return [Item((*outer, *(name.path or unnamed)), parent)] * count
+        is_part_of_each = self.parts.is_first and len(earlier) == count and name == names[-1]
+        parents = list[Item | None](earlier) if is_part_of_each else [parent] * count
+        return [Item((*outer, *(own.path or unnamed)), total) for own, total in zip(names, parents, strict=True)]
+
+
+def _go_on_from(earlier: Mention, mention: Mention) -> None:
+    """Another amount of the same item is a further measure if it names one, and otherwise the same at another time."""
+    mention.is_primary = earlier.is_primary and not mention.measure
+    if not mention.measure:
+        mention.measure, mention.words = earlier.measure, earlier.words + mention.words
+        if mention.when and earlier.when and not (mention.when.nature or mention.when.is_event):
+            mention.when = replace(mention.when, nature=earlier.when.nature)

@@ -44,7 +44,7 @@ def read_sentences(passage: Passage, calendar: Calendar, in_notes: bool) -> Iter
             continue
         earlier = [Text(fold_in_place(passage.lead_in), passage.lead_in, grammar), *texts[:index][-LOOK_BACK:]]
         inherited = _column_times(passage) or _inherited_time(earlier, calendar)
-        if mentions := SentenceReader(text, calendar, fallback).read(tokens, inherited):
+        if mentions := SentenceReader(text, tokens, calendar, fallback).read(inherited):
             yield Sentence(passage, text, starts[index], mentions, passage.row_label or Namer(text).heading(tokens))
 
 

@@ -24,9 +24,14 @@ HEADER_ROWS = 2  # the measure, then the time
 class _Entry:
     mention: Mention
     cell: Cell
+    claims: Claims
     number: Number
     heading: tuple[str, str]
     column: tuple[object, ...]  # what makes two amounts belong to one column
+
+    @property
+    def kind_and_end(self) -> tuple[object, ...]:
+        return self.number.unit.kind, self.claims.period_end, self.mention.when and self.mention.when.start
 
 
 def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, decimal_comma: bool) -> Table | None:
@@ -70,7 +75,14 @@ def _enter(mention: Mention, sentence: Sentence, calendar: Calendar, decimal_com
     cell.claims.reading = "" if quantity.reading == quantity.text else quantity.reading
     unit = quantity.number.unit
     column = (mention.measure, period, unit.kind, None if mention.is_primary else unit.currency)
-    return _Entry(mention, cell, quantity.number, (mention.measure, mention.when.label if mention.when else ""), column)
+    return _Entry(
+        mention,
+        cell,
+        cell.claims,
+        quantity.number,
+        (mention.measure, mention.when.label if mention.when else ""),
+        column,
+    )
 
 
 def _scope(mention: Mention, sentence: Sentence) -> Scope:
@@ -82,16 +94,17 @@ def _scope(mention: Mention, sentence: Sentence) -> Scope:
 
 
 def _align_parts(entries: list[_Entry]) -> None:
-    """A part goes in its total's column. A measure of its own becomes the end of its name."""
+    """A part goes in its total's column, and stands or flows with it. A measure of its own becomes the end of its name."""
     for entry in entries:
         item, mention = entry.mention.item, entry.mention
         if item.parent is None or not mention.is_primary:
             continue
         totals = [e for e in entries if e.mention.item is item.parent and e.mention.is_primary]
-        if total := next((total for total in totals if total.column[1:3] == entry.column[1:3]), None):
+        if total := next((total for total in totals if total.kind_and_end == entry.kind_and_end), None):
             if mention.measure not in ("", total.mention.measure, *item.path):
                 item.path += (mention.measure,)
             entry.column, entry.heading = total.column, total.heading
+            entry.claims.period_type, entry.claims.period_start = total.claims.period_type, total.claims.period_start
 
 
 def _rows(entries: list[_Entry]) -> list[tuple[Item, list[_Entry]]]:
