@@ -64,7 +64,7 @@ def _source_lines(entry: "Entry") -> list[str]:
     fact = entry.fact
     return [
         f"  {'withheld' if fact.reason else fact.amount}  {fact.path}",
-        f"    {fact.period}, {fact.scope}, {fact.status}; page {fact.page} of {entry.report.file_name}; {fact.fact_id}",
+        f"    {fact.period}, {fact.scope}, {fact.status}{', corrected' * fact.is_corrected}; page {fact.page} of {entry.report.file_name}; {fact.fact_id}",
     ]
 
 

@@ -38,6 +38,7 @@ def show(
         f"{fact.path}, {fact.period}, {fact.scope}",
         f"Printed as {fact.raw_text} on page {fact.page} of {report.registration.file_name}",
         *([f"  {check.verdict}" for check in provenance.checks] or ["  It is in no sum."]),
+        *filter(None, [fact.evidence]),
         f"Wrote {path}",
     ]
     typer.echo("\n".join(map(as_text, lines)))

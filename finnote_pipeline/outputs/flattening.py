@@ -7,7 +7,6 @@ from finnote_pipeline.layout.lines import unwrap
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.outputs.stored import StoredFact, StoredTable
 
-QUARANTINE_MARK = "[quarantined]"
 _SCALES = {-2: "hundredths", 3: "thousands", 4: "ten thousands", 6: "millions", 8: "hundred millions", 9: "billions"}
 
 
@@ -28,7 +27,8 @@ def cell_text(table: StoredTable, cell: Cell) -> str:
 
 
 def marked_text(table: StoredTable, cell: Cell) -> str:
-    return cell_text(table, cell) + (f" {QUARANTINE_MARK}" if table.quarantine_reason(cell) else "")
+    caution = table.caution(cell)
+    return cell_text(table, cell) + f" [{caution}]" * bool(caution)
 
 
 def header_paths(table: StoredTable) -> list[str]:

@@ -15,6 +15,7 @@ from finnote_pipeline.model.page import Box
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.normalization.numbers import read_number
 
+CORRECTED = "corrected by "
 Record = TypeVar("Record", bound=Struct)
 
 
@@ -55,7 +56,7 @@ class StoredFact(Struct):
     decimals: int
     raw_text: str
     is_total: bool
-    duplicate_of: str | None
+    evidence: str | None
     check_status: str
     page: int
     x0: float
@@ -71,6 +72,11 @@ class StoredFact(Struct):
     @property
     def status(self) -> str:
         return "quarantined" if self.reason else self.check_status
+
+    @property
+    def is_corrected(self) -> bool:
+        """A reviewer has changed it, so that its value may no longer be what `raw_text` says."""
+        return CORRECTED in (self.evidence or "")
 
     @property
     def period(self) -> str:
@@ -134,7 +140,7 @@ class StoredTable(Struct):
     head: TableHead
     cells: list[Cell] = []
     facts: dict[tuple[int, int], StoredFact] = {}  # for each cell that is one number; quarantined ones too
-    mentions: dict[tuple[int, int], list[StoredFact]] = {}  # for each cell with several, or with words around one
+    mentions: dict[tuple[int, int], list[StoredFact]] = {}  # for each cell with several, words around one, or a correction
     checks: list[StoredCheck] = []
     decimal_comma: bool = False
 
@@ -145,6 +151,12 @@ class StoredTable(Struct):
     def facts_in(self, cell: Cell) -> list[StoredFact]:
         place = cell.row, cell.column
         return [self.facts[place]] if place in self.facts else self.mentions.get(place, [])
+
+    def caution(self, cell: Cell) -> str:
+        """What a reader must be told beside the cell's printed text, if anything."""
+        if self.quarantine_reason(cell):
+            return "quarantined"
+        return "; ".join(f"corrected: {fact.amount}" for fact in self.facts_in(cell) if fact.is_corrected)
 
     def quarantine_reason(self, cell: Cell) -> str | None:
         return next((fact.reason for fact in self.facts_in(cell) if fact.reason), None)
@@ -239,7 +251,7 @@ def load_tables(connection: DuckDBPyConnection, report: StoredReport) -> list[St
 
 def _add_cell(table: StoredTable, cell: Cell, facts: list[StoredFact]) -> None:
     table.cells.append(cell)
-    if len(facts) == 1 and "".join(facts[0].raw_text.split()) == "".join(cell.text.split()):
+    if len(facts) == 1 and not facts[0].is_corrected and "".join(facts[0].raw_text.split()) == "".join(cell.text.split()):
         table.facts[cell.row, cell.column] = facts[0]
     elif facts:
         table.mentions[cell.row, cell.column] = facts

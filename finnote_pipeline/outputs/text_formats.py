@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from finnote_pipeline.model.table import Cell
-from finnote_pipeline.outputs.flattening import QUARANTINE_MARK, body_rows, description, header_paths, unit_line
+from finnote_pipeline.outputs.flattening import body_rows, description, header_paths, unit_line
 from finnote_pipeline.outputs.stored import StoredFact, StoredReport, StoredTable, plain
 
 Selection = Iterable[tuple[StoredReport, list[StoredTable]]]
@@ -17,6 +17,7 @@ _FACT_FIELDS = (
     "unit",
     "status",
     "reason",
+    "is_corrected",
     "note",
     "row_path",
     "column_path",
@@ -26,7 +27,7 @@ _FACT_FIELDS = (
     "page",
     "fact_id",
 )
-_MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]<|#&~$]")
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_<|#&~$]|\](?=[(\[:])")  # brackets alone make no link
 
 
 def write_json(selection: Selection, path: Path) -> None:
@@ -58,8 +59,7 @@ def fact_to_json(fact: StoredFact) -> dict[str, Any]:
 
 
 def escape_markdown(text: str) -> str:
-    pieces = " ".join(text.split()).split(QUARANTINE_MARK)
-    return QUARANTINE_MARK.join(_MARKDOWN_SYNTAX.sub(r"\\\g<0>", piece) for piece in pieces)
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def _markdown_row(texts: list[str]) -> str:

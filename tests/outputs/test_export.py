@@ -65,6 +65,7 @@ def test_markdown_flattens_headers_and_keeps_text_as_text(export):
     page = MarkdownIt().enable("table").render(export("tables.md").read_text(encoding="utf-8"))
     assert "期末余额 &gt; 跌价准备</th>" in page
     assert "<td>&lt;b&gt;*库存*&lt;/b&gt;</td>" in page
+    assert "<td>[广告费](x)</td>" in page
     assert "7,710,251.35 [quarantined]" in page
     assert "unit: CNY thousands" in page
     assert "unit: CNY; % for 占比" in page
