@@ -1,0 +1,1 @@
+"""Reviewers' decisions: how they are stored, made and applied. See docs/review.md."""
