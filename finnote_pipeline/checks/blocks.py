@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from datetime import date
 
+from finnote_pipeline.checks.labels import read_label
 from finnote_pipeline.checks.lines import Axis, Line
 from finnote_pipeline.checks.readings import Claim, Reading, Strength
-from finnote_pipeline.checks.labels import read_label
 from finnote_pipeline.checks.signs import allowed_changes, sign_schemes
 from finnote_pipeline.vocabulary import entry, words
 

@@ -71,7 +71,7 @@ def read_label(printed: str) -> Label:
     signed = words("totals.signed_as_printed").search(text) is not None
     text = words("totals.aside").sub("", text).strip(" :*") or text
     halves = _halves(text)
-    role = next((role for role in _ROLES if _is(f"totals.{role}", halves)), "item")
+    role: Role = next((role for role in _ROLES if _is(f"totals.{role}", halves)), "item")
     edge = next((edge for edge in ("closing", "opening") if _is(f"totals.{edge}", halves)), None)
     return Label(
         text,

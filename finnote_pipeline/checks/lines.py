@@ -5,15 +5,15 @@ Down a table the lines are its rows and the lanes its columns; across it, the ot
 
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import takewhile
 from typing import NamedTuple
 
 from finnote_pipeline.checks.labels import Label, read_column_label, read_row_label
 from finnote_pipeline.layout.figures import is_dash
+from finnote_pipeline.layout.lines import unwrap
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Column, Section
 from finnote_pipeline.model.table import Cell
-from finnote_pipeline.layout.lines import unwrap
-from itertools import takewhile
 from finnote_pipeline.vocabulary import fold, words
 
 PLACES = 9  # amounts are whole numbers of 10**-PLACES, so that the search is exact and quick

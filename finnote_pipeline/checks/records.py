@@ -34,7 +34,7 @@ def _check(finding: Finding, lane: int, amounts: list[tuple[Amount, int]], lane_
         members[-1].page,
         total.fact_id if total else None,
         tuple((fact.fact_id, sign) for fact, sign in addends),
-        expected=sum((sign * (fact.value or 0) for fact, sign in addends), Decimal(0)),
+        expected=sum((sign * (fact.value or Decimal(0)) for fact, sign in addends), Decimal(0)),
         printed=(total and total.value) or Decimal(0),
         tolerance=Decimal(slack).scaleb(-PLACES).normalize(),
         blames=None if trial.holds else _blames(finding, lane, members),

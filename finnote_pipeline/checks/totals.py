@@ -108,7 +108,7 @@ def _strength(total: Line, stack: list[Line], axis: Axis) -> Strength:
     stands_out = (
         total.under_rule or (total.bold and not stack[-1].bold) or (total.edge == "closing" and not axis.across)
     )
-    if role != "item" or (stands_out and not axis.marked_only and not stack[-1].label.role in ("total", "named_total")):
+    if role != "item" or (stands_out and not axis.marked_only and stack[-1].label.role not in ("total", "named_total")):
         return Strength.IMPLIED
     return Strength.POSSIBLE
 
@@ -171,7 +171,7 @@ def _likeliest_extent(total: Line, stack: list[Line], axis: Axis) -> int:
         if siblings:
             return siblings
     if (
-        role in ("net", "result") and stack[-1].label.sign < 0 and not axis.statement == "income_statement"
+        role in ("net", "result") and stack[-1].label.sign < 0 and axis.statement != "income_statement"
     ):  # one line, less some others
         return min(len(stack), 1 + sum(1 for _ in takewhile(lambda line: line.label.sign < 0, reversed(stack))))
     if role == "named_total" and stack[-1].is_sum and stack[-1].label.role == "named_total":

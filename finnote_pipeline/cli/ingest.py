@@ -47,12 +47,12 @@ def read_code(text: str) -> str:
     return digits
 
 
-def read_date(text: str) -> date:
+def read_date(text: str, option: str = "--period-end") -> date:
     match = _YEAR_FIRST_DATE.fullmatch(unicodedata.normalize("NFKC", text).strip())
     if match:
         with suppress(ValueError):
             return date(*(int(part) for part in match.groups() if part))
-    raise FinnoteError(f"--period-end {text}: give a date with the year first, such as 2024-12-31")
+    raise FinnoteError(f"{option} {text}: give a date with the year first, such as 2024-12-31")
 
 
 def register(app: typer.Typer) -> None:

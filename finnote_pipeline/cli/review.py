@@ -88,7 +88,9 @@ def correct(
     reason: Reason,
     value: Annotated[str | None, typer.Option(help="The number as the page should print it, in its own unit.")] = None,
     unit: Annotated[str | None, typer.Option(help="As a report prints it: 万元, HK$'000, USD million.")] = None,
-    scope: Annotated[Literal["consolidated", "parent", "other_entity"] | None, typer.Option(case_sensitive=False)] = None,
+    scope: Annotated[
+        Literal["consolidated", "parent", "other_entity"] | None, typer.Option(case_sensitive=False)
+    ] = None,
     period_start: Annotated[str | None, typer.Option(help="For a flow. Leave it out for a balance.")] = None,
     period_end: Annotated[str | None, typer.Option(help="Such as 2024-12-31.")] = None,
     by: Reviewer = None,
@@ -97,7 +99,8 @@ def correct(
     """Change a number, or its unit, scope or period. The report's sums and tie-outs are worked out again."""
     from finnote_pipeline.review.desk import Typed
 
-    start, end = (read_date(text) if text else None for text in (period_start, period_end))
+    start = read_date(period_start, "--period-start") if period_start else None
+    end = read_date(period_end) if period_end else None
     _decide(open_home(home), ids, "correct", reason, by, Typed(value, unit, scope, start, end))
 
 

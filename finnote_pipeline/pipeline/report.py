@@ -92,7 +92,11 @@ class StoredReport:
 
     @cached_property
     def reviewed(self) -> Reviewed:
-        return Reviewed(self.extraction())  # reviewers' decisions (self._decisions) are applied here
+        if not self._decisions:
+            return Reviewed(self.extraction())
+        from finnote_pipeline.review.applying import apply_decisions
+
+        return apply_decisions(self.extraction(), self._decisions)
 
     def verdict(self) -> Verdict:
         return self._output("totals", Verdict, self._judge, lambda: self.reviewed)

@@ -53,7 +53,7 @@ def suite_files(user_folder: Path) -> dict[str, Path]:
 def stage_versions(user_suites: Path) -> dict[str, str]:
     """The version of each stage, of the gate (totals) and of the record (published_facts)."""
     versions = {stage: _version(_stage_source(function)) for stage, function in _ENGINE_FUNCTIONS.items()}
-    gate = _version("from finnote_pipeline.gate import judge, data_docs\nfrom finnote_pipeline.checks import decisions")
+    gate = _version("from finnote_pipeline.gate import judge, data_docs\nfrom finnote_pipeline.review import applying")
     versions["totals"] = digest(gate, _files_digest(suite_files(user_suites).values()))
     record = _version("from finnote_pipeline.warehouse import record")
     versions["published_facts"] = digest(record, _files_digest(sorted((sql.FOLDER / "migrations").glob("*.sql"))))

@@ -121,9 +121,13 @@ def _lapse(history: _History, why: str, fact: Fact | None = None) -> ReviewItem:
     last, anchor = history.last, history.anchor
     assert last is not None
     message = f"{last.reviewer}'s decision to {last.action} {anchor.printed} ({last.reason}) is not applied: {why}"
-    return ReviewItem("decision_lapsed", message, anchor.page, fact and fact.table_id, fact and fact.fact_id)
+    return ReviewItem("decision_lapsed", message, anchor.page, *((fact.table_id, fact.fact_id) if fact else ()))
 
 
 def _settled_items(decisions: list[Decision]) -> frozenset[str]:
-    last = {item: decision.action for decision in decisions for item in decision.items}
-    return frozenset(item for item, action in last.items() if action != "undo")
+    by_subject: dict[str, list[str]] = defaultdict(list)
+    for decision in decisions:
+        if decision.action == "undo":
+            by_subject.pop(decision.subject, None)
+        by_subject[decision.subject] += decision.items
+    return frozenset(item for items in by_subject.values() for item in items)

@@ -53,7 +53,7 @@ class Decision(Struct, omit_defaults=True):
     reason: str
     reviewer: str
     decided_at: datetime
-    subject: str  # the id that the reviewer named, for the log only
+    subject: str  # the id that the reviewer named
     anchors: list[Anchor] = []
     items: list[str] = []  # queue items that are no facts
     correction: Correction | None = None

@@ -73,7 +73,9 @@ def decide(home: Home, subjects: list[str], request: Request) -> Result:
         decided = StoredReport(home, report.registration)
         decided.republish()
         ids = {fact.fact_id for facts in chosen.values() for fact in facts}
-        return Result([fact for fact in decided.reviewed.extraction.facts if fact.fact_id in ids], before, decided.verdict())
+        return Result(
+            [fact for fact in decided.reviewed.extraction.facts if fact.fact_id in ids], before, decided.verdict()
+        )
 
 
 def _report_of(home: Home, subject: str) -> str:
@@ -97,15 +99,16 @@ def _facts_of(report: StoredReport, subject: str, request: Request) -> list[Fact
             raise FinnoteError(f"'{subject}' is a remark, which can only be accepted; name its fact_id or table_id")
         return []
     if facts[0].table_id == subject:
-        return _facts_of_table(facts, report.verdict(), request)
+        return _facts_of_table(facts, report, request)
     if request.action == "accept" and facts[0].value is None:
         raise FinnoteError(f"{facts[0].raw_text} is malformed, so it has no value to accept; correct or reject it")
     return facts
 
 
-def _facts_of_table(facts: list[Fact], verdict: Verdict, request: Request) -> list[Fact]:
-    if request.action == "accept":  # what passed keeps its better status
-        return [fact for fact in facts if fact.fact_id in verdict.quarantined and fact.value is not None]
+def _facts_of_table(facts: list[Fact], report: StoredReport, request: Request) -> list[Fact]:
+    if request.action == "accept":  # what passed keeps its better status, and what was rejected stays so
+        waiting = report.verdict().quarantined.keys() - report.reviewed.rejected.keys()
+        return [fact for fact in facts if fact.fact_id in waiting and fact.value is not None]
     if request.typed.value is not None:
         raise FinnoteError("--value corrects one fact, not a table")
     if request.typed.unit is None:
