@@ -4,7 +4,7 @@ from finnote_pipeline.layout.dates import DAY
 from finnote_pipeline.prose.grammar import Grammar
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.sentences import Sentence
-from finnote_pipeline.prose.times import Calendar
+from finnote_pipeline.prose.times import Calendar, When
 from finnote_pipeline.semantics.period_words import Nature, read_nature
 from finnote_pipeline.semantics.periods import Period
 from finnote_pipeline.vocabulary import fold, words
@@ -14,8 +14,8 @@ _NO_PERIOD = Period("instant", None, None)
 
 def settle_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> Period:
     when, grammar = mention.when, sentence.text.grammar
-    if when and when.is_inherited and when.is_event and _is_balance(mention, grammar):
-        when = None
+    if when and when.is_inherited and when.is_event:
+        when = _after_event(mention, when, grammar, calendar)
     if when and when.is_cited:
         if when.end <= calendar.current.end and grammar.movement.search(mention.words):
             year = calendar.fiscal_year_of(when.end)
@@ -40,6 +40,15 @@ def settle_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> P
     elif _nature(mention, sentence) == "stock":
         return Period("instant", None, when.end)
     return Period("duration", when.start, when.end)
+
+
+def _after_event(mention: Mention, event: When, grammar: Grammar, calendar: Calendar) -> When | None:
+    """After a sentence on an event, what remains is the present balance, and what was booked is that year's."""
+    if _is_balance(mention, grammar) or grammar.remainder.search(mention.words):
+        return None
+    if event.end <= calendar.current.end and grammar.booked.search(mention.words):
+        return calendar.fiscal_year_of(event.end)
+    return event
 
 
 def _nature(mention: Mention, sentence: Sentence) -> Nature:

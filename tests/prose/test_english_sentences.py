@@ -95,3 +95,20 @@ def test_an_amount_whose_scale_may_have_been_cut_off_goes_to_review(facts_of):
 def test_a_number_beside_an_amount_does_not_borrow_its_scale(facts_of):
     facts = facts_of("In June 2024 we paid a fee under Topic 842 of $500 and $2 million for the licence.")
     assert [fact.value for fact in facts] == [500, 2_000_000]
+
+
+def test_what_is_booked_after_an_event_is_that_years(facts_of):
+    facts = facts_of("On May 6, 2023, we sold the mill for $40 million. We recognized a gain of $7 million.")
+    assert [(fact.period_type, fact.period_end) for fact in facts] == [
+        ("instant", date(2023, 5, 6)),
+        ("duration", BEFORE),
+    ]
+
+
+def test_only_the_first_amount_of_a_numbered_item_is_a_part(tmp_path):
+    text = (
+        "Loans were $84 million, of which (i) $60 million was secured by land with a market value of $90 million; "
+        "and (ii) the remaining $24 million was unsecured."
+    )
+    (check,) = [c for c in read(paragraph(english_notes(), text), tmp_path).checks if "-h" in c.table_id]
+    assert (check.printed, check.expected, len(check.addends)) == (84_000_000, 84_000_000, 2)
