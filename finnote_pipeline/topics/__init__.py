@@ -4,15 +4,15 @@ from finnote_pipeline.model.document import Identity
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.item import Item
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown
+from finnote_pipeline.topics.breakdown import Breakdown, holds
 from finnote_pipeline.topics.choosing import Choice, choose, is_partial
 from finnote_pipeline.topics.definitions import Topic, topics
+from finnote_pipeline.topics.note_lines import misscaled_totals, note_comparisons
 from finnote_pipeline.topics.notes import Notes
-from finnote_pipeline.topics.plausibility import cash_against_equivalents, year_on_year
+from finnote_pipeline.topics.plausibility import cash_against_equivalents, larger_than_the_company, year_on_year
 from finnote_pipeline.topics.statements import MEASURE, STATEMENTS, read_statement
 from finnote_pipeline.topics.strips import is_money, when
-from finnote_pipeline.topics.tie_outs import Comparison, Figures, Judge, note_comparisons
-from finnote_pipeline.vocabulary import entry
+from finnote_pipeline.topics.tie_outs import Comparison, Figures, Judge
 
 
 def standardize(identity: Identity, sections: list[Section], sums: list[Check]) -> tuple[list[Item], list[Check]]:
@@ -29,12 +29,17 @@ def standardize(identity: Identity, sections: list[Section], sums: list[Check]) 
             items += _topic_items(topic, figures, comparisons)
     tied = {(each.figure, each.period) for each in comparisons if each.binding or each.is_explained}
     comparisons += [each for each in note_comparisons(figures, tied) if mainland or each.is_explained]
+    comparisons += misscaled_totals(
+        figures, {id(s) for each in comparisons if each.is_explained for s in each.sections}
+    )
     for each in comparisons:
         each.binding &= mainland  # other standards prescribe no form for a note
     judge = Judge(figures, comparisons, identity.decimal_comma)
     # A figure that already fails a sum says nothing against the other side.
     sound = [each for each in comparisons if each.holds or figures.is_sound(each.note_side + each.target)]
     checks = [judge.check(each, statements) for each in sound]
+    blamed = {fact_id for check in checks if not (check.advisory or holds(check)) for fact_id in check.blames or ()}
+    checks += larger_than_the_company(figures.known, figures.notes, blamed)
     return items, [*checks, *cash_against_equivalents(figures.known), *year_on_year(figures.known)]
 
 
@@ -57,6 +62,7 @@ def _topic_items(topic: Topic, figures: Figures, comparisons: list[Comparison]) 
             comparisons.append(comparison)
         if publishable:
             items += breakdown.items(topic.name)
+        if publishable and not (comparison and comparison.scale_error):
             _remember(topic, breakdown, figures)
     return items
 

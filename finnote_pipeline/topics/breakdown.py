@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.item import Item
 from finnote_pipeline.model.section import Section
@@ -52,10 +54,11 @@ class Breakdown:
 
     def items(self, topic: str) -> Iterator[Item]:
         for number, line in enumerate(self.lines):
-            place = (number, line.name, line.label, line.kind, line.detail, *line.months)
+            blank = Item(topic, *self.when, "leaf", None, 1, "", number, line.name, line.label, line.kind, line.detail)
+            blank.from_months, blank.to_months = line.months
             for measure, terms in line.figures.items():
-                for fact_id, sign in [(fact.fact_id, sign) for fact, sign in terms] or [(None, 1)]:
-                    yield Item(topic, *self.when, "leaf", fact_id, sign, measure, *place)
+                members = [replace(blank, measure=measure, fact_id=fact.fact_id, sign=sign) for fact, sign in terms]
+                yield from members or [replace(blank, measure=measure)]
         for measure, terms in self.totals.items():
             for fact, sign in terms:
                 yield Item(topic, *self.when, "total", fact.fact_id, sign, measure)

@@ -1,5 +1,6 @@
 """Read every table that may hold a topic, and choose one for each scope and period."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -46,18 +47,23 @@ class Choice(NamedTuple):
 
     @property
     def merit(self) -> tuple[bool, ...]:
+        ties = bool(self.comparison and self.comparison.holds)
         explained = bool(self.comparison and self.comparison.is_explained)
-        return explained, self.publishable, self.breakdown.adds_up(), len(self.breakdown.measures) > 1
+        return ties, explained, self.publishable, self.breakdown.adds_up(), len(self.breakdown.measures) > 1
 
 
 def choose(topic: Topic, sections: list[Section], figures: Figures) -> list[Choice]:
-    """The first table that ties, or else the first that adds up."""
-    best: dict[When, Choice] = {}
+    """The first table that ties, or else the first that adds up. Any other that is out of scale is kept to be blamed."""
+    by_period: dict[When, list[Choice]] = defaultdict(list)
     for breakdown in _READERS[topic.reader](topic, sections):
-        choice = _weigh(topic, breakdown, figures)
-        if choice and (breakdown.when not in best or choice.merit > best[breakdown.when].merit):
-            best[breakdown.when] = choice
-    return list(best.values())
+        if choice := _weigh(topic, breakdown, figures):
+            by_period[breakdown.when].append(choice)
+    chosen = []
+    for choices in by_period.values():
+        best = max(choices, key=lambda choice: choice.merit)
+        misscaled = [each for each in choices if each is not best and each.comparison and each.comparison.scale_error]
+        chosen += [*(each._replace(publishable=False) for each in misscaled), best]
+    return chosen
 
 
 def _weigh(topic: Topic, breakdown: Breakdown, figures: Figures) -> Choice | None:

@@ -53,7 +53,7 @@ def settle_topics(
     for item in extraction.items:
         if item.role != "mention":
             breakdowns[item.topic, When(item.scope, item.period_start, item.period_end)].append(item)
-    ties = {
+    ties: dict[tuple[str, str, date | None], bool] = {
         (check.check_id.rpartition("-")[2], fact.scope, fact.period_end): check.check_id not in failed_checks
         for check in extraction.checks
         if check.kind == KIND and (fact := facts.get(check.total or ""))

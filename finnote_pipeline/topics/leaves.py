@@ -79,7 +79,7 @@ def parts_of(strips: Sequence[Strip], across: Sequence[int]) -> dict[Strip, list
         if is_total(parent) or is_of_which(parent):
             continue
         following = list(takewhile(_may_be_a_part, strips[position + 1 : position + 1 + MAX_PARTS]))
-        left = sum(map(parent.value, across))
+        left = sum(map(parent.value, across), ZERO)
         for count, part in enumerate(following, 1):
             left -= sum(map(part.value, across))
             marked = count > 1 or part.parent == parent.index or is_of_which(part)

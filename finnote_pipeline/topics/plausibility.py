@@ -1,13 +1,15 @@
-"""Figures of the statements that may rightly differ, but that a person should see if they do."""
+"""Figures that have nothing to equal, but that may still be out of all proportion."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from finnote_pipeline.model.fact import Check
 from finnote_pipeline.topics.breakdown import Terms, agree, amount, rounding
-from finnote_pipeline.topics.strips import When
+from finnote_pipeline.topics.notes import Notes
+from finnote_pipeline.topics.strips import ZERO, When
 from finnote_pipeline.vocabulary import entry
 
 MAX_GROWTH = 10  # times, up or down, from one period to the next
+MAX_SIZE = 20  # times the larger of total assets and revenue, for any amount in a note
 
 Known = dict[tuple[str, When], Terms]
 
@@ -37,6 +39,26 @@ def year_on_year(known: Known) -> Iterator[Check]:
             check = _advisory("year_on_year", f"{name} is within {MAX_GROWTH} times its comparative", now, earlier[0])
             check.tolerance = min(check.printed, check.expected) * (MAX_GROWTH - 1)
             yield check
+
+
+def larger_than_the_company(known: Known, notes: Notes, blamed: Container[str]) -> Iterator[Check]:
+    """A failed check for each table of a standard note whose unit must be wrong, though it ties to nothing."""
+    sizes = [terms for (name, _), terms in known.items() if name in ("total_assets", "revenue")]
+    size = max(sizes, key=amount, default=None)
+    if size is None or not any(name == "total_assets" for name, _ in known) or size[0][0].fact_id in blamed:
+        return
+    for section in (section for sections in notes.by_name.values() for section in sections):
+        amounts = [fact for fact in section.facts.values() if fact.unit == size[0][0].unit]
+        largest = max(amounts, key=lambda fact: abs(fact.value or ZERO), default=None)
+        if not largest or abs(largest.value or ZERO) <= MAX_SIZE * amount(size):
+            continue
+        if largest.fact_id in blamed or largest.scope == "other_entity" or not section.table.context.in_accounts:
+            continue
+        label = f"an amount is within {MAX_SIZE} times the company's assets or revenue (check its unit)"
+        check = _advisory("size", label, [(largest, 1)], size)
+        check.tolerance, check.advisory = (MAX_SIZE - 1) * amount(size), False
+        check.blames = tuple(fact.fact_id for fact in amounts if fact.unit_source == largest.unit_source)
+        yield check
 
 
 def _advisory(kind: str, label: str, total: Terms, addends: Terms) -> Check:

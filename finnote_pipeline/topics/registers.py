@@ -38,14 +38,15 @@ def _debtors_in_prose(section: Section) -> Iterator[Breakdown]:
         kind = closest_name("topics.columns", (*fact.row_path[-1:], *fact.column_path))
         together = fact.is_total or says("topics.largest_five", *fact.row_path[-1:], *fact.column_path)
         by_kind[kind if kind in ("provision", "ignored") else ALL_FIVE if together else "debtor"].append(fact)
-    sums = {"gross": [(fact, 1)] for fact in by_kind[ALL_FIVE][:1]}
+    firsts = {"gross": by_kind[ALL_FIVE][:1], "provision": by_kind["provision"][:1]}
+    together_figures = {measure: [(facts[0], 1)] for measure, facts in firsts.items() if facts}
+    sums = {measure: terms for measure, terms in together_figures.items() if measure == "gross"}
     if len(by_kind["debtor"]) == LARGEST or (sums and len(by_kind["debtor"]) > 1):
         lines = [Line("debtor", " ".join(fact.row_path[-1:]), {"gross": [(fact, 1)]}) for fact in by_kind["debtor"]]
         yield Breakdown(_instant(lines[0].figures["gross"]), [section], lines, sums)
     elif sums:
-        figures = sums | {"provision": [(fact, 1)] for fact in by_kind["provision"][:1]}
         label = " ".join(by_kind[ALL_FIVE][0].row_path)
-        yield Breakdown(_instant(sums["gross"]), [section], [Line(ALL_FIVE, label, figures)])
+        yield Breakdown(_instant(sums["gross"]), [section], [Line(ALL_FIVE, label, together_figures)])
 
 
 def _instant(terms: Terms) -> When:

@@ -11,7 +11,7 @@ from finnote_pipeline.normalization.numbers import read_number
 from finnote_pipeline.topics.breakdown import Breakdown, Terms, agree, amount, holds, rounding, signed
 from finnote_pipeline.topics.definitions import Tie, Topic
 from finnote_pipeline.topics.labels import says
-from finnote_pipeline.topics.notes import Notes, titles
+from finnote_pipeline.topics.notes import Notes
 from finnote_pipeline.topics.strips import When, is_money, when
 from finnote_pipeline.vocabulary import entry
 
@@ -130,36 +130,6 @@ class Figures:
         )
 
 
-def note_comparisons(figures: Figures, tied: set[tuple[str, When]]) -> Iterator[Comparison]:
-    """Every other note against the statement line of its name: the line must be printed somewhere in it."""
-    for (name, period), target in figures.known.items():
-        sections = [s for s in figures.notes.by_name.get(name, ()) if s.table.context.in_accounts]
-        if (name, period) in tied or not amount(target) or not is_money(target[0][0]):
-            continue
-        readings = [
-            Comparison("note", name, period, _like(target, [(fact, 1)]), target, [section])
-            for section in sections
-            for fact in reversed(section.facts.values())
-            if fact.value and when(fact) == period and is_money(fact)
-        ]
-        first = next((each.sections[0] for each in readings if each.sections[0].table.source == "table"), None)
-        if first is None:
-            continue
-        own = [each for each in readings if each.sections[0] is first]
-        totals = [each for each in own if each.total[0][0].is_total] or (own if len(own) == 1 else [])
-        column = [(each.total[0][0], 1) for each in own]
-        totals_or_sum = totals or [Comparison("note", name, period, _like(target, column), target, [first])]
-        if chosen := likeliest(readings + totals_or_sum, totals_or_sum):
-            decisive = bool(totals) and chosen.sections[0] is first and not says("topics.selection", *titles(first))
-            chosen.binding = decisive and name in entry("topics.must_tie")
-            yield chosen
-
-
-def _like(target: Terms, terms: Terms) -> Terms:
-    """A note prints a cost or a loss with either sign."""
-    return terms if (amount(terms) > 0) == (amount(target) > 0) else signed(terms, -1)
-
-
 def likeliest(readings: list[Comparison], totals: list[Comparison]) -> Comparison | None:
     """The first reading that holds; or else, of those that are totals, one that is only out of scale, or the first."""
     explained = chain((each for each in readings if each.holds), (each for each in totals if each.scale_error))
@@ -193,7 +163,7 @@ class Judge:
             binding, blamed = binding and not first.is_comparative, self._column(comparison)
         addends = signed(comparison.note_side + signed(comparison.target[1:], -1), line_sign)
         return Check(
-            f"{line.fact_id}-{KIND}-{comparison.subject}",
+            f"{first.fact_id}-{KIND}-{comparison.figure}-{comparison.subject}",
             first.table_id,
             KIND,
             label,

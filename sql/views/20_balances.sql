@@ -12,6 +12,12 @@ SELECT
     label, amount
 FROM topic_lines WHERE topic = 'cash_not_equivalents';
 
+CREATE OR REPLACE VIEW restricted_cash AS -- Cash whose use is restricted, where the cash note has a table of it.
+SELECT
+    report_id, company_id, company_code, scope, period_end, is_comparative, unit, page, fact_ids, line,
+    label, amount
+FROM topic_lines WHERE topic = 'restricted_cash';
+
 CREATE OR REPLACE VIEW restricted_assets AS -- Carrying amount of assets that are pledged, frozen or otherwise restricted.
 SELECT
     report_id, company_id, company_code, scope, period_end, is_comparative, unit, page, fact_ids, line,
@@ -23,6 +29,12 @@ SELECT
     report_id, company_id, company_code, scope, period_end, is_comparative, unit, page, fact_ids, line,
     from_months, to_months, label, gross
 FROM topic_lines WHERE topic = 'receivables_ageing';
+
+CREATE OR REPLACE VIEW receivables_overdue AS -- Gross accounts receivable by time overdue, where a report gives that for the whole balance.
+SELECT
+    report_id, company_id, company_code, scope, period_end, is_comparative, unit, page, fact_ids, line,
+    label, gross
+FROM topic_lines WHERE topic = 'receivables_overdue';
 
 CREATE OR REPLACE VIEW receivables_allowance AS -- Accounts receivable and their bad-debt provision, by how it is assessed.
 SELECT
@@ -131,6 +143,12 @@ SELECT
     report_id, company_id, company_code, scope, period_end, is_comparative, unit, page, fact_ids, line,
     label AS party, name AS concept, detail, amount
 FROM topic_lines WHERE topic = 'related_party_payables';
+
+CREATE OR REPLACE VIEW guarantees AS -- Guarantees outstanding for third parties and for subsidiaries, from the directors' report.
+SELECT
+    report_id, company_id, company_code, scope, period_end, is_comparative, unit, page, fact_ids, line,
+    name AS category, label, amount
+FROM topic_lines WHERE topic = 'guarantees';
 
 CREATE OR REPLACE VIEW guarantees_given AS -- Guarantees given for related parties, as the notes list them.
 SELECT

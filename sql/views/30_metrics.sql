@@ -17,7 +17,10 @@ WITH inputs AS (
         sum(value) FILTER (topic = 'inventory' AND measure = 'provision') AS write_down,
         sum(value) FILTER (topic = 'balance_sheet' AND name = 'cash') AS cash,
         sum(value) FILTER (topic = 'cash_flow') AS cash_equivalents,
-        sum(value * (name = 'cash')::INTEGER) FILTER (topic = 'restricted_assets') AS restricted_cash,
+        coalesce(
+            sum(value * (name = 'cash')::INTEGER) FILTER (topic = 'restricted_assets'),
+            sum(value) FILTER (topic = 'restricted_cash')
+        ) AS restricted_cash,
         sum(value) FILTER (topic = 'balance_sheet' AND is_debt) AS short_term_debt,
         bool_or(topic = 'balance_sheet' AND is_debt AND value IS NULL) AS debt_withheld,
         sum(value) FILTER (topic = 'balance_sheet' AND name = 'goodwill') AS goodwill,
@@ -31,7 +34,7 @@ WITH inputs AS (
         FROM topic_figures
         WHERE topic IN (
             'balance_sheet', 'cash_flow', 'receivables_ageing', 'receivables_allowance', 'largest_debtors',
-            'fixed_assets', 'inventory', 'restricted_assets'
+            'fixed_assets', 'inventory', 'restricted_assets', 'restricted_cash'
         )
     )
     WHERE scope = 'consolidated' AND CASE topic
