@@ -13,13 +13,19 @@ from finnote_pipeline.topics.figures import settle_topics
 YUAN = "单位：元 币种：人民币"
 BALANCES, FLOWS = "项目|期末余额|期初余额", "项目|本期发生额|上期发生额"
 PAGE_FOOT = 760
+CLOSING_LINES = [
+    "商誉|71,300.00|71,300.00",
+    "所有者权益：||",
+    "股本|500,000.00|500,000.00",
+    "盈余公积|213,000.00|213,000.00",
+    "所有者权益合计|713,000.00|713,000.00",
+]
 
 
 def annual(notes, balance=(), income=(), cash_flow=(), year=2024, unit=YUAN):
     """`notes` maps each note's title to its parts: a string is a line, and a list is a table."""
     report = Report(width=842).lines("青禾农机股份有限公司", f"{year} 年年度报告", "股票代码：609999")
-    filler = ["商誉|71,300.00|71,300.00", "股本|500,000.00|500,000.00", "盈余公积|31,700.00|29,900.00"]
-    statements = {"合并资产负债表": [BALANCES, *balance, *filler], "合并利润表": [FLOWS, *income]}
+    statements = {"合并资产负债表": [BALANCES, *balance, *CLOSING_LINES], "合并利润表": [FLOWS, *income]}
     for title, rows in (statements | {"合并现金流量表": [FLOWS, *cash_flow]}).items():
         if len(rows) > 1:
             _table(report.new_page().lines(title, unit), rows)
@@ -52,7 +58,9 @@ class Topics:
         self.failed = [check for check in self.extraction.checks if not holds(check)]
         binding = [check for check in self.failed if not check.advisory]
         self.quarantined = {fact_id for check in binding for fact_id in check.blames or members(check)}
-        self.coverage, self.figures = settle_topics(self.extraction, self.quarantined, {c.check_id for c in self.failed})
+        self.coverage, self.figures = settle_topics(
+            self.extraction, self.quarantined, {c.check_id for c in self.failed}
+        )
 
     def breakdown(self, topic, year=2024):
         return next(c for c in self.coverage if c.topic == topic and c.period_end.year == year)

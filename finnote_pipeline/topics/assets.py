@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree, amount, cell, signed
 from finnote_pipeline.topics.definitions import Topic
-from finnote_pipeline.topics.labels import bare, closest_name, whole_name
+from finnote_pipeline.topics.labels import closest_name, spelling, whole_name
 from finnote_pipeline.topics.leaves import is_total
 from finnote_pipeline.topics.lists import UNALLOCATED, leaves_and_total, line_name, read_list
 from finnote_pipeline.topics.movements import add_movements, is_balance, period_of, roll_forwards
@@ -143,7 +143,7 @@ def _balances_to_breakdown(topic: Topic, period: When, by_measure: dict[str, tup
         sign = -1 if sum(step.value(leaf.index) for leaf in block.classes) < 0 else 1
         seen: list[str] = []
         for leaf in block.classes:
-            seen.append(key := bare(leaf.label))
+            seen.append(key := spelling(leaf.label))
             blank = Line(line_name(topic.names, leaf.path[-3:]), leaf.label, {m: [] for m in measures})
             lines.setdefault((key, seen.count(key)), blank).figures[measure] = cell(step, leaf.index, sign)
         if block.total and block.total.index in step.facts:

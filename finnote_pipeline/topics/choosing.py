@@ -53,7 +53,7 @@ class Choice(NamedTuple):
 
 
 def choose(topic: Topic, sections: list[Section], figures: Figures) -> list[Choice]:
-    """The first table that ties, or else the first that adds up. Any other that is out of scale is kept to be blamed."""
+    """The first table that ties, or else the first that adds up. Others that are out of scale stay, to be blamed."""
     by_period: dict[When, list[Choice]] = defaultdict(list)
     for breakdown in _READERS[topic.reader](topic, sections):
         if choice := _weigh(topic, breakdown, figures):

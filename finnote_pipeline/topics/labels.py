@@ -29,6 +29,11 @@ def bare(label: str) -> str:
     return text.strip()
 
 
+def spelling(label: str) -> str:
+    """What two tables' labels of one thing have in common, however they wrap."""
+    return bare(label).replace(" ", "")
+
+
 def whole_name(names: str, label: str) -> str | None:
     """The name, in the vocabulary table `names`, that spells the whole label or one language's half of it."""
     spellings = [text := bare(label)]

@@ -9,11 +9,14 @@ from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, cell
 from finnote_pipeline.topics.definitions import Topic
-from finnote_pipeline.topics.labels import bare, closest_name, says, whole_name
+from finnote_pipeline.topics.labels import closest_name, says, spelling, whole_name
 from finnote_pipeline.topics.leaves import filled, is_grand_total, is_of_which, is_total
 from finnote_pipeline.topics.lists import complete_net, line_name, measure_headers, read_list, strip_to_line
+from finnote_pipeline.topics.notes import titles
 from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns, when
+from finnote_pipeline.vocabulary import entry
 
+_SIDES = "topics.sides"
 LARGEST = 5
 ALL_FIVE = "largest_five"
 
@@ -80,7 +83,7 @@ def read_goodwill(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
 
 def _unit(goodwill: Breakdown, label: str) -> Line:
     for line in goodwill.lines:
-        if bare(line.label) == bare(label):
+        if spelling(line.label) == spelling(label):
             return line
     goodwill.lines.append(Line("", label, {"gross": [], "impairment": []}))
     return goodwill.lines[-1]
@@ -125,18 +128,24 @@ def read_register(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
         # An entry that was not read as money must spoil the sum, not drop out of it.
         rows, columns = rows_and_columns(section, money_only=False)[0], rows_and_columns(section)[1]
         for period, measures in measure_headers(topic, columns).items():
-            present = filled(rows, [measures["amount"]])
-            entries = [row for row in present if not is_of_which(row) and (len(present) == 1 or not is_total(row))]
-            lines = [_entry(topic, section, row, measures["amount"]) for row in entries]
-            totals = [row for row in present if is_total(row) and row not in entries]
-            one_total = len(totals) == 1 and totals[0] is present[-1] and is_grand_total(totals[0])
+            column = measures["amount"]
+            entries, total = _entries(topic, section, filled(rows, [column]))
             breakdown = found.setdefault(period, Breakdown(period, [], [], {"amount": []}))
             breakdown.sections.append(section)
-            breakdown.lines += lines
-            breakdown.totals["amount"] += [
-                t for row in (totals if one_total else entries) for t in cell(row, measures["amount"])
-            ]
+            breakdown.lines += [_entry(topic, section, row, column) for row in entries]
+            breakdown.totals["amount"] += [t for row in ([total] if total else entries) for t in cell(row, column)]
     yield from (breakdown for breakdown in found.values() if breakdown.lines)
+
+
+def _entries(topic: Topic, section: Section, rows: list[Strip]) -> tuple[list[Strip], Strip | None]:
+    """A table's entries for the topic, and their total if it prints just that one."""
+    entries = [row for row in rows if not is_of_which(row) and (len(rows) == 1 or not is_total(row))]
+    totals = [row for row in rows if is_total(row) and row not in entries]
+    if topic.name in entry(_SIDES) and not says(f"topics.words.{topic.name}.side", *titles(section)):
+        # Receivables and payables share the table, so each entry must say which it is.
+        sides = [closest_name(_SIDES, row.labels) for row in entries]
+        return [row for row, side in zip(entries, sides, strict=True) if side == topic.name and all(sides)], None
+    return entries, totals[0] if totals == rows[-1:] and is_grand_total(totals[0]) else None
 
 
 def _entry(topic: Topic, section: Section, row: Strip, column: int) -> Line:

@@ -77,7 +77,9 @@ def test_buckets_in_the_columns(tmp_path):
 
 def test_one_portfolio_is_not_the_whole_balance_though_it_ties_net(tmp_path):
     portfolio = ["账龄|账面余额|坏账准备", "1年以内|700.00|30.00", "1至2年|200.00|20.00", "合计|900.00|50.00"]
-    topics = receivables(tmp_path, "（1）分类披露", BY_METHOD, "组合中，按账龄分析法计提坏账准备的应收账款：", portfolio)
+    topics = receivables(
+        tmp_path, "（1）分类披露", BY_METHOD, "组合中，按账龄分析法计提坏账准备的应收账款：", portfolio
+    )
     assert topics.breakdown("receivables_ageing").status == "not_disclosed"
     assert topics.sum("receivables_allowance", "provision") == 150
     assert not topics.quarantined

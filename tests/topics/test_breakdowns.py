@@ -1,5 +1,7 @@
 from annual_reports import BALANCES, FLOWS, Topics, annual
 
+from finnote_pipeline import vocabulary
+
 INVENTORY = "项目|账面余额|跌价准备|账面价值"
 
 
@@ -30,7 +32,14 @@ def test_fixed_assets_with_classes_in_the_rows(tmp_path):
 
 
 def test_an_allowance_given_only_as_a_whole_is_not_spread(tmp_path):
-    table = [BALANCES, "原材料|600.00|", "库存商品|400.00|", "小计|1,000.00|", "减：存货跌价准备|80.00|", "合计|920.00|"]
+    table = [
+        BALANCES,
+        "原材料|600.00|",
+        "库存商品|400.00|",
+        "小计|1,000.00|",
+        "减：存货跌价准备|80.00|",
+        "合计|920.00|",
+    ]
     topics = note(tmp_path, "存货", table, balance=["存货|920.00|"])
     expected = [("raw_materials", 600), ("finished_goods", 400), ("unallocated", 0, 80, 920)]
     assert topics.lines("inventory", "name") == expected
@@ -57,11 +66,23 @@ def test_movements_are_signed_by_their_effect(tmp_path):
         "合计|50.00|30.00|20.00|3.00|57.00",
     ]
     topics = note(tmp_path, "存货", "（1）存货跌价准备", table)
-    assert topics.lines("inventory_movements", "kind") == [("charge", 30), ("reversals_or_write_offs", -20), ("other", -3)]
+    assert topics.lines("inventory_movements", "kind") == [
+        ("charge", 30),
+        ("reversals_or_write_offs", -20),
+        ("other", -3),
+    ]
 
 
 def test_of_which_lines_are_no_leaves_even_when_they_run_on(tmp_path):
-    table = [FLOWS, "利息支出|90.00|", "其中：租赁负债|20.00|", "债券|31.00|", "利息收入|40.00|", "手续费|5.00|", "合计|55.00|"]
+    table = [
+        FLOWS,
+        "利息支出|90.00|",
+        "其中：租赁负债|20.00|",
+        "债券|31.00|",
+        "利息收入|40.00|",
+        "手续费|5.00|",
+        "合计|55.00|",
+    ]
     topics = note(tmp_path, "财务费用", table, income=["营业收入|999.00|", "管理费用|7.00|", "财务费用|55.00|"])
     expected = [("interest_expense", 90), ("interest_income", -40), ("bank_charges", 5)]
     assert topics.lines("finance_expenses", "name") == expected
@@ -70,7 +91,11 @@ def test_of_which_lines_are_no_leaves_even_when_they_run_on(tmp_path):
 def test_the_current_part_of_a_loan_is_a_negative_line(tmp_path):
     table = [BALANCES, "抵押及保证借款|700.00|", "信用借款|300.00|", "减：一年内到期的长期借款|250.00|", "合计|750.00|"]
     topics = note(tmp_path, "长期借款", table, balance=["长期借款|750.00|"])
-    assert topics.lines("long_term_borrowings", "name") == [("mixed", 700), ("unsecured", 300), ("current_portion", -250)]
+    assert topics.lines("long_term_borrowings", "name") == [
+        ("mixed", 700),
+        ("unsecured", 300),
+        ("current_portion", -250),
+    ]
 
 
 def test_goodwill_joins_cost_and_impairment_by_unit(tmp_path):
@@ -90,16 +115,48 @@ def test_a_table_of_only_the_large_products_is_not_published(tmp_path):
 
 
 def test_segments_in_the_columns_with_eliminations(tmp_path):
-    table = ["项目|农机|配件|分部间抵销|合计", "营业收入|800.00|260.00|60.00|1,000.00", "营业成本|560.00|170.00|50.00|680.00"]
+    table = [
+        "项目|农机|配件|分部间抵销|合计",
+        "营业收入|800.00|260.00|60.00|1,000.00",
+        "营业成本|560.00|170.00|50.00|680.00",
+    ]
     income = ["营业收入|1,000.00|", "营业成本|680.00|", "管理费用|7.00|"]
     topics = note(tmp_path, "分部信息", "（1）报告分部的财务信息", table, income=income)
-    assert topics.lines("revenue_by_segment", "label") == [("农机", 800, 560), ("配件", 260, 170), ("分部间抵销", -60, -50)]
+    assert topics.lines("revenue_by_segment", "label") == [
+        ("农机", 800, 560),
+        ("配件", 260, 170),
+        ("分部间抵销", -60, -50),
+    ]
 
 
 def test_the_largest_debtors_from_a_sentence(tmp_path):
-    sentence = "期末余额前五名应收账款汇总金额4,300.00元，占应收账款期末余额合计数的比例43.00%，相应计提的坏账准备期末余额汇总金额215.00元。"
+    sentence = "期末余额前五名应收账款汇总金额4,300.00元，占应收账款期末余额合计数的比例43.00%，"
+    sentence += "相应计提的坏账准备期末余额汇总金额215.00元。"
     topics = note(tmp_path, "应收账款", "（1）按欠款方归集的期末余额前五名的应收账款情况", sentence)
     assert topics.lines("largest_debtors", "name") == [("largest_five", 4300, 215)]
+
+
+def test_related_party_balances_in_one_table(tmp_path):
+    table = [
+        "项目名称|关联方|期末余额",
+        "应收账款|北坡种业|40.00",
+        "应付账款|北坡种业|25.00",
+        "预付款项|南湾机电|7.00",
+    ]
+    topics = note(tmp_path, "关联方应收应付款项", table)
+    expected = [("北坡种业", "accounts_receivable", 40), ("南湾机电", "prepayments", 7)]
+    assert topics.lines("related_party_receivables", "label", "name") == expected
+    assert topics.sum("related_party_payables", "amount") == 25
+
+
+def test_guarantees_from_the_exchange_s_form(tmp_path):
+    form = [
+        "担保对象名称|担保额度|担保类型|实际担保金额",
+        "北坡种业|900.00|连带责任|300.00",
+        "报告期末已审批的对外担保额度合计（A3）|900.00|报告期末担保余额合计|300.00",
+        "报告期末已审批的担保额度合计|900.00|担保总额|300.00",
+    ]
+    assert note(tmp_path, "重大担保", form).lines("guarantees", "name") == [("third_parties", 300)]
 
 
 def test_a_fact_has_its_note_as_its_topic(tmp_path):
@@ -109,8 +166,6 @@ def test_a_fact_has_its_note_as_its_topic(tmp_path):
 
 
 def test_a_user_adds_a_category(tmp_path, monkeypatch, request):
-    from finnote_pipeline import vocabulary
-
     (tmp_path / "words.toml").write_text("[topics.names.inventory]\ncells = ['电池片']\n", encoding="utf-8")
     monkeypatch.setenv("FINNOTE_VOCABULARY", str(tmp_path))
     vocabulary.reload()

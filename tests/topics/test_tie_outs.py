@@ -63,13 +63,17 @@ def test_a_line_that_fails_its_own_sum_does_not_take_its_note_along(tmp_path):
 
 
 def test_a_table_of_only_the_large_items_need_not_tie(tmp_path):
-    topics = read(tmp_path, {"应付账款": ["账龄超过1年的重要应付账款：", [BALANCES, "甲|10.00|", "乙|20.00|", "合计|30.00|"]]})
+    topics = read(
+        tmp_path, {"应付账款": ["账龄超过1年的重要应付账款：", [BALANCES, "甲|10.00|", "乙|20.00|", "合计|30.00|"]]}
+    )
     assert not topics.quarantined
 
 
 def test_a_table_that_ties_to_nothing_may_still_be_too_large(tmp_path):
     table = ["关联方|本期发生额", "北坡种业|52,000.00"]
-    topics = read(tmp_path, {"关联交易情况": ["出售商品情况表", WAN, table]}, [*LINES, "资产总计|900,000.00|800,000.00"])
+    topics = read(
+        tmp_path, {"关联交易情况": ["出售商品情况表", WAN, table]}, [*LINES, "资产总计|900,000.00|800,000.00"]
+    )
     assert "关联交易情况" in topics.held_back()
 
 
@@ -102,7 +106,12 @@ def test_a_table_that_ties_to_nothing_may_still_be_too_large(tmp_path):
             "递延所得税资产|70.00|",
             [
                 "（1）未经抵销的递延所得税资产",
-                ["项目|可抵扣暂时性差异|递延所得税资产", "坏账准备|300.00|75.00", "可抵扣亏损|100.00|25.00", "合计|400.00|100.00"],
+                [
+                    "项目|可抵扣暂时性差异|递延所得税资产",
+                    "坏账准备|300.00|75.00",
+                    "可抵扣亏损|100.00|25.00",
+                    "合计|400.00|100.00",
+                ],
                 "（2）以抵销后净额列示的递延所得税资产或负债",
                 ["项目|期末互抵金额|抵销后期末余额", "递延所得税资产|30.00|70.00"],
             ],
@@ -122,7 +131,11 @@ def test_what_stands_between_a_note_and_its_line(tmp_path, topic, title, line, p
 
 
 def test_figures_that_may_rightly_differ_only_go_to_review(tmp_path):
-    flows = ["经营活动产生的现金流量净额|5.00|", "支付的各项税费|3.00|", "期末现金及现金等价物余额|80,000.00|"]
+    flows = [
+        "五、现金及现金等价物净增加额|9,000.00|",
+        "加：期初现金及现金等价物余额|71,000.00|",
+        "六、期末现金及现金等价物余额|80,000.00|",
+    ]
     topics = read(tmp_path, {}, [*LINES, "固定资产|900,000.00|8,000.00"], cash_flow=flows)
     assert sorted(check.kind for check in topics.failed) == ["cash_equivalents", "year_on_year"]
     assert not topics.quarantined
