@@ -10,7 +10,7 @@ from finnote_pipeline.topics.definitions import Topic, topics
 from finnote_pipeline.topics.note_lines import misscaled_totals, note_comparisons
 from finnote_pipeline.topics.notes import Notes
 from finnote_pipeline.topics.plausibility import cash_against_equivalents, larger_than_the_company, year_on_year
-from finnote_pipeline.topics.statements import MEASURE, STATEMENTS, read_statement
+from finnote_pipeline.topics.statements import MEASURE, STATEMENTS, read_statement, split_combined_lines
 from finnote_pipeline.topics.strips import is_money, when
 from finnote_pipeline.topics.tie_outs import Comparison, Figures, Judge
 
@@ -46,9 +46,10 @@ def standardize(identity: Identity, sections: list[Section], sums: list[Check]) 
 def _statement_items(statement: str, sections: list[Section], figures: Figures) -> list[Item]:
     items = _mentions(statement, [s for s in sections if s.table.context.statement == statement])
     for breakdown in read_statement(statement, sections, figures.sums):
-        items += breakdown.items(statement)
         for line in breakdown.lines:
             figures.add(line.name, breakdown.when, line.figures[MEASURE])
+        split_combined_lines(breakdown, figures.notes)
+        items += breakdown.items(statement)
     return items
 
 
@@ -70,7 +71,8 @@ def _topic_items(topic: Topic, figures: Figures, comparisons: list[Comparison]) 
 def _signs_of_disclosure(
     topic: Topic, candidates: list[Section], choices: list[Choice], figures: Figures
 ) -> list[Item]:
-    titled = [section for section in candidates if topic.entry("title") and not is_partial(topic, section)]
+    is_specific = topic.entry("title") or topic.reader == "ageing"
+    titled = [section for section in candidates if is_specific and not is_partial(topic, section)]
     read = [choice.breakdown.sections[0] for choice in choices]
     items = _mentions(topic.name, [*read, *titled, *figures.notes.hinting(topic)])
     if topic.implied and figures.notes.by_name:

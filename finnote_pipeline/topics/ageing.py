@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from finnote_pipeline.layout.numerals import small_number
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown, agree, cell
+from finnote_pipeline.topics.breakdown import Breakdown, agree, amount, cell
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.leaves import filled, is_total
 from finnote_pipeline.topics.lists import assemble, measure_headers, own_lines, strip_to_line
@@ -44,6 +44,8 @@ def read_ageing(topic: Topic, section: Section) -> Iterator[Breakdown]:
 
 
 def label_to_months(label: str) -> Range | None:
+    if words("topics.overdue").search(fold(label)):
+        return None
     text = words("topics.age_padding").sub("", fold(label))
     for spelling, number in entry("topics.age_spellings").items():
         text = text.replace(spelling, number)
@@ -93,7 +95,7 @@ def _finest(ranges: dict[Strip, Range], gross: int) -> list[Strip]:
             own = _without_repeats(by_range[months], gross)
             inner = list(leaves([other for other in within if _holds(months, other)]))
             terms = [[term for strip in group for term in cell(strip, gross)] for group in (own, inner)]
-            yield from inner if inner and agree(*terms) else own
+            yield from inner if inner and (agree(*terms) or not amount(terms[0])) else own
 
     return sorted(leaves(list(by_range)), key=lambda strip: strip.index)
 

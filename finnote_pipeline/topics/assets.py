@@ -11,7 +11,7 @@ from finnote_pipeline.topics.labels import closest_name, spelling, whole_name
 from finnote_pipeline.topics.leaves import is_total
 from finnote_pipeline.topics.lists import UNALLOCATED, leaves_and_total, line_name, read_list
 from finnote_pipeline.topics.movements import add_movements, is_balance, period_of, roll_forwards
-from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, when
+from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, side_by_side, when
 
 COST, DEPRECIATION, IMPAIRMENT, CARRYING = "cost", "accumulated_depreciation", "impairment", "carrying_amount"
 BEFORE_IMPAIRMENT = "before_impairment"
@@ -68,7 +68,7 @@ def _is_plain_balance(block: _Block, step: Strip) -> bool:
 def _schedules(topic: Topic, sections: list[Section]) -> Iterator[list[_Block]]:
     """The blocks of each schedule. A schedule starts with its cost, and may run over several tables."""
     schedule: list[_Block] = []
-    for section in sections:
+    for section in side_by_side(sections):
         for block in _blocks(topic, section):
             if block.measure == COST and schedule:
                 yield schedule

@@ -5,25 +5,33 @@ from collections.abc import Iterator
 
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown, Line, amount, holds, signed
-from finnote_pipeline.topics.labels import whole_name
+from finnote_pipeline.topics.breakdown import Breakdown, Line, agree, amount, holds, signed
+from finnote_pipeline.topics.labels import says, whole_name
+from finnote_pipeline.topics.notes import Notes
 from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns, when
 from finnote_pipeline.vocabulary import entry
 
 STATEMENTS = ("balance_sheet", "income_statement", "cash_flow")
 MEASURE = "value"
 MIN_CONCEPTS = 3  # fewer are a summary under a statement's title
+FULLER = 1.5
 
 
 def read_statement(statement: str, sections: list[Section], sums: list[Check]) -> list[Breakdown]:
-    """For each scope and period, the fullest statement of that kind."""
+    """For each scope and period, the first statement of that kind, unless a later one is much fuller."""
     best: dict[When, Breakdown] = {}
     for run in _runs([section for section in sections if section.table.context.statement == statement]):
         for breakdown in _read_run(statement, run):
-            if len(breakdown.lines) > (len(best[breakdown.when].lines) if breakdown.when in best else MIN_CONCEPTS - 1):
+            earlier = len(best[breakdown.when].lines) if breakdown.when in best else 0
+            if len(breakdown.lines) >= max(MIN_CONCEPTS, FULLER * earlier):
                 best[breakdown.when] = breakdown
+    labels = [
+        row.label for section in sections for row in rows_and_columns(section)[0] if any(map(row.value, row.facts))
+    ]
     for breakdown in best.values():
         _give_natural_signs(statement, {line.name: line for line in breakdown.lines}, sums)
+        if breakdown.when.scope == "consolidated":
+            breakdown.lines += _stand_ins({line.name: line for line in breakdown.lines}, labels)
     return list(best.values())
 
 
@@ -65,6 +73,31 @@ def _add(lines: dict[str, Line], line: Line) -> None:
         lines[first_of_two] = lines.pop(line.name)
         lines[first_of_two].name = first_of_two
     lines.setdefault(line.name, line)
+
+
+def _stand_ins(lines: dict[str, Line], labels: list[str]) -> Iterator[Line]:
+    """If no statement speaks of minorities, all of equity and profit is the parent's, though no line says so."""
+    for concept, source in entry("topics.stand_ins").items():
+        if concept not in lines and source in lines and not says(f"topics.no_stand_in.{concept}", *labels):
+            yield Line(concept, lines[source].label, lines[source].figures)
+
+
+def split_combined_lines(breakdown: Breakdown, notes: Notes) -> None:
+    """The 2018 format joins notes and accounts receivable, and payable. Their notes give the parts."""
+    lines = {line.name: line for line in breakdown.lines}
+    for combined, names in entry("topics.combined").items():
+        if combined not in lines or lines.keys() & set(names):
+            continue
+        for section in notes.sections((combined,)):
+            parts = [
+                Line(name, fact.row_path[-1], {MEASURE: [(fact, 1)]})
+                for fact in section.facts.values()
+                if fact.row_path and when(fact) == breakdown.when
+                if (name := whole_name("topics.concepts.balance_sheet", fact.row_path[-1])) in names
+            ]
+            if parts and agree([part.figures[MEASURE][0] for part in parts], lines[combined].figures[MEASURE]):
+                breakdown.lines += parts
+                break
 
 
 def _attach_cash_balances(lines: dict[When, dict[str, Line]]) -> None:

@@ -11,7 +11,7 @@ from finnote_pipeline.normalization.numbers import read_number
 from finnote_pipeline.topics.breakdown import Breakdown, Terms, agree, amount, holds, rounding, signed
 from finnote_pipeline.topics.definitions import Tie, Topic
 from finnote_pipeline.topics.labels import says
-from finnote_pipeline.topics.notes import Notes
+from finnote_pipeline.topics.notes import Notes, titles
 from finnote_pipeline.topics.strips import When, is_money, when
 from finnote_pipeline.vocabulary import entry
 
@@ -109,14 +109,17 @@ class Figures:
         return ([term for part in chosen for term in part] for chosen in product(*choices))
 
     def _parts(self, topic: Topic, name: str, period: When) -> Iterator[Fact]:
-        """Where a part is printed: as a statement line, or in a row or a column of the note."""
+        """Where a part is printed: as a statement line, or in the note as a row or the total of a column or a table."""
         yield from (fact for fact, _ in self.known.get((name, period), ()))
         part = entry("topics.parts").get(name, {})
         for section in self.notes.sections(topic.notes) if part else ():
             rows = {row.index for row in section.rows if says(f"topics.parts.{name}.row", row.label)}
-            columns = set()
-            if "column" in part:
-                columns = {c.index for c in section.columns if says(f"topics.parts.{name}.column", *c.path)}
+            all_of_it = "title" in part and says(f"topics.parts.{name}.title", *titles(section))
+            columns = {
+                column.index
+                for column in section.columns
+                if all_of_it or ("column" in part and says(f"topics.parts.{name}.column", *column.path))
+            }
             for (row, column), fact in section.facts.items() if rows or columns else ():
                 wanted = row in rows or (column in columns and (fact.is_total or len(section.rows) <= 2))
                 if wanted and when(fact) == period and is_money(fact):

@@ -31,6 +31,19 @@ def test_fixed_assets_with_classes_in_the_rows(tmp_path):
     assert [topics.sum("fixed_assets_movements", measure) for measure in measures[:2]] == [100, 50]
 
 
+def test_a_schedule_too_wide_for_its_page(tmp_path):
+    def part(*classes):
+        labels = ["项目", "一、账面原值", "期末余额", "二、累计折旧", "期末余额"]
+        columns = [(name, "", cost, "", depreciation) for name, cost, depreciation in classes]
+        return ["|".join(cells) for cells in zip(labels, *columns, strict=True)]
+
+    left = part(("房屋及建筑物", "700.00", "140.00"), ("机器设备", "200.00", "90.00"))
+    right = part(("运输工具", "100.00", "20.00"), ("合计", "1,000.00", "250.00"))
+    topics = note(tmp_path, "固定资产", left, "其余各类如下：", right, balance=["固定资产|750.00|"])
+    assert [line[0] for line in topics.lines("fixed_assets", "name")] == ["buildings", "machinery", "vehicles"]
+    assert topics.breakdown("fixed_assets").ties
+
+
 def test_an_allowance_given_only_as_a_whole_is_not_spread(tmp_path):
     table = [
         BALANCES,

@@ -43,6 +43,19 @@ def test_a_bank_prints_its_costs_in_brackets(tmp_path):
     assert [lines[concept] for concept in costs] == [400, 150, 100, 60]
 
 
+def test_without_minorities_all_profit_is_the_parent_s(tmp_path):
+    rows = ["营业收入|900.00|", "减：营业成本|700.00|", "净利润|200.00|"]
+    assert income(tmp_path, *rows)["net_profit_attributable_to_parent"] == 200
+    assert "net_profit_attributable_to_parent" not in income(tmp_path, *rows, "少数股东损益|20.00|")
+
+
+def test_a_combined_line_is_split_by_its_note(tmp_path):
+    table = ["项目|期末余额", "应付票据|300.00", "应付账款|700.00", "合计|1,000.00"]
+    report = annual({"应付票据及应付账款": [table]}, ["应付票据及应付账款|1,000.00|"])
+    lines = dict(Topics(report, tmp_path).lines("balance_sheet", "name"))
+    assert (lines["notes_payable"], lines["accounts_payable"]) == (300, 700)
+
+
 def test_an_ifrs_balance_sheet_with_unlabelled_totals(tmp_path):
     report = Report().lines("Larkfield Tools plc", "Annual Report 2024", "for the year ended 31 December 2024")
     report.new_page().heading("Consolidated statement of financial position").borderless(
