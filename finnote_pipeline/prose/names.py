@@ -36,6 +36,7 @@ class Name:
     path: tuple[str, ...] = ()  # outermost first; empty where the clause gives another measure of the last item
     measure: str = ""
     subject: tuple[str, ...] = ()  # what the words further back are about, for an item that has no name of its own
+    entity: str = ""  # 本集团 or "Company", where the sentence gives the amount for each
     only_qualifies: bool = False  # "and $8 million for Birch" goes on with the subject before it
 
 

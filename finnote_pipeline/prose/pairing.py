@@ -18,7 +18,8 @@ def pair_names(clause: Clause, name: Name, namer: Namer) -> list[Name] | None:
     own = namer.pieces(clause.before)[-1]
     both = namer.grammar.group_and_parent.search(own.folded) if len(clause.series) == 2 else None
     if both and is_paired(clause) and not _joints(own.folded[both.end() :], namer.grammar):
-        return [Name((*name.path, own.printed[slice(*both.span(index))]), name.measure) for index in (1, 2)]
+        entities = [own.printed[slice(*both.span(index))] for index in (1, 2)]
+        return [Name((*name.path, entity), name.measure, entity=entity) for entity in entities]
     shared, measure = namer.split_measure(namer.trim(own))
     for phrase in _nearby_phrases(clause, shared, namer):
         if items := _split_list(phrase, len(clause.series), namer):

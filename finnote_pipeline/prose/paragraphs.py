@@ -238,6 +238,7 @@ def _item_shape(paragraph: _Paragraph) -> str | None:
     """The punctuation of a list item's mark, if the paragraph is an item of one sentence."""
     text = fold_in_place(paragraph.text)
     mark = words("prose.item_mark").match(text)
-    if mark is None or words("prose.second_sentence").search(text, mark.end()):
+    is_heading = paragraph.rows[0].line.is_heading and paragraph.end.isalpha() and not words("prose.hint").search(text)
+    if mark is None or is_heading or words("prose.second_sentence").search(text, mark.end()):
         return None
     return "".join(character for character in mark[0] if not (character.isalnum() or character.isspace())) or "1"

@@ -47,14 +47,15 @@ class SentenceReader:
         if clause.has(Kind.EQUIVALENT) and len(self.last) == count:
             pairs = zip(clause.series, self.last, strict=True)
             return [as_equivalent(amount, clause, twin, self.text) for amount, twin in pairs]
-        name = self.namer.name(clause)
+        name, words = self.namer.name(clause), self.namer.words_around(clause)
+        name = self._of_parent(name, clause) or name
         self.last = self._refers_to(clause, name)
         by_time = count > 1 and len(time.whens) == count and not clause.range_word
         one_item = by_time or bool(clause.range_word) or count == 1
         names = [name] * count if one_item else self._names(clause, name, time.single)
         doubt = AMBIGUOUS if time.is_doubtful or names is None or (len(time.whens) > 1 and not one_item) else ""
         names = names or [name] * count
-        items, words = self._items(clause, names, one_item), self.namer.words_around(clause)
+        items = self._items(clause, names, one_item)
         series = []
         for index, (amount, item, own) in enumerate(zip(clause.series, items, names, strict=True)):
             when = time.whens[index] if by_time else time.single
@@ -63,9 +64,21 @@ class SentenceReader:
                 _go_on_from(earlier, mention)
             if clause.range_word and index:
                 mention.measure = f"{mention.measure} {clause.range_word}".strip()
-            mention.scope = None if own is name else named_scope("".join(own.path[-1:]))
+            mention.scope = named_scope(own.entity)
             series.append(mention)
         return series
+
+    def _of_parent(self, name: Name, clause: Clause) -> Name | None:
+        """本集团…100元；本行…90元 says the same thing of the group and then of its parent."""
+        own = self.namer.pieces(clause.before)[-1]
+        subject = self.grammar.parent_alone.match(own.folded)
+        if subject is None:
+            return None
+        for mention in self.mentions:
+            if self.grammar.group_alone.match(mention.words) and name.path in ((), mention.item.path):
+                entity = own.printed[slice(*subject.span(1))]
+                return Name((*mention.item.path, entity), name.measure or mention.measure, entity=entity)
+        return None
 
     def _refers_to(self, clause: Clause, name: Name) -> list[Mention]:
         """The amounts whose items a clause with no name of its own speaks of. Mostly they are the last."""

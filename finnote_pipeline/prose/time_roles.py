@@ -95,7 +95,8 @@ class TimeRoles:
             if not self.text.grammar.is_chinese and (chosen or standing.nature == "stock"):
                 return self._is_in_remark(named, chosen)
         weaker_than_balance = standing.nature == "stock" and first.nature != "stock" and not first.is_relative
-        is_weaker = weaker_than_balance or (first.is_event and not standing.is_event)
+        weaker_than_day = first.is_year and standing.is_event and not self._opens_phrase(named)
+        is_weaker = weaker_than_balance or weaker_than_day or (first.is_event and not standing.is_event)
         return is_weaker and not stopped and self._describes(named.end, named.phrase_end)
 
     def _opens_phrase(self, named: NamedTime) -> bool:
@@ -158,9 +159,11 @@ class TimeRoles:
         found = self._find(self.without_other_times(tokens))
         if not found:
             return None
-        named = found[0]
-        follows_amount = any(token.kind is Kind.AMOUNT and token.start < named.start for token in tokens)
-        if not follows_amount and grammar.before_opening_time.fullmatch(folded, 0, named.start):
+        stops = [token.end for token in tokens if token.kind is Kind.STOP and token.end <= found[-1].start]
+        start = max((stop for stop in stops if folded.count("(", 0, stop) == folded.count(")", 0, stop)), default=0)
+        named = next(named for named in found if named.start >= start)
+        follows_amount = any(token.kind is Kind.AMOUNT and start <= token.start < named.start for token in tokens)
+        if not follows_amount and grammar.before_opening_time.fullmatch(folded, start, named.start):
             return named.whens
         is_recent = self.calendar.previous_start <= named.first.start <= self.calendar.current.end
         is_alone = len(found) == len(named.whens) == 1 and "(" not in folded[: named.start][-CUE_REACH:]

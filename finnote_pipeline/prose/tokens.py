@@ -88,10 +88,10 @@ def _between(text: str, start: int, stop: int, grammar: Grammar) -> Iterator[Tok
 def _amounts(text: str, grammar: Grammar) -> list[Amount]:
     found: list[Amount] = []
     bare: list[Amount] = []  # numbers with no unit, since the last amount
-    titles = [match.span() for match in grammar.title.finditer(text)]
+    quoted = [match.span() for match in grammar.quoted.finditer(text)]
     for number in _NUMBER.finditer(text):
         floor = found[-1].end if found else 0
-        if number.start() < floor or any(left < number.start() < right for left, right in titles):
+        if number.start() < floor or any(left <= number.start() < right for left, right in quoted):
             continue
         amount = _read_amount(text, number, floor, grammar)
         if amount is None:

@@ -159,3 +159,12 @@ def test_an_items_number_is_not_an_amount(facts_of):
 def test_the_date_of_a_base_figure_does_not_date_the_rest(facts_of):
     facts = facts_of("根据2024年5月20日股东大会决议，以公司2024年3月31日的总股本900万股为基数，派发现金股利300万元。")
     assert [fact.period_end for fact in facts] == [date(2024, 3, 31), END]
+
+
+def test_the_same_thing_said_of_the_parent_is_the_parents(facts_of):
+    facts = facts_of("于2023年度本集团向服务计划支付购股成本47万元；于2023年度本行向服务计划支付购股成本45万元。")
+    assert [(fact.scope, fact.period_end) for fact in facts] == [("consolidated", BEFORE), ("parent", BEFORE)]
+
+
+def test_an_exchange_rate_is_no_amount(facts_of):
+    assert [fact.value for fact in facts_of("按1港元兑人民币0.88元计算，应付股息为78万港元。")] == [780_000]
