@@ -10,6 +10,7 @@ from finnote_pipeline.prose.names import Namer
 from finnote_pipeline.prose.times import When
 from finnote_pipeline.prose.tokens import Amount, Kind, Text, Token
 from finnote_pipeline.semantics.scope import named_scope
+from finnote_pipeline.vocabulary import fold
 
 _Member = tuple[Clause, Amount]
 
@@ -110,9 +111,10 @@ class AsideReader:
         return members, []
 
     def _like(self, twin: Mention, when: When) -> When:
-        """A bare year beside six months means those months a year before."""
-        if when.is_year and twin.when and not twin.when.is_event and twin.when.nature == "flow":
-            return replace(self.dater.calendar.in_year_of(twin.when, when), label=when.label)
+        """A bare year beside "six months ended" means those months a year before."""
+        own = twin.when
+        if when.is_year and own and not own.is_event and self.text.grammar.period_ended.search(fold(own.label)):
+            return replace(self.dater.calendar.in_year_of(own, when), label=when.label)
         return when
 
     def _has_rival(self, first: Mention, alike: list[Mention], compared: Amount) -> bool:

@@ -29,6 +29,9 @@ class Dater:
     def date(self, clauses: list[Clause], inherited: list[When]) -> list[ClauseTime]:
         """A time after the amounts is theirs. A time before them holds until another takes its place."""
         trailing = [self.roles.trailing(clause) for clause in clauses]
+        for index, clause in enumerate(clauses[1:]):
+            if clause.before and self.text.grammar.restating.match(self.text.folded, clause.before[0].start):
+                trailing[index] = trailing[index] or trailing[index + 1]  # $9 million, or $0.02 a share, in 2023
         governing: list[list[When]] = []
         for clause, leading, own in zip(clauses, self._leading_times(clauses, trailing), trailing, strict=True):
             if governing and not own and _is_part(clause) and not clause.has(Kind.TIME):

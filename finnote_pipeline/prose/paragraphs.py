@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from finnote_pipeline.detection.cells import is_superscript
-from finnote_pipeline.layout.figures import is_dash, is_figure
 from finnote_pipeline.layout.headings import without_continuation
 from finnote_pipeline.model.document import Document, Line, PageFlow
 from finnote_pipeline.model.page import Span
@@ -122,7 +121,7 @@ def _measure(page: PageFlow) -> dict[int, _Row]:
 def _is_table_row(line: Line) -> bool:
     """A figure that stands apart belongs to a table that was not found, not to a sentence."""
     return len(line.spans) > 1 and any(
-        right.x0 - left.x1 > COLUMN_GAP * right.size and (is_figure(right.text) or is_dash(right.text))
+        right.x0 - left.x1 > COLUMN_GAP * right.size and not any(map(str.isalpha, right.text))
         for left, right in pairwise(line.spans)
     )
 

@@ -1,6 +1,7 @@
 """Give each amount of a sentence its item, measure and time."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from finnote_pipeline.prose.asides import AsideReader, as_equivalent
 from finnote_pipeline.prose.clauses import Clause, parse_clauses
@@ -44,7 +45,7 @@ class SentenceReader:
 
     def _read_clause(self, clause: Clause, time: ClauseTime) -> list[Mention]:
         count = len(clause.series)
-        if clause.has(Kind.EQUIVALENT) and len(self.last) == count:
+        if len(self.last) == count and self._is_equivalent(clause):
             pairs = zip(clause.series, self.last, strict=True)
             return [as_equivalent(amount, clause, twin, self.text) for amount, twin in pairs]
         name, words = self.namer.name(clause), self.namer.words_around(clause)
@@ -67,6 +68,11 @@ class SentenceReader:
             mention.scope = named_scope(own.entity)
             series.append(mention)
         return series
+
+    def _is_equivalent(self, clause: Clause) -> bool:
+        """折合 after a name of its own gives a new item's amount, not the last one's in another currency."""
+        words = list(takewhile(lambda token: token.kind is not Kind.EQUIVALENT, clause.before))
+        return len(words) < len(clause.before) and not self.namer.trim(self.namer.pieces(words)[-1])
 
     def _of_parent(self, name: Name, clause: Clause) -> Name | None:
         """本集团…100元；本行…90元 says the same thing of the group and then of its parent."""

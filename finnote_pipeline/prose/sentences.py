@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from finnote_pipeline.model.table import Context
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.names import Namer
 from finnote_pipeline.prose.passages import Passage
@@ -10,11 +11,12 @@ from finnote_pipeline.prose.reading import SentenceReader
 from finnote_pipeline.prose.time_roles import TimeRoles
 from finnote_pipeline.prose.times import Calendar, When
 from finnote_pipeline.prose.tokens import Amount, Kind, Text, Token, tokenize
-from finnote_pipeline.vocabulary import fold_in_place, words
+from finnote_pipeline.vocabulary import fold, fold_in_place, words
 
 MAX_SENTENCE_LENGTH = 6000
 MAX_AMOUNTS = 200
-LOOK_BACK = 3  # sentences whose time a later one may take
+MAX_TITLE_LENGTH = 50
+LOOK_BACK = 6  # sentences whose time a later one may take
 DENSE = 3  # amounts that make a sentence a table, whatever it is about
 
 
@@ -38,14 +40,22 @@ def read_sentences(passage: Passage, calendar: Calendar, in_notes: bool) -> Iter
     ends = [match.end() for match in grammar.sentence_end.finditer(passage.text)]
     starts = [0, *ends]
     texts = [Text(folded[a:b], passage.text[a:b], grammar) for a, b in zip(starts, [*ends, len(folded)], strict=True)]
-    fallback = (passage.row_label,) if passage.row_label else passage.context.headings[-1:]
+    fallback = (passage.row_label,) if passage.row_label else _title(passage.context)
     for index, text in enumerate(texts):
         if not _is_candidate(text, in_notes) or not _states_amounts(tokens := tokenize(text), text):
             continue
-        earlier = [Text(fold_in_place(passage.lead_in), passage.lead_in, grammar), *texts[:index][-LOOK_BACK:]]
+        earlier = [
+            Text(fold_in_place(passage.lead_in), passage.lead_in, grammar),
+            *texts[max(index - LOOK_BACK, 0) : index],
+        ]
         inherited = _column_times(passage) or _inherited_time(earlier, calendar)
         if mentions := SentenceReader(text, tokens, calendar, fallback).read(inherited):
             yield Sentence(passage, text, starts[index], mentions, passage.row_label or Namer(text).heading(tokens))
+
+
+def _title(context: Context) -> tuple[str, ...]:
+    """The innermost heading that is a name. The first line of a numbered sentence may pass for a heading too."""
+    return tuple(title for title in context.headings if len(title) <= MAX_TITLE_LENGTH and "," not in fold(title))[-1:]
 
 
 def _is_candidate(text: Text, in_notes: bool) -> bool:

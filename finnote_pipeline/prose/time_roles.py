@@ -8,6 +8,7 @@ from finnote_pipeline.prose.times import Calendar, When, time_series
 from finnote_pipeline.prose.tokens import Kind, Text, Token
 
 CUE_REACH = 40
+YEARS_REPORTED = 3
 _PAUSES = (Kind.COMMA, Kind.STOP, Kind.COLON, Kind.PARTS)
 
 
@@ -143,15 +144,18 @@ class TimeRoles:
         folded, _, grammar = self.text
         if before and not before.first.is_event and not self._describes(before.end, len(folded)):
             return False
+        if before is None and named.first.nature == "stock" and not named.first.is_relative:
+            return True
         is_adverb = grammar.before_trailing_time.search(folded[amounts_end : named.start + 1]) is not None
         return is_adverb and not named.first.is_event and not self._describes(named.end, len(folded))
 
     def _is_the_amounts(self, named: NamedTime, amounts_end: int, before: NamedTime | None) -> bool:
-        """Not if two things speak against it: another time before, a relative clause between, an event's date."""
+        """Not if two things speak against it: another time before, a relative clause between, an event or old year."""
         folded, _, grammar = self.text
         first, is_remark = named.first, grammar.relative_clause.search(folded, amounts_end, named.start) is not None
         is_ahead = self.calendar.current.end < first.start < first.end
-        return not is_ahead and sum((before is not None, is_remark, first.is_event)) < 2
+        is_old = first.end.year < self.calendar.current.end.year - YEARS_REPORTED
+        return not is_ahead and sum((before is not None, is_remark, first.is_event or is_old)) < 2
 
     def handed_on(self, tokens: list[Token]) -> list[When] | None:
         """The time that the next sentence may still be about. None if this one is silent on time."""
@@ -160,11 +164,15 @@ class TimeRoles:
         if not found:
             return None
         stops = [token.end for token in tokens if token.kind is Kind.STOP and token.end <= found[-1].start]
-        start = max((stop for stop in stops if folded.count("(", 0, stop) == folded.count(")", 0, stop)), default=0)
+        start = max((stop for stop in stops if not _is_bracketed(folded, stop)), default=0)
         named = next(named for named in found if named.start >= start)
         follows_amount = any(token.kind is Kind.AMOUNT and start <= token.start < named.start for token in tokens)
         if not follows_amount and grammar.before_opening_time.fullmatch(folded, start, named.start):
             return named.whens
         is_recent = self.calendar.previous_start <= named.first.start <= self.calendar.current.end
-        is_alone = len(found) == len(named.whens) == 1 and "(" not in folded[: named.start][-CUE_REACH:]
+        is_alone = len(found) == len(named.whens) == 1 and not _is_bracketed(folded, named.start)
         return named.whens if is_recent and is_alone else []
+
+
+def _is_bracketed(text: str, index: int) -> bool:
+    return text.count("(", 0, index) > text.count(")", 0, index)

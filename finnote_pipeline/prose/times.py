@@ -100,6 +100,8 @@ class Calendar:
         if time.quarter or time.half or time.month_range:
             year_end = self.timeline.year_end_in(frame.end.year)  # a 52-week year does not end with a month
             return When(frame.start, year_end if abs(frame.end - year_end) <= WEEK else frame.end, "flow")
+        if year and not self.timeline.is_full_year and grammar.whole_year.search(text):
+            return self.ending_on(self.timeline.year_end_in(year), None)
         flows = grammar.during.search(text) is not None
         return When(frame.start, frame.end, "flow" if flows else None, is_year=bool(year), is_relative=not year)
 

@@ -168,3 +168,8 @@ def test_the_same_thing_said_of_the_parent_is_the_parents(facts_of):
 
 def test_an_exchange_rate_is_no_amount(facts_of):
     assert [fact.value for fact in facts_of("按1港元兑人民币0.88元计算，应付股息为78万港元。")] == [780_000]
+
+
+def test_an_amount_converted_under_a_name_of_its_own_is_a_new_item(facts_of):
+    facts = facts_of("（4）股份支付", "本期收到甲公司股利折合人民币200元，收到乙公司股利折合人民币100元。")
+    assert brief(facts) == [("收到甲公司股利", 200, END), ("收到乙公司股利", 100, END)]
