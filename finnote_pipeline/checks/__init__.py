@@ -7,7 +7,12 @@ from finnote_pipeline.checks.sums import section_to_findings
 from finnote_pipeline.model.fact import Check
 from finnote_pipeline.model.section import Section
 
-_NO_TOTALS = ("roll_forward", "net_of_allowance", "identity")  # balances are summed over items in their turn
+_NO_TOTALS = (
+    "roll_forward",
+    "net_of_allowance",
+    "identity",
+    "difference",
+)  # balances are summed over items in their turn
 
 
 def check_table(sections: list[Section]) -> list[Check]:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from finnote_pipeline.checks.lines import Amount, Line
 from finnote_pipeline.checks.readings import Claim, Reading, Strength, solve
-from finnote_pipeline.checks.signs import is_hinted
 
 MARGIN = {Strength.STATED: 0, Strength.IMPLIED: 6, Strength.POSSIBLE: 11}  # bits of evidence beyond a reading's cost
 DEPARTURE_MARGIN = 3  # for another reading than the labels give
@@ -207,16 +206,15 @@ def _bits(trials: dict[int, Trial]) -> int:
 def _own_readings(
     claim: Claim, common: Reading, held: list[int], tried: dict[Reading, dict[int, Trial]]
 ) -> dict[int, Trial]:
-    """Lanes that hold by another reading. A lost minus must not pass for one, so only hinted lines may turn."""
+    """Lanes that hold by another reading. A lost minus must not pass for one, so a sign that others show stays."""
     own: dict[int, Trial] = {}
     for reading, trials in tried.items():
         if reading is common or _gain(trials, tried[common]) < reading.cost + OWN_READING_MARGIN:
             continue
-        turned = [
-            line for line, one, other in zip(claim.lines, common.signs, reading.signs, strict=False) if one * other < 0
-        ]
-        if reading.cost <= common.cost or all(
-            is_hinted(line) or not any(lane in line.amounts for lane in held) for line in turned
-        ):
-            own |= {lane: trial for lane, trial in trials.items() if trial.holds and lane not in held}
+        pairs = zip(claim.lines, common.signs, reading.signs, strict=False)
+        turned = [line for line, one, other in pairs if one * other < 0]
+        shown = any(line.amounts[lane].value for line in turned for lane in held if lane in line.amounts)
+        lanes = {lane: trial for lane, trial in trials.items() if trial.holds and lane not in held}
+        if not shown or len(lanes) > 1:
+            own |= lanes
     return own

@@ -17,6 +17,7 @@ class Label(NamedTuple):
     sign: int = 0  # what it says outright: add (1) or less (-1)
     deducts: bool = False  # it names a cost, a decrease or an allowance, which may be printed without a minus
     either_sign: bool = False
+    offsets: bool = False  # it may be taken off even in a plain list, as interest income is in finance costs
     moves: bool = False  # it names a movement in a balance
     of_which: bool = False
     announces: bool = False  # it ends in a colon
@@ -79,6 +80,7 @@ def read_label(printed: str) -> Label:
         sign,
         deducts=not signed and words("totals.deduction").search(text) is not None,
         either_sign=words("totals.either_sign").search(text) is not None,
+        offsets=not signed and words("totals.offset").search(text) is not None,
         moves=edge is None and words("totals.movement").search(text) is not None,
         of_which=of_which is not None,
         announces=whole.endswith(":"),

@@ -96,6 +96,7 @@ def _changed(
         (effect, change)
         for change in changes
         if (effect := sum(values[at] * (_new_sign(signs[at], change) - signs[at]) for at in change.places))
+        and not _doubles_a_minus(change, signs, values)
     ]
     effects.sort()
     sizes = [effect for effect, _ in effects]
@@ -116,6 +117,11 @@ def _changed(
             for second in closing(gap - effect, count):
                 if first.places[-1] < second.places[0]:
                     yield Reading(cost + first.cost + second.cost, _apply(_apply(signs[:count], first), second))
+
+
+def _doubles_a_minus(change: Change, signs: Signs, values: list[int]) -> bool:
+    """Reports print deductions without a minus, but never additions with one."""
+    return change.action == TURN and all(signs[at] > 0 >= values[at] for at in change.places)
 
 
 def _new_sign(sign: int, change: Change) -> int:

@@ -11,10 +11,10 @@ FREE_CHANGE_COST = 6
 MAX_RUN = 12
 
 
-def sign_schemes(lines: list[Line], *, deducting: bool) -> list[Reading]:
-    """For lines in printed order. `deducting` says that costs and decreases are likely to be taken off."""
+def sign_schemes(lines: list[Line], *, deducting: bool, plain: bool = False) -> list[Reading]:
+    """For lines in printed order. Costs and decreases are likely to be taken off if `deducting`, and not if `plain`."""
     said = [line.label.sign or 1 for line in lines]
-    meant = [line.label.sign or (-1 if line.label.deducts else 1) for line in lines]
+    meant = [line.label.sign or (-1 if (line.label.offsets if plain else line.label.deducts) else 1) for line in lines]
     ordered = [meant, _carried(lines), said] if deducting else [said, _carried(lines), meant]
     ordered.append([1] * len(lines))
     unique = dict.fromkeys(
@@ -58,10 +58,10 @@ def _changes(lines: list[Line], free_signs: bool) -> Iterator[tuple[int, range, 
                 yield HINTED_CHANGE_COST, alone, 1
                 if (stop := _run_end(lines, at)) > at + 1:
                     yield HINTED_CHANGE_COST, range(at, stop), 1
-                if is_hinted(line):
+                if _is_hinted(line):
                     yield HINTED_CHANGE_COST, alone, -1
             continue
-        if is_hinted(line):
+        if _is_hinted(line) if free_signs else (label.sign < 0 or label.offsets):
             yield HINTED_CHANGE_COST, alone, TURN
         elif free_signs and not line.edge:
             yield FREE_CHANGE_COST, alone, TURN
@@ -73,7 +73,7 @@ def _changes(lines: list[Line], free_signs: bool) -> Iterator[tuple[int, range, 
                 yield HINTED_CHANGE_COST + 1, range(at, stop), TURN
 
 
-def is_hinted(line: Line) -> bool:
+def _is_hinted(line: Line) -> bool:
     """Whether reports print such a line with either sign."""
     return line.label.sign < 0 or line.label.deducts or line.label.either_sign
 

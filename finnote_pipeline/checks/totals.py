@@ -9,7 +9,7 @@ from itertools import takewhile
 from finnote_pipeline.checks.balances import roll_forward
 from finnote_pipeline.checks.evidence import Finding, judge
 from finnote_pipeline.checks.lines import Axis, Line
-from finnote_pipeline.checks.readings import Claim, Strength
+from finnote_pipeline.checks.readings import Claim, Reading, Strength
 from finnote_pipeline.checks.signs import allowed_changes, nearest_first, sign_schemes
 from finnote_pipeline.checks.standing import stand_in
 from finnote_pipeline.vocabulary import entry, words
@@ -27,6 +27,8 @@ def fold_totals(lines: list[Line], axis: Axis) -> list[Finding]:
             if (finding := judge(claim)) is None:
                 continue
             findings.append(finding)
+            if claim.kind == "difference":
+                break
             if claim.kind != "roll_forward" or line.edge == "opening":
                 stand_in(finding)
             elif axis.across:
@@ -66,20 +68,28 @@ def _sum_claim(total: Line, stack: list[Line], axis: Axis) -> Claim | None:
             nearest_first(sign_schemes(lines, deducting=False)),
             skipped=axis.total_lanes,
         )
+    if role == "difference" and axis.across:
+        return _difference_claim(total, stack)
     extents = _extents(total, stack, axis)
     deducting = role in ("net", "result", "difference")
-    plain = role in ("total", "subtotal")
+    plain = total.is_called_total or words("totals.plain_total").fullmatch(total.label.text) is not None
     return Claim(
         kind,
         strength,
         total,
         stack[::-1],
         extents,
-        nearest_first(sign_schemes(stack, deducting=deducting)),
+        nearest_first(sign_schemes(stack, deducting=deducting, plain=plain)),
         allowed_changes(stack, backwards=True, free_signs=not plain),
         blank_is_zero=axis.across and strength is Strength.STATED,
         copies_count=strength is Strength.STATED or role == "blank" or _only_repeats(total, stack[-extents[0][1] :]),
     )
+
+
+def _difference_claim(change: Line, stack: list[Line]) -> Claim | None:
+    """A change between the two columns before it, taken in either order."""
+    schemes = [Reading(0, (-1, 1)), Reading(1, (1, -1))]
+    return Claim("difference", Strength.IMPLIED, change, stack[:-3:-1], [(0, 2)], schemes) if len(stack) > 1 else None
 
 
 def _only_repeats(total: Line, lines: list[Line]) -> bool:

@@ -1,6 +1,9 @@
 """`finnote review` on a drawn report whose inventory note has a misprint and a malformed number."""
 
+import os
+import shutil
 from decimal import Decimal
+from unittest.mock import patch
 
 import pytest
 from drawing import Report
@@ -8,8 +11,9 @@ from homes import column, invoke, rows
 from msgspec.structs import replace
 
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.home import Home
 from finnote_pipeline.pipeline.intake import register
-from finnote_pipeline.pipeline.report import StoredReport
+from finnote_pipeline.pipeline.report import StoredReport, find_report
 from finnote_pipeline.review.applying import apply_decisions
 
 MISPRINT = "9,300.30"  # for 3,300.30
@@ -28,11 +32,20 @@ def draw(folder, unit="元"):
     return report.save(folder)
 
 
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    """Made once, and copied for each test."""
+    folder = tmp_path_factory.mktemp("published")
+    with patch.dict(os.environ):
+        home = Home.open(folder / "home")
+        StoredReport(home, register(home, draw(folder))).republish()
+    return home.root
+
+
 @pytest.fixture
-def report(home, tmp_path):
-    stored = StoredReport(home, register(home, draw(tmp_path)))
-    stored.republish()
-    return stored
+def report(home, published):
+    shutil.copytree(published, home.root, dirs_exist_ok=True)
+    return find_report(home, "report.pdf")
 
 
 def id_of(home, printed, name="fact_id"):
