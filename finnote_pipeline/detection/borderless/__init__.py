@@ -14,7 +14,7 @@ from finnote_pipeline.detection.borderless.sheet import Sheet
 from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.model.table import Grid
 
-WEIGHTS: Path | None = None
+WEIGHTS = Path(__file__).with_name("structure.onnx")
 MAX_NODES = 2500  # the graph takes memory by the square, so a denser page is left to alignment
 MIN_SMALL_FIGURES = 3
 MIN_LINES_OF_WORDS = 3

@@ -206,14 +206,14 @@ def _cuts_after_label(span: Span, words: list[tuple[int, int]], ends: Ends) -> l
 def _opens_with_figure(span: Span, words: list[tuple[int, int]], ends: Ends) -> bool:
     """Whether a remark is set tightly after a number."""
     stop, rest = words[0][1], span.text[words[1][0] :]
-    if kind_of(fold(span.text[:stop])) != Kind.AMOUNT or span.x1 - span.x0 > REMARK_WIDTH * span.size:
+    leading = _LEADING_AMOUNT.match(span.text)
+    if not (leading or kind_of(fold(span.text[:stop])) == Kind.AMOUNT) or span.x1 - span.x0 > REMARK_WIDTH * span.size:
         return False
     is_spaced = span.edges[words[1][0]] - span.edges[stop] > WIDE_SPACE * span.size
     if vocabulary.words("borderless.suffixes").match(rest) or (
         rest[0].isascii() and rest[0].isalpha() and not is_spaced
     ):
         return False
-    leading = _LEADING_AMOUNT.match(span.text)
     return bool(leading and leading[1]) or _ends_column(span, stop, ends)
 
 

@@ -11,7 +11,7 @@ from finnote_pipeline.detection.borderless.sheet import TIGHT, Sheet, TextLine
 from finnote_pipeline.detection.borderless.wrapping import WordColumn
 
 CERTAIN = 12.0
-NETWORK_WEIGHT = 1.0
+NETWORK_WEIGHT = 0.7  # so that wording which leaves no doubt, such as a label ending in "and", prevails
 INTERLEAVED = 0.85  # ems; lines this close overlap, so their cells are set at different heights of one row
 MIN_INDENT = 0.4  # ems
 
