@@ -35,9 +35,8 @@ def split_running(pages: list[Page], spans: list[list[Span]]) -> list[tuple[list
         for lines in edges[index]:
             for depth, line in enumerate(lines):
                 places = seen[_key(line)]
-                repeats = _repeats(places, index, line[0].y1) >= needed or (
-                    depth == 0 and len(places) > len(pages) / 4 > 2
-                )
+                is_everywhere = len(places) > len(pages) / 4 > 2
+                repeats = is_everywhere or _repeats(places, index, line[0].y1) >= needed
                 if not (depth == 0 and _is_page_number(line)) and (not repeats or _is_content(line, len(places))):
                     break
                 running.append(line)

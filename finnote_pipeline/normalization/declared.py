@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.normalization.statement_figures import Numbers, StatementFigures
-from finnote_pipeline.normalization.units import Unit, read_declared_unit
+from finnote_pipeline.normalization.units import Unit, read_currency_name, read_declared_unit
 from finnote_pipeline.vocabulary import fold, words
 
 NEAR_CAPTION_LINES = 3
@@ -29,7 +29,7 @@ def table_unit(section: Section, numbers: Numbers, statements: StatementFigures)
 
 def _places(section: Section) -> list[tuple[str, Iterable[str]]]:
     context = section.table.context
-    first_rows = [row.label for row in section.rows[:2] if not row.has_numbers]
+    first_rows = [row.label for row in section.rows[:2] if not row.has_numbers and not _is_currency_row(row.label)]
     # A long title may wrap in the middle of its unit: "(in" "millions)".
     caption = (*reversed(context.caption), " ".join(context.caption[-NEAR_CAPTION_LINES:]))
     return [
@@ -39,6 +39,11 @@ def _places(section: Section) -> list[tuple[str, Iterable[str]]]:
         ("running_head", context.running),
         ("general", (context.general_unit,)),
     ]
+
+
+def _is_currency_row(label: str) -> bool:
+    """A blank row called 美元 is a line of the table, not its unit."""
+    return read_currency_name(label) is not None and not read_declared_unit(label).scale
 
 
 def _assumed_unit(section: Section, numbers: Numbers, statements: StatementFigures) -> tuple[Unit, str]:

@@ -99,6 +99,8 @@ def read_label_unit(printed: str) -> Unit:
 
 def _unit_in_label(text: str) -> Unit:
     for inner in reversed(_BRACKETED.findall(text)):
+        if words("units.not_in_brackets").fullmatch(inner):  # a footnote mark, or part of a name
+            continue
         if (unit := read_unit_words(inner)) and not (unit.kind == "money" and unit.scale is None):
             return unit
     if (unit := read_unit_words(text)) and not words("units.not_alone").fullmatch(text.strip()):

@@ -23,12 +23,14 @@ class _Open:
 
 def build_hierarchy(section: Section) -> None:
     """Set each row's parent and path."""
+    if not section.rows:
+        return
     stack: list[_Open] = []
     ruled = section.table.method == "ruled"
     by_index = {row.index: row for row in section.rows}
     indents = [row.indent for row in section.rows if row.indent is not None]
     flat = not indents or max(indents) - min(indents) < INDENT_STEP
-    for row in section.rows:
+    for row, following in zip(section.rows, [*section.rows[1:], None], strict=True):
         label = fold(row.labels[0]) if row.labels else ""
         numbering = _numbering(row)
         of_which = words("tables.of_which").match(label) is not None
@@ -36,6 +38,8 @@ def build_hierarchy(section: Section) -> None:
         if section.table.method == "prose":
             parent = by_index.get(section.table.row_parents.get(row.index, -1))
         else:
+            if following and _is_bare_of_which(following) and not numbering:
+                _close_of_which(stack, row)
             _close_finished(stack, entry, label, flat)
             parent = stack[-1].row if stack else None
             if stack and _is_indented(row, stack[-1].row):
@@ -47,6 +51,18 @@ def build_hierarchy(section: Section) -> None:
                 stack.append(entry)
         row.parent = parent.index if parent else None
         row.path = (*parent.path, *row.labels) if parent else row.labels
+
+
+def _is_bare_of_which(row: Row) -> bool:
+    return not row.has_numbers and words("tables.of_which").fullmatch(fold(row.label).rstrip(":")) is not None
+
+
+def _close_of_which(stack: list[_Open], row: Row) -> None:
+    """Templates print 其中： under each class, so a row that has one is no part of the class before it."""
+    for depth, other in enumerate(stack):
+        if _is_bare_of_which(other.row) and not _is_indented(row, other.row):
+            del stack[max(depth - 1, 0) :]
+            return
 
 
 def _numbering(row: Row) -> Numbering | None:
@@ -122,7 +138,12 @@ def _holds(stack: list[_Open], entry: _Open, label: str, flat: bool) -> bool:
         return False  # the rows after 其中：甲 are indented to line up with 甲, and are its siblings
     if words("tables.sign_prefix").match(above) and not above.endswith(":") and not words("tables.bullet").match(label):
         return False
-    if words("tables.sign_prefix").match(label) and top.numbering and top.numbering.style == "chinese" and top.row.has_numbers:
+    if (
+        words("tables.sign_prefix").match(label)
+        and top.numbering
+        and top.numbering.style == "chinese"
+        and top.row.has_numbers
+    ):
         return False  # 减：营业成本 follows 一、营业收入 and is no part of it
     if words("tables.subtotal").search(label) and not top.is_heading:
         return False

@@ -28,9 +28,12 @@ class SectionNatures:
             self.title = None
 
     def of_rows(self, column: Column, frame: Frame) -> tuple[Nature, ...]:
-        if self.statement == "balance_sheet" or words("periods.always_stock").fullmatch(fold("".join(column.path[-1:]))):
+        heading = fold(column.path[-1]) if column.path else ""
+        if self.statement == "balance_sheet" or words("periods.always_stock").fullmatch(heading):
             return tuple("stock" for _ in self.rows)
-        if self.statement or (frame.nature == "flow" and not frame.mixed):
+        if self.statement:
+            return tuple("flow" for _ in self.rows)
+        if frame.nature == "flow":
             return tuple("stock" if certain == "stock" else "flow" for certain in self.certain)
         if frame.nature:
             return tuple(frame.nature for _ in self.rows)
@@ -38,7 +41,9 @@ class SectionNatures:
         if not frame.mixed:
             by_column = _nature_by_heading(column)
             told = by_column if self.columns_differ else None
-            usual = "stock" if frame.day and "flow" not in self.stated else told or self.title or by_column or _usual(self.own)
+            usual = told or self.title or by_column or _usual(self.own)
+            if frame.day and "flow" not in self.stated:
+                usual = "stock"
         natures: list[Nature] = []
         for certain, stated, own in zip(self.certain, self.stated, self.own, strict=True):
             if certain == "flow" and usual == "stock" and frame.day:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.layout.dates import DAY
 from finnote_pipeline.model.section import Column, Row, Section
-from finnote_pipeline.model.table import PeriodType
+from finnote_pipeline.model.table import Context, PeriodType
 from finnote_pipeline.semantics.hierarchy import is_period_heading
 from finnote_pipeline.semantics.natures import SectionNatures
 from finnote_pipeline.semantics.period_words import Nature, TimeWords, read_nature, read_time
@@ -18,6 +18,7 @@ from finnote_pipeline.vocabulary import fold, words
 _FULL_STOP = re.compile(r"。|(?<=[a-z]{3})\.(?: |$)")
 NEAR_CAPTION_LINES = 4
 MAX_CAPTION_REST = 40
+MIN_SENTENCE = 8
 RECENT_YEARS = 2
 
 
@@ -35,7 +36,7 @@ def section_periods(section: Section, timeline: Timeline, stated: dict[int, Natu
     base = _caption_frame(section, timeline)
     frames = [_column_frame(base, column, timeline) for column in section.columns]
     _mark_movement_columns(section.columns, frames)
-    row_times = [_row_times(row) for row in section.rows]
+    row_times = [_row_times(row, timeline) for row in section.rows]
     if _rows_name_the_years(section, row_times):
         return _periods_by_row(section, base, row_times, timeline)
     periods: dict[tuple[int, int], Period] = {}
@@ -78,9 +79,7 @@ def _periods_by_row(
 def _caption_frame(section: Section, timeline: Timeline) -> Frame:
     context = section.table.context
     frame = timeline.current
-    # A date on a line of its own holds for the following tables too.
-    dates = [line for line in (*context.inherited, *context.caption) if not read_time(line).rest]
-    for line in reversed([*dates, *context.headings[-1:], *_lead_in(context.caption)]):
+    for line in reversed([*_standing_dates(context), *context.headings[-1:], *_lead_in(context.caption)]):
         time = read_time(line)
         if _names_one_period(time, timeline):
             frame = timeline.apply(frame, time)
@@ -96,6 +95,17 @@ def _caption_frame(section: Section, timeline: Timeline) -> Frame:
     return frame
 
 
+def _standing_dates(context: Context) -> list[str]:
+    """A date on a line of its own holds for the following tables too, until a sentence introduces new ones."""
+    dates: list[str] = []
+    for line in (*context.inherited, *context.caption):
+        if not read_time(line).rest:
+            dates.append(line)
+        elif line.endswith((":", "：")) and len(line) > MIN_SENTENCE:
+            dates.clear()
+    return dates
+
+
 def _lead_in(caption: tuple[str, ...]) -> list[str]:
     """The lines just above a table, back to the end of the last whole sentence."""
     lines: list[str] = []
@@ -108,14 +118,16 @@ def _lead_in(caption: tuple[str, ...]) -> list[str]:
 
 
 def _names_one_period(time: TimeWords, timeline: Timeline) -> bool:
-    if not all(timeline.is_landmark(match.in_year(match.year or timeline.end.year)) for match in time.dates):
-        return False
-    if _is_name(time, timeline):
+    if not _are_landmarks(time, timeline) or _is_name(time, timeline):
         return False
     named = {match.year for match in time.dates if match.year} | set(time.years)
     if named or time.dates:
         return len(named) <= 1 and len(time.rest) <= MAX_CAPTION_REST * (1 if time.years else 3)
     return (time.prior or time.edge is not None) and len(time.rest) <= 2
+
+
+def _are_landmarks(time: TimeWords, timeline: Timeline) -> bool:
+    return all(timeline.is_landmark(match.in_year(match.year or timeline.end.year)) for match in time.dates)
 
 
 def _is_name(time: TimeWords, timeline: Timeline) -> bool:
@@ -132,7 +144,11 @@ def _column_frame(base: Frame, column: Column, timeline: Timeline) -> Frame:
     if len(joined.dates) == 1 and joined.dates[0].year and not any(t.dates and t.dates[0].year for t in times):
         times = [joined]
     frame = replace(base, edge=None)
+    opened = base.edge == "opening"
     for time in times:
+        if opened and time.edge == "opening" and not (time.dates or time.years):
+            time = replace(time, edge="closing")  # 期初 over 期初余额 goes back once, not twice
+        opened |= time.edge == "opening"
         if time.years and not time.rest and min(time.years) > timeline.end.year:  # what falls due in that year
             return replace(timeline.current, day=timeline.end, nature="stock")
         if _is_name(time, timeline):
@@ -157,24 +173,27 @@ def _mark_movement_columns(columns: list[Column], frames: list[Frame]) -> None:
                     frames[index] = Frame(opening + DAY, closing, nature="flow")
 
 
-def _row_times(row: Row) -> list[TimeWords]:
+def _row_times(row: Row, timeline: Timeline) -> list[TimeWords]:
     inherited = len(row.path) - len(row.labels)
-    return [time for depth, label in enumerate(row.path) if (time := _row_time(label, is_own=depth >= inherited))]
+    times = (_row_time(label, timeline, is_own=depth >= inherited) for depth, label in enumerate(row.path))
+    return [time for time in times if time]
 
 
-def _row_time(label: str, is_own: bool = True) -> TimeWords | None:
-    """What a row label says of time, unless its dates or years are part of a name."""
+def _row_time(label: str, timeline: Timeline, is_own: bool = True) -> TimeWords | None:
+    """What a row label says of time, unless its dates are part of a name or of a contract."""
     time = read_time(label)
-    if time.dates or time.years or time.quarter or time.month_range:
-        is_balance = (
-            time.dates
-            and (is_own or len(time.rest) < MAX_CAPTION_REST)
-            and words("periods.dated_label").search(fold(label))
-        )
-        return time if len(time.rest) <= 1 or is_balance else None
-    if time.edge and words("periods.balance_label").search(fold(label)):
-        return TimeWords(edge=time.edge)
-    return TimeWords(prior=True) if time.prior and not time.rest else None
+    if not (time.dates or time.years or time.quarter or time.month_range or time.edge):
+        return TimeWords(prior=True) if time.prior and not time.rest else None
+    text = fold(label)
+    if (not is_own and len(time.rest) > MAX_CAPTION_REST) or words("periods.not_a_balance").search(text):
+        return None
+    if time.dates:
+        if len(time.rest) <= 1 and (time.is_range or _are_landmarks(time, timeline)):
+            return time
+        return time if words("periods.dated_label").search(text) else None
+    if time.years or time.quarter or time.month_range:
+        return time if len(time.rest) <= 1 else None
+    return TimeWords(edge=time.edge) if words("periods.balance_label").search(text) else None
 
 
 def _row_periods(
@@ -196,7 +215,7 @@ def _row_periods(
     balances = [
         index
         for index, (row, frame) in enumerate(zip(section.rows, frames, strict=True))
-        if row_times[index] and frame.edge and frame.day and _row_time(row.label) and _is_balance(row)
+        if row_times[index] and frame.edge and frame.day and _row_time(row.label, timeline) and _is_balance(row)
     ]
     for index in balances:
         section.rows[index].edge = frames[index].edge

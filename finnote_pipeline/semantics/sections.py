@@ -13,17 +13,42 @@ from finnote_pipeline.structure.headers import Rows, cells_to_rows, count_header
 from finnote_pipeline.vocabulary import fold, words
 
 MAX_VALUE_LENGTH = 32
+MIN_FORM_COLUMNS = 8
 MAX_DETAIL_LENGTH = 16
 
 
 def table_to_sections(table: Table) -> list[Section]:
     rows = cells_to_rows(table.cells, table.row_count)
+    sections = []
+    for header, body in _bands(table, rows):
+        forms = [index for index in body if _is_form_row(rows[index], table)]
+        listed = [index for index in body if index not in forms]
+        if any(cell.text and holds_value(cell) for index in listed for cell in rows[index]):
+            sections += _band_to_sections(table, header, rows, listed)
+        sections += (_form_section(table, *pair) for index in forms for pair in _pairs(rows[index]))
+    return sections
+
+
+def _is_form_row(row: list[Cell], table: Table) -> bool:
+    """Wide cells of label and value among a list's narrow columns, whose headings do not speak for them."""
+    if table.method != "ruled" or table.column_count < MIN_FORM_COLUMNS or len(row) not in (2, 4):
+        return False
+    if sum(cell.column_span for cell in row) < table.column_count or any(cell.column_span < 2 for cell in row):
+        return False
+    labelled = all(label.text and not holds_value(label) for label in row[::2])
+    return labelled and bool(_pairs(row)) and not words("tables.grand_total").fullmatch(compact(row[0].text))
+
+
+def _pairs(row: list[Cell]) -> list[tuple[Cell, Cell]]:
     return [
-        section
-        for header, body in _bands(table, rows)
-        if any(cell.text and holds_value(cell) for index in body for cell in rows[index])
-        for section in _band_to_sections(table, header, rows, body)
+        (label, value) for label, value in zip(row[::2], row[1::2], strict=True) if value.text and holds_value(value)
     ]
+
+
+def _form_section(table: Table, label: Cell, value: Cell) -> Section:
+    path = (unwrap(label.text),)
+    rows = [Row(label.row, path, has_numbers=True, path=path)]
+    return Section(table, (), rows, [Column(value.column, ())], {(label.row, value.column): value})
 
 
 def holds_value(cell: Cell) -> bool:
@@ -70,7 +95,7 @@ def _renew(old: list[Cell], new: list[Cell]) -> list[Cell]:
     return new
 
 
-def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: range) -> Iterator[Section]:
+def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[int]) -> Iterator[Section]:
     cells = [cell for index in body for cell in rows[index] if cell.text]
     paths = [
         tuple(unwrap(c.text) for c in header if c.column <= i < c.column + c.column_span)
@@ -137,7 +162,7 @@ def _panels(
     return [(0, first, len(paths))]
 
 
-def _rows(table: Table, rows: Rows, body: range, labels: list[int], start: int, stop: int) -> list[Row]:
+def _rows(table: Table, rows: Rows, body: list[int], labels: list[int], start: int, stop: int) -> list[Row]:
     under_rule = set(table.rows_under_rule)
     in_force: dict[int, Cell] = {}
     result = []

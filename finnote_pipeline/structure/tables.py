@@ -13,7 +13,7 @@ from finnote_pipeline.vocabulary import fold, words
 CAPTION_LINES = 7
 FOOT_LINES = 2
 MAX_LABEL_ROW_HEIGHT, FOOTNOTE_SIZE = 24.0, 9.5  # points
-MAX_MARKED_LINES = 8  # between two parts of a table, when one of them says "continued"
+MAX_LINES_BETWEEN = 12  # two parts of one table: signatures, repeated headings and units
 
 
 def structure_tables(document: Document) -> list[Table]:
@@ -49,20 +49,24 @@ def _continues(
     table: GrowingTable, last: Grid, between: list[Line], piece: Piece, document: Document, frame: Frame
 ) -> bool:
     grid = piece.grid
-    if grid.page - last.page > 1 or len(between) > MAX_MARKED_LINES:
+    if grid.page - last.page > 1 or len(between) > MAX_LINES_BETWEEN:
         return False
     if document.sections[grid.section].headings != document.sections[last.section].headings:
         return False
+    statement = table.table.context.statement
     marked = any(without_continuation(line.text)[1] for line in between)
-    caption = {fold(text) for text in table.table.context.caption}
-    if grid.page == last.page and len(between) < 2 and 0 < grid.box[1] - last.box[3] < MAX_LABEL_ROW_HEIGHT:
-        if table.continue_below(piece, between[0] if between else None, frame):
+    news = _new_lines(between, table.table.context)
+    if grid.page == last.page:
+        is_close = len(between) < 2 and 0 < grid.box[1] - last.box[3] < MAX_LABEL_ROW_HEIGHT
+        if is_close and table.continue_below(piece, between[0] if between else None, frame):
             return True
-    if not piece.header_rows and grid.method == "ruled":  # the page's footnotes may stand under the first part
-        between = [line for line in between if not (line.box[1] > last.box[3] > grid.box[1] and _is_footnote(line))]
-    if not all(_is_furniture(line, caption, table.table.context.statement) for line in between):
+    elif not piece.header_rows:  # the page's footnotes may stand under the first part
+        news = [line for line in news if not (line.box[1] > last.box[3] and _is_footnote(line))]
+    if statement not in (None, "equity"):  # signatures and dates stand between the pages of a statement
+        news = []
+    if news:
         return False
-    if grid.page > last.page and table.continue_down(piece, marked):
+    if grid.page > last.page and table.continue_down(piece, marked or statement is not None):
         return True
     return (marked or not between) and table.continue_sideways(piece)
 
@@ -71,15 +75,20 @@ def _is_footnote(line: Line) -> bool:
     return line.spans[-1].size < FOOTNOTE_SIZE and not line.is_heading
 
 
-def _is_furniture(line: Line, caption: set[str], statement: str | None) -> bool:
-    """Whether a line between two grids says nothing new: a repeated title or unit, or a signature line."""
-    text, continued = without_continuation(line.text)
-    folded = fold(text)
-    if line.is_heading or folded in caption or not folded:
-        return True
-    if words("tables.period_line").search(folded):  # elsewhere a new date starts last year's table
-        return statement not in (None, "equity")
-    return continued or words("tables.furniture").search(folded) is not None
+def _new_lines(between: list[Line], context: Context) -> list[Line]:
+    """The lines between two grids that say more than a repeated title or unit, or a signature."""
+    known = {"", *(fold(without_continuation(text)[0]) for text in context.caption)}
+    news = []
+    for line in between:
+        text, continued = without_continuation(line.text)
+        folded = fold(text)
+        if words("tables.period_line").search(folded):  # a new date starts last year's table
+            is_new = folded not in known
+        else:
+            is_new = not (line.is_heading or continued or folded in known or words("tables.furniture").search(folded))
+        if is_new:
+            news.append(line)
+    return news
 
 
 def _context(

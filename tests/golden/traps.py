@@ -130,6 +130,23 @@ def years_in_the_rows_of_a_roll_forward():
     return notes("1、坏账准备").table(rows)
 
 
+def labels_that_only_look_like_units():
+    report = notes("1、应收账款", "单位：千元")
+    rows = [
+        "项目|本期金额",
+        "其中：美元|",
+        "KESTREL(M) BERHAD|1,100",
+        "增值税即征即退70%|2,100",
+        "末期股息每股0.75元|3,100",
+    ]
+    return report.table(rows)
+
+
+def a_form_inside_a_list():
+    rows = ["担保方|被担保方|担保金额|担保类型|是否逾期|逾期金额|反担保|关联方", "甲|乙|1,100.00|保证|否|0.00|无|否"]
+    return notes("1、担保情况", "单位：万元").table([*rows, "担保总额|<|<|<|2,100.00|<|<|<"], [60] * 8)
+
+
 def figures_under_no_heading():
     return notes("1、应付账款").table(["货款|1,100.00|1,200.00", "运费|2,100.00|2,200.00"])
 
