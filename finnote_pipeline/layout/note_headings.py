@@ -58,7 +58,8 @@ def read_heading(line: Line, following: list[Line | Grid]) -> Heading | None:
     if unit := words("layout.unit_after_title").search(fold_in_place(title)):
         title = title[: unit.start()]
     is_sentence = not body.bold and width > SENTENCE_WIDTH
-    return Heading(*numbering[:3], title.rstrip(":： "), body.size, body.bold, continued or continued_below, is_sentence)
+    continued |= continued_below
+    return Heading(*numbering[:3], title.rstrip(":： "), body.size, body.bold, continued, is_sentence)
 
 
 def _with_next_lines(title: str, line: Line, following: list[Line | Grid]) -> str:
@@ -87,20 +88,36 @@ def find_depth(open_headings: list[Heading], heading: Heading) -> int | None:
     for depth, other in alike:
         if heading.repeats(other):
             return depth
-    fitting = [(_misfit(other, heading), -depth) for depth, other in alike if 0 < heading.number - other.number <= MAX_SKIP]
+    fitting = [(_misfit(other, heading), -depth) for depth, other in alike if _follows(heading, other)]
     if fitting and min(fitting)[0] < MAX_MISFIT:
         return -min(fitting)[1]
-    twins = [depth for depth, other in alike if heading.looks_like(other)]
-    if heading.style in entry("layout.outer_styles") and not heading.is_sentence:
-        if heading.bold or (heading.number == 1 and not any(other.bold for _, other in alike)) or not alike:
-            return alike[-1][0] if alike else sum(other.style == "part" for other in open_headings)
+    if _starts_a_chapter(heading, [other for _, other in alike]):
+        return alike[-1][0] if alike else sum(other.style == "part" for other in open_headings)
+    twin = next((depth for depth, other in alike if heading.looks_like(other)), None)
     if heading.number == 1:
-        restarts = twins and twins[0] == len(open_headings) - 1 and (twins[0] > _note_depth(open_headings) or heading.bold)
-        return twins[0] if restarts and open_headings[-1].number < MAX_SKIP * 2 else _child_depth(open_headings, heading)
-    if twins and not heading.is_sentence and (heading.bold or heading.continued or CJK.search(heading.title)):
-        return twins[0]
+        return twin if twin is not None and _restarts(open_headings, twin) else _child_depth(open_headings, heading)
+    stands_out = heading.bold or heading.continued or CJK.search(heading.title)
+    if twin is not None and stands_out and not heading.is_sentence:
+        return twin
     is_new_kind = not alike or heading.continued or (heading.bold and not any(other.bold for _, other in alike))
     return _child_depth(open_headings, heading) if heading.mark and is_new_kind else None
+
+
+def _follows(heading: Heading, other: Heading) -> bool:
+    return 0 < heading.number - other.number <= MAX_SKIP
+
+
+def _starts_a_chapter(heading: Heading, alike: list[Heading]) -> bool:
+    if heading.style not in entry("layout.outer_styles") or heading.is_sentence:
+        return False
+    return heading.bold or not alike or (heading.number == 1 and not any(other.bold for other in alike))
+
+
+def _restarts(open_headings: list[Heading], depth: int) -> bool:
+    """Whether a second list replaces the short one at this depth, rather than standing under its last item."""
+    last = open_headings[depth]
+    is_short = depth == len(open_headings) - 1 and last.number < 2 * MAX_SKIP
+    return is_short and (depth > _note_depth(open_headings) or last.bold)
 
 
 def _note_depth(open_headings: list[Heading]) -> int:

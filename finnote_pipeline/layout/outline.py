@@ -28,6 +28,15 @@ def outline(pages: list[PageFlow], bilingual: bool) -> list[Context]:
     return walker.sections
 
 
+def _belongs_to_a_statement(heading: Heading) -> bool:
+    """Whether a numbered line under a statement's title is one of its rows or footnotes."""
+    if heading.continued or words("layout.statement_row").search(fold(heading.title)):
+        return True
+    if heading.bold or heading.style in ("part", *entry("layout.outer_styles")):
+        return False
+    return heading.number > 1 or heading.is_sentence or heading.style != "arabic"
+
+
 class _Walker:
     def __init__(self, primary: dict[int, StatementTitle], bilingual: bool) -> None:
         self.primary = primary
@@ -125,11 +134,8 @@ class _Walker:
         depth = find_depth(self.open, heading)
         if depth is None:
             return False
-        if self.statement and (heading.continued or words("layout.statement_row").search(fold(heading.title))):
+        if self.statement and _belongs_to_a_statement(heading):
             return False
-        if self.statement and not (heading.bold or heading.style in ("part", *entry("layout.outer_styles"))):
-            if heading.number > 1 or heading.is_sentence or heading.style != "arabic":
-                return False  # a row label or footnote of the statement
         self.translating = None
         if self.statement or depth == len(self.open) or not heading.repeats(self.open[depth]):
             self._enter(heading, depth)
@@ -162,9 +168,9 @@ class _Walker:
         headings = [heading for heading in self.open if heading.style != "part"] or self.open
         if explicit := [heading for heading in headings if heading.style == "note"]:
             return explicit[0].title
-        if len(headings) > 1 and headings[0].style in entry("layout.chapter_styles"):
-            if headings[1].style in entry("layout.note_styles") and not headings[1].is_sentence:
-                return headings[1].title
+        in_chapter = len(headings) > 1 and headings[0].style in entry("layout.chapter_styles")
+        if in_chapter and headings[1].style in entry("layout.note_styles") and not headings[1].is_sentence:
+            return headings[1].title
         return headings[0].title if headings else None
 
     def _scope(self, titles: tuple[str, ...]) -> Scope:

@@ -15,7 +15,7 @@ MAX_LINES = 6
 NEIGHBOURHOOD = 8  # pages either side
 MIN_REPEATS = 4
 SAME_HEIGHT = 14.0  # points
-_DIGITS = re.compile(r"\d+")
+_FOLIO = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 
 _Lines = list[list[Span]]
 
@@ -35,7 +35,8 @@ def split_running(pages: list[Page], spans: list[list[Span]]) -> list[tuple[list
         for lines in edges[index]:
             for depth, line in enumerate(lines):
                 places = seen[_key(line)]
-                is_everywhere = len(places) > len(pages) / 4 > 2
+                # A column heading may say the same as the head above it.
+                is_everywhere = len(places) > len(pages) / 4 > 2 and _key(line) not in map(_key, running)
                 repeats = is_everywhere or _repeats(places, index, line[0].y1) >= needed
                 if not (depth == 0 and _is_page_number(line)) and (not repeats or _is_content(line, len(places))):
                     break
@@ -70,7 +71,7 @@ def _edge_lines(page: Page, spans: list[Span]) -> tuple[_Lines, _Lines]:
 
 def _key(line: list[Span]) -> str:
     """The same on left and right pages, whatever their numbers."""
-    return "".join(sorted(_DIGITS.sub("", compact(span.text)) for span in line))
+    return "".join(sorted(_FOLIO.sub("", compact(span.text)) for span in line))
 
 
 def _repeats(places: list[tuple[int, float]], index: int, height: float) -> int:
