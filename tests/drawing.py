@@ -12,7 +12,7 @@ CHINESE, LATIN, BOLD = pymupdf.Font("china-s"), pymupdf.Font("helv"), pymupdf.Fo
 
 
 class Report:
-    """Writes lines and tables down the pages. In a table's rows, "<" joins a cell to its left and "^" to the one above."""
+    """Writes lines and tables down the pages."""
 
     def __init__(self, running_head="", width=595, height=842):
         self.document = pymupdf.open()
@@ -42,7 +42,7 @@ class Report:
         return self.lines(text, bold=True)
 
     def table(self, rows, widths=None, sides=True, dashes=None):
-        """Each row is a string of cells parted by "|"."""
+        """Each row is a string of cells parted by "|". "<" joins a cell to its left, and "^" to the one above."""
         cells = [row.split("|") for row in rows]
         xs = self._edges(widths or [150] + [325 / (len(cells[0]) - 1)] * (len(cells[0]) - 1))
         for row in cells:

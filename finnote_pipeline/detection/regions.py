@@ -14,7 +14,9 @@ from finnote_pipeline.model.page import ParsedReport, Span
 from finnote_pipeline.model.table import Grid
 
 
-def find_regions(report_id: str, parsed: ParsedReport, overrides: Overrides, weights: Path | None = WEIGHTS) -> Document:
+def find_regions(
+    report_id: str, parsed: ParsedReport, overrides: Overrides, weights: Path | None = WEIGHTS
+) -> Document:
     """Without `weights`, borderless tables are found by alignment alone."""
     ruled = [find_ruled(page) for page in parsed.pages]
     margins = split_running(parsed.pages, [spans for _, spans in ruled])

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from finnote_pipeline.layout.numerals import small_number
-from finnote_pipeline.vocabulary import entry
+from finnote_pipeline.vocabulary import compile_words, entry
 
 DAY = timedelta(days=1)
 
@@ -31,7 +31,9 @@ def _months() -> dict[str, int]:
 @cache
 def _formats() -> list[re.Pattern[str]]:
     month = "|".join(sorted(_months(), key=len, reverse=True))
-    return [re.compile(form.replace("{month}", f"(?P<m>{month})")) for form in entry("dates.formats")]
+    return [
+        compile_words("dates.formats", form.replace("{month}", f"(?P<m>{month})")) for form in entry("dates.formats")
+    ]
 
 
 def find_dates(text: str) -> list[DateMatch]:

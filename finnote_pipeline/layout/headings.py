@@ -7,7 +7,7 @@ from typing import NamedTuple
 from finnote_pipeline.layout.figures import compact
 from finnote_pipeline.layout.numerals import small_number
 from finnote_pipeline.model.table import Scope
-from finnote_pipeline.vocabulary import CJK, entry, fold, fold_in_place, named_words, words
+from finnote_pipeline.vocabulary import CJK, each_word, entry, fold, fold_in_place, named_words, words
 
 MAX_TITLE_LENGTH = 130
 _CIRCLED = re.compile(r"\s*([①-⑳⑴-⒇])\s*")
@@ -32,6 +32,7 @@ def read_numbering(text: str) -> Numbering | None:
     if match := _CIRCLED.match(text):
         circled = (ord(match[1]) - ord("①")) % 20 + 1
         return Numbering("circled" if match[1] <= "⑳" else "bracketed", circled, "", text[match.end() :])
+    text = text.lstrip()
     start = fold_in_place(text[:24])
     for style, pattern in _styles():
         if (match := pattern.match(start)) and (number := small_number(match["n"], style)) is not None:
@@ -41,8 +42,7 @@ def read_numbering(text: str) -> Numbering | None:
 
 @cache
 def _styles() -> list[tuple[str, re.Pattern[str]]]:
-    styles = entry("layout.numbering")
-    return [(style, re.compile(rf"\s*(?:{pattern})")) for style, patterns in styles.items() for pattern in patterns]
+    return [(style, word) for style in entry("layout.numbering") for word in each_word(f"layout.numbering.{style}")]
 
 
 def without_continuation(title: str) -> tuple[str, bool]:

@@ -10,7 +10,7 @@ from finnote_pipeline.layout.lines import unwrap
 from finnote_pipeline.layout.numerals import small_number
 from finnote_pipeline.model.document import Identity, Line, Overrides, PageFlow
 from finnote_pipeline.model.table import Grid
-from finnote_pipeline.vocabulary import CJK, entry, fold, fold_in_place, named_words, words
+from finnote_pipeline.vocabulary import CJK, each_word, entry, fold, fold_in_place, named_words, words
 
 COVER_PAGES = 3
 FRONT_PAGES = 14
@@ -151,9 +151,9 @@ def _titled_end(cover: str, identity: Identity) -> date | None:
         return None
     titles = [
         (match.start(), int(month), year)
-        for month, patterns in entry("identity.title_by_last_month").items()
-        for pattern in patterns
-        if (match := re.search(pattern, cover)) and (year := small_number(match[1]))
+        for month in entry("identity.title_by_last_month")
+        for pattern in each_word(f"identity.title_by_last_month.{month}")
+        if (match := pattern.search(cover)) and (year := small_number(match[1]))
     ]
     return month_end(min(titles)[2], min(titles)[1]) if titles else None
 

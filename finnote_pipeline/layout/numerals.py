@@ -4,13 +4,38 @@ from decimal import Decimal
 
 _DIGITS = {
     character: value
-    for value, characters in enumerate("零〇○o 一壹 二贰两 三叁 四肆 五伍 六陆 七柒 八捌 九玖".split())
+    for value, characters in enumerate(
+        ["零〇○o", "一壹", "二贰两", "三叁", "四肆", "五伍", "六陆", "七柒", "八捌", "九玖"]
+    )
     for character in characters
 }
 _PLACES = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 1000}
 _GROUPS = {"万": 10**4, "亿": 10**8}
 _FRACTIONS = {"角": Decimal("0.1"), "分": Decimal("0.01")}
-_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxii".split()
+_ROMAN = [
+    "i",
+    "ii",
+    "iii",
+    "iv",
+    "v",
+    "vi",
+    "vii",
+    "viii",
+    "ix",
+    "x",
+    "xi",
+    "xii",
+    "xiii",
+    "xiv",
+    "xv",
+    "xvi",
+    "xvii",
+    "xviii",
+    "xix",
+    "xx",
+    "xxi",
+    "xxii",
+]
 
 
 def chinese_integer(text: str) -> int | None:

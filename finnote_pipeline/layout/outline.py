@@ -94,7 +94,11 @@ class _Walker:
 
     def _read_notes_title(self, text: str, is_running: bool) -> bool:
         folded = fold(without_continuation(text)[0]) if len(text) < MAX_NOTES_TITLE_LENGTH else ""
-        if self.in_accounts and words("layout.supplement_title").fullmatch(folded) and self._scope(self._titles()) == "parent":
+        if (
+            self.in_accounts
+            and words("layout.supplement_title").fullmatch(folded)
+            and self._scope(self._titles()) == "parent"
+        ):
             self._close_headings()
             self._start_section()
             return True

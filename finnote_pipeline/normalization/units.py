@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from finnote_pipeline.vocabulary import entry, fold, named_words, words
+from finnote_pipeline.vocabulary import each_word, entry, fold, named_words, words
 
 Kind = Literal["money", "ratio", "shares", "per_share", "other"]
 PERCENT = -2
@@ -28,8 +28,8 @@ def _unit_words() -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], str, str
     known = [
         (pattern, table, key)
         for table in ("scale", "currency", "kind", "neutral")
-        for key, spellings in entry(f"units.{table}").items()
-        for pattern in map(re.compile, spellings)
+        for key in entry(f"units.{table}")
+        for pattern in each_word(f"units.{table}.{key}")
     ]
     return re.compile("|".join(pattern.pattern for pattern, _, _ in known)), known
 

@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 from finnote_pipeline.layout.dates import DateMatch, find_dates
 from finnote_pipeline.layout.numerals import small_number
 from finnote_pipeline.model.section import Edge
-from finnote_pipeline.vocabulary import entry, fold, named_words, words
+from finnote_pipeline.vocabulary import each_word, fold, named_words, words
 
 Nature = Literal["flow", "stock"]
 _DIGIT = re.compile(r"[\d月年]")
@@ -32,11 +32,6 @@ class TimeWords:
     rest: str = ""  # what is left without the words of time
 
 
-@cache
-def _patterns(path: str) -> list[re.Pattern[str]]:
-    return [re.compile(pattern) for pattern in entry(path)]
-
-
 def _first(path: str, text: str) -> int | None:
     return next((int(name) for name, pattern in named_words(path).items() if pattern.search(text)), None)
 
@@ -52,11 +47,11 @@ def read_time(printed: str) -> TimeWords:
         dates = tuple(find_dates(text))
         for match in reversed(dates):
             rest = f"{rest[: match.start]} {rest[match.end :]}"
-        if found := next((m for pattern in _patterns("periods.month_range") if (m := pattern.search(rest))), None):
+        if found := next((m for pattern in each_word("periods.month_range") if (m := pattern.search(rest))), None):
             first, last = small_number(found[1]) or 0, small_number(found[2]) or 0
             month_range = (first, last) if 1 <= first <= last <= 12 else None
             rest = rest.replace(found[0], " ")
-        for pattern in _patterns("periods.year"):
+        for pattern in each_word("periods.year"):
             years += [year for match in pattern.finditer(rest) if (year := small_number(match[1]))]
             rest = pattern.sub(" ", rest)
     elif not words("periods.any").search(text):

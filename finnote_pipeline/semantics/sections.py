@@ -147,7 +147,10 @@ def _year_columns(cells: list[Cell], figures: Counter[int]) -> set[int]:
 def _panels(
     paths: list[tuple[str, ...]], texts: Counter[int], figures: Counter[int], first: int
 ) -> list[tuple[int, int, int]]:
-    """(first label, first value, end) columns. Forms alternate the two, and old balance sheets set liabilities beside assets."""
+    """(first label, first value, end) columns.
+
+    Forms alternate labels and values, and old balance sheets set liabilities beside assets.
+    """
     starts = sorted(texts)
     if (
         not any(paths)

@@ -95,9 +95,7 @@ class Timeline:
     def _on(self, frame: Frame, day: date, nature: Nature | None = None) -> Frame:
         if self.is_year_start(day):
             end = min(self.year_end_in((day + 300 * DAY).year), self.end) if day <= self.end else self.end
-            return replace(
-                frame, start=min(day, end), end=end, day=day - DAY, edge="opening", nature="stock"
-            )
+            return replace(frame, start=min(day, end), end=end, day=day - DAY, edge="opening", nature="stock")
         if frame.months and frame.months != 12:
             start = add_months(day, -frame.months) + DAY
         else:

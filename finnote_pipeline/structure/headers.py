@@ -20,7 +20,9 @@ def cells_to_rows(cells: list[Cell], count: int) -> Rows:
 
 def has_values(row: list[Cell]) -> bool:
     """Whether a row has an amount or a dash after its first column."""
-    return any(cell.column and cell.text and (is_amount(cell.text) or is_dash(cell.text) or cell.listed) for cell in row)
+    return any(
+        cell.column and cell.text and (is_amount(cell.text) or is_dash(cell.text) or cell.listed) for cell in row
+    )
 
 
 def count_header_rows(rows: Rows, start: int = 0) -> int:

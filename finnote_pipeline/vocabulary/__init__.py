@@ -103,7 +103,7 @@ def entry(path: str) -> Any:
     return node
 
 
-def _compile(path: str, alternatives: list[str]) -> re.Pattern[str]:
+def compile_words(path: str, *alternatives: str) -> re.Pattern[str]:
     try:
         return re.compile("|".join(f"(?:{word})" for word in alternatives) or "(?!)")
     except re.error as error:
@@ -113,13 +113,19 @@ def _compile(path: str, alternatives: list[str]) -> re.Pattern[str]:
 @cache
 def words(path: str) -> re.Pattern[str]:
     """One pattern for all languages' words at a dotted path."""
-    return _compile(path, entry(path))
+    return compile_words(path, *entry(path))
+
+
+@cache
+def each_word(path: str) -> list[re.Pattern[str]]:
+    """A pattern for each word at a dotted path, for words whose groups are read."""
+    return [compile_words(path, word) for word in entry(path)]
 
 
 @cache
 def named_words(path: str) -> dict[str, re.Pattern[str]]:
     """A pattern for each key of the table at a dotted path."""
-    return {name: _compile(f"{path}.{name}", alternatives) for name, alternatives in entry(path).items()}
+    return {name: compile_words(f"{path}.{name}", *alternatives) for name, alternatives in entry(path).items()}
 
 
 def sections() -> list[str]:
@@ -128,7 +134,7 @@ def sections() -> list[str]:
 
 def reload() -> None:
     """Read the files again at the next use."""
-    for cached in (_tree, words, named_words):
+    for cached in (_tree, words, each_word, named_words):
         cached.cache_clear()
 
 
