@@ -80,10 +80,11 @@ class Namer:
 
     def list_labels(self, items: list[Phrase]) -> tuple[str, list[str]]:
         """The words that lead up to a list, and a label for each of its items."""
-        first, *others = (self.trim(item) or item for item in items)
+        first = self.trim(items[0]) or items[0]
         leads = list(self.grammar.before_list.finditer(first.folded, 0, len(first.folded) - self.limit // 10))
         shared, first = (first.cut(0, leads[-1].start()), first.cut(leads[-1].end())) if leads else (Phrase(), first)
-        labels = [self._shorten(self.trim(first) or first), *(self._shorten(item, keep_start=True) for item in others)]
+        tails = [self._strip(item, self.grammar.name_lead) or item for item in items[1:]]
+        labels = [self._shorten(self.trim(first) or first), *(self._shorten(item, keep_start=True) for item in tails)]
         return self._shorten(self.trim(shared)).printed, [label.printed.strip() for label in labels]
 
     def _outer_names(self, item: Phrase, earlier: list[Phrase]) -> list[str]:

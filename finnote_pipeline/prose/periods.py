@@ -14,6 +14,8 @@ _NO_PERIOD = Period("instant", None, None)
 
 def settle_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> Period:
     when, grammar = mention.when, sentence.text.grammar
+    if when and when.is_event and grammar.yearly.search(mention.words):
+        return _NO_PERIOD  # annual pay or sales are not of the day that the sentence mentions
     if when and when.is_inherited and when.is_event:
         when = _after_event(mention, when, grammar, calendar)
     if when and when.is_cited:

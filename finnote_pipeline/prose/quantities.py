@@ -49,8 +49,10 @@ def read_quantity(mention: Mention, sentence: Sentence, decimal_comma: bool) -> 
 
 
 def _spell_out(amount: Amount, text: Text) -> str:
-    """The amount as the number reader expects it: no "about" within it, and a currency's name in front."""
+    """As the number reader expects it: a minus for 负, no "about" within it, and a currency's name in front."""
     folded, printed, grammar = text
+    if negative := grammar.negative.search(folded, amount.start, amount.end):
+        return "-" + folded[amount.start : negative.start()] + folded[negative.end() : amount.end] + amount.borrowed
     if grammar.unit_filler.search(folded, amount.start, amount.end):
         return grammar.unit_filler.sub("", folded[amount.start : amount.end]) + amount.borrowed
     scale = None if grammar.is_chinese else grammar.bare_scale.match(folded, amount.digits[1])

@@ -94,7 +94,7 @@ def _scope(mention: Mention, sentence: Sentence) -> Scope:
 
 
 def _align_parts(entries: list[_Entry]) -> None:
-    """A part goes in its total's column, and stands or flows with it. A measure of its own becomes the end of its name."""
+    """A part goes in its total's column, and stands or flows with it. Its own measure ends its name."""
     for entry in entries:
         item, mention = entry.mention.item, entry.mention
         if item.parent is None or not mention.is_primary:

@@ -173,3 +173,8 @@ def test_an_exchange_rate_is_no_amount(facts_of):
 def test_an_amount_converted_under_a_name_of_its_own_is_a_new_item(facts_of):
     facts = facts_of("（4）股份支付", "本期收到甲公司股利折合人民币200元，收到乙公司股利折合人民币100元。")
     assert brief(facts) == [("收到甲公司股利", 200, END), ("收到乙公司股利", 100, END)]
+
+
+def test_a_negative_amount_may_say_so_in_words(facts_of):
+    facts = facts_of("公允价值变动为负400元（2023年：人民币负340元），税负100元。")
+    assert [fact.value for fact in facts] == [-400, -340, 100]
