@@ -59,7 +59,7 @@ def _read_scanned(
         return _facts(sections), checks
 
     frames = {page.number: page.frame for page in reversed(document.pages)}  # of two with one number, the first
-    table, facts, checks = read_again(table, evaluate, path, ocr_cache, frames)
+    table, facts, checks = read_again(table, evaluate, path, ocr_cache, frames, document.identity.decimal_comma)
     judged = {fact.fact_id: fact for fact in facts}
     sections = reader.read(table)
     for section in sections:

@@ -9,7 +9,7 @@ import msgspec
 
 from finnote_pipeline.ocr.picture import Picture
 
-VERSION = 4  # raise it when the same pixels would be read differently
+VERSION = 1  # raise it when the same pixels would be read differently
 
 Stored = TypeVar("Stored")
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from finnote_pipeline.ocr.opencv import blobs, closed, cv2, opened
+from finnote_pipeline.ocr.opencv import blobs, closed, cv2, grown, opened
 from finnote_pipeline.ocr.picture import Picture
 from finnote_pipeline.ocr.recognizer import Pixels
 
@@ -12,28 +12,34 @@ from finnote_pipeline.ocr.recognizer import Pixels
 SEAL_SIZES = 26, 220
 SEAL_BREAK = 3.0
 SHADING = 7.0  # a dark area wider than this both ways is ground, not print
-DARK_BAND = 36, 9
+BAND = 36, 9  # the least width and height of a coloured ground
+LETTERING = 3.0
+# Distances in pixels.
+NEARBY = 50
+RIM = 4
 # Grey levels.
 REDNESS = 40
-DARK_GROUND = 140
+DARKEST_GROUND = 70
+TINT = 50
 NOISE = 14
-INK_CONTRAST = 40, 95
-BAND_FILL = 0.72  # the share of a dark band that its light lettering leaves dark
+INK_CONTRAST = 28, 80
+# Shares.
+FLAT_GROUND = 0.66  # of a ground, what its lettering leaves plain; heavy print and photographs leave less
+GRAIN = 0.1
 
 
 def clean(picture: Picture) -> Picture:
     grey = _without_seals(picture.pixels, picture.scale)
-    _invert_dark_bands(grey, picture.scale)
+    _lift_dark_grounds(grey, picture.scale)
     ground = closed(cv2.blur(grey, (3, 3)), SHADING * picture.scale, SHADING * picture.scale)
-    return replace(picture, pixels=cv2.divide(grey, np.maximum(ground, DARK_GROUND // 2), scale=255 + NOISE))
+    return replace(picture, pixels=cv2.divide(grey, np.maximum(ground, DARKEST_GROUND), scale=255 + NOISE))
 
 
 def ink_of(grey: Pixels) -> Pixels:
-    """The mask of print on a cleaned picture, by a threshold that follows how dark the print is."""
-    sample = grey[::3, ::3]
-    marked = sample[sample < 255 - INK_CONTRAST[0]]
-    depth = 255 - np.percentile(marked, 15) if marked.size else 0
-    return (grey < 255 - int(np.clip(0.33 * depth, *INK_CONTRAST))).view(np.uint8)
+    """The mask of print on a cleaned picture, by a threshold that follows how dark the print is nearby."""
+    depth = grown(255 - grey[::2, ::2], NEARBY / 2, NEARBY / 2)
+    threshold = 255 - np.clip(depth // 3, *INK_CONTRAST).astype(np.uint8)
+    return (grey < cv2.resize(threshold, grey.shape[::-1], interpolation=cv2.INTER_NEAREST)).view(np.uint8)
 
 
 def _without_seals(colour: Pixels, scale: float) -> Pixels:
@@ -57,15 +63,28 @@ def _has_lines(mask: Pixels) -> bool:
     return bool(mask.any(axis=1).mean() < 0.88)
 
 
-def _invert_dark_bands(grey: Pixels, scale: float) -> None:
-    """Headers are often printed light on dark."""
-    dark = (grey[::2, ::2] < DARK_GROUND).view(np.uint8)
-    half = scale / 2
-    bands = opened(closed(dark, 3 * half, 3 * half), DARK_BAND[0] * half, DARK_BAND[1] * half)
-    if not bands.any():
+def _lift_dark_grounds(grey: Pixels, scale: float) -> None:
+    """Headers and the current year's column are often printed light on a colour. Make that print dark on white."""
+    half, step = grey[::2, ::2], scale / 2
+    paper = float(np.percentile(half[::4, ::4], 95))
+    tinted = (half < paper - TINT).view(np.uint8)
+    areas = opened(closed(tinted, LETTERING * step, LETTERING * step), BAND[0] * step, BAND[1] * step)
+    if not areas.any():
         return
-    for x, y, width, height, _ in blobs(bands):
-        if dark[y : y + height, x : x + width].mean() > BAND_FILL:
-            band = grey[2 * y : 2 * (y + height), 2 * x : 2 * (x + width)]
-            ground = float(np.median(band))
-            band[:] = np.clip(255 - (band - ground) * 255 / (255 - ground), 0, 255)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(grown(areas, RIM + 1, RIM + 1))
+    for label, (x, y, width, height, _) in enumerate(stats.tolist()[1:], 1):
+        part = grey[2 * y : 2 * (y + height), 2 * x : 2 * (x + width)]
+        area = (labels[y : y + height, x : x + width] == label).view(np.uint8)
+        _lift(part, cv2.resize(area, part.shape[::-1], interpolation=cv2.INTER_NEAREST), paper, scale)
+
+
+def _lift(grey: Pixels, area: Pixels, paper: float, scale: float) -> None:
+    """The area's rim is painted out, since its blurred edge would come out as print."""
+    inside = cv2.erode(area, np.ones((3 * RIM + 1, 3 * RIM + 1), np.uint8), borderValue=(0,)) > 0
+    ground = opened(cv2.blur(grey, (3, 3)), SHADING * scale, SHADING * scale).astype(np.float32)
+    values = grey[inside].astype(np.float32)
+    is_flat = np.mean(values - ground[inside] < TINT / 2) > FLAT_GROUND
+    if is_flat and np.sum(values > np.median(values) + TINT) > np.sum(values < np.median(values) - TINT):
+        contrast = (values - ground[inside]) / np.maximum(paper - ground[inside], 2 * TINT)
+        grey[area > 0] = paper
+        grey[inside] = paper * np.clip(1 + GRAIN - contrast, 0, 1)

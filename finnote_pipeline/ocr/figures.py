@@ -54,7 +54,7 @@ def column_places(texts: Iterable[str], mark: str) -> int | None:
         len(body.partition(mark)[2]) for body in bodies if _grouper(mark) in body and _is_sound(body, mark)
     )
     usual, count = places.most_common(1)[0] if places else (None, 0)
-    return usual if count > 1 and count >= COLUMN_MAJORITY * places.total() else None
+    return usual if count and count >= COLUMN_MAJORITY * places.total() else None
 
 
 def in_form(text: str, places: int | None, mark: str) -> str:
@@ -83,7 +83,7 @@ def is_malformed(text: str, places: int | None, mark: str) -> bool:
     body = found["body"]
     if text.count("(") != text.count(")") or not _is_sound(body, mark):
         return True
-    return "%" not in text and places is not None and len(body.partition(mark)[2]) == 3 != places
+    return "%" not in text and body[0] != "0" and places is not None and len(body.partition(mark)[2]) == 3 != places
 
 
 def _grouper(mark: str) -> str:

@@ -20,6 +20,7 @@ from finnote_pipeline.parsing.glyphs import ASCENT, DESCENT
 from finnote_pipeline.vocabulary import CJK
 
 FIRST_LENS = Lens(fill=0.66, blur=0.7)
+LATIN_LENS = Lens(fill=0.68, stretch=1.25, blur=0.5)  # narrow letters need room, or the recognizer drops them
 SAMPLE = 6  # runs of print that are read to tell which way up a page is, or whether a picture is a table
 MIN_AMOUNTS = 3
 SURELY_UPRIGHT = 0.96
@@ -56,10 +57,10 @@ def read_picture(picture: Picture, foreign: list[Letter], only_table: bool) -> P
 
 
 def _read_phrases(sheet: Sheet, foreign: list[Letter]) -> list[Span]:
-    borrowed = borrow_readings(sheet, foreign, FIRST_LENS)
-    return phrases_to_spans(
-        sheet, {box: borrowed.get(box) or read_phrase(sheet, box, FIRST_LENS) for box in sheet.phrases}
-    )
+    is_chinese = any(CJK.search(sheet.read(box, FIRST_LENS).text) for box in sorted(sheet.sample(5 * SAMPLE))[:SAMPLE])
+    lens = FIRST_LENS if is_chinese else LATIN_LENS
+    borrowed = borrow_readings(sheet, foreign, lens)
+    return phrases_to_spans(sheet, {box: borrowed.get(box) or read_phrase(sheet, box, lens) for box in sheet.phrases})
 
 
 def _has_amounts(sheet: Sheet) -> bool:

@@ -113,7 +113,8 @@ def _lines_beside_tangle(ink: Pixels, box: PixelBox, glyph: float) -> list[Pixel
     plain = (extent <= ONE_LINE * glyph) | ~window.any(axis=0)
     stretches = np.flatnonzero(np.diff(plain, prepend=False, append=False)).reshape(-1, 2) + x0
     runs = [run for start, stop in stretches for run in _runs(ink, (start, y0, stop, y1), glyph)]
-    return [run for run in runs if run[2] - run[0] > 3 * glyph and SMALL * glyph < _height(run) < TALLEST_LINE * glyph]
+    tallest = min(TALLEST_LINE * glyph, 0.42 * (y1 - y0))  # or it is the small letters of a large title
+    return [run for run in runs if run[2] - run[0] > 3 * glyph and SMALL * glyph < _height(run) < tallest]
 
 
 def _runs(ink: Pixels, box: PixelBox, glyph: float) -> list[PixelBox]:

@@ -1,12 +1,15 @@
 """Choose among the characters that the recognizer thought possible, and mark the print that it passed over."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from functools import cache
 
+import numpy as np
 import opencc
 
 from finnote_pipeline import vocabulary
+from finnote_pipeline.model.page import Span
 from finnote_pipeline.ocr.font_audit import is_common
 from finnote_pipeline.ocr.opencv import PixelBox
 from finnote_pipeline.ocr.recognizer import Guess, Pixels, Reading, alphabet
@@ -69,7 +72,7 @@ def is_traditional(text: str) -> bool:
 def with_known_words(reading: Reading, traditional: bool) -> Reading:
     """Doubtful and unread Chinese characters, settled where one known word fits better than any other."""
     if not CJK.search(reading.text):
-        return reading
+        return _without_lookalikes(reading.guesses)
     folded = fold_in_place(reading.text)
     index_of = _words_by_character(traditional)
     placed = {
@@ -122,6 +125,28 @@ def _settled(guess: Guess, fits: dict[str, float]) -> Guess:
         guess.character
     )
     return guess._replace(character=guess.character if is_variant else best[0], score=max(guess.score, MENDED))
+
+
+def respelt(span: Span) -> Span:
+    """Known words with the doubled letters and accents that the recognizer drops. "Milions" must still be a scale."""
+    for found in reversed(list(re.finditer(r"[^\W\d_\u3400-\u9fff]{5,}", span.text))):
+        word = _spellings().get(_skeleton(found[0]))
+        if word and word != found[0].lower():
+            word = word.upper() if found[0].isupper() else word.capitalize() if found[0][0].isupper() else word
+            start, stop = found.span()
+            span.edges[start : stop + 1] = np.linspace(span.edges[start], span.edges[stop], len(word) + 1).tolist()
+            span.text = span.text[:start] + word + span.text[stop:]
+    return span
+
+
+def _skeleton(word: str) -> str:
+    plain = unicodedata.normalize("NFKD", word.lower().replace("ß", "b")).encode("ascii", "ignore").decode()
+    return re.sub(r"(.)\1+", r"\1", plain.replace("l", "i").replace("rn", "m"))
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    return {_skeleton(word): word for word in vocabulary.entry("ocr.spellings")}
 
 
 @cache

@@ -30,7 +30,8 @@ def find_rules(grey: Pixels, ink: Pixels, glyph: float) -> tuple[list[Rule], lis
     clear = 1 - _letters(ink & (1 - lines), glyph)
     across = solid_across | _faint_strokes(faint, clear, glyph)
     down = cv2.transpose(solid_down) | _faint_strokes(cv2.transpose(faint), cv2.transpose(clear), glyph)
-    horizontals = _joined(_bridged(_strokes_to_rules(across, glyph, SLENDER), faint, glyph), glyph)
+    pieces = [rule for rule in _strokes_to_rules(across, glyph, SLENDER) if not _is_in_word(rule, ink, glyph)]
+    horizontals = _joined(_bridged(pieces, faint, glyph), glyph)
     verticals = [
         rule
         for rule in _joined(_strokes_to_rules(down, glyph, 1), glyph)
@@ -61,6 +62,17 @@ def _strokes_to_rules(strokes: Pixels, glyph: float, slender: float) -> list[Rul
         for (x, _, width, _, area), (_, y) in zip(stats[1:], centres[1:], strict=True)
         if area / width <= min(THICKEST * glyph, width / slender)
     ]
+
+
+def _is_in_word(rule: Rule, ink: Pixels, glyph: float) -> bool:
+    """Blur joins the serifs of small print into a line, from which its letters then hang or rise."""
+    if rule.end - rule.start > NARROWEST_TABLE * glyph:
+        return False
+    y, reach, run = int(rule.at), int(0.3 * glyph) + 1, slice(int(rule.start), int(rule.end))
+    return (
+        max(ink[max(y - reach, 0) : y + 1, run].all(axis=0).mean(), ink[y : y + reach + 1, run].all(axis=0).mean())
+        > 0.25
+    )
 
 
 def _bridged(pieces: list[Rule], faint: Pixels, glyph: float) -> list[Rule]:

@@ -16,7 +16,7 @@ from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.page import Frame
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.ocr.cell_reader import CellReader, CellReading, Place, noted
-from finnote_pipeline.ocr.figures import column_places, decimal_mark, in_form, is_figures, is_malformed, numeral
+from finnote_pipeline.ocr.figures import column_places, in_form, is_figures, is_malformed, numeral
 from finnote_pipeline.ocr.labels import is_plainly_named, label_doubt, reread_labels
 from finnote_pipeline.ocr.page import POOR_SCAN
 from finnote_pipeline.ocr.proofreading import UNREAD
@@ -59,26 +59,28 @@ class _Outcome:
 class _Form:
     """The form that the table's amounts have, column by column."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, decimal_comma: bool) -> None:
         columns = defaultdict(list)
         for cell in table.cells:
             if cell.row >= table.header_rows:
                 columns[cell.column].append(cell.text)
-        self.mark = decimal_mark(cell.text for cell in table.cells)
+        self.mark = "," if decimal_comma else "."
         self.places = {column: column_places(texts, self.mark) for column, texts in columns.items()}
+        self.usual_places = column_places((text for texts in columns.values() for text in texts), self.mark)
 
     def mended(self, text: str, column: int) -> str:
         return in_form(text, self.places.get(column), self.mark)
 
     def rejects(self, text: str, column: int) -> bool:
-        return is_malformed(text, self.places.get(column), self.mark)
+        places = self.places.get(column)
+        return is_malformed(text, self.usual_places if places is None else places, self.mark)
 
 
 def read_again(
-    table: Table, evaluate: Evaluate, path: Path, ocr_cache: Path | None, frames: dict[int, Frame]
+    table: Table, evaluate: Evaluate, path: Path, ocr_cache: Path | None, frames: dict[int, Frame], decimal_comma: bool
 ) -> tuple[Table, list[Fact], list[Check]]:
     """`frames` has the reading frame of each page."""
-    form = _Form(table)
+    form = _Form(table, decimal_comma)
     outcome = _Outcome.of(_with_cells(table, _mended_cells(table, form)), evaluate)
     if not outcome.facts:
         return outcome.table, outcome.facts, outcome.checks
@@ -180,6 +182,9 @@ def _rivals(cell: Cell, readings: list[CellReading], form: _Form) -> list[tuple[
     for reading in [CellReading(cell.text, cell.confidence), *readings]:
         if is_figures(reading.text) and not form.rejects(reading.text, cell.column):
             support[reading.text.replace("\n", "")] += 1 + reading.confidence
+    # 31.657 among whole amounts has the digits of 31,657, and only a sum can tell which is printed.
+    if form.rejects(cell.text, cell.column) and re.fullmatch(r"[^.,]*\d[.,]\d{3}\)?", cell.text):
+        support[cell.text.translate(str.maketrans(".,", ",."))] += 1
     own = support.pop(cell.text.replace("\n", ""), 0.0)
     note = f"OCR first read {cell.text!r}; the sums hold with a sharper reading"
     return [(weight - own, noted(cell, note, text)) for text, weight in support.items()]
@@ -205,6 +210,8 @@ def _judged(
             cells[place] = noted(cell, "two OCR readings agree" if confirmed else f"OCR read it again as {said}")
             if place in outcome.held - outcome.failed and not _has_majority(cell, read):
                 doubt = doubt or "OCR readings differ, and its sum holds only within rounding"
+        if fact.confidence < 1 and place in cells and form.rejects(cells[place].text, fact.column):
+            doubt = doubt or "the amount does not have the form of its column"
         evidence = cells[place].evidence if place in cells and cells[place].evidence else fact.evidence
         facts.append(replace(fact, doubt=doubt, needs_sum=fact.needs_sum and not confirmed, evidence=evidence))
     return _with_cells(table, cells.values()), facts, outcome.checks

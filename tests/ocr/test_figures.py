@@ -3,7 +3,7 @@ import pytest
 
 from finnote_pipeline.model.page import Span
 from finnote_pipeline.ocr.figures import column_places, in_form, is_malformed, mend_separators
-from finnote_pipeline.ocr.proofreading import with_known_words, with_unread_marked
+from finnote_pipeline.ocr.proofreading import respelt, with_known_words, with_unread_marked
 from finnote_pipeline.ocr.recognizer import Guess, Reading
 
 
@@ -64,3 +64,11 @@ def test_print_that_the_recognizer_passed_over_is_marked():
 )
 def test_a_known_word_only_chooses_among_what_the_recognizer_thought_possible(first, word):
     assert with_known_words(Reading([first, *(Guess(sure, 0, 1.0) for sure in "定资产")]), False).text == word
+
+
+@pytest.mark.parametrize(
+    ("read", "word"), [("(Milions)", "(Millions)"), ("BILION", "BILLION"), ("Ubrige", "Übrige"), ("minions", "minions")]
+)
+def test_a_known_word_gets_back_its_doubled_letters_and_accents(read, word):
+    span = respelt(Span(read, 0, 0, len(read), 1, list(range(len(read) + 1)), 9))
+    assert (span.text, len(span.edges), span.edges[-1]) == (word, len(word) + 1, len(read))

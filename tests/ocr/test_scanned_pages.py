@@ -7,6 +7,7 @@ import pytest
 import scanning
 from scanning import note_page, printed, saved, scan_of, scanned_page, texts, write
 
+from finnote_pipeline.detection.cells import is_superscript
 from finnote_pipeline.parsing.report import parse_report
 
 
@@ -105,3 +106,18 @@ def test_a_missing_system_library_is_named_and_only_scans_need_it(tmp_path):
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert run.stdout == "1\n"
     assert "FinnoteError" in run.stderr and "apt install libgl1" in run.stderr
+
+
+def test_bold_print_a_pale_title_and_a_footnote_mark_keep_their_looks(tmp_path):
+    page = pymupdf.open().new_page()
+    page.insert_text((70, 100), "Company balance sheet", fontsize=16, color=(0.7, 0.7, 0.7))
+    for index, label in enumerate(["In millions", "Inventories", "Trade receivables", "Cash at bank", "Total assets"]):
+        font = "hebo" if label.startswith("Total") else "helv"
+        page.insert_text((70, 140 + 16 * index), label, fontsize=9, fontname=font)
+        page.insert_text((300, 140 + 16 * index), f"{index + 1}2,450", fontsize=9, fontname=font)
+    page.insert_text((400, 140), "2023", fontsize=9)
+    page.insert_text((420.5, 136.5), "2", fontsize=5.5)
+    spans = {span.text: span for span in read(scanned_page(scan_of(page, 0.5)), tmp_path).spans}
+    assert "Company balance sheet" in spans
+    assert [text for text, span in spans.items() if span.bold] == ["Total assets", "52,450"]
+    assert is_superscript(spans["2"], spans["2023"])

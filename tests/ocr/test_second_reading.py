@@ -82,3 +82,11 @@ def test_second_readings_are_cached(extract, recognitions):
     recognitions.clear()
     assert extract(NO_TOTAL) == first
     assert not recognitions
+
+
+def test_a_short_amount_with_a_dot_for_its_comma_needs_a_sum_to_mend_it(extract):
+    rows = [ROWS[0], ("原材料", "31,657", "2,500"), ("库存商品", "10,200", "4,100"), ("合计", "41,857", "6,600")]
+    facts, failed = extract(rows, {"31,657": "31.657"})
+    assert (facts[1, 1].value, failed) == (31657, [])
+    facts, _ = extract([*rows[:-1], ("在产品", "8,125", "1,006")], {"31,657": "31.657"})
+    assert "form of its column" in facts[1, 1].doubt
