@@ -3,6 +3,7 @@
 from finnote_pipeline.checks.evidence import Finding
 from finnote_pipeline.checks.lines import Axis
 from finnote_pipeline.checks.records import finding_to_checks
+from finnote_pipeline.checks.sideways import side_by_side
 from finnote_pipeline.checks.sums import section_to_findings
 from finnote_pipeline.model.fact import Check
 from finnote_pipeline.model.section import Section
@@ -18,7 +19,7 @@ _NO_TOTALS = (
 def check_table(sections: list[Section]) -> list[Check]:
     """The checks of one table's sections. Also sets `is_total` on their facts."""
     checks: list[Check] = []
-    for section in sections:
+    for section in side_by_side(sections):
         if len(section.facts) > 1:
             for axis, findings in section_to_findings(section):
                 _mark_totals(axis, findings)

@@ -15,6 +15,9 @@ MARGIN = {Strength.STATED: 0, Strength.IMPLIED: 6, Strength.POSSIBLE: 11}  # bit
 DEPARTURE_MARGIN = 3  # for another reading than the labels give
 OWN_READING_MARGIN = 6  # for a lane that needs another reading than the rest
 MAX_TRANSFER_ADDENDS = 3  # a transfer between a few columns leaves their total blank
+SLIP_COST = 5  # there are some dozens of ways to miss by one digit
+SLIP_OVER_SLACK = 20
+PLAIN_COST = 2  # a stated total needs no evidence for a reading so near its labels
 LANES_SEARCHED = 2  # one wrong number spoils one lane, so a sum that neither of two shows is not there
 
 
@@ -24,6 +27,7 @@ class Trial(NamedTuple):
     holds: bool
     bits: int  # the evidence if it holds, and otherwise how far it misses
     addends: list[tuple[Amount, int]]
+    slip: int = 0  # the evidence that it would hold but for one digit
 
 
 @dataclass(slots=True)
@@ -54,34 +58,49 @@ class Finding:
 
 
 def judge(claim: Claim) -> Finding | None:
-    lanes = _lanes(claim)
-    tried = _search(claim, lanes)
-    margin = MARGIN[claim.strength]
+    tried = _search(claim, _lanes(claim))
     credible = [reading for reading in tried if _is_credible(claim, reading, tried)]
-    if not credible:  # small or round numbers prove little, but what the layout suggests may still be so
-        trials = tried.get(claim.default, {})
-        agrees = all(trial.holds for trial in trials.values()) and any(
-            amount.value for trial in trials.values() for amount, _ in trial.addends
-        )
-        return Finding(claim, claim.default, {}, list(trials)) if agrees else None
-    reading = max(credible, key=lambda reading: _bits(tried[reading]) - reading.cost)
+    if not credible:
+        return _one_digit_out(claim, tried) or _as_suggested(claim, tried)
+    reading = max(credible, key=lambda reading: _merit(claim, reading, tried[reading]))
     trials = tried[reading]
     held = [lane for lane, trial in trials.items() if trial.holds]
     own = _own_readings(claim, reading, held, tried)
-    failed = [lane for lane, trial in trials.items() if not trial.holds and lane not in own]
-    spare = _bits(trials) - reading.cost - margin
     if claim.strength is Strength.STATED:
         return Finding(claim, reading, trials | own, held)
+    failed = [lane for lane, trial in trials.items() if not trial.holds and lane not in own]
     if len(failed) > len(held) + len(own):
         return None
     if claim.strength is Strength.POSSIBLE and _is_partial(claim, reading):
         return Finding(claim, reading, {}, held)
-    judged = {}
-    if _is_believed(claim.strength, len(held), len(failed)):
-        judged = {lane: trials[lane] for lane in failed}
+    believed = _is_believed(claim.strength, len(held), len(failed))
+    judged = {lane: trials[lane] for lane in failed if believed or (len(failed) == 1 and trials[lane].slip)}
     if _is_believed(claim.strength, len(held) - 1, len(failed) + 1):
+        spare = _bits(trials) - reading.cost - MARGIN[claim.strength]
         judged |= {lane: trials[lane] for lane in held if trials[lane].bits <= spare} | own
     return Finding(claim, reading, judged, held)
+
+
+def _one_digit_out(claim: Claim, tried: dict[Reading, dict[int, Trial]]) -> Finding | None:
+    """A sum that misses by exactly one digit, in one lane only, is a sum with a wrong number in it."""
+    for reading, trials in tried.items():
+        failed = {lane: trial for lane, trial in trials.items() if not trial.holds}
+        slips = [trial.slip for trial in failed.values()]
+        if len(slips) == 1 and slips[0] and slips[0] + _bits(trials) >= reading.cost + MARGIN[claim.strength]:
+            return Finding(claim, reading, failed, [lane for lane in trials if lane not in failed])
+    return None
+
+
+def _as_suggested(claim: Claim, tried: dict[Reading, dict[int, Trial]]) -> Finding | None:
+    """Small or round numbers prove too little for a check, but enough to take the layout at its word."""
+    trials = tried.get(claim.default, {})
+    if _all_hold(trials) and any(amount.value for trial in trials.values() for amount, _ in trial.addends):
+        return Finding(claim, claim.default, {}, list(trials))
+    return None
+
+
+def _all_hold(trials: dict[int, Trial]) -> bool:
+    return bool(trials) and all(trial.holds for trial in trials.values())
 
 
 def _is_partial(claim: Claim, reading: Reading) -> bool:
@@ -91,8 +110,19 @@ def _is_partial(claim: Claim, reading: Reading) -> bool:
     return not lanes <= claim.total.printed.keys()
 
 
+def _is_plainly_so(claim: Claim, reading: Reading, trials: dict[int, Trial]) -> bool:
+    return claim.strength is Strength.STATED and reading.cost <= PLAIN_COST and _all_hold(trials)
+
+
+def _merit(claim: Claim, reading: Reading, trials: dict[int, Trial]) -> tuple[bool, int]:
+    covers = _is_plainly_so(claim, reading, trials) and trials.keys() >= claim.total.printed.keys() - claim.skipped
+    return covers, _bits(trials) - reading.cost
+
+
 def _is_credible(claim: Claim, reading: Reading, tried: dict[Reading, dict[int, Trial]]) -> bool:
     trials = tried[reading]
+    if _is_plainly_so(claim, reading, trials):
+        return True
     if _bits(trials) < reading.cost + MARGIN[claim.strength]:
         return False
     default = tried.get(claim.default)
@@ -180,7 +210,7 @@ def _try(claim: Claim, reading: Reading, lanes: list[int]) -> dict[int, Trial]:
         else:
             holds = abs(gap) <= slack
             bits = _evidence(claim, addends) if holds else (abs(gap) // slack).bit_length()
-            trials[lane] = Trial(holds, bits, addends)
+            trials[lane] = Trial(holds, bits, addends, 0 if holds else _slip(claim, addends, abs(gap), slack))
     return trials
 
 
@@ -197,6 +227,14 @@ def _evidence(claim: Claim, addends: list[tuple[Amount, int]]) -> int:
         return 0
     step = gcd(*sizes, 10**30)  # round figures agree by chance more often
     return (sizes[-2:][0] // max(step, 2 * sum(amount.slack for amount, _ in addends if amount.value))).bit_length()
+
+
+def _slip(claim: Claim, addends: list[tuple[Amount, int]], gap: int, slack: int) -> int:
+    place = 10 ** (len(str(gap + slack)) - 1)
+    is_one_digit = place >= SLIP_OVER_SLACK * slack and (gap + slack) % place <= 2 * slack
+    if not is_one_digit or any(abs(amount.value) in (gap, gap // 2) for amount, _ in addends):
+        return 0  # a round addend that does not belong leaves such a gap too
+    return max(0, _evidence(claim, addends) - SLIP_COST)
 
 
 def _bits(trials: dict[int, Trial]) -> int:

@@ -166,6 +166,14 @@ def _extents(total: Line, stack: list[Line], axis: Axis) -> list[tuple[int, int]
     return extents
 
 
+def _are_peers(one: Line, other: Line) -> bool:
+    """Two subtotals, or two net amounts: neither is part of the other."""
+    peers = words("totals.peer_subtotal")
+    if one.label.role == other.label.role and one.label.role in ("net", "subtotal"):
+        return True
+    return bool(peers.search(one.label.text) and peers.search(other.label.text))
+
+
 def _is_final(line: Line) -> bool:
     """A total that later ones do not usually take in."""
     return bool(line.amounts) and (line.label.role == "total" or bool(words("totals.final").fullmatch(line.label.text)))
@@ -191,7 +199,7 @@ def _likeliest_extent(total: Line, stack: list[Line], axis: Axis) -> int:
         closes = line.is_sum and line.label.role != "item"
         if seen and (
             _is_final(line)
-            or (closes and line.label.role == role and role in ("net", "subtotal"))
+            or (closes and _are_peers(line, total))
             or (role != "total" and role != "result" and (line.is_heading or (closes and seen > 1)))
         ):
             return count

@@ -89,6 +89,14 @@ RULED = {
         "存货的减少（增加以“－”号填列）|-6,420.19",
         "经营活动产生的现金流量净额|52,216.76",
     ],
+    "columns continued underneath": [
+        "项目|房屋|机器设备",
+        "购置|5,100.10|2,318.47",
+        "转入|2,210.12|907.35",
+        "项目|运输工具|合计",
+        "购置|411.26|7,829.83",
+        "转入|130.08|3,247.55",
+    ],
     "currencies": [
         "项目|期末外币余额|折算汇率|期末折算人民币余额",
         "货币资金|||80,107.50",
@@ -255,6 +263,23 @@ def test_parts_under_of_which_need_not_add_up(tmp_path):
 def test_a_sum_that_only_arithmetic_suggests_vouches_for_nothing(tmp_path):
     rows = ["项目|期末余额", "借款|81,327.14", "租赁负债|10,560.31", "资本|91,887.45"]
     assert outcome(sections_of(in_note(rows), tmp_path)) == (set(), set())
+
+
+def test_such_a_sum_still_fails_when_it_is_one_digit_out(tmp_path):
+    rows = [
+        "项目|期末余额|期初余额",
+        "借款|81,327.14|70,118.52",
+        "租赁负债|10,560.31|9,204.77",
+        "资本|96,887.45|79,323.29",
+    ]
+    assert outcome(sections_of(in_note(rows), tmp_path)) == (set(), {"81,327.14", "10,560.31", "96,887.45"})
+
+
+def test_subtotals_of_one_round_item_each(tmp_path):
+    rows = ["项目|2024年度", "销售商品收到的现金|1,900.00", "经营活动现金流入小计|1,900.00", "支付的各项税费|400.00"]
+    rows += ["经营活动现金流出小计|400.00", "经营活动产生的现金流量净额|1,500.00"]
+    report = Report().lines("青禾农机股份有限公司", "2024 年年度报告").new_page().lines("母公司现金流量表", "单位：元")
+    assert_vouched(sections_of(report.table(rows), tmp_path), rows)
 
 
 def test_prices_and_ratios_are_not_summed(tmp_path):
