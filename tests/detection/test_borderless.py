@@ -115,6 +115,12 @@ def test_a_nil_set_against_the_next_number_is_not_its_minus(grids_of):
     assert body(grid)[0] == "对子公司投资|-|23,252,445"
 
 
+def test_a_small_figure_before_a_remark_keeps_its_column(grids_of):
+    text = "单位|账面余额|比例|计提理由\n\n甲公司|569,834|95.17|经营困难\n乙公司|332,917|91.83|已经停产"
+    (grid,) = grids_of(Paper().lines(100, (60, -300, -380, 390), text))
+    assert body(grid)[0] == "甲公司|569,834|95.17|经营困难"
+
+
 def test_a_rate_that_opens_a_label_stays_in_it(grids_of):
     text = "|2031|2030\n3.20% Notes due 2036|1,000|1,000\n1.55% Notes due 2038|1,250|1,250\nTotal|2,250|2,250"
     (grid,) = grids_of(Paper().lines(100, TWO_YEARS, text))

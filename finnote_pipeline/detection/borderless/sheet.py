@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from finnote_pipeline import vocabulary
 from finnote_pipeline.detection.borderless.fragments import BULLET, NUMBERING, Fragment, Kind
@@ -52,7 +52,10 @@ class TextLine:
 
 def fragments_to_line(fragments: list[Fragment]) -> TextLine:
     first = fragments[0]
-    figures = [f for f, after in pairwise([*fragments, None]) if f and f.is_figure and not _introduces(f, after, first)]
+    figures: list[Fragment] = []
+    for fragment, after in zip_longest(fragments, fragments[1:]):
+        if fragment.is_figure and (figures or not _introduces(fragment, after, first)):
+            figures.append(fragment)
     y0, y1 = min(f.y0 for f in fragments), max(f.y1 for f in fragments)
     numbered = NUMBERING.match(first.folded) is not None and first not in figures[:1]
     size = max(f.size for f in fragments)
