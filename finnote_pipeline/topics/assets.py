@@ -15,6 +15,7 @@ from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, side_b
 
 COST, DEPRECIATION, IMPAIRMENT, CARRYING = "cost", "accumulated_depreciation", "impairment", "carrying_amount"
 BEFORE_IMPAIRMENT = "before_impairment"
+_MOVING = (COST, DEPRECIATION, IMPAIRMENT)
 _BLOCKS = "topics.asset_blocks"
 
 
@@ -31,15 +32,7 @@ class _Block:
 
 def read_assets(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
     for blocks in _schedules(topic, sections):
-        balances: dict[When, dict[str, tuple[_Block, Strip]]] = defaultdict(dict)
-        for block in blocks:
-            for step in block.steps:
-                fact = next(iter(step.facts.values()), None)
-                if fact and not fact.period_start and (is_balance(step) or _is_plain_balance(block, step)):
-                    balances[when(fact)][block.measure] = (block, step)  # the last is after any adjustment
-        for period, by_measure in balances.items():
-            if COST in by_measure and len(by_measure) > 1:
-                yield _balances_to_breakdown(topic, period, by_measure)
+        yield from _balances(topic, blocks)
     # US reports list the classes at cost, and deduct depreciation from their total.
     for section in sections:
         yield from (each for each in read_list(topic, section) if each.lines[-1].name == UNALLOCATED)
@@ -49,18 +42,35 @@ def read_asset_movements(topic: Topic, sections: list[Section]) -> Iterator[Brea
     for blocks in _schedules(topic, sections):
         found: dict[When, Breakdown] = {}
         for block in blocks:
-            for steps in roll_forwards(block.steps) if block.measure in (COST, DEPRECIATION, IMPAIRMENT) else ():
-                period = next(filter(None, (period_of(leaf, *steps) for leaf in block.classes)), None)
-                if period and steps[1]:
+            for steps in roll_forwards(block.steps) if block.measure in _MOVING else ():
+                if period := next(filter(None, (period_of(leaf, *steps) for leaf in block.classes)), None):
                     breakdown = found.setdefault(period, Breakdown(period, [block.section], []))
                     add_movements(breakdown, topic, block.measure, steps, block.classes, block.total)
-        for breakdown in found.values():
+                    if sum(step.value(leaf.index) for step in (steps[0], steps[2]) for leaf in block.classes) < 0:
+                        breakdown.derive(block.measure, (block.measure, -1))
+        closing = {each.when: each.measures for each in _balances(topic, blocks)}
+        for period, breakdown in found.items():
+            # A measure is nil on the other measures' lines only if its balance was read.
+            read = {*breakdown.totals, *closing.get(period._replace(start=None), ())}
             for line in breakdown.lines:
-                line.figures = {COST: [], DEPRECIATION: [], IMPAIRMENT: []} | line.figures
-            yield breakdown
+                line.figures = {measure: line.figures.get(measure, []) for measure in _MOVING if measure in read}
+            if breakdown.lines:
+                yield breakdown
 
 
-def _is_plain_balance(block: _Block, step: Strip) -> bool:
+def _balances(topic: Topic, blocks: list[_Block]) -> Iterator[Breakdown]:
+    balances: dict[When, dict[str, tuple[_Block, Strip]]] = defaultdict(dict)
+    for block in blocks:
+        for step in block.steps:
+            fact = next(iter(step.facts.values()), None)
+            if fact and not fact.period_start and (is_balance(step) or _has_only_balances(block)):
+                balances[when(fact)][block.measure] = (block, step)  # the last is after any adjustment
+    for period, by_measure in balances.items():
+        if COST in by_measure and len(by_measure) > 1:
+            yield _balances_to_breakdown(topic, period, by_measure)
+
+
+def _has_only_balances(block: _Block) -> bool:
     """A carrying amount has no movements around it, and neither has a table of one date."""
     return block.measure in (CARRYING, BEFORE_IMPAIRMENT) or not any(map(is_balance, block.steps))
 

@@ -67,7 +67,7 @@ def choose(topic: Topic, sections: list[Section], figures: Figures) -> list[Choi
 
 
 def _weigh(topic: Topic, breakdown: Breakdown, figures: Figures) -> Choice | None:
-    if _only_repeats_its_title(topic, breakdown) or any(tie.measure not in breakdown.measures for tie in topic.ties):
+    if _only_repeats_its_title(topic, breakdown) or not all(breakdown.whole(tie.measure) for tie in topic.ties):
         return None
     comparison = figures.compare(topic, breakdown)
     partial = is_partial(topic, breakdown.sections[0])

@@ -38,8 +38,8 @@ class Topic(Struct, frozen=True, forbid_unknown_fields=True):
     notes: tuple[str, ...] = ()  # the standard names of the notes that may hold it
     words: str = ""  # its entry under topics.words, if not its own name
     flow: bool = False
-    # The measure that each kind of column gives.
-    columns: dict[str, str] = field(default_factory=lambda: {"plain": "amount", "gross": "amount"})
+    # The measure that each kind of column gives, best kind first.
+    columns: dict[str, str] = field(default_factory=lambda: {"gross": "amount", "plain": "amount"})
     net: tuple[str, str, str] | None = None  # measures a, b and a - b: any two give the third
     names: str = ""  # the table under topics.names that names its lines
     kinds: str = ""  # and the one that gives them a second name
@@ -59,6 +59,10 @@ class Topic(Struct, frozen=True, forbid_unknown_fields=True):
 def topics() -> list[Topic]:
     """In the order of definition, so that a topic may tie to an earlier one."""
     try:
-        return [msgspec.convert({"name": name, **fields}, Topic) for name, fields in entry("topics.defined").items()]
+        defined = [msgspec.convert({"name": name, **own}, Topic) for name, own in entry("topics.defined").items()]
     except msgspec.ValidationError as error:
         raise FinnoteError(f"a topic under [topics.defined] in the vocabulary is not valid: {error}") from error
+    for topic in defined:
+        for names in {topic.names, topic.kinds} - {"", *entry("topics.names")}:
+            raise FinnoteError(f"the topic {topic.name} needs a table [topics.names.{names}] in the vocabulary")
+    return defined

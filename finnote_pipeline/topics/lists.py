@@ -37,15 +37,15 @@ def read_list(topic: Topic, section: Section) -> Iterator[Breakdown]:
 
 
 def measure_headers(topic: Topic, headers: list[Strip]) -> dict[When, Measures]:
-    """For each period, the first header of each measure, or else the one that totals the others."""
+    """For each period and measure, the header that totals the others, or else the first of the best kind."""
+    kinds = {header: closest_name("topics.columns", header.path) or "plain" for header in headers if header.facts}
+    usable = [header for header, kind in kinds.items() if kind in topic.columns]
+    usable.sort(key=lambda h: (not says("topics.grand_total", *h.path), list(topic.columns).index(kinds[h])))
     found: dict[When, Measures] = defaultdict(dict)
-    for header in sorted(headers, key=lambda h: not any(says("topics.grand_total", label) for label in h.path)):
-        if not header.facts:
-            continue
+    for header in usable:
         period = Counter(map(when, header.facts.values())).most_common(1)[0][0]
-        measure = topic.columns.get(closest_name("topics.columns", header.path) or "plain")
-        if measure and period.end and (period.start is not None) == topic.flow and period.scope != "other_entity":
-            found[period].setdefault(measure, header.index)
+        if period.end and (period.start is not None) == topic.flow and period.scope != "other_entity":
+            found[period].setdefault(topic.columns[kinds[header]], header.index)
     return found
 
 

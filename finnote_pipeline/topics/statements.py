@@ -13,7 +13,6 @@ from finnote_pipeline.vocabulary import entry
 
 STATEMENTS = ("balance_sheet", "income_statement", "cash_flow")
 MEASURE = "value"
-MIN_CONCEPTS = 3  # fewer are a summary under a statement's title
 FULLER = 1.5
 
 
@@ -23,7 +22,7 @@ def read_statement(statement: str, sections: list[Section], sums: list[Check]) -
     for run in _runs([section for section in sections if section.table.context.statement == statement]):
         for breakdown in _read_run(statement, run):
             earlier = len(best[breakdown.when].lines) if breakdown.when in best else 0
-            if len(breakdown.lines) >= max(MIN_CONCEPTS, FULLER * earlier):
+            if len(breakdown.lines) >= FULLER * earlier:
                 best[breakdown.when] = breakdown
     labels = [
         row.label for section in sections for row in rows_and_columns(section)[0] if any(map(row.value, row.facts))
@@ -89,12 +88,9 @@ def split_combined_lines(breakdown: Breakdown, notes: Notes) -> None:
         if combined not in lines or lines.keys() & set(names):
             continue
         for section in notes.sections((combined,)):
-            parts = [
-                Line(name, fact.row_path[-1], {MEASURE: [(fact, 1)]})
-                for fact in section.facts.values()
-                if fact.row_path and when(fact) == breakdown.when
-                if (name := whole_name("topics.concepts.balance_sheet", fact.row_path[-1])) in names
-            ]
+            own = [fact for fact in section.facts.values() if fact.row_path and when(fact) == breakdown.when]
+            named = [(whole_name("topics.concepts.balance_sheet", fact.row_path[-1]) or "", fact) for fact in own]
+            parts = [Line(name, fact.row_path[-1], {MEASURE: [(fact, 1)]}) for name, fact in named if name in names]
             if parts and agree([part.figures[MEASURE][0] for part in parts], lines[combined].figures[MEASURE]):
                 breakdown.lines += parts
                 break

@@ -2,12 +2,12 @@ CREATE OR REPLACE VIEW metrics AS -- Credit ratios on consolidated figures, one 
 WITH inputs AS (
     SELECT
         company_id, scope, period_end,
-        arg_min(report_id, (is_comparative, report_id)) AS report_id,
-        arg_min(company_code, (is_comparative, report_id)) AS company_code,
+        coalesce(min(report_id) FILTER (NOT is_comparative), min(report_id)) AS report_id,
+        coalesce(min(company_code) FILTER (NOT is_comparative), min(company_code)) AS company_code,
         bool_and(market = 'cn') AS is_mainland,
         sum(value) FILTER (topic = 'receivables_ageing') AS aged,
-        coalesce(sum(value) FILTER (topic = 'receivables_ageing' AND from_months >= 12), 0) AS aged_over_1y,
-        bool_or(topic = 'receivables_ageing' AND from_months < 12 AND coalesce(to_months, 13) > 12) AS straddles_1y,
+        coalesce(sum(value) FILTER (topic = 'receivables_ageing' AND is_old), 0) AS aged_over_1y,
+        bool_or(straddles) AS straddles_1y,
         sum(value) FILTER (topic = 'receivables_allowance' AND measure = 'gross') AS receivables,
         sum(value) FILTER (topic = 'receivables_allowance' AND measure = 'provision') AS allowance,
         sum(value) FILTER (topic = 'largest_debtors' AND measure = 'gross') AS largest_five,
@@ -27,21 +27,29 @@ WITH inputs AS (
         bool_or(topic = 'balance_sheet' AND name = 'goodwill') AS has_goodwill,
         sum(value) FILTER (topic = 'balance_sheet' AND name = 'total_assets') AS total_assets,
         sum(value) FILTER (topic = 'balance_sheet' AND name = 'total_equity') AS equity
-    FROM (
+    FROM topic_sources JOIN (
+        -- Lines are added up before the join, which then has far fewer rows.
         SELECT
-            *,
-            name IN ('short_term_borrowings', 'short_term_bonds_payable', 'current_portion_of_non_current_liabilities') AS is_debt
-        FROM topic_figures
-        WHERE topic IN (
+            report_id, breakdown, topic, measure,
+            CASE WHEN topic IN ('balance_sheet', 'restricted_assets') THEN name END AS name,
+            from_months >= 12 AS is_old,
+            from_months < 12 AND coalesce(to_months, 13) > 12 AS straddles,
+            name IN ('short_term_borrowings', 'short_term_bonds_payable', 'current_portion_of_non_current_liabilities')
+                AS is_debt,
+            sum(value) AS value
+        FROM stored_figures
+        WHERE CASE topic
+            WHEN 'balance_sheet' THEN is_debt OR name IN ('cash', 'goodwill', 'total_assets', 'total_equity')
+            WHEN 'cash_flow' THEN name = 'closing_cash'
+            WHEN 'fixed_assets' THEN measure IN ('cost', 'carrying_amount')
+            ELSE measure IN ('gross', 'provision', 'amount')
+        END AND topic IN (
             'balance_sheet', 'cash_flow', 'receivables_ageing', 'receivables_allowance', 'largest_debtors',
             'fixed_assets', 'inventory', 'restricted_assets', 'restricted_cash'
         )
-    )
-    WHERE scope = 'consolidated' AND CASE topic
-        WHEN 'balance_sheet' THEN is_debt OR name IN ('cash', 'goodwill', 'total_assets', 'total_equity')
-        WHEN 'cash_flow' THEN name = 'closing_cash'
-        ELSE true
-    END
+        GROUP BY ALL
+    ) USING (report_id, breakdown, topic)
+    WHERE scope = 'consolidated'
     GROUP BY company_id, scope, period_end
 )
 SELECT

@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW restatements AS -- Figures that a later report's comparatives give otherwise than their period's own report, by more than rounding.
-WITH reported AS (
+WITH reported AS NOT MATERIALIZED (
     -- A statement line is matched by its concept, a note's line by its label.
     SELECT
         b.report_id, r.company_id, r.company_code, r.period_end AS report_period_end,
@@ -10,7 +10,7 @@ WITH reported AS (
         sum(f.value) AS value,
         sum(f.tolerance) AS tolerance,
         min(f.page) AS page,
-        flatten(list(f.fact_ids ORDER BY f.line)) AS fact_ids
+        flatten(list(f.fact_ids)) AS fact_ids
     FROM stored_breakdowns b
     JOIN reports r ON r.report_id = b.report_id
     JOIN stored_figures f ON f.report_id = b.report_id AND f.breakdown = b.breakdown AND f.topic = b.topic
@@ -25,9 +25,9 @@ SELECT
     later.value - earlier.value AS difference,
     earlier.report_id AS original_report_id,
     earlier.page AS original_page,
-    earlier.fact_ids AS original_fact_ids,
+    list_sort(earlier.fact_ids) AS original_fact_ids,
     later.page AS restated_page,
-    later.fact_ids AS restated_fact_ids
+    list_sort(later.fact_ids) AS restated_fact_ids
 FROM reported earlier
 JOIN reported later
     ON later.company_id = earlier.company_id AND later.topic = earlier.topic AND later.scope = earlier.scope

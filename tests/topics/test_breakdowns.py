@@ -149,6 +149,11 @@ def test_the_largest_debtors_from_a_sentence(tmp_path):
     assert topics.lines("largest_debtors", "name") == [("largest_five", 4300, 215)]
 
 
+def test_grants_are_what_was_taken_to_profit_not_what_was_received(tmp_path):
+    table = ["种类|本期金额|计入当期损益的金额", "设备补贴|900.00|90.00", "稳岗补贴|30.00|30.00"]
+    assert note(tmp_path, "政府补助", "（1）政府补助基本情况", table).sum("government_grants", "amount") == 120
+
+
 def test_related_party_balances_in_one_table(tmp_path):
     table = [
         "项目名称|关联方|期末余额",
