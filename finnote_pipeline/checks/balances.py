@@ -36,7 +36,7 @@ def _strength(balance: Line, lines: list[Line], axis: Axis) -> Strength | None:
     opening = lines[0].edge
     between = lines[1:] if opening else lines
     moves = any(line.label.moves for line in between)
-    if any(words("totals.incomplete_roll").search(line.label.text) for line in between):
+    if any(line.label.has("incomplete_roll") for line in between):
         return Strength.POSSIBLE
     if balance.edge == "closing" and opening and moves:
         return Strength.STATED

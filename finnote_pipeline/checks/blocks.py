@@ -10,7 +10,6 @@ from finnote_pipeline.checks.signs import allowed_changes, sign_schemes
 from finnote_pipeline.vocabulary import entry, words
 
 OTHER_READING_COST = 2
-_TOTALS = ("total", "subtotal", "named_total")
 _Key = date | str
 
 
@@ -37,7 +36,7 @@ def carrying_amounts(axis: Axis) -> Iterator[Claim]:
 
 def _unchanged(block: dict[_Key, Line]) -> Line | None:
     """One line for the opening and the closing balance."""
-    return next((line for line in block.values() if words("totals.both_balances").search(line.label.text)), None)
+    return next((line for line in block.values() if line.label.has("both_balances")), None)
 
 
 def _opens_block(line: Line, block: str | None) -> bool:
@@ -68,18 +67,16 @@ def group_totals(axis: Axis) -> Iterator[Claim]:
     """Under a heading "Total", each column is the sum of its namesakes under the other headings."""
     for at, total in enumerate(axis.lines):
         for level, heading in enumerate(total.path[:-1]):
-            if read_label(heading).role not in _TOTALS:
-                continue
-            namesakes = [
-                line
-                for line in axis.lines[:at] or axis.lines
-                if line.path[:level] == total.path[:level]
-                and line.path[-1] == total.path[-1]
-                and len(line.path) > level + 1
-                if read_label(line.path[level]).role not in ("total", "subtotal") and line.path[level] != heading
-            ]
-            if namesakes:
-                yield _group_claim(total, namesakes, level)
+            if read_label(heading).role in ("total", "subtotal", "named_total"):
+                namesakes = [line for line in axis.lines[:at] or axis.lines if _is_namesake(line, total, level)]
+                if namesakes:
+                    yield _group_claim(total, namesakes, level)
+
+
+def _is_namesake(line: Line, total: Line, level: int) -> bool:
+    if len(line.path) <= level + 1 or line.path[:level] != total.path[:level] or line.path[-1] != total.path[-1]:
+        return False
+    return line.path[level] != total.path[level] and read_label(line.path[level]).role not in ("total", "subtotal")
 
 
 def _group_claim(total: Line, namesakes: list[Line], level: int) -> Claim:
@@ -96,25 +93,20 @@ def identities(axis: Axis) -> Iterator[Claim]:
     for name, identity in entry("totals.identity").items():
         if identity.get("across", False) != axis.across or identity.get("statement", axis.statement) != axis.statement:
             continue
-        totals = _named(axis, f"totals.identity.{name}.total")
-        added = _named(axis, f"totals.identity.{name}.add") if len(totals) == 1 else []
-        if added and len({line.label.text for line in added}) == len(added) >= identity.get("at_least", 1):
-            taken = _named(axis, f"totals.identity.{name}.less") if "less" in identity else []
-            lines, signs = added + taken, (1,) * len(added) + (-1,) * len(taken)
-            strength = Strength.STATED if "statement" in identity else Strength.IMPLIED
-            changes = allowed_changes(lines, backwards=False, free_signs=False)
-            yield Claim(
-                "identity",
-                strength,
-                totals[0],
-                lines,
-                [(0, len(lines))],
-                [Reading(0, signs)],
-                changes,
-                copies_count=True,
-            )
+        totals = _named(axis, f"identity.{name}.total")
+        added = _named(axis, f"identity.{name}.add") if len(totals) == 1 else []
+        if len({line.label.text for line in added}) == len(added) >= identity.get("at_least", 1):
+            taken = _named(axis, f"identity.{name}.less") if "less" in identity else []
+            yield _identity_claim(totals[0], added, taken, stated="statement" in identity)
+
+
+def _identity_claim(total: Line, added: list[Line], taken: list[Line], *, stated: bool) -> Claim:
+    lines, schemes = added + taken, [Reading(0, (1,) * len(added) + (-1,) * len(taken))]
+    strength = Strength.STATED if stated else Strength.IMPLIED
+    changes = allowed_changes(lines, backwards=False, free_signs=False)
+    return Claim("identity", strength, total, lines, [(0, len(lines))], schemes, changes, copies_count=True)
 
 
 def _named(axis: Axis, path: str) -> list[Line]:
-    pattern = words(path)
+    pattern = words(f"totals.{path}")
     return [line for line in axis.lines if line.printed and pattern.fullmatch(line.label.text)]

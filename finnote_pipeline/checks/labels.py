@@ -24,6 +24,15 @@ class Label(NamedTuple):
     numbering: tuple[str, int] | None = None  # style and number
     edge: str | None = None
     block: str | None = None  # cost, depreciation, impairment or net, in a note on assets
+    is_rate: bool = False
+    known_item: bool = False  # the vocabulary says that it is no total, however it looks
+
+    def reads(self, name: str) -> bool:
+        """Whether the whole label is one of the vocabulary's words under `totals`."""
+        return words(f"totals.{name}").fullmatch(self.text) is not None
+
+    def has(self, name: str) -> bool:
+        return words(f"totals.{name}").search(self.text) is not None
 
 
 @lru_cache(maxsize=1 << 14)
@@ -86,6 +95,8 @@ def read_label(printed: str) -> Label:
         announces=whole.endswith(":"),
         numbering=(numbering.style, numbering.number) if numbering else None,
         edge=edge,
+        is_rate=words("totals.rate").search(whole) is not None,
+        known_item=_is("totals.item", halves),
         block=None if of_which else next((name for name in _BLOCKS if _is(f"totals.block.{name}", halves)), None),
     )
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
+from finnote_pipeline.checks.axes import section_to_axes
 from finnote_pipeline.checks.blocks import carrying_amounts, group_totals, identities
 from finnote_pipeline.checks.evidence import Finding, judge
-from finnote_pipeline.checks.lines import Axis, Line, section_to_axes
+from finnote_pipeline.checks.lines import Axis, Line
 from finnote_pipeline.checks.parts import fold_parts
 from finnote_pipeline.checks.readings import Claim, Reading, Strength
 from finnote_pipeline.checks.totals import fold_totals
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.vocabulary import words
 
 Sums = tuple[Axis, list[Finding]]
 
@@ -38,7 +38,7 @@ def _read_axes(section: Section, *, marked_only: bool) -> list[Sums]:
 
 
 def _prints_no_movements(row: Line) -> bool:
-    return row.settled or row.label.block == "net" or words("totals.current_part").search(row.label.text) is not None
+    return row.settled or row.label.block == "net" or row.label.has("current_part")
 
 
 def _find_sums(axis: Axis) -> list[Finding]:

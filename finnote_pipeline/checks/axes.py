@@ -1,0 +1,115 @@
+"""Read a section's rows and columns as lines."""
+
+from itertools import takewhile
+
+from finnote_pipeline.checks.labels import read_column_label, read_row_label
+from finnote_pipeline.checks.lines import PLACES, Amount, Axis, Line
+from finnote_pipeline.layout.figures import is_dash
+from finnote_pipeline.layout.lines import unwrap
+from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.section import Column, Row, Section
+from finnote_pipeline.model.table import Cell
+from finnote_pipeline.vocabulary import words
+
+RULED_THROUGHOUT = 0.8  # with rules above this share of its rows, a rule says nothing
+FEWEST_ROWS_FOR_A_STYLE = 4
+
+
+def section_to_axes(section: Section) -> tuple[Axis, Axis]:
+    """Down and across."""
+    rows = _rows(section)
+    columns = {column.index: _column(column) for column in section.columns}
+    _fill(section, rows, columns)
+    across = [line for line in columns.values() if line.printed or line.dashes] + _blank_columns(section)
+    across.sort(key=lambda line: line.position)
+    _place_balances(across)
+    statement = section.table.context.statement
+    return (
+        Axis(list(rows.values()), False, {index: line.name for index, line in columns.items()}, statement),
+        Axis(across, True, {index: line.name for index, line in rows.items()}, statement),
+    )
+
+
+def _fill(section: Section, rows: dict[int, Line], columns: dict[int, Line]) -> None:
+    """Ratios, prices and rates are left out."""
+    for (row, column), cell in section.cells.items():
+        if row not in rows or columns[column].label.is_rate:
+            continue
+        fact = section.facts.get((row, column))
+        if fact is None:
+            if is_dash(cell.text) and not any(map(str.isalpha, cell.text)):  # "n/a" is not nil
+                rows[row].dashes.add(column)
+                columns[column].dashes.add(row)
+        elif fact.unit != "ratio" and "/" not in fact.unit and fact.decimals < PLACES:
+            rows[row].printed[column] = amount = _amount(fact)
+            if not rows[row].may_be_memo:
+                columns[column].printed[row] = amount
+    for line in (*rows.values(), *columns.values()):
+        line.amounts = line.printed
+
+
+def _amount(fact: Fact) -> Amount:
+    value = 0 if fact.value is None else int(fact.value.scaleb(PLACES))
+    own_measure = fact.unit == "other" and fact.unit_source in ("row", "cell")  # barrels beside cubic feet
+    unit = fact.fact_id if own_measure else fact.unit
+    return Amount(value, 5 * 10 ** (PLACES - 1 - fact.decimals), unit, ((fact, 1),))
+
+
+def _rows(section: Section) -> dict[int, Line]:
+    rules = [row.under_rule for row in section.rows if row.has_numbers]
+    rules_tell = len(rules) < FEWEST_ROWS_FOR_A_STYLE or sum(rules) <= RULED_THROUGHOUT * len(rules)
+    is_form = section.table.method == "ruled"
+    return {row.index: _row(row, rules_tell=rules_tell, is_form=is_form) for row in section.rows}
+
+
+def _row(row: Row, *, rules_tell: bool, is_form: bool) -> Line:
+    """A ruled form prints every line item, so a row without numbers there is mostly just blank."""
+    label, alone = read_row_label(row.labels), len(row.labels) == 1
+    return Line(
+        " ".join(row.labels),
+        label,
+        row.index,
+        indent=row.indent,
+        bold=row.bold,
+        under_rule=row.under_rule and rules_tell and not label.known_item,
+        is_heading=not row.has_numbers and (not is_form or label.announces or bool(label.numbering) or row.bold),
+        edge=label.edge or (row.edge if alone and not label.known_item else None),
+        may_be_memo=alone and label.is_rate,  # "tax at the statutory rate" is an addend all the same
+    )
+
+
+def _column(column: Column) -> Line:
+    path, label = read_column_label(column.path)
+    edge = label.edge or (column.edge if label.role in ("item", "net") and not label.moves else None)
+    return Line(" / ".join(column.path), label, column.index, path=path, edge=edge)
+
+
+def _blank_columns(section: Section) -> list[Line]:
+    """Headings with nothing under them still say what the table is: a balance with no movements has not moved."""
+    table = section.table
+    if not section.rows or section.rows[0].index > table.header_rows + 1:
+        return []
+    header = [cell for cell in takewhile(lambda cell: cell.row < table.header_rows, table.cells) if cell.text]
+    lowest = [cell for cell in header if cell.column and cell.row + cell.row_span == table.header_rows]
+    blank = [
+        _column(Column(leaf.column, tuple(unwrap(cell.text) for cell in header if _covers(cell, leaf.column))))
+        for leaf in lowest
+        if not any(_covers(leaf, column.index) for column in section.columns)
+    ]
+    return [line for line in blank if (line.edge or line.label.moves or line.label.deducts) and not line.label.is_rate]
+
+
+def _covers(cell: Cell, column: int) -> bool:
+    return cell.column <= column < cell.column + cell.column_span
+
+
+def _place_balances(columns: list[Line]) -> None:
+    """Dated columns are balances only around movements, and not every column between them is a movement."""
+    rolls = any(line.label.moves for line in columns) and any(line.edge for line in columns)
+    for line in columns:
+        if not rolls:
+            line.edge = None
+        elif line.path and words("totals.outside_roll").search(line.path[-1]):
+            line.memo = True
+        elif not line.edge:
+            line.may_be_memo = not line.label.moves or line.label.has("maybe_outside_roll")

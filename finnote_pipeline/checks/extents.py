@@ -1,0 +1,55 @@
+"""How far back a total reaches, over the stack of lines before it."""
+
+from finnote_pipeline.checks.lines import Axis, Line, count_while
+
+BOUNDARY_COST = 2  # of starting at another heading or total than the likeliest
+ANYWHERE_COST = 5
+
+
+def extents(total: Line, stack: list[Line], axis: Axis) -> list[tuple[int, int]]:
+    """Each number of lines with its cost, the likeliest first."""
+    likeliest = likeliest_extent(total, stack, axis)
+    found = [(0, likeliest)]
+    for count in range(1, len(stack) + 1):
+        first, before = stack[-count], stack[-count - 1] if count < len(stack) else None
+        if count != likeliest and first.amounts and not first.memo:
+            at_boundary = before is None or first.is_sum or before.is_sum or not before.amounts
+            found.append((BOUNDARY_COST if at_boundary else ANYWHERE_COST, count))
+    return found
+
+
+def likeliest_extent(total: Line, stack: list[Line], axis: Axis) -> int:
+    role, last, group = total.label.role, stack[-1], total.path[:-1]
+    if group and (siblings := count_while(reversed(stack), lambda line: line.path[: len(group)] == group)):
+        return siblings
+    if role in ("net", "result") and last.label.sign < 0 and axis.statement != "income_statement":
+        deductions = count_while(reversed(stack), lambda line: line.label.sign < 0)
+        return min(len(stack), deductions + 1)
+    if role == last.label.role == "named_total" and last.is_sum:  # a total of totals passes over their headings
+        return max(1, count_while(reversed(stack), lambda line: not _is_final(line)))
+    return _to_boundary(total, stack)
+
+
+def _to_boundary(total: Line, stack: list[Line]) -> int:
+    """A result runs back to the result before it. A part's total stops at its heading, or at another's total."""
+    role, seen = total.label.role, 0
+    for count, line in enumerate(reversed(stack)):
+        closes = line.is_sum and line.label.role != "item"
+        ends_part = role not in ("total", "result") and (line.is_heading or (closes and seen > 1))
+        if seen and (ends_part or _is_final(line) or (closes and _are_peers(line, total))):
+            return count
+        seen += bool(line.amounts)
+        if role == line.label.role == "result" and seen > 1:
+            return count + 1
+    return len(stack)
+
+
+def _are_peers(one: Line, other: Line) -> bool:
+    """Two subtotals, or two net amounts: neither is part of the other."""
+    both_net = one.label.role == other.label.role == "net"
+    return both_net or all(line.label.role == "subtotal" or line.label.has("peer_subtotal") for line in (one, other))
+
+
+def _is_final(line: Line) -> bool:
+    """A total that later ones do not usually take in."""
+    return bool(line.amounts) and (line.label.role == "total" or line.label.reads("final"))
