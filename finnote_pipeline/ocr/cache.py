@@ -7,9 +7,10 @@ from typing import TypeVar
 
 import msgspec
 
+from finnote_pipeline import vocabulary
 from finnote_pipeline.ocr.picture import Picture
 
-VERSION = 1  # raise it when the same pixels would be read differently
+VERSION = 8  # raise it when the same pixels would be read differently
 
 Stored = TypeVar("Stored")
 
@@ -17,7 +18,9 @@ Stored = TypeVar("Stored")
 def entry_for(folder: Path | None, picture: Picture, *settings: object) -> Path | None:
     if folder is None:
         return None
-    digest = hashlib.sha256(msgspec.msgpack.encode([VERSION, picture.pixels.shape, picture.frame, settings]))
+    digest = hashlib.sha256(
+        msgspec.msgpack.encode([VERSION, vocabulary.fingerprint("ocr"), picture.pixels.shape, picture.frame, settings])
+    )
     digest.update(picture.pixels.data)
     return folder / f"{digest.hexdigest()}.msgpack"
 

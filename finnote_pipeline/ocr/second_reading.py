@@ -210,7 +210,7 @@ def _judged(
             cells[place] = noted(cell, "two OCR readings agree" if confirmed else f"OCR read it again as {said}")
             if place in outcome.held - outcome.failed and not _has_majority(cell, read):
                 doubt = doubt or "OCR readings differ, and its sum holds only within rounding"
-        if fact.confidence < 1 and place in cells and form.rejects(cells[place].text, fact.column):
+        if place in cells and cells[place].confidence < 1 and form.rejects(cells[place].text, fact.column):
             doubt = doubt or "the amount does not have the form of its column"
         evidence = cells[place].evidence if place in cells and cells[place].evidence else fact.evidence
         facts.append(replace(fact, doubt=doubt, needs_sum=fact.needs_sum and not confirmed, evidence=evidence))
