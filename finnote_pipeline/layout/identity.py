@@ -30,7 +30,7 @@ def identify(pages: list[PageFlow], overrides: Overrides) -> Identity:
     identity = Identity(language=_language(printed, sample))
     identity.decimal_comma = identity.language in entry("identity.decimal_comma_languages")
     identity.currency = _commonest("identity.currency", sample)
-    identity.company_code = overrides.company_code or _company_code(pages[:CODE_PAGES])
+    identity.company_code = overrides.company_code or _company_code(pages[:CODE_PAGES], identity.language)
     running = [text for page in pages[::step] for text in page.running]
     identity.company_name = _company_name([text for page in front for text in page] + running, sample)
     identity.market = _market(identity, cover)
@@ -63,7 +63,7 @@ def _language(printed: str, folded: str) -> str:
     return "zh-Hant" if language == "zh" and changed > len(CJK.findall(printed[:20000])) / 10 else language
 
 
-def _company_code(pages: list[PageFlow]) -> str | None:
+def _company_code(pages: list[PageFlow], language: str) -> str | None:
     for page in pages:
         texts = [" ".join(_texts(page))]
         for grid in page.blocks:
@@ -76,7 +76,8 @@ def _company_code(pages: list[PageFlow]) -> str | None:
                 rf"(?:{label})[\s:()a-z\u4e00-\u9fff]{{0,{MAX_CODE_DISTANCE}}}?(\d{{1,6}})(?![\d,月]|年(?!报))",
                 fold(text),
             )
-            if page.number > FRONT_PAGES:  # short codes further in are those of the directors' other companies
+            # Short codes further in are those of the directors' other companies.
+            if page.number > FRONT_PAGES or language == "zh":
                 codes = [code for code in codes if len(code) == 6]
             if codes:
                 code: str = max(codes, key=lambda code: len(code) == 6)  # the mainland code of a dual listing

@@ -4,7 +4,7 @@ import re
 
 from finnote_pipeline.model.page import Span
 
-_WIDE = "\u2e80-\u9fff\uff00-\uffef“”"
+_WIDE = "\u2e80-\u9fff\uff00-\uffef"
 _BREAK_BESIDE_WIDE = re.compile(rf"(?<=[{_WIDE}])\s+|\s+(?=[{_WIDE}])")
 _HYPHENATED = re.compile(r"(?<=[a-zäöüß])(?:\u00ad|-(?=\n(?!und |oder |and |or )[a-zäöüß]))\n")
 

@@ -62,6 +62,17 @@ def read_heading(line: Line, following: list[Line | Grid]) -> Heading | None:
     return Heading(*numbering[:3], title.rstrip(":： "), body.size, body.bold, continued, is_sentence)
 
 
+def read_part_title(line: Line) -> Heading | None:
+    """A part of the report that has no number, such as the five-year summary after the last note."""
+    span = line.spans[0]
+    if not (span.bold or span.size > DISPLAY_SIZE) or len(line.text) > MAX_WIDTH:
+        return None
+    title, continued = without_continuation(unwrap(line.text))
+    if not words("layout.part_title").fullmatch(fold(title)):
+        return None
+    return Heading("part", 0, "", title, span.size, span.bold, continued, is_sentence=False)
+
+
 def _with_next_lines(title: str, line: Line, following: list[Line | Grid]) -> str:
     """A title with the lines that it wraps onto."""
     for block in following[:LOOKAHEAD]:

@@ -3,7 +3,7 @@
 from finnote_pipeline.layout.figures import compact
 from finnote_pipeline.layout.headings import StatementTitle, read_statement_title, without_continuation
 from finnote_pipeline.layout.lines import unwrap
-from finnote_pipeline.layout.note_headings import Heading, find_depth, read_heading
+from finnote_pipeline.layout.note_headings import Heading, find_depth, read_heading, read_part_title
 from finnote_pipeline.layout.statements import find_primary_titles
 from finnote_pipeline.model.document import Line, PageFlow
 from finnote_pipeline.model.table import Context, Grid, Scope
@@ -37,6 +37,14 @@ def _belongs_to_a_statement(heading: Heading) -> bool:
     return heading.number > 1 or heading.is_sentence or heading.style != "arabic"
 
 
+def _is_a_note(heading: Heading, chapter: Heading) -> bool:
+    """Some auditors number the notes (1), (2), as others number the parts of a note."""
+    if chapter.style not in entry("layout.chapter_styles") or heading.is_sentence:
+        return False
+    lists_notes = heading.bold or words("layout.notes_chapter").search(fold(chapter.title))
+    return heading.style in entry("layout.note_styles") or bool(heading.style == "bracketed" and lists_notes)
+
+
 class _Walker:
     def __init__(self, primary: dict[int, StatementTitle], bilingual: bool) -> None:
         self.primary = primary
@@ -67,6 +75,9 @@ class _Walker:
             self._open_statement(title)
             return True
         if self._read_notes_title(line.text, is_running=False):
+            return True
+        if heading := read_part_title(line):
+            self._enter(heading, 0)
             return True
         if (heading := read_heading(line, following)) and self._read_numbered(heading):
             return True
@@ -172,8 +183,7 @@ class _Walker:
         headings = [heading for heading in self.open if heading.style != "part"] or self.open
         if explicit := [heading for heading in headings if heading.style == "note"]:
             return explicit[0].title
-        in_chapter = len(headings) > 1 and headings[0].style in entry("layout.chapter_styles")
-        if in_chapter and headings[1].style in entry("layout.note_styles") and not headings[1].is_sentence:
+        if len(headings) > 1 and _is_a_note(headings[1], chapter=headings[0]):
             return headings[1].title
         return headings[0].title if headings else None
 

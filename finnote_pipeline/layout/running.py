@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
+from difflib import get_close_matches
 
 from finnote_pipeline.layout.figures import compact, is_amount
 from finnote_pipeline.layout.headings import read_numbering, read_statement_title
@@ -14,6 +15,7 @@ HEAD_ZONE, FOOT_ZONE = 0.2, 0.87  # shares of the page's height
 MAX_LINES = 6
 NEIGHBOURHOOD = 8  # pages either side
 MIN_REPEATS = 4
+NEAR_TWIN = 0.8
 SAME_HEIGHT = 14.0  # points
 _FOLIO = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 
@@ -23,10 +25,11 @@ _Lines = list[list[Span]]
 def split_running(pages: list[Page], spans: list[list[Span]]) -> list[tuple[list[str], list[Span]]]:
     """For each page, its running lines and its other spans. `spans` leaves out what is in ruled grids."""
     edges = [_edge_lines(page, on_page) for page, on_page in zip(pages, spans, strict=True)]
+    keys = _line_keys(pages, edges)
     seen: dict[str, list[tuple[int, float]]] = defaultdict(list)
     for index, (head, foot) in enumerate(edges):
         for line in head + foot:
-            seen[_key(line)].append((index, line[0].y1))
+            seen[keys[id(line)]].append((index, line[0].y1))
     needed = min(MIN_REPEATS, max(2, len(pages) - 1))
     offsets = Counter(_folio_offset(page, on_page) for page, on_page in zip(pages, spans, strict=True))
     result = []
@@ -34,7 +37,7 @@ def split_running(pages: list[Page], spans: list[list[Span]]) -> list[tuple[list
         running: _Lines = []
         for lines in edges[index]:
             for depth, line in enumerate(lines):
-                places = seen[_key(line)]
+                places = seen[keys[id(line)]]
                 # A column heading may say the same as the head above it.
                 is_everywhere = len(places) > len(pages) / 4 > 2 and _key(line) not in map(_key, running)
                 repeats = is_everywhere or _repeats(places, index, line[0].y1) >= needed
@@ -67,6 +70,16 @@ def _edge_lines(page: Page, spans: list[Span]) -> tuple[_Lines, _Lines]:
     head = spans_to_lines([span for span in spans if span.y1 < HEAD_ZONE * page.height])
     foot = spans_to_lines([span for span in spans if span.y0 > FOOT_ZONE * page.height])
     return head[:MAX_LINES], foot[::-1][:MAX_LINES]
+
+
+def _line_keys(pages: list[Page], edges: list[tuple[_Lines, _Lines]]) -> dict[int, str]:
+    """By the id of each line. OCR seldom reads a running head twice alike, so its lines take a common near twin's."""
+    keys = {id(line): _key(line) for head, foot in edges for line in head + foot}
+    common = [key for key, count in Counter(keys.values()).items() if count >= MIN_REPEATS - 1]
+    for page, (head, foot) in zip(pages, edges, strict=True):
+        for line in head[:2] + foot[:2] if page.origin == "ocr" else ():
+            keys[id(line)] = next(iter(get_close_matches(keys[id(line)], common, 1, NEAR_TWIN)), keys[id(line)])
+    return keys
 
 
 def _key(line: list[Span]) -> str:

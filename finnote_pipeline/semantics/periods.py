@@ -6,7 +6,7 @@ from datetime import date
 from functools import reduce
 from typing import NamedTuple
 
-from finnote_pipeline.layout.dates import DAY
+from finnote_pipeline.layout.dates import DAY, add_months
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Context, PeriodType
 from finnote_pipeline.semantics.hierarchy import is_period_heading
@@ -35,6 +35,7 @@ def section_periods(section: Section, timeline: Timeline, stated: dict[int, Natu
     """
     base = _caption_frame(section, timeline)
     frames = [_column_frame(base, column, timeline) for column in section.columns]
+    _mark_last_quarter(section.columns, frames)
     _mark_movement_columns(section.columns, frames)
     row_times = [_row_times(row, timeline) for row in section.rows]
     if _rows_name_the_years(section, row_times):
@@ -160,6 +161,16 @@ def _column_frame(base: Frame, column: Column, timeline: Timeline) -> Frame:
         frame = timeline.apply(frame, time)
     column.edge = frame.edge
     return frame
+
+
+def _mark_last_quarter(columns: list[Column], frames: list[Frame]) -> None:
+    """Beside a column for the year to date, "this period" is the last quarter."""
+    times = [read_time("".join(column.path)) for column in columns]
+    if not any(time.to_date for time in times):
+        return
+    for index, time in enumerate(times):
+        if (time.current or time.prior) and not (time.to_date or time.edge or time.month_range):
+            frames[index] = replace(frames[index], start=add_months(frames[index].end, -3) + DAY, nature="flow")
 
 
 def _mark_movement_columns(columns: list[Column], frames: list[Frame]) -> None:

@@ -130,11 +130,17 @@ class Timeline:
             start, end = date(frame.end.year, first, 1), month_end(frame.end.year, last)
         elif time.quarter or time.half:
             length, number = (3, time.quarter) if time.quarter else (6, time.half or 1)
-            before = self.year_start(frame.end) - DAY
-            start, end = add_months(before, length * (number - 1)) + DAY, add_months(before, length * number)
+            start, end = self._months_in(frame.end, length * (number - 1)) + DAY, self._months_in(frame.end, length * number)
         else:
             return frame
         return replace(frame, start=start, end=end, day=None, edge=None)
+
+    def _months_in(self, day: date, months: int) -> date:
+        """The last day of so many months of a day's fiscal year. A 52-week year has quarters of 13 weeks."""
+        before = self.year_start(day) - DAY
+        if (self.year_end + DAY).day == 1 and (before + DAY).day == 1:
+            return add_months(before, months)
+        return self.year_end_in(before.year + 1) if months == 12 else before + months // 3 * 13 * WEEK * DAY
 
     def _at_edge(self, frame: Frame, edge: Edge) -> Frame:
         if edge == "closing":

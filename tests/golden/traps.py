@@ -147,6 +147,17 @@ def a_form_inside_a_list():
     return notes("1、担保情况", "单位：万元").table([*rows, "担保总额|<|<|<|2,100.00|<|<|<"], [60] * 8)
 
 
+def a_third_quarter_beside_the_year_to_date():
+    report = Report().lines("青禾农机股份有限公司", "2024 年第三季度报告", "一、主要财务数据", "单位：元")
+    rows = ["项目|本报告期|年初至报告期末", "营业收入|1,100.00|3,100.00"]
+    return report.table([*rows, "项目|本报告期末|上年度末", "总资产|5,100.00|4,100.00"])
+
+
+def notes_numbered_in_brackets_with_scope_beside_the_date():
+    rows = ["项目|2024年12月31日\n合并|2024年12月31日\n公司", "银行存款|1,100|900"]
+    return notes("(1) 货币资金", "(a) 按币种列示").table(rows)
+
+
 def figures_under_no_heading():
     return notes("1、应付账款").table(["货款|1,100.00|1,200.00", "运费|2,100.00|2,200.00"])
 
