@@ -1,6 +1,5 @@
 """The layouts that a user has pinned, read from the TOML files in the folder FINNOTE_TEMPLATES names."""
 
-import hashlib
 import os
 import tomllib
 from functools import cache
@@ -50,25 +49,18 @@ def _one_of(key: str, word: str, choices: tuple[str, ...]) -> str:
 
 
 def pinned_templates() -> list[Template]:
-    folder = os.environ.get("FINNOTE_TEMPLATES")
-    return _load_folder(Path(folder).expanduser()) if folder else []
-
-
-def templates_fingerprint() -> str:
-    """A digest of the pinned templates, for the version of the stage that matches them."""
-    return hashlib.sha256(msgspec.json.encode(pinned_templates())).hexdigest()[:16]
+    if not (named := os.environ.get("FINNOTE_TEMPLATES")):
+        return []
+    if not (folder := Path(named)).is_dir():
+        raise FinnoteError(f"FINNOTE_TEMPLATES names {folder}, which is not a folder")
+    files = [path for path in sorted(folder.iterdir()) if path.suffix.lower() == ".toml"]
+    # A longer signature goes first, or a shorter one could match a part of it.
+    return sorted((_load(path, path.stat().st_mtime_ns) for path in files), key=lambda found: -len(found.columns))
 
 
 @cache
-def _load_folder(folder: Path) -> list[Template]:
-    if not folder.is_dir():
-        raise FinnoteError(f"FINNOTE_TEMPLATES names {folder}, which is not a folder")
-    templates = [_load(path) for path in sorted(folder.iterdir()) if path.suffix.lower() == ".toml"]
-    # A longer signature goes first, or a shorter one could match a part of it.
-    return sorted(templates, key=lambda template: -len(template.columns))
-
-
-def _load(path: Path) -> Template:
+def _load(path: Path, modified: int) -> Template:
+    """`modified` is there for the cache, so that a long-lived worker sees an edit."""
     try:
         return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Template)
     except UnicodeDecodeError as error:

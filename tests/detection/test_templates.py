@@ -1,6 +1,5 @@
 import pytest
 
-from finnote_pipeline.detection.template_files import templates_fingerprint
 from finnote_pipeline.detection.templates import match_templates
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.model.page import Page, Rule
@@ -92,12 +91,8 @@ def test_chinese_headers_match_in_either_script_and_spaced_out(pin):
     assert [cell.text for cell in grid.cells] == ["項 目", "期末餘額", "現金", "12.50"]
 
 
-def test_without_templates_nothing_matches_and_the_version_differs(pin, monkeypatch):
-    pin(LOANS)
-    pinned = templates_fingerprint()
-    monkeypatch.delenv("FINNOTE_TEMPLATES")
+def test_without_templates_nothing_matches():
     assert read(TABLE) == []
-    assert templates_fingerprint() != pinned
 
 
 @pytest.mark.parametrize(
