@@ -36,15 +36,18 @@ def change(shelf: Shelf, query: Query, earlier: AskedPeriod) -> Answer:
 
 def sum_over_periods(shelf: Shelf, query: Query, periods: list[AskedPeriod]) -> Answer:
     answers = [decide(rank(shelf, query._replace(period=period))) for period in periods]
-    return next((answer for answer in answers if answer.doubt), None) or _add([a.sources[0] for a in answers])
+    return next((answer for answer in answers if answer.doubt), None) or _add(shelf, [a.sources[0] for a in answers])
 
 
 def sum_of_items(shelf: Shelf, query: Query, text: str) -> Answer:
-    """Labels have conjunctions of their own, so each way of cutting the list is tried, fewest cuts first."""
+    """Labels have conjunctions of their own, so each way of cutting the list is tried, fewest cuts first.
+
+    Each item must be named in full, or the "cash" of "cash and cash equivalents" would pass for one.
+    """
 
     @cache
     def matches(item: str) -> list[Match]:
-        return rank(shelf, query._replace(terms=question_terms(item)))
+        return rank(shelf, query._replace(terms=question_terms(item)), most_unnamed=0.0)
 
     for items in _cuttings(text):
         for anchor_at in (0, len(items) - 1):
@@ -52,10 +55,10 @@ def sum_of_items(shelf: Shelf, query: Query, text: str) -> Answer:
             if not (anchor := decide(matches(items[anchor_at]))).doubt:
                 siblings = [_sibling(shelf, anchor.sources[0], item) for item in others]
                 if all(siblings):
-                    return _add([*anchor.sources, *filter(None, siblings)])
+                    return _add(shelf, [*anchor.sources, *filter(None, siblings)])
         answers = [decide(matches(item)) for item in items]
         if not any(answer.doubt for answer in answers) and _stand_apart([answer.sources[0] for answer in answers]):
-            return _add([answer.sources[0] for answer in answers])
+            return _add(shelf, [answer.sources[0] for answer in answers])
     return unsure("the items to add could not all be found; name each with its note", matches(text))
 
 
@@ -71,7 +74,7 @@ def _cuttings(text: str) -> Iterator[list[str]]:
 
 def _sibling(shelf: Shelf, anchor: Entry, item: str) -> Entry | None:
     """The cell in the anchor's column or row that the item names. The rest of its path goes without saying."""
-    fact, matcher = anchor.fact, Matcher(question_terms(item))
+    fact, matcher = anchor.fact, Matcher(question_terms(item), most_unnamed=0.0)
     matches = []
     for entry in shelf.of_report(anchor.report):
         other = entry.fact
@@ -91,13 +94,21 @@ def _sibling(shelf: Shelf, anchor: Entry, item: str) -> Entry | None:
 
 def _stand_apart(entries: list[Entry]) -> bool:
     """Items of different tables are added only if no words of one could be meant for all, as in "A and B, net"."""
-    return all(entry.in_statement for entry in entries) or not any(entry.in_statement for entry in entries)
+    return len({bool(entry.statement) for entry in entries}) == 1
 
 
-def _add(entries: list[Entry]) -> Answer:
+def _add(shelf: Shelf, entries: list[Entry]) -> Answer:
     facts = [entry.fact for entry in entries]
     if len({fact.unit for fact in facts}) > 1 or len({fact.fact_id for fact in facts}) < len(facts):
         return Answer(doubt="these cells cannot be added: their units differ, or one is named twice", sources=entries)
+    addends = {addend for fact in facts for check in shelf.sums_to(fact) for addend in check.addend_fact_ids}
+    if any(
+        fact.fact_id in addends and fact.period == other.period
+        for fact in facts
+        for other in facts
+        if other is not fact
+    ):
+        return Answer(doubt="one of these cells is already a part of another", sources=entries)
     return Answer("sum", sum((fact.value for fact in facts if fact.value), Decimal()), entries)
 
 

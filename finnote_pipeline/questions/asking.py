@@ -86,10 +86,11 @@ def _look_up(shelf: Shelf, text: str, mentions: list[Mention]) -> Answer:
 def _query(shelf: Shelf, text: str, mentions: list[Mention], also_filler: str | None = None) -> Query:
     """With no period named, it is that of the company's latest report."""
     period = max((mention.period for mention in mentions), key=lambda period: period.end, default=None) or shelf.latest
-    if words("periods.opening").search(text) and not period.exact and len(mentions) < 2:
+    opening, closing = (words(f"periods.{edge}").search(text) for edge in ("opening", "closing"))
+    if opening and not (closing and closing.start() < opening.start()) and not period.exact and len(mentions) < 2:
         period = AskedPeriod(period.year_before().end)
     terms = question_terms(_subject(text, mentions), also_filler)
-    return Query(terms, period, bool(words("ask.parent").search(text)), bool(words("ask.instant").search(text)))
+    return Query(terms, period, *(bool(words(f"ask.{kind}").search(text)) for kind in ("parent", "instant", "ratio")))
 
 
 def _subject(text: str, mentions: list[Mention]) -> str:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from finnote_pipeline.outputs.stored import StoredFact
 from finnote_pipeline.questions.asked_periods import YEAR_END_DRIFT, AskedPeriod
-from finnote_pipeline.questions.matching import Match, Matcher
+from finnote_pipeline.questions.matching import MOST_UNNAMED, Match, Matcher
 from finnote_pipeline.questions.shelf import Entry, Shelf
 from finnote_pipeline.questions.terms import Terms
 
@@ -21,7 +21,8 @@ NOT_PRIMARY = 0.9
 OUTSIDE_ACCOUNTS = 0.8
 PROSE = 0.8
 OTHER_SCOPE = 2.0
-FLOW_FOR_A_BALANCE = 1.0
+FLOW_FOR_A_BALANCE = 3.0
+RATIO_FOR_AN_AMOUNT = 2.0
 
 
 class Query(NamedTuple):
@@ -29,6 +30,7 @@ class Query(NamedTuple):
     period: AskedPeriod
     parent: bool = False
     instant: bool = False
+    ratio: bool = False
 
 
 class Answer(Struct):
@@ -42,13 +44,23 @@ class Answer(Struct):
     revisions: list[Entry] = []  # the same line in a later report, with another figure
 
 
-def rank(shelf: Shelf, query: Query) -> list[Match]:
-    matcher, matches = Matcher(query.terms), []
+def rank(shelf: Shelf, query: Query, most_unnamed: float = MOST_UNNAMED) -> list[Match]:
+    matcher, matches = Matcher(query.terms, most_unnamed), []
     for entry in shelf.entries(query.period) if query.terms.needed else ():
         if (entry.fact.scope == "parent" or not query.parent) and (match := matcher.match(entry)):
-            complete = match.complete and (query.parent or entry.fact.scope != "parent")
+            complete = match.complete and _is_of_the_kind_asked(entry, query)
             matches.append(match._replace(cost=match.cost + _source_cost(entry, query), complete=complete))
     return sorted(matches, key=lambda match: (round(match.cost, 2), match.entry.fact.status != "passed"))
+
+
+def _is_of_the_kind_asked(entry: Entry, query: Query) -> bool:
+    """People do ask for revenue "at the end of 2024", but any other flow is no answer to a question about a balance."""
+    fact = entry.fact
+    return (
+        (query.parent or fact.scope != "parent")
+        and (query.ratio or fact.unit != "ratio")
+        and (not query.instant or not fact.period_start or entry.statement == "income_statement")
+    )
 
 
 def _source_cost(entry: Entry, query: Query) -> float:
@@ -59,6 +71,7 @@ def _source_cost(entry: Entry, query: Query) -> float:
         + OUTSIDE_ACCOUNTS * (not entry.in_accounts)
         + PROSE * (fact.source == "prose")
         + OTHER_SCOPE * (not query.parent and fact.scope != "consolidated")
+        + RATIO_FOR_AN_AMOUNT * (not query.ratio and fact.unit == "ratio")
         + FLOW_FOR_A_BALANCE * (query.instant and fact.period_start is not None)
     )
 

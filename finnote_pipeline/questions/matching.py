@@ -19,7 +19,7 @@ UNNAMED_HEADING = 0.8
 BORROWED_WORDS = 1.3  # a part of the question is found only inside some longer text
 NOT_A_TOTAL = 0.8
 LATER_TOTAL = 0.8  # under one heading the whole comes first, and the tables of its parts follow
-STATEMENT = -1.0
+STATEMENTS = {"balance_sheet": -1.0, "income_statement": -1.0, "cash_flow": 0.2}  # the last repeats their labels
 MOST_UNNAMED = 0.34  # of a label that still counts as named
 SHORTEST_OVERLAP = 2
 
@@ -38,8 +38,8 @@ class Match(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, question: Terms) -> None:
-        self.question = question
+    def __init__(self, question: Terms, most_unnamed: float = MOST_UNNAMED) -> None:
+        self.question, self.most_unnamed = question, most_unnamed
         self._asked = set(question.terms)
         self._overlaps: dict[Terms, list[Overlap]] = {}
 
@@ -62,26 +62,27 @@ class Matcher:
         )
         cost = UNEXPLAINED_TERM * len(unexplained) + sum(cost for _, cost in verdicts) + BORROWED_WORDS * borrowed
         complete = not unexplained and not any(fails for fails, _ in verdicts)
-        placed = entry.in_statement or not self._unmentioned(entry.note)
+        placed = bool(entry.statement) or not self._unmentioned(entry.note)
         return Match(cost + self._setting_cost(entry, explains), entry, complete, placed)
 
     def _naming_cost(self, label: Terms, named: set[int]) -> tuple[bool, float]:
         """Whether what the question leaves out of the label rules the fact out, and what it costs."""
         places = min(label.readings(), key=lambda places: len(places - named) / max(len(places), 1))
-        missing = [label.terms[at] for at in sorted(places - named)]
+        said = {label.terms[at] for at in named if not CJK.match(label.terms[at]) and label.terms[at].isalpha()}
+        missing = [label.terms[at] for at in sorted(places - named) if label.terms[at] not in said]
         if places and not missing:
             return False, 0.0
         share = len(missing) / len(places) if places else 1.0
         spelled = "".join(term if CJK.match(term) else f" {term} " for term in missing if term not in self._asked)
         changes_meaning = any(map(str.isdigit, missing)) or words("ask.distinguishing").search(spelled) is not None
-        return share > MOST_UNNAMED or changes_meaning, PARTLY_NAMED_LABEL + UNNAMED_LABEL * share
+        return share > self.most_unnamed or changes_meaning, PARTLY_NAMED_LABEL + UNNAMED_LABEL * share
 
     def _setting_cost(self, entry: Entry, explains: dict[Terms, set[int]]) -> float:
         cost = NOT_A_TOTAL * (self.question.totalled and not entry.fact.is_total)
         cost += UNNAMED_SECTION * any(self._unmentioned(label) for label in entry.subjects) * (len(entry.subjects) > 1)
         sections = sum(min(1.0, 2 * self._unmentioned(label)) for label in entry.parents)
-        if entry.in_statement:
-            return cost + STATEMENT + UNNAMED_SECTION * sections / 4
+        if entry.statement:
+            return cost + STATEMENTS.get(entry.statement, 0.0) + UNNAMED_SECTION * sections / 4
         heading_named = entry.heading != entry.note and (
             explains[entry.heading] or not self._unmentioned(entry.heading)
         )

@@ -35,7 +35,7 @@ class Entry(Struct):
     note: Terms
     heading: Terms
     hints: list[Terms]  # other words around it, which a question may use but need not
-    in_statement: bool
+    statement: str | None
     in_accounts: bool
     is_main: bool  # in the first table of its note, or a fact that a standard view is made from
     opens_heading: bool
@@ -89,12 +89,15 @@ class Shelf:
         figures = self.connection.execute("SELECT unnest(fact_ids) FROM stored_figures WHERE report_id = ?", key)
         standard = {fact_id for (fact_id,) in figures.fetchall()}
         columns_under: dict[tuple[str, ...], set[int]] = defaultdict(set)
+        rows_under: dict[tuple[str, ...], set[tuple[str, ...]]] = defaultdict(set)
         for fact in facts:
+            for depth in range(1, len(fact.row_path)):
+                rows_under[fact.table_id, *fact.row_path[:depth]].add(tuple(fact.row_path))
             for depth in range(len(fact.column_path) + 1):
                 columns_under[fact.table_id, *fact.column_path[:depth]].add(fact.column_index)
         for fact in facts:
             table = settings[fact.table_id]
-            subjects, sections = _row_labels(fact, printed[fact.table_id, fact.row_index])
+            subjects, sections = _row_labels(fact, printed[fact.table_id, fact.row_index], rows_under)
             qualifiers, spanning = _column_labels(fact, columns_under)
             plain = [terms for terms in map(label_terms, fact.row_path + fact.column_path) if not terms.needed]
             yield Entry(
@@ -106,17 +109,22 @@ class Shelf:
                 label_terms(fact.note or ""),
                 label_terms(table.headings[-1] if table.headings else ""),
                 plain + [label_terms(text) for text in (*table.headings[-3:-1], *table.caption[-3:])],
-                table.statement is not None,
+                table.statement,
                 fact.page >= accounts_start,
                 openers[table.note, table.scope] == table.table_id or fact.fact_id in standard,
                 firsts[table.scope, *table.headings] == table.table_id,
             )
 
 
-def _row_labels(fact: StoredFact, printed_in_row: set[str]) -> tuple[list[Terms], list[Terms]]:
+def _row_labels(
+    fact: StoredFact, printed_in_row: set[str], rows_under: dict[tuple[str, ...], set[tuple[str, ...]]]
+) -> tuple[list[Terms], list[Terms]]:
     """The labels of the row itself, and those of its sections. A bare total goes by the name of its section."""
     named = [(label, terms) for label in fact.row_path if (terms := _row_terms(label, fact)).needed]
-    first_own = next((at for at, (label, _) in enumerate(named) if label in printed_in_row), len(named) - 1)
+    shared = {
+        label for at, label in enumerate(fact.row_path, 1) if len(rows_under[fact.table_id, *fact.row_path[:at]]) > 1
+    }
+    first_own = next((at for at, (label, _) in enumerate(named) if label in printed_in_row - shared), len(named) - 1)
     return [terms for _, terms in named[first_own:]], [terms for _, terms in named[: max(first_own, 0)]]
 
 
