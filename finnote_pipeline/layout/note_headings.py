@@ -136,10 +136,11 @@ def _note_depth(open_headings: list[Heading]) -> int:
 
 
 def _child_depth(open_headings: list[Heading], heading: Heading) -> int:
-    """Under the open headings, but not under a list item or a heading in much smaller type."""
-    depth = len(open_headings)
+    """Under the open headings, but not under a list item, a stray (a), or a heading in much smaller type."""
+    depth, parts = len(open_headings), sum(other.style == "part" for other in open_headings)
     while depth and (above := open_headings[depth - 1]).style not in ("part", *entry("layout.outer_styles")):
-        if not ((above.is_sentence and heading.bold) or above.size < heading.size - SMALLER_TYPE):
+        is_stray = depth - 1 == _note_depth(open_headings) == parts and above.style not in ("arabic", "decimal")
+        if not ((is_stray and heading.style == "arabic") or (above.is_sentence and heading.bold) or above.size < heading.size - SMALLER_TYPE):
             break
         depth -= 1
     return depth

@@ -19,6 +19,7 @@ class Axis(NamedTuple):
     named: Kind | None  # what its name measures
     currency: str | None = None  # the currency that it is named for
     foreign: bool = False  # a column of amounts in their original currency
+    has_bare_sign: bool = False  # headed £ or HK$, with no scale
 
 
 def _axis(printed: Unit, measure: str | None, currency: str | None, foreign: bool = False) -> Axis:
@@ -32,7 +33,9 @@ def _axis(printed: Unit, measure: str | None, currency: str | None, foreign: boo
 def column_axis(column: Column, section: Section, own: list[Number]) -> Axis:
     printed = _heading_unit(column.path)
     measures = [read_measure(text, "column") for text in reversed(column.path)]
-    measure = "per_share" if "per_share" in measures else next(filter(None, measures), None)
+    measure = "per_share" if "per_share" in measures else next((m for m in measures if m and m != "count"), None)
+    if measure is None and "count" in measures:
+        measure = "other"
     currency = next(filter(None, map(read_currency_name, column.path)), None)
     if currency and not printed.scale and section.table.context.in_accounts and _names_exposure(section):
         printed = Unit()  # a column called 美元 holds what is owed in dollars, in the table's own unit
@@ -43,7 +46,9 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> Axis:
         measure = None
     elif measure == "ratio" and not printed and len(plain) == len(own) and max(plain, default=0) == 1:
         printed = Unit("ratio", 0)  # shares of a total of 1
-    return _axis(printed, measure, currency, "foreign" in measures and measure in ("foreign", "money"))
+    axis = _axis(printed, measure, currency, "foreign" in measures and measure in ("foreign", "money"))
+    bare = printed.scale is None and any(words("units.bare_sign").search(fold(text)) for text in column.path)
+    return axis._replace(has_bare_sign=bare)
 
 
 def _heading_unit(path: tuple[str, ...]) -> Unit:
@@ -76,6 +81,8 @@ def row_axis(row: Row, headings: set[str], own: list[Number]) -> Axis:
     currency = next(filter(None, map(read_currency_name, reversed(row.path))), None)
     printed = next((unit for text in texts if not read_currency_name(text) and (unit := read_label_unit(text))), Unit())
     measure = next((found for text in texts if (found := read_measure(text, "row"))), None)
+    if printed.kind == "money" and printed.scale is None:
+        printed = Unit()  # "hedges in USD" are still stated in the table's currency
     if measure in ("ratio", "per_share") and any(n.size >= LARGEST_RATE and n.unit.kind != "ratio" for n in own):
         measure = None
     return _axis(printed, measure, currency)

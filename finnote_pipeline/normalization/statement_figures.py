@@ -23,7 +23,7 @@ class StatementFigures:
             return
         for key, fact in section.facts.items():
             if (printed := _distinctive(numbers[key])) and len(fact.unit) == len("CNY"):
-                self.print_currency_signs |= numbers[key].unit.currency is not None
+                self.print_currency_signs |= numbers[key].unit.currency is not None and fact.decimals < 0
                 self.natures[printed].add("flow" if fact.period_type == "duration" else "stock")
                 self.units[Unit("money", numbers[key].places - fact.decimals, fact.unit)] += 1
 

@@ -27,6 +27,8 @@ class SectionUnits:
         self.currency = identity.currency or "other"
         self.prose = section.table.method == "prose"
         self.table, self.source = (Unit(), "default") if self.prose else table_unit(section, numbers, statements)
+        # HK$500 is five hundred dollars, whatever the notes in general are stated in.
+        self.signs_mean_ones = self.source in ("general", "running_head") and not statements.print_currency_signs
         self.share_scale = share_scale(section, self.table)
         by_row: dict[int, list[Number]] = defaultdict(list)
         by_column: dict[int, list[Number]] = defaultdict(list)
@@ -62,6 +64,8 @@ class SectionUnits:
         currency = self._currency([unit for unit, _ in (*fitting, *stated)], column, row)
         if kind == "per_share":
             return Resolved(f"{currency}/share", scale or 0, source)
+        if scale is None and (cell.currency or column.has_bare_sign) and self.signs_mean_ones:
+            return Resolved(currency, 0, "cell" if cell.currency else "column")
         if scale is None:
             scale, source = (self.table.scale or 0) if self.table.kind in (None, "money") else 0, self.source
         return Resolved(currency, scale, source)

@@ -18,6 +18,7 @@ from finnote_pipeline.vocabulary import fold, words
 _FULL_STOP = re.compile(r"。|(?<=[a-z]{3})\.(?: |$)")
 NEAR_CAPTION_LINES = 4
 MAX_CAPTION_REST = 40
+MAX_RESTATEMENTS = 4  # rows
 MIN_SENTENCE = 8
 RECENT_YEARS = 2
 
@@ -38,6 +39,9 @@ def section_periods(section: Section, timeline: Timeline, stated: dict[int, Natu
     _mark_last_quarter(section.columns, frames)
     _mark_movement_columns(section.columns, frames)
     row_times = [_row_times(row, timeline) for row in section.rows]
+    if _lists_maturities(section, timeline):
+        ends = [Period("instant", None, frame.day or frame.end) for frame in frames]
+        return {(row.index, c.index): end for row in section.rows for c, end in zip(section.columns, ends, strict=True)}
     if _rows_name_the_years(section, row_times):
         return _periods_by_row(section, base, row_times, timeline)
     periods: dict[tuple[int, int], Period] = {}
@@ -49,6 +53,12 @@ def section_periods(section: Section, timeline: Timeline, stated: dict[int, Natu
             known[key] = _row_periods(section, row_times, *key, timeline)
         periods.update(zip(((row.index, column.index) for row in section.rows), known[key], strict=True))
     return periods
+
+
+def _lists_maturities(section: Section, timeline: Timeline) -> bool:
+    """What falls due in coming years is a balance at the report's date."""
+    times = [read_time(row.label) for row in section.rows]
+    return sum(bool(time.years) and not time.rest and time.years[0] > timeline.end.year for time in times) > 1
 
 
 def _rows_name_the_years(section: Section, row_times: list[list[TimeWords]]) -> bool:
@@ -236,7 +246,8 @@ def _row_periods(
     ]
     for index in balances:
         periods[index] = Period("instant", None, frames[index].day)
-    _roll_forward(section.rows, frames, balances, periods, timeline)
+    if section.table.context.statement in (None, "equity"):
+        _roll_forward(section.rows, frames, balances, periods, timeline)
     return periods
 
 
@@ -258,8 +269,9 @@ def _roll_forward(
         ):
             continue  # a new block, such as depreciation after cost
         for index in range(above + 1, below):
-            if opening == closing:
-                periods[index] = Period("instant", None, opening)
+            if opening == closing:  # restatements of the opening balance
+                if frames[below].edge == "opening" or below - above <= MAX_RESTATEMENTS:
+                    periods[index] = Period("instant", None, opening)
             elif not _is_part_of(rows[index], rows[above]):
                 periods[index] = Period("duration", max(opening + DAY, timeline.year_start(closing)), closing)
     if len(balances) > 1 and frames[balances[-1]].edge == "closing":

@@ -1,5 +1,6 @@
 """Split a table into sections, each with its header paths, label columns and value columns."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -13,6 +14,7 @@ from finnote_pipeline.structure.headers import Rows, cells_to_rows, count_header
 from finnote_pipeline.vocabulary import fold, words
 
 MAX_VALUE_LENGTH = 32
+_GROUPED = re.compile(r"\d,\d{3}(?!\d)")
 MIN_FORM_COLUMNS = 8
 MAX_DETAIL_LENGTH = 16
 
@@ -111,6 +113,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
     ignored = {
         i for i, path in enumerate(paths) if path and words("tables.reference_column").fullmatch(_bare(path[-1]))
     }
+    ignored -= {cell.column for cell in cells if _GROUPED.search(cell.text)}  # amounts over a "(Note)"
     ignored |= _year_columns(cells, figures)
     if table.method == "prose":
         ignored = set()

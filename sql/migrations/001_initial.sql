@@ -53,7 +53,7 @@ CREATE TABLE stored_facts ( -- Facts as the records hold them. Query the views f
     is_total BOOLEAN NOT NULL, -- A total or subtotal, which a sum must leave out
     is_comparative BOOLEAN NOT NULL, -- An earlier period's figure
     duplicate_of VARCHAR, -- For the second language's copy of an amount, the fact_id of the first
-    footnote_to VARCHAR, -- For an amount in a footnote, the cell that bears its mark, as table_id:row:column
+    footnote_to VARCHAR, -- For an amount in a footnote, the cell that bears its mark, named as its fact would be
     evidence VARCHAR, -- The sentence of a prose amount, or how OCR read the cell again
     check_status VARCHAR NOT NULL, -- passed (in a sum that held, and none that failed), unchecked, or accepted (by a reviewer); failed only in quarantine
     confidence DOUBLE NOT NULL, -- From 0 to 1: how sure the reading of the text and the grid is
