@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from finnote_pipeline.checks.labels import Label
 from finnote_pipeline.model.fact import Fact
 
 PLACES = 9  # amounts are whole numbers of 10**-PLACES, so that the search is exact and quick
+# What arithmetic alone may find: nothing, sums, or also a line whose only part repeats it.
+Unmarked = Literal["nothing", "sums", "copies"]
 
 
 class Amount(NamedTuple):
@@ -70,7 +72,7 @@ class Axis:
     across: bool
     lane_names: dict[int, str]
     statement: str | None  # the kind of primary statement
-    marked_only: bool = False  # take no sum from arithmetic alone
+    unmarked: Unmarked = "sums"
     total_lanes: frozenset[int] = frozenset()  # they follow from the other lanes, so they add no evidence
     net_lanes: frozenset[int] = frozenset()  # rows of carrying amounts, which print balances but no movements
 

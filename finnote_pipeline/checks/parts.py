@@ -61,7 +61,7 @@ def _fold_own_parts(total: Line, following: list[Line], axis: Axis) -> list[Find
         return []
     marked = _after_leading_total(total, run, axis) or _whole_list(total, run, axis) or _marked_parts(total, run)
     if not marked.length:
-        if total.edge or axis.marked_only:
+        if total.edge or axis.unmarked == "nothing":
             return []
         run = run[: MAX_PARTS if total.bold or total.label.role != "item" else MAX_UNMARKED_PARTS]
     run = run[: marked.length + nesting.count_items(total, run[marked.length :])]
@@ -170,7 +170,7 @@ def _judge_parts(total: Line, run: list[Line], marked: _Marked, axis: Axis) -> F
         schemes if length else schemes[:1],
         allowed_changes(run[:length], backwards=False, free_signs=False),
         skipped=frozenset() if length else axis.total_lanes,
-        copies_count=bool(length) or _may_have_one_part(total, run[0]),
+        copies_count=bool(length) or axis.unmarked == "copies" or _may_have_one_part(total, run[0]),
     )
     return judge(claim)
 

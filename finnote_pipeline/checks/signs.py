@@ -54,7 +54,8 @@ def _changes(lines: list[Line], free_signs: bool) -> Iterator[tuple[int, range, 
         label, alone = line.label, range(at, at + 1)
         before = lines[at - 1] if at else None
         if line.memo:
-            if not label.of_which or before is None or not before.amounts.keys() >= line.printed.keys():
+            has_whole = before is not None and before.amounts.keys() >= line.printed.keys()
+            if not (label.of_which and has_whole) or label.has("current_part"):
                 yield HINTED_CHANGE_COST, alone, 1
                 if (stop := _run_end(lines, at)) > at + 1:
                     yield HINTED_CHANGE_COST, range(at, stop), 1

@@ -21,7 +21,7 @@ def strength_of(total: Line, stack: list[Line], axis: Axis) -> Strength:
 
 
 def _stands_out(line: Line, before: Line, axis: Axis) -> bool:
-    if axis.marked_only or before.label.role in ("total", "named_total"):  # the rule is that total's
+    if axis.unmarked == "nothing" or before.label.role in ("total", "named_total"):  # the rule is that total's
         return False
     return line.under_rule or (line.bold and not before.bold) or (line.edge == "closing" and not axis.across)
 

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from finnote_pipeline.checks.axes import section_to_axes
 from finnote_pipeline.checks.blocks import carrying_amounts, group_totals, identities
 from finnote_pipeline.checks.evidence import Finding, judge
-from finnote_pipeline.checks.lines import Axis, Line
+from finnote_pipeline.checks.lines import Axis, Line, Unmarked
 from finnote_pipeline.checks.parts import fold_parts
 from finnote_pipeline.checks.readings import Claim, Reading, Strength
 from finnote_pipeline.checks.totals import fold_totals
 from finnote_pipeline.model.section import Section
 
+FEWEST_PARTS_FOR_A_SLIP = 3
 Sums = tuple[Axis, list[Finding]]
 
 
@@ -18,19 +19,20 @@ def section_to_findings(section: Section) -> list[Sums]:
     if section.table.method == "prose":
         down, _ = section_to_axes(section)
         return [(down, _judge_all(_listed_totals(section, down)))]
-    read = _read_axes(section, marked_only=False)
-    if any(_labelled(findings, holding=False) for _, findings in read):
-        # A sum found by arithmetic alone may be chance, and take lines that a labelled total needs.
-        again = _read_axes(section, marked_only=True)
-        read = [max(pair, key=lambda sums: _labelled(sums[1], holding=True)) for pair in zip(read, again, strict=True)]
+    read = _read_axes(section, "sums")
+    # A sum found by arithmetic alone may be chance, and take lines that a labelled total needs. Or one was missed.
+    for unmarked in ("nothing", "copies"):
+        if any(_labelled(findings, holding=False) for _, findings in read):
+            pairs = zip(read, _read_axes(section, unmarked), strict=True)
+            read = [max(pair, key=lambda sums: _labelled(sums[1], holding=True)) for pair in pairs]
     if any(not trial.holds for _, findings in read for finding in findings for trial in finding.judged.values()):
         _excuse_failures(read)
     return read
 
 
-def _read_axes(section: Section, *, marked_only: bool) -> list[Sums]:
+def _read_axes(section: Section, unmarked: Unmarked) -> list[Sums]:
     down, across = section_to_axes(section)
-    down.marked_only = across.marked_only = marked_only
+    down.unmarked = across.unmarked = unmarked
     down_sums = _find_sums(down)
     across.net_lanes = frozenset(line.position for line in down.lines if _prints_no_movements(line))
     across.total_lanes = frozenset(line.position for line in down.lines if line.is_called_total)
@@ -89,11 +91,22 @@ def _numbers(finding: Finding, lane: int) -> list[str]:
 
 
 def _listed_totals(section: Section, down: Axis) -> Iterator[Claim]:
-    """A sentence's total is summed only where the prose reader marks its list as complete."""
+    """A sentence's total is summed where the prose reader marks its list as complete, or where a zero has slipped."""
     table = section.table
     for total in down.lines:
+        parts = [line for line in down.lines if table.row_parents.get(line.position) == total.position]
+        listed = {lane: [part.printed[lane].value for part in parts if lane in part.printed] for lane in total.printed}
         if total.position in table.rows_under_rule:
-            parts = [line for line in down.lines if table.row_parents.get(line.position) == total.position]
-            lone = frozenset(lane for lane in total.printed if sum(lane in part.printed for part in parts) < 2)
-            schemes = [Reading(0, (1,) * len(parts))]
-            yield Claim("parts", Strength.STATED, total, parts, [(0, len(parts))], schemes, skipped=lone)
+            lanes = {lane for lane, values in listed.items() if len(values) > 1}
+        else:
+            lanes = {lane for lane, values in listed.items() if _is_tenfold(total.printed[lane].value, values)}
+        if lanes:
+            schemes, others = [Reading(0, (1,) * len(parts))], frozenset(listed.keys() - lanes)
+            yield Claim("parts", Strength.STATED, total, parts, [(0, len(parts))], schemes, skipped=others)
+
+
+def _is_tenfold(total: int, parts: list[int]) -> bool:
+    """Several parts do not come to exactly a tenth of their total, or to ten times it, by chance."""
+    return (
+        len(parts) >= FEWEST_PARTS_FOR_A_SLIP and total != 0 and (sum(parts) * 10 == total or sum(parts) == total * 10)
+    )

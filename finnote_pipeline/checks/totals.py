@@ -36,6 +36,9 @@ def _fold(finding: Finding, stack: list[Line], axis: Axis) -> None:
         total.let_parts_stand_in(finding.members, finding.judged)
     del stack[len(stack) - len(finding.reading.signs) :]
     total.is_sum, total.memo = True, False
+    first, sign = finding.members[-1] if finding.members else (total, 0)
+    if total.label.role in ("blank", "subtotal") and first.label.sign < 0 < sign:  # the total of what follows "less"
+        total.label = total.label._replace(sign=-1)
 
 
 def _claims(line: Line, stack: list[Line], axis: Axis) -> Iterator[Claim]:
@@ -86,7 +89,7 @@ def _only_repeats(total: Line, lines: list[Line]) -> bool:
 def _unmarked_sum(total: Line, stack: list[Line], axis: Axis) -> Iterator[Claim]:
     length = count_while(reversed(stack[-MAX_UNMARKED_ADDENDS:]), lambda line: not line.is_heading)
     reaches = [(ANYWHERE_COST, count) for count in range(2, length + 1) if stack[-count].amounts]
-    if reaches and not total.memo and not axis.marked_only:
+    if reaches and not total.memo and axis.unmarked != "nothing":
         lines = stack[-length:]
         schemes = nearest_first(sign_schemes(lines, deducting=False))
         yield Claim(

@@ -152,6 +152,19 @@ BORDERLESS = {
         "-",
         "|12,850",
     ],
+    "a subtotal of deductions": [
+        "|2024",
+        "|£000",
+        "Loans|84,213",
+        "Deposits|9,406",
+        "-",
+        "|93,619",
+        "Less: expected credit losses|1,377",
+        "Unearned interest|928",
+        "-",
+        "|2,305",
+        "Total|91,314",
+    ],
     "German": [
         "|2024|2023",
         "Rohstoffe|4317|4108",
@@ -295,3 +308,16 @@ def test_a_malformed_number_takes_the_blame_alone(tmp_path):
 def test_totals_are_marked_so_that_a_plain_sum_is_right(tmp_path):
     facts = [fact for fact in extract(in_note(RULED["nested subtotal"]).save(tmp_path)).facts if fact.page == 3]
     assert sum(fact.value for fact in facts if not fact.is_total) == Decimal("53931.74")
+
+
+@pytest.mark.parametrize(("total", "fails"), [("9,000.00", True), ("1,200.00", False)])
+def test_a_sentence_whose_total_is_ten_times_its_parts_fails(total, fails, tmp_path):
+    lines = [
+        f"子公司收到增资款{total}万元，其中甲公司交付投资款450.00万元、",
+        "乙公司交付投资款300.00万元、丙公司交付投资款150.00万元。",
+    ]
+    document = lay_out(notes("1、其他重要事项", *lines).save(tmp_path))
+    tables = stages.find_hidden_tables(document, stages.structure_tables(document))
+    sections = FactReader(document.identity, tables).read(tables[-1])
+    assert len(sections[0].facts) == 4
+    assert len(outcome(sections)[1]) == (4 if fails else 0)
