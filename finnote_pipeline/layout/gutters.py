@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 from finnote_pipeline.model.page import Rule
 
 # Distances in points.
+SPREAD_WIDTH = 1000.0  # a wider page may be two pages side by side
 MIN_GUTTER = 7.0
 MIN_COLUMN = 90.0
 OUTDENT = 32.0

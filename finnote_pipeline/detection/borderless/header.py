@@ -1,16 +1,16 @@
 """Give each piece of a table's header the columns that it stands over."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise, product, takewhile
+from itertools import product, takewhile
 from math import inf
 
 from finnote_pipeline import vocabulary
 from finnote_pipeline.detection.borderless.columns import Column
-from finnote_pipeline.detection.borderless.fragments import HAS_YEAR, Fragment, Kind, span_to_fragment
+from finnote_pipeline.detection.borderless.fragments import HAS_YEAR, Fragment, Kind
 from finnote_pipeline.detection.borderless.sheet import Sheet, TextLine, is_unit_line, overlap
+from finnote_pipeline.detection.borderless.tight_headings import part_heading
 from finnote_pipeline.model.page import Rule
 from finnote_pipeline.vocabulary import CJK
 
@@ -18,12 +18,10 @@ from finnote_pipeline.vocabulary import CJK
 ALIGNED = 0.7
 OFF_CENTRE = 2.0
 SPACED_LETTERS = 2.6
-WORD_SPACE = 0.36
 RULE_BREAK = 2.5
 
 DENSE_SHARE = 0.55  # a line with headings for this many of the columns has none over a group
 SPAN_ODDS = 4.0  # how sure the network must be, in log odds, to change the columns of a heading
-_BREAK = re.compile(r" |(?<=[)）日])(?=[\d(（])")
 
 
 @dataclass(slots=True, eq=False)
@@ -55,6 +53,11 @@ class Heading:
         self.fragments += other.fragments
         self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
         self.y0, self.y1 = min(self.y0, other.y0), max(self.y1, other.y1)
+
+
+def _are_spaced_letters(left: Fragment, right: Fragment) -> bool:
+    single = len(left.folded) == len(right.folded) == 1 and CJK.match(right.folded) is not None
+    return single and right.x0 - left.x1 < SPACED_LETTERS * right.size
 
 
 def _names_group(heading: Heading) -> bool:
@@ -111,43 +114,19 @@ class HeaderReader:
         for fragment in (part for whole in line.fragments for part in self._parted(whole, is_dense)):
             heading = Heading([fragment], fragment.x0, fragment.x1, fragment.y0, fragment.y1)
             last = headings[-1] if headings else None
-            letters = (
-                last and len(last.fragments[-1].folded) == 1 == len(fragment.folded) and CJK.match(fragment.folded)
-            )
-            if last and letters and fragment.x0 - last.x1 < SPACED_LETTERS * fragment.size:
+            if last and _are_spaced_letters(last.fragments[-1], fragment):
                 last.absorb(heading)
             else:
                 headings.append(heading)
         return headings
 
     def _parted(self, fragment: Fragment, is_dense: bool) -> list[Fragment]:
-        """Neighbouring headings that are set so tightly that they came as one."""
-        met = [column for column in self.columns if column.overlap(fragment) > 0]
+        met = [index for index, column in enumerate(self.columns) if column.overlap(fragment) > 0]
         if len(met) < 2:
             return [fragment]
-        span, slack = fragment.span, ALIGNED * fragment.size
-        headed = [any(h.covers(self.columns.index(column)) for h in self.placed) for column in met]
-        lowest = is_dense or not all(headed)
-        lowest = lowest and self.sheet.opinion.span_cost(fragment, 1) < SPAN_ODDS
-        gaps = {
-            m.start(): (span.edges[m.end()] - span.edges[m.start()]) / span.size for m in _BREAK.finditer(span.text)
-        }
-        if not lowest:
-            gaps = {at: gap for at, gap in gaps.items() if gap > WORD_SPACE or not gap}
-        elif CJK.match(fragment.folded):
-            gaps = dict.fromkeys(range(2, len(span.text) - 1), 0.0) | gaps
-        cuts = set()
-        for column, following in pairwise(met):
-            flush = [at for at in gaps if abs(span.edges[at] - column.x1) < slack]
-            between = [
-                at for at, gap in gaps.items() if gap and column.x1 < span.edges[at] + slack < following.x0 + 2 * slack
-            ]
-            if flush and (lowest or abs(fragment.x1 - met[-1].x1) < slack):
-                cuts.add(min(flush, key=lambda at: abs(span.edges[at] - column.x1) - slack * bool(gaps[at])))
-            elif between and lowest:
-                cuts.add(max(between, key=gaps.__getitem__))
-        pieces = [span.slice(start, stop) for start, stop in pairwise([0, *sorted(cuts), len(span.text)])]
-        return [span_to_fragment(piece) for piece in pieces if piece.text] if cuts else [fragment]
+        over_headings = not is_dense and all(any(h.covers(index) for h in self.placed) for index in met)
+        is_lowest = not over_headings and self.sheet.opinion.span_cost(fragment, 1) < SPAN_ODDS
+        return part_heading(fragment, [self.columns[index] for index in met], is_lowest)
 
     def _nearest(self, heading: Heading) -> int:
         reaches = [overlap(x0, x1, heading.x0, heading.x1) for x0, x1 in self.extents]

@@ -6,11 +6,10 @@ from itertools import pairwise
 
 from finnote_pipeline.detection.borderless.fragments import Fragment, Kind
 from finnote_pipeline.detection.borderless.opinion import Opinion, Relation, weigh
-from finnote_pipeline.layout.gutters import cut_at_gutters
+from finnote_pipeline.layout.gutters import SPREAD_WIDTH, cut_at_gutters
 from finnote_pipeline.layout.paragraphs import paragraph_lines
 from finnote_pipeline.model.page import Page, union
 
-SPREAD_WIDTH = 1000.0  # points
 SAME_BASELINE = 1.5  # points
 RULE_SLACK = 8.0  # points
 MIN_PANE_SHARE = 0.24  # of the page's width
