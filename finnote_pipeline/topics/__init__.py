@@ -4,13 +4,14 @@ from finnote_pipeline.model.document import Identity
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.item import Item
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown, holds
+from finnote_pipeline.topics.breakdown import Breakdown
 from finnote_pipeline.topics.choosing import Choice, choose, is_partial
 from finnote_pipeline.topics.definitions import Topic, topics
 from finnote_pipeline.topics.note_lines import misscaled_totals, note_comparisons
 from finnote_pipeline.topics.notes import Notes
-from finnote_pipeline.topics.plausibility import cash_against_equivalents, larger_than_the_company, year_on_year
-from finnote_pipeline.topics.statements import MEASURE, STATEMENTS, read_statement, split_combined_lines
+from finnote_pipeline.topics.plausibility import plausibility_checks
+from finnote_pipeline.topics.signs import MEASURE
+from finnote_pipeline.topics.statements import STATEMENTS, read_statement, split_combined_lines
 from finnote_pipeline.topics.strips import is_money, when
 from finnote_pipeline.topics.tie_outs import Comparison, Figures, Judge
 
@@ -27,20 +28,18 @@ def standardize(identity: Identity, sections: list[Section], sums: list[Check]) 
     for topic in topics():
         if topic.everywhere or mainland:
             items += _topic_items(topic, figures, comparisons)
-    tied = {(each.figure, each.period) for each in comparisons if each.binding or each.is_explained}
-    comparisons += [each for each in note_comparisons(figures, tied) if mainland or each.is_explained]
-    comparisons += misscaled_totals(
-        figures, {id(s) for each in comparisons if each.is_explained for s in each.sections}
-    )
+    comparisons += _other_notes(figures, comparisons, mainland)
     for each in comparisons:
         each.binding &= mainland  # other standards prescribe no form for a note
-    judge = Judge(figures, comparisons, identity.decimal_comma)
-    # A figure that already fails a sum says nothing against the other side.
-    sound = [each for each in comparisons if each.holds or figures.is_sound(each.note_side + each.target)]
-    checks = [judge.check(each, statements) for each in sound]
-    blamed = {fact_id for check in checks if not (check.advisory or holds(check)) for fact_id in check.blames or ()}
-    checks += larger_than_the_company(figures.known, figures.notes, blamed)
-    return items, [*checks, *cash_against_equivalents(figures.known), *year_on_year(figures.known)]
+    ties = Judge(figures, comparisons, statements, identity.decimal_comma).checks()
+    return items, [*ties, *plausibility_checks(figures.known, figures.notes, ties)]
+
+
+def _other_notes(figures: Figures, of_topics: list[Comparison], mainland: bool) -> list[Comparison]:
+    tied = {(each.figure, each.period) for each in of_topics if each.binding or each.is_explained}
+    of_notes = [each for each in note_comparisons(figures, tied) if mainland or each.is_explained]
+    settled = {id(section) for each in of_topics + of_notes if each.is_explained for section in each.sections}
+    return [*of_notes, *misscaled_totals(figures, settled)]
 
 
 def _statement_items(statement: str, sections: list[Section], figures: Figures) -> list[Item]:

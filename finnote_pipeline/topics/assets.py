@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from finnote_pipeline.checks.sideways import side_by_side
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree, amount, cell, signed
 from finnote_pipeline.topics.definitions import Topic
@@ -11,7 +12,7 @@ from finnote_pipeline.topics.labels import closest_name, spelling, whole_name
 from finnote_pipeline.topics.leaves import is_total
 from finnote_pipeline.topics.lists import UNALLOCATED, leaves_and_total, line_name, read_list
 from finnote_pipeline.topics.movements import add_movements, is_balance, period_of, roll_forwards
-from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, side_by_side, when
+from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, when
 
 COST, DEPRECIATION, IMPAIRMENT, CARRYING = "cost", "accumulated_depreciation", "impairment", "carrying_amount"
 BEFORE_IMPAIRMENT = "before_impairment"

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 
 from finnote_pipeline.model.fact import Check
-from finnote_pipeline.topics.breakdown import Terms, agree, amount, rounding
+from finnote_pipeline.topics.breakdown import Terms, agree, amount, holds, rounding
 from finnote_pipeline.topics.notes import Notes
 from finnote_pipeline.topics.strips import ZERO, When
 from finnote_pipeline.vocabulary import entry
@@ -14,7 +14,14 @@ MAX_SIZE = 20  # times the larger of total assets and revenue, for any amount in
 Known = dict[tuple[str, When], Terms]
 
 
-def cash_against_equivalents(known: Known) -> Iterator[Check]:
+def plausibility_checks(known: Known, notes: Notes, ties: list[Check]) -> Iterator[Check]:
+    blamed = {fact_id for tie in ties if not (tie.advisory or holds(tie)) for fact_id in tie.blames or ()}
+    yield from _larger_than_the_company(known, notes, blamed)
+    yield from _cash_against_equivalents(known)
+    yield from _year_on_year(known)
+
+
+def _cash_against_equivalents(known: Known) -> Iterator[Check]:
     """Cash on the balance sheet, less what is restricted, against the cash-flow statement's closing cash."""
     for (name, period), closing in known.items():
         cash = known.get(("cash", period._replace(start=None)))
@@ -26,7 +33,7 @@ def cash_against_equivalents(known: Known) -> Iterator[Check]:
         yield _advisory("cash_equivalents", "cash ties to closing cash and cash equivalents", closing, addends)
 
 
-def year_on_year(known: Known) -> Iterator[Check]:
+def _year_on_year(known: Known) -> Iterator[Check]:
     steady = [(name, period, terms) for (name, period), terms in known.items() if name in entry("topics.steady")]
     for name, period, now in steady:
         earlier = [
@@ -41,7 +48,7 @@ def year_on_year(known: Known) -> Iterator[Check]:
             yield check
 
 
-def larger_than_the_company(known: Known, notes: Notes, blamed: Container[str]) -> Iterator[Check]:
+def _larger_than_the_company(known: Known, notes: Notes, blamed: Container[str]) -> Iterator[Check]:
     """A failed check for each table of a standard note whose unit must be wrong, though it ties to nothing."""
     sizes = [terms for (name, _), terms in known.items() if name in ("total_assets", "revenue")]
     size = max(sizes, key=amount, default=None)

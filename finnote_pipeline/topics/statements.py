@@ -1,19 +1,19 @@
-"""Name the lines of the primary statements, and give costs and payments a positive sign."""
+"""Name the lines of the primary statements."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown, Line, agree, amount, holds, signed
+from finnote_pipeline.topics.breakdown import Breakdown, Line, agree
 from finnote_pipeline.topics.labels import says, whole_name
 from finnote_pipeline.topics.notes import Notes
+from finnote_pipeline.topics.signs import MEASURE, give_natural_signs
 from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns, when
 from finnote_pipeline.vocabulary import entry
 
 STATEMENTS = ("balance_sheet", "income_statement", "cash_flow")
-MEASURE = "value"
-FULLER = 1.5
+FULLER = 1.5  # times the lines
 
 
 def read_statement(statement: str, sections: list[Section], sums: list[Check]) -> list[Breakdown]:
@@ -28,7 +28,7 @@ def read_statement(statement: str, sections: list[Section], sums: list[Check]) -
         row.label for section in sections for row in rows_and_columns(section)[0] if any(map(row.value, row.facts))
     ]
     for breakdown in best.values():
-        _give_natural_signs(statement, {line.name: line for line in breakdown.lines}, sums)
+        give_natural_signs(statement, breakdown.lines, sums)
         if breakdown.when.scope == "consolidated":
             breakdown.lines += _stand_ins({line.name: line for line in breakdown.lines}, labels)
     return list(best.values())
@@ -126,32 +126,3 @@ def _concepts(statement: str, rows: list[Strip]) -> Iterator[tuple[str, Strip]]:
             yield name, row
         if context in contexts:
             renamed = contexts[context]
-
-
-def _give_natural_signs(statement: str, lines: dict[str, Line], sums: list[Check]) -> None:
-    values = {name: amount(line.figures[MEASURE]) for name, line in lines.items()}
-    signs = entry(f"topics.signs.{statement}")
-    costs = [name for name in lines if name in signs["costs"]]
-    in_brackets = sum(values[name] < 0 for name in costs) > len(costs) / 2
-    flipped = {name for name in costs if (values[name] < 0 if name in entry("topics.never_negative") else in_brackets)}
-    effects = _effects_on(lines.get("operating_profit"), sums)
-    among_gains = False
-    for name, line in lines.items():
-        if name in costs or name in signs.get("gains", ()):
-            among_gains = name not in costs
-        elif name in signs.get("losses", ()):
-            effect = effects.get(line.figures[MEASURE][0][0].fact_id)
-            flipped |= {name} if (effect == 1 if effect else among_gains or in_brackets) else set()
-    if tax := values.get("income_tax"):
-        charge = values.get("profit_before_tax", 0) - values.get("net_profit", 0)
-        known = {"profit_before_tax", "net_profit"} <= values.keys()
-        flipped |= {"income_tax"} if (abs(charge + tax) < abs(charge - tax) if known else in_brackets) else set()
-    for name in flipped:
-        lines[name].figures[MEASURE] = signed(lines[name].figures[MEASURE], -1)
-
-
-def _effects_on(total: Line | None, sums: list[Check]) -> dict[str, int]:
-    """The sign with which each fact enters a line, in the sums that hold."""
-    fact_id = total and total.figures[MEASURE][0][0].fact_id
-    own = [check for check in sums if fact_id and check.total == fact_id]
-    return {addend: sign for check in own if holds(check) for addend, sign in check.addends}

@@ -5,8 +5,6 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Edge, Section
 from finnote_pipeline.model.table import Scope
@@ -56,31 +54,6 @@ def rows_and_columns(section: Section, *, money_only: bool = True) -> tuple[list
         if is_money(fact) or not money_only:
             rows[row].facts[column] = columns[column].facts[row] = fact
     return list(rows.values()), list(columns.values())
-
-
-def side_by_side(sections: list[Section]) -> list[Section]:
-    """A table too wide for its page goes on underneath, with the same rows and the rest of its columns."""
-    joined: list[Section] = []
-    for section in sections:
-        left = joined[-1] if joined else None
-        if left and _goes_on(left, section):
-            shift = left.columns[-1].index + 1
-            rows = {row.index: own.index for row, own in zip(section.rows, left.rows, strict=True)}
-            columns = [replace(column, index=column.index + shift) for column in section.columns]
-            facts = {(rows[row], column + shift): fact for (row, column), fact in section.facts.items()}
-            joined[-1] = replace(left, columns=left.columns + columns, facts=left.facts | facts)
-        else:
-            joined.append(section)
-    return joined
-
-
-def _goes_on(left: Section, right: Section) -> bool:
-    headers = [{column.path for column in section.columns} for section in (left, right)]
-    return (
-        [row.labels for row in left.rows] == [row.labels for row in right.rows]
-        and not headers[0] & headers[1]
-        and not any(says("topics.grand_total", *path) for path in headers[0])
-    )
 
 
 def _own_header(path: tuple[str, ...]) -> tuple[str, ...]:

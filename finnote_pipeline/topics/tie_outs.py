@@ -1,6 +1,5 @@
 """Tie the notes to the statements, which catches what no total can: a wrong scale, period or scope."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, product
@@ -16,10 +15,11 @@ from finnote_pipeline.topics.strips import When, is_money, when
 from finnote_pipeline.vocabulary import entry
 
 KIND = "tie_out"
-SCALE_STEPS = (1, 2, 3, 4, 5, 6, 8, 9)  # powers of ten between the units in use
-MIN_DIGITS = 3  # of a figure that shows a wrong scale, lest a round number do so by chance
+USUAL_STEPS = (3, 4)  # powers of ten from a currency's unit to its thousands and to 万
+OTHER_STEPS = (1, 2, 5, 6, 8, 9)  # a round figure may be out by these by chance
+MIN_DIGITS = 3  # of a figure that shows a wrong scale
 MAX_PART_CHOICES = 6
-STATEMENT_IN_DOUBT = 3  # so many notes out by one factor, and none that ties, put the statement's own unit in doubt
+STATEMENT_IN_DOUBT = 3  # so many figures out by one factor, and none that ties, put the statement's unit in doubt
 
 
 @dataclass
@@ -54,7 +54,9 @@ class Comparison:
         own_slack, their_slack = (rounding(fact for fact, _ in side) for side in (self.note_side, self.target))
         if self.holds or min(abs(ours) / own_slack, abs(theirs) / their_slack) < 10**MIN_DIGITS:
             return None
-        for power in (*SCALE_STEPS, *(-step for step in SCALE_STEPS)):
+        is_round = len(theirs.normalize().as_tuple().digits) <= MIN_DIGITS
+        steps = USUAL_STEPS if is_round else USUAL_STEPS + OTHER_STEPS
+        for power in (*steps, *(-step for step in steps)):
             if abs(ours.scaleb(-power) - theirs) <= own_slack.scaleb(-power) + their_slack:
                 return power
         return None
@@ -142,34 +144,47 @@ def likeliest(readings: list[Comparison], totals: list[Comparison]) -> Compariso
 class Judge:
     """Turns comparisons into checks, and says whom a failure quarantines."""
 
-    def __init__(self, figures: Figures, comparisons: list[Comparison], decimal_comma: bool) -> None:
+    def __init__(
+        self, figures: Figures, comparisons: list[Comparison], statements: list[Section], decimal_comma: bool
+    ) -> None:
         self.figures = figures
+        self.comparisons = comparisons
+        self.statements = statements
         self.decimal_comma = decimal_comma
-        self.verdicts = Counter((each.target[0][0].table_id, each.holds or each.scale_error) for each in comparisons)
 
-    def check(self, comparison: Comparison, statements: list[Section]) -> Check:
-        binding = comparison.binding
-        first, (line, line_sign) = comparison.note_side[0][0], comparison.target[0]
-        label = f"{comparison.subject} ties to {comparison.figure}"
+    def checks(self) -> list[Check]:
+        """A figure that already fails a sum says nothing against the other side, unless about its unit."""
+        return [
+            self._check(each)
+            for each in self.comparisons
+            if each.holds
+            or abs(each.scale_error or 0) in USUAL_STEPS
+            or self.figures.is_sound(each.note_side + each.target)
+        ]
+
+    def _verdict(self, comparison: Comparison) -> tuple[str, bool, list[Fact]]:
+        """What to add to the check's label, whether it binds, and whom it blames."""
+        first = comparison.note_side[0][0]
         if comparison.holds:
-            blamed = self._column(comparison)
-        elif power := comparison.scale_error:
-            binding, label = True, f"{label}, but is out by a factor of {10 ** abs(power):,}: check its unit"
-            blamed = self._sharing_the_scale(first)
-            if self.verdicts[line.table_id, power] >= STATEMENT_IN_DOUBT and not self._any_holds(line.table_id):
-                blamed += [f for s in statements if s.table.table_id == line.table_id for f in s.facts.values()]
-        elif binding and self.figures.fits_elsewhere(comparison):
-            label = f"{label}, but only for another period or scope"
+            return "", comparison.binding, self._column(comparison)
+        if power := comparison.scale_error:
+            blamed = self._sharing_the_scale(first) + self._statement_in_doubt(comparison)
+            return f", but is out by a factor of {10 ** abs(power):,}: check its unit", True, blamed
+        if comparison.binding and self.figures.fits_elsewhere(comparison):
             blamed = [fact for section in comparison.sections for fact in section.facts.values()]
-        else:
-            # An opening balance may have been adjusted for a new standard since the statement's date.
-            binding, blamed = binding and not first.is_comparative, self._column(comparison)
+            return ", but only for another period or scope", True, blamed
+        # An opening balance may have been adjusted for a new standard since the statement's date.
+        return "", comparison.binding and not first.is_comparative, self._column(comparison)
+
+    def _check(self, comparison: Comparison) -> Check:
+        first, (line, line_sign) = comparison.note_side[0][0], comparison.target[0]
+        remark, binding, blamed = self._verdict(comparison)
         addends = signed(comparison.note_side + signed(comparison.target[1:], -1), line_sign)
         return Check(
             f"{first.fact_id}-{KIND}-{comparison.figure}-{comparison.subject}",
             first.table_id,
             KIND,
-            label,
+            f"{comparison.subject} ties to {comparison.figure}{remark}",
             first.page,
             line.fact_id,
             tuple((fact.fact_id, sign) for fact, sign in addends),
@@ -180,8 +195,13 @@ class Judge:
             advisory=not binding,
         )
 
-    def _any_holds(self, table_id: str) -> bool:
-        return any(table == table_id and verdict is True for table, verdict in self.verdicts)
+    def _statement_in_doubt(self, comparison: Comparison) -> list[Fact]:
+        table_id = comparison.target[0][0].table_id
+        against = [each for each in self.comparisons if each.target[0][0].table_id == table_id]
+        alike = sum(each.scale_error == comparison.scale_error for each in against)
+        if alike < STATEMENT_IN_DOUBT or any(each.holds for each in against):
+            return []
+        return [fact for s in self.statements if s.table.table_id == table_id for fact in s.facts.values()]
 
     def _column(self, comparison: Comparison) -> list[Fact]:
         own = [fact for section in comparison.sections for fact in section.facts.values() if is_money(fact)]

@@ -36,6 +36,13 @@ def test_one_table_in_the_wrong_unit_spares_the_rest_of_its_note(tmp_path):
     assert held == ["45,000.00", "753.10", "45,753.10"]
 
 
+def test_a_round_figure_ten_times_the_line_is_no_wrong_unit(tmp_path):
+    notes = {
+        "长期应付款": [[BALANCES, "融资租赁|5,000,000.00|"], "合同总额如下：", [BALANCES, "租赁合同|50,000,000.00|"]]
+    }
+    assert not read(tmp_path, notes, [*LINES, "长期应付款|5,000,000.00|"]).failed
+
+
 def test_a_statement_that_no_note_agrees_with_is_in_doubt_too(tmp_path):
     assert read(tmp_path, {}, unit=WAN).held_back() == {"合并资产负债表", "货币资金", "应付账款"}
 
