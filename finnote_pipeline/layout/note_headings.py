@@ -14,6 +14,7 @@ MAX_WIDTH, MAX_BOLD_WIDTH, SENTENCE_WIDTH = 110, 150, 64
 MAX_SKIP = 4  # headings that a report may leave out of its numbering, or that we may miss
 MAX_MISFIT = 4.0
 SAME_SIZE, SMALLER_TYPE, DISPLAY_SIZE = 0.6, 1.6, 13.5  # points
+_NOTE_LEVEL_STYLES = ("arabic", "decimal", "chinese_bracketed")
 LOOKAHEAD = 4  # blocks: a bilingual page sets the translation between a title's lines
 
 
@@ -139,8 +140,9 @@ def _child_depth(open_headings: list[Heading], heading: Heading) -> int:
     """Under the open headings, but not under a list item, a stray (a), or a heading in much smaller type."""
     depth, parts = len(open_headings), sum(other.style == "part" for other in open_headings)
     while depth and (above := open_headings[depth - 1]).style not in ("part", *entry("layout.outer_styles")):
-        is_stray = depth - 1 == _note_depth(open_headings) == parts and above.style not in ("arabic", "decimal")
-        if not ((is_stray and heading.style == "arabic") or (above.is_sentence and heading.bold) or above.size < heading.size - SMALLER_TYPE):
+        is_stray = depth == parts + 1 and heading.style == "arabic" and above.style not in _NOTE_LEVEL_STYLES
+        is_list_item = heading.bold and (above.is_sentence or (above.style == heading.style and not above.bold))
+        if not (is_stray or is_list_item or above.size < heading.size - SMALLER_TYPE):
             break
         depth -= 1
     return depth

@@ -246,8 +246,11 @@ def _row_periods(
     ]
     for index in balances:
         periods[index] = Period("instant", None, frames[index].day)
-    if section.table.context.statement in (None, "equity"):
+    is_cash_flow = section.table.context.statement == "cash_flow"
+    if not is_cash_flow:
         _roll_forward(section.rows, frames, balances, periods, timeline)
+    if len(balances) > 1 and frames[balances[-1]].edge == "closing":
+        _break_down(section.rows, frames, balances[-1], periods, is_cash_flow)
     return periods
 
 
@@ -274,11 +277,14 @@ def _roll_forward(
                     periods[index] = Period("instant", None, opening)
             elif not _is_part_of(rows[index], rows[above]):
                 periods[index] = Period("duration", max(opening + DAY, timeline.year_start(closing)), closing)
-    if len(balances) > 1 and frames[balances[-1]].edge == "closing":
-        last = balances[-1]
-        for index in range(last + 1, len(rows)):
-            if read_nature(rows[index].label) != "flow" or rows[index].parent == rows[last].index:
-                periods[index] = periods[last] if frames[index].day is None else periods[index]
+
+
+def _break_down(rows: list[Row], frames: list[Frame], last: int, periods: list[Period], flows_follow: bool) -> None:
+    """Rows after the closing balance say what it is made of, unless they name flows."""
+    for index in range(last + 1, len(rows)):
+        nature = read_nature(rows[index].label) or ("flow" if flows_follow else "stock")
+        if frames[index].day is None and (nature == "stock" or rows[index].parent == rows[last].index):
+            periods[index] = periods[last]
 
 
 def _is_part_of(row: Row, balance: Row) -> bool:

@@ -139,7 +139,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
 
 
 def _bare(heading: str) -> str:
-    return fold(heading).strip("()*: ")
+    return fold(heading).strip("*: ")
 
 
 def _year_columns(cells: list[Cell], figures: Counter[int]) -> set[int]:
