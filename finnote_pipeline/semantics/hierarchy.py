@@ -145,8 +145,8 @@ def _holds(stack: list[_Open], entry: _Open, label: str, flat: bool) -> bool:
         and top.row.has_numbers
     ):
         return False  # 减：营业成本 follows 一、营业收入 and is no part of it
-    if words("tables.subtotal").search(label) and not top.is_heading:
-        return False
+    if not top.is_heading and (words("tables.subtotal").search(label) or (row.under_rule and not top.row.under_rule)):
+        return False  # a total may be indented under its last addend
     if _is_indented(row, top.row) or (words("tables.bullet").match(label) and not words("tables.bullet").match(above)):
         return True
     if top.is_heading:
