@@ -55,7 +55,8 @@ def _short_name(alias: str, text: str) -> tuple[int, int] | None:
     if not run:
         return None
     said, rest = run[0].removesuffix("的"), iter(name)
-    if len(said) >= 2 and (said in name or (len(said) >= 3 and all(character in rest for character in said))):
+    stem = words("ask.legal_form").sub("", said)
+    if len(stem) >= 2 and (stem in name or (len(said) >= 3 and all(character in rest for character in said))):
         return run.start(), run.start() + len(said)
     shared = SequenceMatcher(None, text, name, autojunk=False).find_longest_match()
     return (shared.a, shared.a + shared.size) if shared.size >= min(4, max(len(name), 2)) else None
