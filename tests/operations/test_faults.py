@@ -15,7 +15,7 @@ import pytest
 from homes import analyst, column, invoke, rows
 
 from finnote_pipeline.assets.instance import open_instance
-from finnote_pipeline.assets.runs import unfinished_runs
+from finnote_pipeline.assets.runs import close_abandoned_runs, unfinished_runs
 from finnote_pipeline.demo import draw_report
 from finnote_pipeline.home import Home
 from finnote_pipeline.warehouse.reading import connect
@@ -94,6 +94,7 @@ def test_killing_the_ingest_at_random_moments(scene, tmp_path, kills):
             moments["in the swap" if swapping else f"with {len(home.store.records())} of 3 records"] += 1
             scene.assert_a_rerun_completes(home)
             with open_instance(home) as instance:
+                close_abandoned_runs(instance)  # as the sensors do
                 assert not unfinished_runs(instance)
         shutil.rmtree(home.root)
         if moments.total() == kills:
