@@ -9,23 +9,19 @@ from finnote_pipeline.training.examples import Example, LabelledPage, make_examp
 from finnote_pipeline.training.fitting import fit
 from finnote_pipeline.training.generator import TRAINING_SEEDS
 from finnote_pipeline.training.network import export
-from finnote_pipeline.training.sources import Report, generated_pages, stripped_pages, summed_pages
+from finnote_pipeline.training.sources import Report, Split, generated_pages, stripped_pages, summed_pages
 
 STEPS_PER_GENERATED_PAGE = 4
 
 
 def train(reports: Iterable[Report], out: Path, steps: int, seed: int, say: Callable[[str], None]) -> list[Report]:
     """Write the weights, and return the reports that were held out."""
-    held_out: list[Report] = []
+    split = Split()
     stripped: list[Example] = []
     summed: list[Example] = []
-    names: set[str | None] = set()
     for report in reports:
         say(f"{report.path.name}: {'held out' if report.is_held_out else 'for training'}")
-        if report.is_held_out:
-            held_out.append(report)
-        else:
-            names.add(report.document.identity.company_name)
+        if split.add(report):
             stripped += _examples(stripped_pages(report))
             summed += _examples(summed_pages(report))
     generated = _examples(generated_pages(TRAINING_SEEDS[: max(steps // STEPS_PER_GENERATED_PAGE, 10)]))
@@ -33,8 +29,7 @@ def train(reports: Iterable[Report], out: Path, steps: int, seed: int, say: Call
     network = fit([source for source in (generated, stripped, summed) if source], steps, seed, say)
     graph = generated[0].graph
     export(network, graph._replace(edges=graph.edges.astype(np.float32)), out)
-    # A report that prints no stock code may be by an issuer that was trained on.
-    return [report for report in held_out if report.document.identity.company_name not in names - {None}]
+    return split.held_out
 
 
 def _examples(pages: Iterable[LabelledPage]) -> list[Example]:

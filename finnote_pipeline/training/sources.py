@@ -3,7 +3,7 @@
 import random
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
@@ -48,6 +48,27 @@ class Report:
     @property
     def is_held_out(self) -> bool:
         return zlib.crc32(self.issuer.encode()) % HOLD_OUT_ONE_IN == 0
+
+
+@dataclass
+class Split:
+    """Reports parted by issuer."""
+
+    _held_out: list[Report] = field(default_factory=list)
+    _trained_names: set[str] = field(default_factory=set)
+
+    def add(self, report: Report) -> bool:
+        """Whether the report is for training."""
+        if report.is_held_out:
+            self._held_out.append(report)
+        elif name := report.document.identity.company_name:
+            self._trained_names.add(name)
+        return not report.is_held_out
+
+    @property
+    def held_out(self) -> list[Report]:
+        """A report that prints no stock code may still be by an issuer that was trained on."""
+        return [r for r in self._held_out if r.document.identity.company_name not in self._trained_names]
 
 
 def read_report(path: Path, parsed: ParsedReport, weights: Path | None = None) -> Report:

@@ -147,6 +147,8 @@ class HeaderReader:
         fits = self._is_within(heading, own) and not (len(line) < len(self.columns) / 2 + 1 and _names_group(heading))
         if under and self._is_aligned(heading, under) and (under.first < under.last or fits):
             heading.first, heading.last = under.first, under.last
+            if under.first < under.last:
+                return
         else:
             heading.first, heading.last = self._centred_over(heading, line, own, under)
         if not self._repeating_group(heading):

@@ -1,6 +1,6 @@
 """Find which of the lines above a table's first figures are its header."""
 
-from finnote_pipeline.detection.borderless.fragments import NUMBERING, Fragment
+from finnote_pipeline.detection.borderless.fragments import HAS_YEAR, NUMBERING, Fragment
 from finnote_pipeline.detection.borderless.opinion import Role, weigh
 from finnote_pipeline.detection.borderless.outline import Outline
 from finnote_pipeline.detection.borderless.sheet import TIGHT, Sheet, TextLine, is_caption, is_unit_line
@@ -19,7 +19,7 @@ KEEP_HEADER = 2.5  # log odds: a header line left out costs more than a caption 
 def heads_figures(sheet: Sheet, outline: Outline, line: TextLine) -> bool:
     """A missed header gives its figures the period of the table above, so the network cannot veto a plain one."""
     over, headings = outline.over_figures(line), outline.headings(line)
-    if sum(map(outline.stands_over_column, headings)) > 1:
+    if any(map(outline.stands_over_column, headings)):
         return True
     if not headings and not any(map(outline.stands_over_column, over)):
         return False
@@ -93,7 +93,8 @@ def _header_top(sheet: Sheet, outline: Outline, floor: int, lowest: int) -> int:
                 break
             continue
         belongs = not _is_text(outline, line, cells) and not _is_above_table(sheet, outline, index, header, cells)
-        if not weigh(belongs, sheet.opinion.role(cells, Role.HEADER) + KEEP_HEADER * belongs):
+        is_date = belongs and HAS_YEAR.search(line.folded)
+        if not is_date and not weigh(belongs, sheet.opinion.role(cells, Role.HEADER) + KEEP_HEADER * belongs):
             break
         top = index
     while top > floor and _wraps_corner(sheet, outline, lines[top - 1], lines[top]):
