@@ -118,5 +118,5 @@ def read_measure(printed: str, place: Literal["column", "row"]) -> str | None:
 
 def read_currency_name(printed: str) -> str | None:
     """The currency of a label such as 其中：美元."""
-    unit = read_unit_words(words("units.before_currency").sub("", fold(printed)))
+    unit = read_unit_words(words("units.beside_currency").sub("", fold(printed)))
     return unit.currency if unit else None

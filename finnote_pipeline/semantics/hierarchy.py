@@ -134,6 +134,8 @@ def _holds(stack: list[_Open], entry: _Open, label: str, flat: bool) -> bool:
     above = fold(top.row.labels[0])
     if is_period_heading(top.row) and not top.numbering:
         return True
+    if top.row.has_numbers and words("tables.closes_a_group").search(above):
+        return False
     if top.of_which and (top.row.has_numbers or not above.endswith(":")):
         return False  # the rows after 其中：甲 are indented to line up with 甲, and are its siblings
     if words("tables.sign_prefix").match(above) and not above.endswith(":") and not words("tables.bullet").match(label):
