@@ -27,7 +27,7 @@ def find_hidden_tables(document: Document, tables: list[Table]) -> list[Table]:
     for sentence in _sentences(document, tables, calendar):
         page = sentence.page
         table_id = f"{document.report_id}-p{page}-h{counts[page] + 1}"
-        if table := tabulate(sentence, table_id, calendar, identity.decimal_comma):
+        if table := tabulate(sentence, table_id, calendar, identity):
             counts[page] += 1
             hidden.append(table)
     mark_duplicates(hidden)

@@ -104,7 +104,7 @@ class _Parser:
                 break
             if isinstance(token, Amount):
                 if dated:
-                    return None if distance and _has_dated_aside(token) else token
+                    return None if distance and has_dated_aside(token) else token
                 return token if distance == 0 or len(solid) > 1 else None
         return None
 
@@ -177,5 +177,5 @@ def _closing(tokens: list[Token], opening: int) -> int | None:
     return None
 
 
-def _has_dated_aside(amount: Amount) -> bool:
+def has_dated_aside(amount: Amount) -> bool:
     return any(token.kind is Kind.TIME for aside in amount.asides for token in aside)

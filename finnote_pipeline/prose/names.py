@@ -89,7 +89,7 @@ class Namer:
 
     def _outer_names(self, item: Phrase, earlier: list[Phrase]) -> list[str]:
         """The parties that shortening would lose, or the subject that an item's own words leave out."""
-        if parties := self._parties(item):
+        if parties := self.parties(item):
             return parties if len(item.folded) > self.limit else []
         if self.grammar.is_chinese and len(item.folded) > self.limit:
             head = self.trim(item.cut(0, item.folded.rfind(self._tail(item).folded)))
@@ -100,7 +100,7 @@ class Namer:
 
     def _party_before(self, pieces: list[Phrase]) -> str:
         telling = (piece for piece in reversed(pieces) if not self.grammar.idle.match(self.trim(piece).folded))
-        return next((party for piece in telling for party in self._parties(piece)), "")
+        return next((party for piece in telling for party in self.parties(piece)), "")
 
     def _subject(self, pieces: list[Phrase]) -> tuple[str, ...]:
         topics = [topic for topic in map(self.trim, pieces) if topic and not self.grammar.idle.match(topic.folded)]
@@ -185,7 +185,7 @@ class Namer:
             item.cut(*match.span()), self.grammar.qualifier_lead
         ).printed
 
-    def _parties(self, phrase: Phrase) -> list[str]:
+    def parties(self, phrase: Phrase) -> list[str]:
         found = []
         for match in self.grammar.party.finditer(phrase.folded if self.grammar.is_chinese else phrase.printed):
             party = phrase.cut(*match.span())

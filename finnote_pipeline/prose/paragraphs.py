@@ -65,6 +65,7 @@ def find_paragraphs(document: Document) -> Iterator[Passage]:
         if words("prose.hint").search(text):
             context, grid = document.sections[section], paragraph.after
             passage = Passage([_printed(row) for row in paragraph.rows], context)
+            passage.row_label = "".join(span.text for span in _side_label(paragraph.rows[0]) if span.text[-1].isalpha())
             if (
                 lead_in
                 and lead_in.after is grid
@@ -78,8 +79,19 @@ def find_paragraphs(document: Document) -> Iterator[Passage]:
             lead_in = paragraph
 
 
+def _side_label(row: _Row) -> list[Span]:
+    """Words that stand apart at the left of a sentence name its row in a table of text that was not found."""
+    if len(row.line.spans) != 2:
+        return []
+    left, right = row.line.spans
+    is_apart = right.x0 - left.x1 > COLUMN_GAP * right.size and right.text[0].isalpha()
+    if not is_apart or _starts_item(row) or words("prose.hint").search(left.text):
+        return []
+    return [] if words("prose.hint").match(right.text) else [left]
+
+
 def _printed(row: _Row) -> PrintedLine:
-    first, *others = row.line.spans
+    first, *others = row.line.spans[len(_side_label(row)) :]
     spans = [first, *(span for span in others if not is_superscript(span, row.body))]
     return PrintedLine(spans, row.page.number, row.page.frame, row.starts_item)
 
@@ -153,6 +165,8 @@ def _follows(rows: list[_Row], following: _Row) -> bool:
         return False
     if len(rows) > 1 and step > PARAGRAPH_STEP * (y1 - rows[-2].line.box[3]) and _ends_sentence(row):
         return False
+    if _side_label(following):
+        return _hangs(row) or (row.margin - x1 < FLUSH * size and not any(map(_side_label, rows)))
     if _ends_sentence(row):
         indented = len(rows) > 1 and following.line.box[0] - x0 > FIRST_LINE_INDENT * size
         return _is_full(row, following) and not (indented or _starts_item(following))

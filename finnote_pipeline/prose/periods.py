@@ -9,13 +9,15 @@ from finnote_pipeline.semantics.period_words import Nature, read_nature
 from finnote_pipeline.semantics.periods import Period
 from finnote_pipeline.vocabulary import fold, words
 
+MONTH = 31 * DAY
+PHRASE = 30  # characters after an amount that still speak of it
 _NO_PERIOD = Period("instant", None, None)
 
 
 def settle_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> Period:
     when, grammar = mention.when, sentence.text.grammar
-    if when and when.is_event and grammar.yearly.search(mention.words):
-        return _NO_PERIOD  # annual pay or sales are not of the day that the sentence mentions
+    if (when and _is_not_of(when, mention, sentence)) or _measures_a_term(mention, sentence, calendar):
+        return _NO_PERIOD
     if when and when.is_inherited and when.is_event:
         when = _after_event(mention, when, grammar, calendar)
     if when and when.is_cited:
@@ -25,12 +27,12 @@ def settle_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> P
         if not _is_balance(mention, grammar):
             return _NO_PERIOD
         when = None
-    if when is None or (when.is_relative and grammar.threshold.search(mention.words)):
-        if _has_no_period(mention, sentence, calendar):
-            return _NO_PERIOD
-        when = when or calendar.current
+    if when is None and not _is_current(mention, sentence, calendar):
+        return _NO_PERIOD
+    when = when or calendar.current
     has_passed = when.end <= calendar.current.end
-    if when.is_relative and when.end == calendar.current.end and grammar.change.search(mention.words):
+    is_closing = when.nature == "stock" and when.end == calendar.current.end and not mention.is_compared
+    if is_closing and grammar.change.search(mention.words):
         return Period("duration", calendar.current.start, when.end)
     if when.start == when.end:
         opens_year = has_passed and calendar.fiscal_year_of(when.end).start == when.end
@@ -42,6 +44,30 @@ def settle_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> P
     elif _nature(mention, sentence) == "stock":
         return Period("instant", None, when.end)
     return Period("duration", when.start, when.end)
+
+
+def _is_not_of(when: When, mention: Mention, sentence: Sentence) -> bool:
+    """Annual pay is not of the day that the sentence mentions, nor a contract term of an earlier sentence's time."""
+    grammar = sentence.text.grammar
+    if when.is_event and grammar.yearly.search(mention.words):
+        return True
+    if when.is_inherited and (grammar.term.search(mention.words) or _is_on_unstated_day(mention, sentence)):
+        return not _is_balance(mention, grammar) or grammar.threshold.search(mention.words) is not None
+    is_vague = when.is_relative or (when.is_event and when.end - when.start < MONTH)
+    return is_vague and grammar.threshold.search(mention.words) is not None
+
+
+def _measures_a_term(mention: Mention, sentence: Sentence, calendar: Calendar) -> bool:
+    """The rate or share of an amount with no period has none either."""
+    if mention.amount.quantity != "ratio" or mention.twin:
+        return False
+    host = next(other for other in sentence.mentions if other.item is mention.item)
+    is_alike = host.amount.quantity != "ratio" and host.when == mention.when
+    return is_alike and settle_period(host, sentence, calendar).end is None
+
+
+def _is_on_unstated_day(mention: Mention, sentence: Sentence) -> bool:
+    return sentence.text.grammar.unstated_day.search(sentence.text.folded, 0, mention.amount.start) is not None
 
 
 def _after_event(mention: Mention, event: When, grammar: Grammar, calendar: Calendar) -> When | None:
@@ -57,6 +83,8 @@ def _nature(mention: Mention, sentence: Sentence) -> Nature:
     first, grammar = mention.twin or mention, sentence.text.grammar
     if _is_balance(first, grammar):
         return "stock"
+    if grammar.earned.search(first.words):
+        return "flow"
     for when in (mention.when, first.when):
         if when and when.nature:
             return when.nature
@@ -80,17 +108,23 @@ def _stands(mention: Mention, grammar: Grammar) -> bool:
     return grammar.standing.fullmatch(fold(label)) is not None and not grammar.booked.search(fold(label))
 
 
-def _has_no_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> bool:
-    """A threshold, limit or price that a contract, a law or a policy sets, or a step in the company's history."""
-    grammar = sentence.text.grammar
-    if _is_balance(mention, grammar) and not grammar.threshold.search(mention.words):
+def _is_current(mention: Mention, sentence: Sentence, calendar: Calendar) -> bool:
+    """Whether an amount that names no time is the report's own: not a term, a forecast or a step in a story."""
+    (folded, _, grammar), context = sentence.text, sentence.passage.context
+    titles = fold(" ".join(context.headings[-3:]))
+    if words("prose.undated_heading").search(titles) or _is_on_unstated_day(mention, sentence):
         return False
-    if grammar.term.search(mention.words) or grammar.term_sentence.search(sentence.text.folded):
+    if _is_balance(mention, grammar) and not grammar.threshold.search(mention.words):
         return True
-    years = [int(year) for year in grammar.cited_year.findall(sentence.text.folded)]
+    if grammar.term.search(mention.words):
+        return False
+    if grammar.present.search(folded, 0, mention.amount.end + PHRASE):
+        return True
+    if any(other.when and other.when.is_event for other in sentence.mentions) or grammar.story.search(folded):
+        return False
+    years = [int(year) for year in grammar.cited_year.findall(folded)]
     if years and max(years) < calendar.previous_start.year:
-        return True
-    titles = fold(" ".join(sentence.passage.context.headings[-3:]))
-    if words("prose.history_heading").search(titles) and grammar.past.search(sentence.text.folded):
-        return True
-    return words("prose.undated_heading").search(titles) is not None
+        return False
+    if words("prose.history_heading").search(titles) and grammar.past.search(folded):
+        return False
+    return context.in_accounts or grammar.reported.search(folded) is not None

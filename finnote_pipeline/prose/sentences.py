@@ -17,6 +17,7 @@ MAX_SENTENCE_LENGTH = 6000
 MAX_AMOUNTS = 200
 MAX_TITLE_LENGTH = 50
 LOOK_BACK = 6  # sentences whose time a later one may take
+EVENT_REACH = 3  # likewise, for the day of an event
 DENSE = 3  # amounts that make a sentence a table, whatever it is about
 
 
@@ -48,7 +49,7 @@ def read_sentences(passage: Passage, calendar: Calendar, in_notes: bool) -> Iter
             Text(fold_in_place(passage.lead_in), passage.lead_in, grammar),
             *texts[max(index - LOOK_BACK, 0) : index],
         ]
-        inherited = _column_times(passage) or _inherited_time(earlier, calendar)
+        inherited = _column_times(passage) or _inherited_time(earlier, _reach(text, tokens, calendar), calendar)
         if mentions := SentenceReader(text, tokens, calendar, fallback).read(inherited):
             yield Sentence(passage, text, starts[index], mentions, passage.row_label or Namer(text).heading(tokens))
 
@@ -83,8 +84,15 @@ def _column_times(passage: Passage) -> list[When]:
     ]
 
 
-def _inherited_time(earlier: list[Text], calendar: Calendar) -> list[When]:
-    for text in reversed(earlier):
+def _reach(text: Text, tokens: list[Token], calendar: Calendar) -> int:
+    """An earlier event is soon left behind, and at once by a sentence that has one of its own."""
+    times = (text.folded[token.start : token.end] for token in tokens if token.kind is Kind.TIME)
+    return 0 if any(calendar.resolve(time, text.grammar).is_event for time in times) else EVENT_REACH
+
+
+def _inherited_time(earlier: list[Text], reach: int, calendar: Calendar) -> list[When]:
+    for distance, text in enumerate(reversed(earlier), 1):
         if (whens := TimeRoles(text, calendar).handed_on(tokenize(text))) is not None:
-            return [replace(when, is_inherited=True) for when in whens]
+            is_far = distance > reach
+            return [replace(w, is_inherited=True, is_cited=w.is_cited or (w.is_event and is_far)) for w in whens]
     return []

@@ -6,10 +6,12 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
+from finnote_pipeline.model.document import Identity
 from finnote_pipeline.model.page import union
-from finnote_pipeline.model.table import Cell, Claims, Scope, Table
+from finnote_pipeline.model.table import Cell, Claims, Table
 from finnote_pipeline.normalization.numbers import Number
 from finnote_pipeline.prose.mentions import Item, Mention
+from finnote_pipeline.prose.owners import settle_scope
 from finnote_pipeline.prose.periods import settle_period
 from finnote_pipeline.prose.quantities import read_quantity
 from finnote_pipeline.prose.sentences import Sentence
@@ -17,6 +19,7 @@ from finnote_pipeline.prose.times import Calendar
 
 MAX_PATH_BYTES = 190  # of a row's labels with its column's headings: a name, not the sentence
 TOTAL_SHARE = 0.6  # of that, for a total whose parts add their own labels
+TELLING_GAP = 100  # rounding tolerances: a smaller gap comes out round by chance too often
 HEADER_ROWS = 2  # the measure, then the time
 
 
@@ -34,8 +37,8 @@ class _Entry:
         return self.number.unit.kind, self.claims.period_end, self.mention.when and self.mention.when.start
 
 
-def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, decimal_comma: bool) -> Table | None:
-    entries = [entry for mention in sentence.mentions if (entry := _enter(mention, sentence, calendar, decimal_comma))]
+def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, identity: Identity) -> Table | None:
+    entries = [entry for mention in sentence.mentions if (entry := _enter(mention, sentence, calendar, identity))]
     if not entries:
         return None
     _align_parts(entries)
@@ -51,7 +54,8 @@ def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, decimal_comm
     table = Table(table_id, cells, HEADER_ROWS + len(rows), width + len(columns), HEADER_ROWS, sentence.passage.context)
     for index, ((item, members), path) in enumerate(zip(rows, paths, strict=True), HEADER_ROWS):
         cells += [
-            Cell(index, column, label, members[0].cell.page, members[0].cell.box) for column, label in enumerate(path)
+            Cell(index, column, " ".join(label.split()), members[0].cell.page, members[0].cell.box)
+            for column, label in enumerate(path)
         ]
         cells += [replace(entry.cell, row=index, column=columns[entry.column]) for entry in members]
         if item.parent in first_rows:
@@ -63,15 +67,16 @@ def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, decimal_comm
     return table
 
 
-def _enter(mention: Mention, sentence: Sentence, calendar: Calendar, decimal_comma: bool) -> _Entry | None:
-    if (quantity := read_quantity(mention, sentence, decimal_comma)) is None:
+def _enter(mention: Mention, sentence: Sentence, calendar: Calendar, identity: Identity) -> _Entry | None:
+    if (quantity := read_quantity(mention, sentence, identity.decimal_comma)) is None:
         return None
     passage, (first, last) = sentence.passage, mention.amount.digits
     period = settle_period(mention, sentence, calendar)
     place = passage.place(sentence.offset + first, sentence.offset + last)
     cell = Cell(0, 0, quantity.text, place.page, place.box, confidence=place.confidence)
     cell.evidence, cell.doubt = " ".join(sentence.text.printed.split()), mention.doubt or quantity.doubt
-    cell.claims = Claims(*period, _scope(mention, sentence), footnote_to=passage.footnote_to)
+    scope = settle_scope(mention, sentence, identity.company_name or "")
+    cell.claims = Claims(*period, scope, footnote_to=passage.footnote_to)
     cell.claims.reading = "" if quantity.reading == quantity.text else quantity.reading
     unit = quantity.number.unit
     column = (mention.measure, period, unit.kind, None if mention.is_primary else unit.currency)
@@ -83,14 +88,6 @@ def _enter(mention: Mention, sentence: Sentence, calendar: Calendar, decimal_com
         (mention.measure, mention.when.label if mention.when else ""),
         column,
     )
-
-
-def _scope(mention: Mention, sentence: Sentence) -> Scope:
-    """A note on an associate's own figures may still speak of the group's."""
-    scope = mention.scope or sentence.passage.context.scope
-    if scope == "other_entity" and sentence.text.grammar.reporting_entity.search(sentence.text.folded):
-        return "consolidated"
-    return scope
 
 
 def _align_parts(entries: list[_Entry]) -> None:
@@ -157,8 +154,16 @@ def _is_total(item: Item, members: list[_Entry], entries: list[_Entry]) -> bool:
 
 
 def _reaches(parts: list[_Entry], total: _Entry) -> bool:
+    """Parts that miss their total in one digit alone are no chance selection: they are all there, and one is wrong."""
+
     def scaled(entry: _Entry, value: Decimal | None) -> Decimal:
         return (value or Decimal(0)).scaleb(entry.number.unit.scale or 0)
 
     tolerance = sum(scaled(entry, Decimal("0.5").scaleb(-entry.number.places)) for entry in (*parts, total))
-    return abs(scaled(total, total.number.value) - sum(scaled(part, part.number.value) for part in parts)) <= tolerance
+    values = [scaled(part, part.number.value) for part in parts]
+    gap = abs(scaled(total, total.number.value) - sum(values))
+    if gap <= tolerance:
+        return True
+    place = Decimal(1).scaleb(gap.adjusted())
+    is_one_digit = place >= TELLING_GAP * tolerance and abs(gap.remainder_near(place)) <= tolerance
+    return is_one_digit and sum(value % place != 0 for value in values) > 1

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from finnote_pipeline.prose.clauses import Clause
+from finnote_pipeline.prose.clauses import Clause, has_dated_aside
 from finnote_pipeline.prose.times import Calendar, When, time_series
 from finnote_pipeline.prose.tokens import Kind, Text, Token
 
@@ -67,7 +67,9 @@ class TimeRoles:
             left = max((pause.end for pause in pauses if pause.end <= start), default=tokens[0].start)
             right = min((pause.start for pause in pauses if pause.start >= end), default=tokens[-1].end)
             whens, is_last = self.calendar.resolve_series(series, self.text), right == tokens[-1].end
-            if whens[0].is_event and not is_last and self.text.grammar.citation.match(self.text.folded, left, right):
+            is_left_behind = left > 0 and any(self.text.folded[p.start] == ";" for p in pauses if p.start >= end)
+            is_citation = not is_last and self.text.grammar.citation.match(self.text.folded, left, right)
+            if whens[0].is_event and (is_citation or is_left_behind):
                 whens = [replace(whens[-1], is_cited=True)]  # 根据2024年5月8日股东大会决议
             found.append(NamedTime(whens, start, end, left, right, is_last))
         return found
@@ -133,9 +135,9 @@ class TimeRoles:
         stops = (Kind.STOP, Kind.PARTS, Kind.CONTRAST, *((Kind.COMMA,) if is_chinese else ()))
         end = next((index for index, token in enumerate(clause.after) if token.kind in stops), None)
         candidates = self._find(clause.after[:end])
-        if paired := [named for named in candidates if len(named.whens) == len(clause.series) > 1]:
-            return paired[0].whens
         before = self.leading(clause.before, []) if candidates else None
+        if paired := [named for named in candidates if len(named.whens) == len(clause.series) > 1]:
+            return [] if before and has_dated_aside(clause.series[-1]) else paired[0].whens
         fits = self._is_the_verbs if is_chinese else self._is_the_amounts
         return next((named.whens for named in candidates if fits(named, clause.after[0].start, before)), [])
 

@@ -14,6 +14,7 @@ from finnote_pipeline.vocabulary import entry
 
 CENTURY = "20"  # of FY23
 YEAR = 12
+QUARTER = 3
 WEEK = 7 * DAY
 
 
@@ -29,7 +30,7 @@ class When:
     is_year: bool = False  # nothing but a year
     is_relative: bool = False  # 期末 or "last year"
     is_inherited: bool = False  # an earlier sentence named it
-    is_cited: bool = False  # the date of a document that the sentence relies on
+    is_cited: bool = False  # the date of a document that the sentence relies on, or of an event it has moved on from
 
 
 class Calendar:
@@ -41,6 +42,10 @@ class Calendar:
     def resolve_series(self, tokens: list[Token], sentence: Text) -> list[When]:
         """In "December 31, 2021 and 2022" or 2023年及2022年度, a bare year takes the form of its fuller sibling."""
         folded, printed, grammar = sentence
+        if grammar.year_range.fullmatch(folded, tokens[0].start, tokens[-1].end):
+            first, last = sorted(map(int, grammar.year.findall(folded, tokens[0].start, tokens[-1].end)))
+            years = range(first, last + 1)
+            return [replace(self.ending_on(self.timeline.year_end_in(year), None), label=str(year)) for year in years]
         texts = [folded[token.start : token.end] for token in tokens]
         whens = [self.resolve(text, grammar) for text in texts]
         model = min(whens, key=lambda when: (when.is_year, when.nature != "flow"))
@@ -90,6 +95,10 @@ class Calendar:
         if grammar.report_date.fullmatch(text):
             return self._on(self.timeline.end)
         if year and not self.timeline.knows(year):
+            if time.quarter or time.half or time.month_range:
+                part = self.timeline.apply(self.timeline.current, replace(time, years=(self.timeline.end.year,)))
+                shift = YEAR * (year - self.timeline.end.year)
+                return When(add_months(part.start - DAY, shift) + DAY, add_months(part.end, shift), is_event=True)
             return replace(
                 self.ending_on(self.timeline.year_end_in(year), None), is_event=True, nature=None, is_year=True
             )
@@ -97,6 +106,8 @@ class Calendar:
         frame = self.timeline.apply(self.timeline.current, replace(time, prior=prior and time.edge is None))
         if frame.day:
             return replace(self._on(frame.day), is_relative=not year)
+        if quarters := grammar.first_quarters.search(text):
+            return When(frame.start, add_months(frame.start - DAY, QUARTER * (quarters.lastindex or 1)), "flow")
         if time.quarter or time.half or time.month_range:
             year_end = self.timeline.year_end_in(frame.end.year)  # a 52-week year does not end with a month
             return When(frame.start, year_end if abs(frame.end - year_end) <= WEEK else frame.end, "flow")

@@ -112,3 +112,11 @@ def test_a_complete_list_is_checked_as_a_sum(tmp_path, text, verdicts):
     (table_id,) = {fact.table_id for fact in prose_facts(extraction)}
     checks = [check for check in extraction.checks if check.table_id == table_id]
     assert [abs(check.printed - check.expected) <= check.tolerance for check in checks] == verdicts
+
+
+def test_words_apart_at_the_left_name_the_row_of_a_sentence(tmp_path):
+    report = chinese_notes()
+    report.write(60, report.y, "重要的在建工程")
+    report.write(260, report.y, "单个项目预算超过人民币2亿元")
+    (fact,) = prose_facts(read(report, tmp_path))
+    assert fact.row_path == ("重要的在建工程", "单个项目预算")
