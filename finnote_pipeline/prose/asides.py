@@ -50,6 +50,8 @@ class AsideReader:
 
     def _add_remark(self, clause: Clause, amount: Amount, host: Mention, when: When | None) -> None:
         name, opening = self.namer.name(clause), self.namer.phrase(clause.before).printed.strip(":： ")
+        if self.text.grammar.inclusive.fullmatch(opening) and self._digits(amount) == self._digits(host.amount):
+            return  # 不超过20亿元（含20亿元）
         if scope := named_scope(opening):
             mention = replace(host, amount=amount, scope=scope, item=Item((*host.item.path, opening)))
         elif clause.has(Kind.EQUIVALENT) or not (name.path or name.measure or self._are_alike(amount, host.amount)):
@@ -134,6 +136,9 @@ class AsideReader:
         if is_named and not any(label.lower() in own.lower() for label in name.path for own in mention.item.path):
             mention.item, mention.measure = Item(name.path, mention.item.parent), name.measure
         return mention
+
+    def _digits(self, amount: Amount) -> str:
+        return self.text.folded[slice(*amount.digits)]
 
     def _are_alike(self, one: Amount, other: Amount) -> bool:
         """Whether two amounts are in one currency. A bare 元 is 人民币."""

@@ -29,7 +29,8 @@ def find_cell_passages(document: Document, tables: list[Table], timeline: Timeli
                 lines = [PrintedLine(line, cell.page, frame) for line in spans_to_lines(list(cell.spans))]
                 passage = Passage(lines, table.context, lead_in=_heading(table, cell), in_cell=True)
                 passage.row_label, passage.table_scale = row_label(table, cell), declared_scale(table)
-                passage.column_periods = periods.get(cell.row, []) if cell.column == 0 else []
+                is_label = cell.column == 0 and any(c.row == cell.row and c.column and c.text for c in table.cells)
+                passage.column_periods = periods.get(cell.row, []) if is_label else []
                 yield passage
 
 

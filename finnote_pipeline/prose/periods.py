@@ -67,7 +67,10 @@ def _measures_a_term(mention: Mention, sentence: Sentence, calendar: Calendar) -
 
 
 def _is_on_unstated_day(mention: Mention, sentence: Sentence) -> bool:
-    return sentence.text.grammar.unstated_day.search(sentence.text.folded, 0, mention.amount.start) is not None
+    folded, _, grammar = sentence.text
+    return bool(
+        grammar.unstated_day.search(folded, 0, mention.amount.start) and not grammar.posted.search(mention.words)
+    )
 
 
 def _after_event(mention: Mention, event: When, grammar: Grammar, calendar: Calendar) -> When | None:
@@ -120,7 +123,9 @@ def _is_current(mention: Mention, sentence: Sentence, calendar: Calendar) -> boo
         return False
     if grammar.present.search(folded, 0, mention.amount.end + PHRASE):
         return True
-    if any(other.when and other.when.is_event for other in sentence.mentions) or grammar.story.search(folded):
+    if any(other.when and other.when.is_event for other in sentence.mentions):
+        return False
+    if grammar.story.search(folded) and not grammar.posted.search(mention.words):
         return False
     years = [int(year) for year in grammar.cited_year.findall(folded)]
     if years and max(years) < calendar.previous_start.year:

@@ -34,11 +34,11 @@ class TimeRoles:
 
     def without_other_times(self, tokens: list[Token]) -> list[Token]:
         """Maturities, terms and the base of a comparison are words of a name, not periods."""
-        first_amount = next((token.start for token in tokens if token.kind is Kind.AMOUNT), len(self.text.folded))
+        marks = [token for token in tokens if token.kind in (Kind.AMOUNT, Kind.STOP)]
         other = {
             token.start
             for series in time_series(tokens, self.text)
-            if self._is_other(series, follows_amount=series[0].start > first_amount)
+            if self._is_other(series, follows_amount=_last_kind(marks, series[0].start) is Kind.AMOUNT)
             for token in series
         }
         return [Token(Kind.WORDS, token.start, token.end) if token.start in other else token for token in tokens]
@@ -174,6 +174,10 @@ class TimeRoles:
         is_recent = self.calendar.previous_start <= named.first.start <= self.calendar.current.end
         is_alone = len(found) == len(named.whens) == 1 and not _is_bracketed(folded, named.start)
         return named.whens if is_recent and is_alone else []
+
+
+def _last_kind(tokens: list[Token], index: int) -> Kind | None:
+    return next((token.kind for token in reversed(tokens) if token.start < index), None)
 
 
 def _is_bracketed(text: str, index: int) -> bool:

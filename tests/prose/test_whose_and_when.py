@@ -25,6 +25,7 @@ def facts_of(tmp_path):
         "于2024年11月5日，本公司发行债券。该债券的单位票面金额为人民币100元，票面利率为2.45%。",
         "2023年4月25日，本公司转增股本。本公司发行1,000,000股H股于2024年5月20日挂牌上市。",
         "原告要求：确认自2017年10月18日至2022年2月10日期间存在劳动关系；赔偿损失4,000元。",
+        "In March and July 2021, the Company issued bonds of $9 million.",
         "The subsidiary is required to maintain net assets of $100,000.",
         "The Company repaid its loan shortly after the period end, being $0.7 million.",
     ],
@@ -44,12 +45,23 @@ def test_a_forecast_has_no_period_where_a_cost_has_the_reports(facts_of):
         ("公司2026年1-3月回购股份支付2,000元。", date(2026, 1, 1), date(2026, 3, 31)),
         ("2022年至2024年，公司累计分红500万元。", date(2022, 1, 1), END),
         ("2024年1月1日至2026年12月31日，每日贷款不超过300万元。", date(2024, 1, 1), date(2026, 12, 31)),
+        ("公司于2018年9月27日完成发行，本期债券发行规模30亿元。", None, date(2018, 9, 27)),
+        ("本公司收购青禾公司股权，差额冲减股本溢价8,000元。", date(2024, 1, 1), END),
         ("按组合计提坏账准备：49,352.12元", None, END),
         ("In the first six months of 2023, the Company repaid $3 million.", date(2023, 1, 1), date(2023, 6, 30)),
     ],
 )
 def test_an_amount_takes_the_whole_period_that_it_names(facts_of, text, start, end):
     assert [(fact.period_start, fact.period_end) for fact in facts_of(text)] == [(start, end)]
+
+
+def test_a_later_year_dates_the_clause_that_it_opens(facts_of):
+    facts = facts_of("2024年度管理费用600万元；2025年度预计管理费用800万元。")
+    assert [fact.period_end.year for fact in facts] == [2024, 2025]
+
+
+def test_a_limit_that_includes_itself_is_one_fact(facts_of):
+    assert len(facts_of("公司注册发行不超过20亿元（含20亿元）的中期票据。")) == 1
 
 
 def test_a_range_of_years_pairs_with_as_many_amounts(facts_of):
