@@ -41,7 +41,10 @@ def find_dates(text: str) -> list[DateMatch]:
     found = []
     for pattern in _formats():
         for match in pattern.finditer(text):
-            month, day = _months().get(match["m"]) or small_number(match["m"]), small_number(match.groupdict().get("d") or "31")
+            month, day = (
+                _months().get(match["m"]) or small_number(match["m"]),
+                small_number(match.groupdict().get("d") or "31"),
+            )
             printed_year = match.groupdict().get("y")
             year = small_number(printed_year) if printed_year else None
             if month and day and month <= 12 and day <= 31 and (year is None or 1900 < year < 2200):

@@ -32,7 +32,9 @@ def identify(pages: list[PageFlow], overrides: Overrides) -> Identity:
     identity.currency = _commonest("identity.currency", sample)
     identity.company_code = overrides.company_code or _company_code(pages[:CODE_PAGES], identity.language)
     running = [text for page in pages[::step] for text in page.running]
-    identity.company_name = _company_name([text for page in front for text in page] + running, sample)
+    # Further in, the controlling shareholder may be named more often than the company.
+    places = (front[0] + running if front else [], [text for page in front for text in page])
+    identity.company_name = next(filter(None, (_company_name(texts, sample) for texts in places)), None)
     identity.market = _market(identity, cover)
     _set_period(identity, cover, " ".join(sample.split()), overrides.period_end)
     return identity
@@ -89,7 +91,8 @@ def _company_name(texts: list[str], sample: str) -> str | None:
     """Of the names that open a line in the front pages or the running heads, the one that the report uses most."""
     spellings: dict[str, str] = {}
     lines: Counter[str] = Counter()
-    for text in map(unwrap, texts):
+    pieces = [piece for text in texts if CJK.match(text) and " " in text for piece in text.split()]  # after a slogan
+    for text in map(unwrap, texts + pieces):
         folded = fold_in_place(text)
         starts = [0, *(match.end() for match in words("identity.before_name").finditer(folded))]
         for match in filter(None, (words("identity.company_name").match(folded, start) for start in starts)):
@@ -97,8 +100,9 @@ def _company_name(texts: list[str], sample: str) -> str | None:
                 spellings.setdefault(match[0], text[match.start() : match.end()].strip())
                 lines[match[0]] += 1
     uses = {name: sample.count(name) + 2 * count for name, count in lines.items()}
+    # "Group AG" is used whenever the whole name is.
     whole = [
-        name for name in uses if not any(o != name and o.endswith(name) and uses[o] > uses[name] / 2 for o in uses)
+        n for n in uses if not any(o != n and o.endswith(n) and 2 * sample.count(o) > sample.count(n) for o in uses)
     ]
     return spellings[max(whole, key=uses.__getitem__)] if whole else None
 

@@ -13,10 +13,10 @@ from finnote_pipeline.model.table import Cell, Scope, Table, cell_id
 from finnote_pipeline.normalization.numbers import Number, read_number
 from finnote_pipeline.normalization.statement_figures import Numbers, StatementFigures
 from finnote_pipeline.normalization.table_units import Resolved, SectionUnits
-from finnote_pipeline.semantics.periods import Period, section_periods
+from finnote_pipeline.semantics.periods import section_periods
 from finnote_pipeline.semantics.scope import column_scopes, named_scope, section_scope
 from finnote_pipeline.semantics.sections import table_to_sections
-from finnote_pipeline.semantics.timeline import Timeline
+from finnote_pipeline.semantics.timeline import Period, Timeline
 
 MALFORMED = "malformed number"
 HEADLESS = "its column has no heading, so its period is unknown"

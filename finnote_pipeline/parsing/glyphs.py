@@ -30,6 +30,7 @@ def quarter_turns(trace: Trace) -> int | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def lightness(colour: tuple[float, ...]) -> float:
     return 1 - max(colour) if len(colour) == 4 else min(colour, default=0.0)
 

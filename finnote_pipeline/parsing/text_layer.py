@@ -16,6 +16,8 @@ from finnote_pipeline.parsing.glyphs import (
 )
 
 MARGINALIA_CHARACTERS = 160
+MANY_STROKES = 2000
+THIN_IMAGE = 16  # pixels
 
 
 def read_text_layer(page: pymupdf.Page, traces: list[Trace], paths: list[dict[str, object]]) -> list[Page]:
@@ -25,7 +27,7 @@ def read_text_layer(page: pymupdf.Page, traces: list[Trace], paths: list[dict[st
     for trace in _visible(page, traces, fills):
         if (turns := quarter_turns(trace)) is not None:
             by_direction[turns].append(trace)
-    if len(strokes) < 2000 and page.get_images():
+    if len(strokes) < MANY_STROKES and any(min(image[2:4]) <= THIN_IMAGE for image in page.get_images()):
         strokes += _image_strokes(page)
     counts = {turns: sum(len(trace["chars"]) for trace in found) for turns, found in by_direction.items()} or {0: 0}
     main, *others = sorted(counts, key=lambda turns: -counts[turns])

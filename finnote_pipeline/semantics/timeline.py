@@ -2,14 +2,24 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import NamedTuple
 
 from finnote_pipeline.layout.dates import DAY, add_months, month_end
 from finnote_pipeline.model.document import Identity
 from finnote_pipeline.model.section import Edge
+from finnote_pipeline.model.table import PeriodType
 from finnote_pipeline.semantics.period_words import Nature, TimeWords
+from finnote_pipeline.vocabulary import words
 
 YEARS_BACK = 12
+RECENT_YEARS = 2
 WEEK = 7
+
+
+class Period(NamedTuple):
+    type: PeriodType
+    start: date | None
+    end: date | None
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,11 @@ class Frame:
     months: int | None = None  # from "three months ended", until a year or a date completes it
     month_day: tuple[int, int] | None = None
     mixed: bool = False
+
+    def period(self, nature: Nature) -> Period:
+        if nature == "flow":
+            return Period("duration", self.start, self.end)
+        return Period("instant", None, self.day or self.end)
 
 
 class Timeline:
@@ -87,6 +102,15 @@ class Timeline:
             return Frame(first.in_year(first.year or year), day, nature="flow")
         return self._on(frame, day, time.nature)
 
+    def is_name(self, time: TimeWords) -> bool:
+        """Whether a year is part of a name: "2014 bonds"."""
+        if not (time.years and time.rest):
+            return False
+        return self.end.year - time.years[0] > RECENT_YEARS or bool(words("periods.named_for_a_year").search(time.rest))
+
+    def are_landmarks(self, time: TimeWords) -> bool:
+        return all(self.is_landmark(match.in_year(match.year or self.end.year)) for match in time.dates)
+
     def is_landmark(self, day: date) -> bool:
         """Whether a day starts or ends one of the report's periods."""
         same_day = (day.month, day.day) == (self.end.month, self.end.day)
@@ -130,7 +154,10 @@ class Timeline:
             start, end = date(frame.end.year, first, 1), month_end(frame.end.year, last)
         elif time.quarter or time.half:
             length, number = (3, time.quarter) if time.quarter else (6, time.half or 1)
-            start, end = self._months_in(frame.end, length * (number - 1)) + DAY, self._months_in(frame.end, length * number)
+            start, end = (
+                self._months_in(frame.end, length * (number - 1)) + DAY,
+                self._months_in(frame.end, length * number),
+            )
         else:
             return frame
         return replace(frame, start=start, end=end, day=None, edge=None)
