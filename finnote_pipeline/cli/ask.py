@@ -8,8 +8,8 @@ from finnote_pipeline.cli.options import HomeOption, open_home
 from finnote_pipeline.cli.printing import as_text
 
 if TYPE_CHECKING:
+    from finnote_pipeline.questions.entries import Entry
     from finnote_pipeline.questions.lookup import Answer
-    from finnote_pipeline.questions.shelf import Entry
 
 UNSURE = 3  # the exit status; 1 is an error, and 2 a wrong option
 

@@ -140,7 +140,9 @@ class StoredTable(Struct):
     head: TableHead
     cells: list[Cell] = []
     facts: dict[tuple[int, int], StoredFact] = {}  # for each cell that is one number; quarantined ones too
-    mentions: dict[tuple[int, int], list[StoredFact]] = {}  # for each cell with several, words around one, or a correction
+    mentions: dict[
+        tuple[int, int], list[StoredFact]
+    ] = {}  # for each cell with several, words around one, or a correction
     checks: list[StoredCheck] = []
     decimal_comma: bool = False
 
@@ -251,7 +253,11 @@ def load_tables(connection: DuckDBPyConnection, report: StoredReport) -> list[St
 
 def _add_cell(table: StoredTable, cell: Cell, facts: list[StoredFact]) -> None:
     table.cells.append(cell)
-    if len(facts) == 1 and not facts[0].is_corrected and "".join(facts[0].raw_text.split()) == "".join(cell.text.split()):
+    if (
+        len(facts) == 1
+        and not facts[0].is_corrected
+        and "".join(facts[0].raw_text.split()) == "".join(cell.text.split())
+    ):
         table.facts[cell.row, cell.column] = facts[0]
     elif facts:
         table.mentions[cell.row, cell.column] = facts

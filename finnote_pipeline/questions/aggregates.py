@@ -8,9 +8,10 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from finnote_pipeline.questions.asked_periods import AskedPeriod
+from finnote_pipeline.questions.entries import Entry
 from finnote_pipeline.questions.lookup import MARGIN, Answer, Operation, Query, agree, decide, rank, same_line, unsure
 from finnote_pipeline.questions.matching import Match, Matcher
-from finnote_pipeline.questions.shelf import Entry, Shelf
+from finnote_pipeline.questions.shelf import Shelf
 from finnote_pipeline.questions.terms import question_terms
 from finnote_pipeline.vocabulary import words
 
@@ -93,7 +94,7 @@ def _sibling(shelf: Shelf, anchor: Entry, item: str) -> Entry | None:
 
 
 def _stand_apart(entries: list[Entry]) -> bool:
-    """Items of different tables are added only if no words of one could be meant for all, as in "A and B, net"."""
+    """A line of a statement and a row of a note are not added, as the one may hold the other."""
     return len({bool(entry.statement) for entry in entries}) == 1
 
 
@@ -102,24 +103,22 @@ def _add(shelf: Shelf, entries: list[Entry]) -> Answer:
     if len({fact.unit for fact in facts}) > 1 or len({fact.fact_id for fact in facts}) < len(facts):
         return Answer(doubt="these cells cannot be added: their units differ, or one is named twice", sources=entries)
     addends = {addend for fact in facts for check in shelf.sums_to(fact) for addend in check.addend_fact_ids}
-    if any(
-        fact.fact_id in addends and fact.period == other.period
-        for fact in facts
-        for other in facts
-        if other is not fact
-    ):
+    if len({fact.period for fact in facts}) == 1 and any(fact.fact_id in addends for fact in facts):
         return Answer(doubt="one of these cells is already a part of another", sources=entries)
     return Answer("sum", sum((fact.value for fact in facts if fact.value), Decimal()), entries)
 
 
 def over_breakdown(shelf: Shelf, query: Query, operation: Operation) -> Answer:
-    """The question names a total, and its items are the addends of a sum that holds, so none can be missing."""
+    """The question names a total, and its items are the addends of a sum that holds, so none can be missing.
+
+    A sum of one item only repeats the total, and the real breakdown is in another table.
+    """
     matches = rank(shelf, query)
     complete = [match for match in matches if match.complete]
     breakdowns = [
         (match, items)
         for match in complete
-        if match.cost < complete[0].cost + BREAKDOWN_REACH and (items := _items(shelf, match.entry))
+        if match.cost < complete[0].cost + BREAKDOWN_REACH and len(items := _items(shelf, match.entry)) > 1
     ]
     if not breakdowns:
         return unsure("no total that adds up fits the question", matches)

@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from finnote_pipeline.outputs.stored import StoredFact
 from finnote_pipeline.questions.asked_periods import YEAR_END_DRIFT, AskedPeriod
+from finnote_pipeline.questions.entries import Entry
 from finnote_pipeline.questions.matching import MOST_UNNAMED, Match, Matcher
-from finnote_pipeline.questions.shelf import Entry, Shelf
+from finnote_pipeline.questions.shelf import Shelf
 from finnote_pipeline.questions.terms import Terms
 
 Operation = Literal["lookup", "sum", "maximum", "minimum", "count", "change"]

@@ -6,7 +6,7 @@ column. What the question leaves unsaid about the fact's sections and note has a
 
 from typing import NamedTuple
 
-from finnote_pipeline.questions.shelf import Entry
+from finnote_pipeline.questions.entries import Entry
 from finnote_pipeline.questions.terms import Terms, weight
 from finnote_pipeline.vocabulary import CJK, words
 
