@@ -53,6 +53,7 @@ class _Owners:
         return max(owners)[2] if owners else None
 
     def _scope_of(self, party: str) -> Scope:
-        """An auditor calls the company by its short name."""
+        """An auditor calls the company by its short name, which in Chinese may leave characters out."""
         core = self.grammar.legal_form.sub("", fold(party))
-        return self.own_scope if core in self.company_name else "other_entity"
+        is_own = set(core) <= set(self.company_name) if self.grammar.is_chinese else core in self.company_name
+        return self.own_scope if is_own else "other_entity"

@@ -64,6 +64,11 @@ def test_a_limit_that_includes_itself_is_one_fact(facts_of):
     assert len(facts_of("公司注册发行不超过20亿元（含20亿元）的中期票据。")) == 1
 
 
+def test_a_denied_excess_keeps_its_denial(facts_of):
+    (fact,) = facts_of("2024年度，采购交易未超过人民币9亿元。")
+    assert (fact.row_path, fact.column_path[0]) == (("采购交易",), "未超过")
+
+
 def test_a_range_of_years_pairs_with_as_many_amounts(facts_of):
     facts = facts_of("2022年至2024年，公司实现营业收入分别为257万元、177万元、364万元。")
     assert [(fact.period_end.year, fact.doubt) for fact in facts] == [(2022, ""), (2023, ""), (2024, "")]
