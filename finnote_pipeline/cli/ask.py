@@ -62,9 +62,10 @@ def _headline(answer: "Answer") -> str:
 
 def _source_lines(entry: "Entry") -> list[str]:
     fact = entry.fact
+    status = fact.status + ", corrected" * fact.is_corrected
     return [
         f"  {'withheld' if fact.reason else fact.amount}  {fact.path}",
-        f"    {fact.period}, {fact.scope}, {fact.status}{', corrected' * fact.is_corrected}; page {fact.page} of {entry.report.file_name}; {fact.fact_id}",
+        f"    {fact.period}, {fact.scope}, {status}; page {fact.page} of {entry.report.file_name}; {fact.fact_id}",
     ]
 
 

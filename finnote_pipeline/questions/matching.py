@@ -100,7 +100,7 @@ class Matcher:
         return min(shares, default=0.0)
 
     def _share_out(self, labels: list[Terms]) -> tuple[dict[Terms, set[int]], dict[Terms, set[int]]]:
-        """Give each term of the question to one label, longest overlaps first, so that 其他应收款 never names a row 其他.
+        """Give each term of the question to one label, longest overlaps first: 其他应收款 does not name a row 其他.
 
         Returns, for each label, the places in it that are named, and the places in the question that it explains.
         """
