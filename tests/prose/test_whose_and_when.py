@@ -69,6 +69,11 @@ def test_a_denied_excess_keeps_its_denial(facts_of):
     assert (fact.row_path, fact.column_path[0]) == (("采购交易",), "未超过")
 
 
+def test_a_purchase_price_is_allocated_on_the_day_of_the_purchase(facts_of):
+    (fact,) = facts_of("On July 18, 2024, we acquired Birch. The purchase price included goodwill of $9 million.")
+    assert fact.period_end == date(2024, 7, 18)
+
+
 def test_a_range_of_years_pairs_with_as_many_amounts(facts_of):
     facts = facts_of("2022年至2024年，公司实现营业收入分别为257万元、177万元、364万元。")
     assert [(fact.period_end.year, fact.doubt) for fact in facts] == [(2022, ""), (2023, ""), (2024, "")]
