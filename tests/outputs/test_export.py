@@ -5,8 +5,22 @@ from decimal import Decimal
 import duckdb
 import openpyxl
 import pytest
+from drawn_reports import publish_drawn_reports
 from homes import invoke, rows
 from markdown_it import MarkdownIt
+
+SHORT_REPORT = """
+公司代码：609902
+# 远汀电气股份有限公司
+# 2024年年度报告
+---
+# 1、存货
+单位：千元
+项目|期末余额|期初余额
+原材料|10.0|11.0
+在产品|20.0|22.0
+合计|40.0|33.0
+"""
 
 
 @pytest.fixture
@@ -139,3 +153,11 @@ def test_a_wrong_request_is_one_line_and_leaves_no_file(published, tmp_path, opt
     result = invoke(published, "export", "-o", tmp_path / "out.bin", *options)
     assert result.exit_code == 1 and cause in result.output and len(result.output.splitlines()) == 1
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_corrected_cell_says_so_beside_its_printed_text(tmp_path):
+    home = publish_drawn_reports(tmp_path, {"short": SHORT_REPORT})
+    [(fact_id,)] = rows(home, "SELECT fact_id FROM quarantined_facts WHERE raw_text = '40.0'")
+    assert invoke(home, "review", "correct", fact_id, "--value", "30.00", "--reason", "misprint").exit_code == 0
+    assert invoke(home, "export", "--out", tmp_path / "tables.md").exit_code == 0
+    assert "| 合计 | 40.0 [corrected: 30,000 CNY] |" in (tmp_path / "tables.md").read_text(encoding="utf-8")
