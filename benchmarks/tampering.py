@@ -58,7 +58,7 @@ def passed_amounts(extraction: Extraction, seconds: list[float]) -> list[Candida
         seconds.append(time.process_time() - start)
         loosest_first = sorted(checks, key=lambda check: -check.tolerance)
         tolerances = {fact_id: check.tolerance for check in loosest_first for fact_id in members(check)}
-        held_back = blamed(checks)
+        held_back = blamed(checks).union(*(members(check) for check in checks if fails(check)))
         found += [
             (fact, tolerances[fact.fact_id], sections)
             for section in sections

@@ -5,6 +5,7 @@ still be believed with that lane wrong: otherwise an altered number would turn i
 """
 
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from math import gcd
 from typing import NamedTuple
 
@@ -63,6 +64,7 @@ def judge(claim: Claim) -> Finding | None:
     if not credible:
         return _one_digit_out(claim, tried) or _as_suggested(claim, tried)
     reading = max(credible, key=lambda reading: _merit(claim, reading, tried[reading]))
+    reading = next((other for other in credible if _is_bypassed(claim, other, reading, tried[other])), reading)
     trials = tried[reading]
     held = [lane for lane, trial in trials.items() if trial.holds]
     own = _own_readings(claim, reading, held, tried)
@@ -76,9 +78,34 @@ def judge(claim: Claim) -> Finding | None:
     believed = _is_believed(claim.strength, len(held), len(failed))
     judged = {lane: trials[lane] for lane in failed if believed or (len(failed) == 1 and trials[lane].slip)}
     if _is_believed(claim.strength, len(held) - 1, len(failed) + 1):
-        spare = _bits(trials) - reading.cost - MARGIN[claim.strength]
-        judged |= {lane: trials[lane] for lane in held if trials[lane].bits <= spare} | own
+        judged |= {lane: trials[lane] for lane in _spare_lanes(claim, reading, tried)} | own
     return Finding(claim, reading, judged, held)
+
+
+def _is_bypassed(claim: Claim, likelier: Reading, other: Reading, trials: dict[int, Trial]) -> bool:
+    """Whether another reading goes round lines that a likelier one is shown to need.
+
+    Total liabilities and equity also equal total assets. That must not excuse a wrong liability.
+    """
+    held = [lane for lane, trial in trials.items() if trial.holds and trial.bits]
+    if claim.kind == "roll_forward":  # items of one table roll in different ways, as bonds do with their interest
+        return False
+    if likelier.cost >= other.cost or len(trials) - sum(trial.holds for trial in trials.values()) > 1:
+        return False
+    signs = zip_longest(claim.lines, likelier.signs, other.signs)
+    skipped = [line for line, own, others in signs if own and not others]
+    return any(line.amounts[lane].value for line in skipped for lane in held if lane in line.amounts)
+
+
+def _spare_lanes(claim: Claim, reading: Reading, tried: dict[Reading, dict[int, Trial]]) -> list[int]:
+    """The holding lanes without which the reading would be credible still."""
+    trials, default = tried[reading], tried.get(claim.default) if reading.cost else None
+    spare = _bits(trials) - reading.cost - MARGIN[claim.strength]
+    lanes = [lane for lane, trial in trials.items() if trial.holds and trial.bits <= spare]
+    if default is None:
+        return lanes
+    spare = _gain(trials, default) - reading.cost - DEPARTURE_MARGIN
+    return [lane for lane in lanes if _gain({lane: trials[lane]}, default) <= spare]
 
 
 def _one_digit_out(claim: Claim, tried: dict[Reading, dict[int, Trial]]) -> Finding | None:
@@ -253,6 +280,8 @@ def _own_readings(
         turned = [line for line, one, other in pairs if one * other < 0]
         shown = any(line.amounts[lane].value for line in turned for lane in held if lane in line.amounts)
         lanes = {lane: trial for lane, trial in trials.items() if trial.holds and lane not in held}
+        if _is_bypassed(claim, common, reading, tried[common]):
+            continue
         if not shown or len(lanes) > 1:
             own |= lanes
     return own

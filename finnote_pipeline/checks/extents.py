@@ -8,10 +8,13 @@ ANYWHERE_COST = 5
 
 def extents(total: Line, stack: list[Line], axis: Axis) -> list[tuple[int, int]]:
     """Each number of lines with its cost, the likeliest first."""
-    likeliest = likeliest_extent(total, stack, axis)
+    blanks = count_while(reversed(stack), lambda line: line.memo or not line.amounts)
+    likeliest = min(len(stack), max(likeliest_extent(total, stack, axis), blanks + 1))  # or it could not fail
     found = [(0, likeliest)]
     for count in range(1, len(stack) + 1):
         first, before = stack[-count], stack[-count - 1] if count < len(stack) else None
+        if count > likeliest and total.label.role == "named_total" and first.label.reads("final"):
+            break  # total assets are no part of total liabilities and equity, though they equal it
         if count != likeliest and first.amounts and not first.memo:
             at_boundary = before is None or first.is_sum or before.is_sum or not before.amounts
             found.append((BOUNDARY_COST if at_boundary else ANYWHERE_COST, count))

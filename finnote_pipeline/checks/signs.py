@@ -66,12 +66,18 @@ def _changes(lines: list[Line], free_signs: bool) -> Iterator[tuple[int, range, 
             yield HINTED_CHANGE_COST, alone, TURN
         elif free_signs and not line.edge:
             yield FREE_CHANGE_COST, alone, TURN
-        if line.may_be_memo or (before and before.memo and not line.is_sum):
+        if line.may_be_memo or (before and before.memo and _may_go_on_list(lines, at)):
             for stop in range(at + 1, _run_end(lines, at) + 1):
                 yield HINTED_CHANGE_COST + (stop > at + 1), range(at, stop), DROP
         if before and before.label.sign < 0 and not label.sign:
             for stop in range(at + 1, _run_end(lines, at) + 1):
                 yield HINTED_CHANGE_COST + 1, range(at, stop), TURN
+
+
+def _may_go_on_list(lines: list[Line], at: int) -> bool:
+    """A total, or a line with parts of its own, is never left out: its parts could hide a wrong figure in it."""
+    line, has_parts = lines[at], any(after.label.of_which for after in lines[at + 1 : at + 2])
+    return line.label.role == "item" and not line.is_sum and not has_parts
 
 
 def _is_hinted(line: Line) -> bool:

@@ -12,6 +12,7 @@ from finnote_pipeline.checks.totals import fold_totals
 from finnote_pipeline.model.section import Section
 
 FEWEST_PARTS_FOR_A_SLIP = 3
+ROUNDING_BITS = 4  # a miss this small could hide in the tolerance of a longer sum
 Sums = tuple[Axis, list[Finding]]
 
 
@@ -22,9 +23,9 @@ def section_to_findings(section: Section) -> list[Sums]:
     read = _read_axes(section, "sums")
     # A sum found by arithmetic alone may be chance, and take lines that a labelled total needs. Or one was missed.
     for unmarked in ("nothing", "copies"):
-        if any(_labelled(findings, holding=False) for _, findings in read):
+        if any(map(_is_labelled_failure, (finding for _, findings in read for finding in findings))):
             pairs = zip(read, _read_axes(section, unmarked), strict=True)
-            read = [max(pair, key=lambda sums: _labelled(sums[1], holding=True)) for pair in pairs]
+            read = [max(pair, key=lambda sums: _holding_lanes(sums[1])) for pair in pairs]
     if any(not trial.holds for _, findings in read for finding in findings for trial in finding.judged.values()):
         _excuse_failures(read)
     return read
@@ -59,14 +60,14 @@ def _judge_all(claims: Iterable[Claim]) -> list[Finding]:
     return [finding for claim in claims if (finding := judge(claim))]
 
 
-def _labelled(findings: list[Finding], *, holding: bool) -> int:
-    """How many lanes of the totals that a label announces hold, or fail."""
-    return sum(
-        trial.holds == holding
-        for finding in findings
-        if finding.claim.strength is Strength.STATED or finding.claim.total.label.role != "item"
-        for trial in finding.judged.values()
-    )
+def _is_labelled_failure(finding: Finding) -> bool:
+    labelled = finding.claim.strength is Strength.STATED or finding.claim.total.label.role != "item"
+    return labelled and not all(trial.holds for trial in finding.judged.values())
+
+
+def _holding_lanes(findings: list[Finding]) -> int:
+    marked = [finding for finding in findings if finding.claim.strength is not Strength.POSSIBLE]
+    return sum(trial.holds for finding in marked for trial in finding.judged.values())
 
 
 def _excuse_failures(read: list[Sums]) -> None:
@@ -80,7 +81,13 @@ def _excuse_failures(read: list[Sums]) -> None:
     vouched = {name for _, finding, lane in judged if finding.judged[lane].holds for name in _numbers(finding, lane)}
     for axis, finding, lane in judged:
         binding = finding.claim.strength is Strength.STATED and not (axis.across and lane in sum_rows)
-        if not binding and not finding.judged[lane].holds and vouched.issuperset(_numbers(finding, lane)):
+        trial = finding.judged[lane]
+        if (
+            not binding
+            and not trial.holds
+            and trial.bits > ROUNDING_BITS
+            and vouched.issuperset(_numbers(finding, lane))
+        ):
             del finding.judged[lane]
 
 

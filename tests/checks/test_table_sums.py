@@ -242,6 +242,15 @@ def test_assets_must_equal_liabilities_and_equity(tmp_path):
     assert outcome(sections_of(report.table(rows), tmp_path))[1] == {"1,010.35", "1,020.35"}
 
 
+def test_equal_assets_do_not_excuse_a_wrong_liability(tmp_path):
+    rows = ["|2024|2023", "Cash|53,888|36,220", "Goodwill|20,288|15,371", "-", "Total assets|74,176|51,591"]
+    rows += [" Payables|19,600|18,664", " Long-term debt|27,150|14,744", " Equity|27,426|18,183", "-"]
+    rows += ["Total liabilities and equity|74,176|51,591"]
+    report = Report().lines("Fernhill Tools plc", "Annual report for the year ended 31 December 2024").new_page()
+    sections = sections_of(report.lines("Consolidated balance sheet", "£000").borderless(rows), tmp_path)
+    assert_vouched(sections, rows)
+
+
 @pytest.mark.parametrize(("total", "holds"), [("302", True), ("303", False)])
 def test_rounding_allows_half_a_unit_for_each_number(total, holds, tmp_path):
     passed, blamed = outcome(
