@@ -23,8 +23,11 @@ td,th{border:1px solid #ccc;padding:.3em .6em;text-align:left;vertical-align:top
 
 
 def render_page(result: ExpectationSuiteValidationResult, title: str) -> str:
-    result.meta["run_id"] = RunIdentifier(run_name=escape(title))
-    result.meta["active_batch_definition"] = {"data_asset_name": escape(title)}
+    heading: Any = {
+        "run_id": RunIdentifier(escape(title)),
+        "active_batch_definition": {"data_asset_name": escape(title)},
+    }
+    result.meta.update(heading)
     for outcome in result.results:
         outcome.result = _as_text(outcome.result)
     page = _view().render(ValidationResultsPageRenderer().render(result))
