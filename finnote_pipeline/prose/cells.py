@@ -9,9 +9,9 @@ from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.normalization.numbers import read_number
 from finnote_pipeline.normalization.units import read_declared_unit
 from finnote_pipeline.prose.passages import Passage, PrintedLine
-from finnote_pipeline.semantics.periods import Period, section_periods
+from finnote_pipeline.semantics.periods import section_periods
 from finnote_pipeline.semantics.sections import holds_value, table_to_sections
-from finnote_pipeline.semantics.timeline import Timeline
+from finnote_pipeline.semantics.timeline import Period, Timeline
 from finnote_pipeline.vocabulary import fold, words
 
 MAX_LABEL_LENGTH = 60

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from finnote_pipeline.model.page import Box, Frame, Span, union
 from finnote_pipeline.model.table import Context
 from finnote_pipeline.prose.grammar import Grammar, grammar_for
-from finnote_pipeline.semantics.periods import Period
+from finnote_pipeline.semantics.timeline import Period
 from finnote_pipeline.vocabulary import CJK
 
 ITEM_BREAK = "\n"  # between the items of a list that are printed as paragraphs

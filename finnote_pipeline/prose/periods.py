@@ -6,7 +6,7 @@ from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.sentences import Sentence
 from finnote_pipeline.prose.times import Calendar, When
 from finnote_pipeline.semantics.period_words import Nature, read_nature
-from finnote_pipeline.semantics.periods import Period
+from finnote_pipeline.semantics.timeline import Period
 from finnote_pipeline.vocabulary import fold, words
 
 MONTH = 31 * DAY
