@@ -5,10 +5,10 @@ No digit is ever changed here.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from finnote_pipeline.model.page import Span
+from finnote_pipeline.model.page import Page, Span
 
 _AMOUNT = re.compile(r"(?P<lead>[$¥￥£€]? ?[-(]?)(?P<body>\d[\d,. \n]*\d|\d)(?P<tail>\)?%?\)?)")
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:[.,]\d{3}){2,}(?:[.,]\d{1,2})?|[.,]\d{3}[.,]\d{1,2})(?![.,]?\d)")
@@ -45,6 +45,25 @@ def mend_separators(spans: list[Span], neighbours: Iterable[str] = ()) -> None:
 
     for span in spans:
         span.text = _GROUPED.sub(lambda amount: amount[0] if _is_sound(amount[0], mark) else regroup(amount), span.text)
+
+
+def mend_wrapped(page: Page) -> None:
+    """Mend the separators of an amount that wraps in a ruled cell, whose lines would pass for several amounts."""
+    cells: dict[tuple[float, float], list[Span]] = defaultdict(list)
+    for span in page.spans:
+        x, y = (span.x0 + span.x1) / 2, (span.y0 + span.y1) / 2
+        walls = [rule.at for rule in page.verticals if rule.start < y < rule.end and rule.at < x]
+        ceilings = [rule.at for rule in page.horizontals if rule.start < x < rule.end and rule.at < y]
+        if walls and ceilings:
+            cells[max(walls), max(ceilings)].append(span)
+    mark = decimal_mark(span.text for span in page.spans)
+    for lines in cells.values():
+        read = "".join(span.text for span in lines)
+        parts = _MARK.split(read)
+        if len(lines) > 1 and len(parts) > 3 and len(parts[-1]) == 2 and _GROUPED.fullmatch(read.lstrip("-")):
+            mended = _grouper(mark).join(parts[:-1]) + mark + parts[-1]
+            for span in lines:
+                span.text, mended = mended[: len(span.text)], mended[len(span.text) :]
 
 
 def column_places(texts: Iterable[str], mark: str) -> int | None:

@@ -199,22 +199,30 @@ def _judged(
     facts = []
     for fact in outcome.facts:
         place = fact.row, fact.column
-        doubt, confirmed = fact.doubt or label_doubt(fact, doubted, table.header_rows), False
-        if fact.page in poor_pages:
-            if not (outcome.vouches_for(place) and is_plainly_named(fact, table)):
-                doubt = doubt or "the scan is too poor to be sure of this amount and its labels"
-        elif place in readings and not outcome.vouches_for(place):
-            cell, read = cells[place], readings[place]
-            confirmed = _agree(cell, read, form)
+        doubt = fact.doubt or label_doubt(fact, doubted, table.header_rows)
+        if place not in cells or cells[place].confidence == 1:
+            facts.append(replace(fact, doubt=doubt))
+            continue
+        cell, read = cells[place], [] if outcome.vouches_for(place) else readings.get(place, [])
+        confirmed = bool(read) and fact.page not in poor_pages and _agree(cell, read, form)
+        if read:
             said = ", ".join(repr(reading.text) for reading in read)
-            cells[place] = noted(cell, "two OCR readings agree" if confirmed else f"OCR read it again as {said}")
-            if place in outcome.held - outcome.failed and not _has_majority(cell, read):
-                doubt = doubt or "OCR readings differ, and its sum holds only within rounding"
-        if place in cells and cells[place].confidence < 1 and form.rejects(cells[place].text, fact.column):
-            doubt = doubt or "the amount does not have the form of its column"
-        evidence = cells[place].evidence if place in cells and cells[place].evidence else fact.evidence
-        facts.append(replace(fact, doubt=doubt, needs_sum=fact.needs_sum and not confirmed, evidence=evidence))
+            cell = cells[place] = noted(cell, "two OCR readings agree" if confirmed else f"OCR read it again as {said}")
+        if fact.page in poor_pages and not (outcome.vouches_for(place) and is_plainly_named(fact, table)):
+            doubt = doubt or "the scan is too poor to be sure of this amount and its labels"
+        doubt = doubt or _amount_doubt(cell, read, outcome, form)
+        needs_sum = fact.needs_sum and not confirmed
+        facts.append(replace(fact, doubt=doubt, needs_sum=needs_sum, evidence=cell.evidence or fact.evidence))
     return _with_cells(table, cells.values()), facts, outcome.checks
+
+
+def _amount_doubt(cell: Cell, readings: list[CellReading], outcome: _Outcome, form: _Form) -> str:
+    """What is wrong with an amount even if its sums hold."""
+    if form.rejects(cell.text, cell.column):
+        return "the amount does not have the form of its column"
+    if _place(cell) in outcome.held - outcome.failed and not _has_majority(cell, readings):
+        return "OCR readings differ, and its sum holds only within rounding"
+    return ""
 
 
 def _agree(cell: Cell, readings: list[CellReading], form: _Form) -> bool:

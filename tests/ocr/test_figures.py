@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from finnote_pipeline.model.page import Span
-from finnote_pipeline.ocr.figures import column_places, in_form, is_malformed, mend_separators
+from finnote_pipeline.model.page import Page, Rule, Span
+from finnote_pipeline.ocr.figures import column_places, in_form, is_malformed, mend_separators, mend_wrapped
 from finnote_pipeline.ocr.proofreading import respelt, with_known_words, with_unread_marked
 from finnote_pipeline.ocr.recognizer import Guess, Reading
 
@@ -72,3 +72,13 @@ def test_a_known_word_only_chooses_among_what_the_recognizer_thought_possible(fi
 def test_a_known_word_gets_back_its_doubled_letters_and_accents(read, word):
     span = respelt(Span(read, 0, 0, len(read), 1, list(range(len(read) + 1)), 9))
     assert (span.text, len(span.edges), span.edges[-1]) == (word, len(word) + 1, len(read))
+
+
+@pytest.mark.parametrize(
+    ("read", "mended"),
+    [(["504.16", "3,654,", "50"], ["504,16", "3,654.", "50"]), (["1.23", "4.56"], ["1.23", "4.56"])],
+)
+def test_an_amount_that_wraps_in_a_ruled_cell_is_mended_as_a_whole(read, mended):
+    spans = [Span(text, 10, 10 * line + 5, 40, 10 * line + 14, [], 9) for line, text in enumerate(read)]
+    mend_wrapped(Page(1, 100, 100, spans, [Rule(0, 0, 50)], [Rule(0, 0, 50)]))
+    assert [span.text for span in spans] == mended
