@@ -50,11 +50,12 @@ def _read(scan: Scan, picture: Picture, foreign: list[Letter], ocr_cache: Path |
 def _foreign_letters(page: pymupdf.Page, scan: Scan) -> list[Letter]:
     shown = page.rotation_matrix
     return [
-        (chr(code), *(pymupdf.Point(x0 + x1, y0 + y1) / 2 * shown))
+        (chr(code), centre.x, centre.y)
         for trace in page.get_texttrace()
         if trace["type"] == INVISIBLE or trace["opacity"] == 0 or scan.covers_text
         for code, _, _, (x0, y0, x1, y1) in trace["chars"]
         if code not in BLANKS and chr(code).isprintable()
+        for centre in [pymupdf.Point(x0 + x1, y0 + y1) / 2 * shown]
     ]
 
 
