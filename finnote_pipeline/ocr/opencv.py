@@ -12,7 +12,7 @@ except ImportError as error:
         f"scanned pages need OpenCV, which did not load ({error}); on Debian or Ubuntu: apt install libgl1 libglib2.0-0"
     ) from error
 
-__all__ = ["PixelBox", "blobs", "closed", "cv2", "grown", "opened"]
+__all__ = ["PixelBox", "blobs", "blobs_and_middles", "closed", "cv2", "grown", "opened"]
 
 cv2.setNumThreads(1)  # whole pages spread over the cores instead
 
@@ -39,4 +39,18 @@ def grown(mask: Pixels, width: float, height: float) -> Pixels:
 
 def blobs(mask: Pixels) -> Pixels:
     """A row of left, top, width, height and area for each connected part."""
-    return cv2.connectedComponentsWithStats(mask, connectivity=8)[2][1:]
+    return blobs_and_middles(mask)[0]
+
+
+def blobs_and_middles(mask: Pixels) -> tuple[Pixels, Pixels]:
+    """The connected parts, and the mean y of each. Most of a page is blank, and only the rest is labelled."""
+    inked = mask.any(axis=1)
+    rows = np.flatnonzero(inked | np.roll(inked, 1))  # with one blank row to keep the parts apart
+    if not rows.size:
+        return np.empty((0, 5), np.int32), np.empty(0)
+    left, _, width, _ = cv2.boundingRect(packed := mask[rows])
+    _, _, stats, centres = cv2.connectedComponentsWithStats(packed[:, left : left + width], connectivity=8)
+    stats, drop = stats[1:], rows[stats[1:, 1]] - stats[1:, 1]
+    stats[:, 0] += left
+    stats[:, 1] += drop
+    return stats, centres[1:, 1] + drop

@@ -47,6 +47,7 @@ def _session() -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # whole pages spread over the cores better than one line does
     options.enable_mem_pattern = False  # every line has another width
+    options.add_session_config_entry("session.set_denormal_as_zero", "1")
     options.log_severity_level = 3
     installed = onnxruntime.get_available_providers()
     model = str(distribution("rapidocr-onnxruntime").locate_file(MODEL))

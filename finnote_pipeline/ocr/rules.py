@@ -3,7 +3,7 @@
 import numpy as np
 
 from finnote_pipeline.model.page import Rule
-from finnote_pipeline.ocr.opencv import blobs, closed, cv2, grown, opened
+from finnote_pipeline.ocr.opencv import blobs, blobs_and_middles, closed, cv2, grown, opened
 from finnote_pipeline.ocr.recognizer import Pixels
 
 # In heights of a glyph.
@@ -56,10 +56,10 @@ def _faint_strokes(faint: Pixels, clear: Pixels, glyph: float) -> Pixels:
 
 
 def _strokes_to_rules(strokes: Pixels, glyph: float, slender: float) -> list[Rule]:
-    _, _, stats, centres = cv2.connectedComponentsWithStats(strokes, connectivity=8)
+    stats, middles = blobs_and_middles(strokes)
     return [
         Rule(float(y) + 0.5, float(x), float(x + width))
-        for (x, _, width, _, area), (_, y) in zip(stats[1:], centres[1:], strict=True)
+        for (x, _, width, _, area), y in zip(stats, middles, strict=True)
         if area / width <= min(THICKEST * glyph, width / slender)
     ]
 

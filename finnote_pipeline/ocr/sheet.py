@@ -1,6 +1,6 @@
 """A level picture taken apart into rules and runs of print, ready for the recognizer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -34,6 +34,7 @@ class Sheet:
     horizontals: list[Rule]
     verticals: list[Rule]
     phrases: list[PixelBox]
+    _readings: dict[tuple[PixelBox, Lens], Reading] = field(default_factory=dict)  # samples are not read twice
 
     def sample(self, count: int) -> list[PixelBox]:
         """Runs of a few characters, from all over the sheet."""
@@ -43,6 +44,11 @@ class Sheet:
 
     def read(self, box: PixelBox, lens: Lens) -> Reading:
         """The centres are x in the sheet."""
+        if (box, lens) not in self._readings:
+            self._readings[box, lens] = self._recognize(box, lens)
+        return self._readings[box, lens]
+
+    def _recognize(self, box: PixelBox, lens: Lens) -> Reading:
         x0, y0, x1, y1 = max(box[0] - 1, 0), max(box[1] - 1, 0), box[2] + 1, box[3] + 1
         crop = self.picture.pixels[y0:y1, x0:x1]
         zoom = lens.fill * LINE_HEIGHT / max(crop.shape[0], 0.8 * self.glyph)

@@ -51,7 +51,7 @@ def spell(reading: Reading, ink: Pixels, box: PixelBox) -> Spelling:
     size = (y1 - y0 - 1) / (above + below)
     gaps = np.flatnonzero(np.diff(ink[y0:y1, x0:x1].any(axis=0), prepend=True, append=True)).reshape(-1, 2) + x0
     text, edges = characters[0], [float(x0)]
-    boundaries = [_boundary(gaps, before, after) for before, after in pairwise(centres)]
+    boundaries = [_boundary(gaps.tolist(), before, after) for before, after in pairwise(centres)]
     usual_gap = median([right - left for left, right in boundaries] or [0]) / size
     for index, (left, right) in enumerate(boundaries, 1):
         is_read = kept[index] - kept[index - 1] > 1
@@ -94,14 +94,10 @@ def _has_tail(ink: Pixels, box: PixelBox, before: float, after: float) -> bool:
     return bool(tail >= max(2, TAIL * height))
 
 
-def _boundary(gaps: Pixels, before: float, after: float) -> tuple[float, float]:
+def _boundary(gaps: list[list[int]], before: float, after: float) -> tuple[float, float]:
     """The widest gap in the ink between two characters' centres, or else the point half way."""
-    middles = gaps.mean(axis=1)
-    between = gaps[(middles > before) & (middles <= after)]
-    if not len(between):
-        return (before + after) / 2, (before + after) / 2
-    left, right = between[np.diff(between).argmax()]
-    return float(left), float(right)
+    between = [(float(left), float(right)) for left, right in gaps if before < (left + right) / 2 <= after]
+    return max(between, key=lambda gap: gap[1] - gap[0], default=((before + after) / 2, (before + after) / 2))
 
 
 def _is_space(before: str, after: str, gap: float, usual_gap: float, is_read: bool) -> bool:
