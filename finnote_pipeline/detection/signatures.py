@@ -51,7 +51,7 @@ def find_signatures(template: Template, lines: list[list[Span]]) -> Iterator[Sig
                 chain.append(min(beside, key=lambda phrase: phrase[0].x0))
         if len(chain) < len(stacks):
             continue
-        headers = [[]] * (len(columns) - len(chain)) + chain
+        headers: list[Phrase] = [[]] * (len(columns) - len(chain)) + chain
         overs = [
             _nearest_above(header, _phrases(column.over, lines)) if column.over and header else []
             for column, header in zip(columns, headers, strict=True)
