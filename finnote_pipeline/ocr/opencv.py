@@ -49,8 +49,9 @@ def blobs_and_middles(mask: Pixels) -> tuple[Pixels, Pixels]:
     if not rows.size:
         return np.empty((0, 5), np.int32), np.empty(0)
     left, _, width, _ = cv2.boundingRect(packed := mask[rows])
-    _, _, stats, centres = cv2.connectedComponentsWithStats(packed[:, left : left + width], connectivity=8)
-    stats, drop = stats[1:], rows[stats[1:, 1]] - stats[1:, 1]
+    _, _, parts, centres = cv2.connectedComponentsWithStats(packed[:, left : left + width], connectivity=8)
+    stats = np.asarray(parts[1:], np.int32)
+    drop = rows[stats[:, 1]] - stats[:, 1]
     stats[:, 0] += left
     stats[:, 1] += drop
     return stats, centres[1:, 1] + drop
