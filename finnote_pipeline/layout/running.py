@@ -11,7 +11,7 @@ from finnote_pipeline.layout.lines import spans_to_lines
 from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.vocabulary import words
 
-HEAD_ZONE, FOOT_ZONE = 0.2, 0.87  # shares of the page's height
+HEAD_ZONE, FOOT_ZONE = 168.0, 110.0  # points from the edge, on landscape pages too
 MAX_LINES = 6
 NEIGHBOURHOOD = 8  # pages either side
 MIN_REPEATS = 4
@@ -67,8 +67,8 @@ def _folio(page: Page, spans: list[Span], running: _Lines, offsets: Counter[int 
 
 def _edge_lines(page: Page, spans: list[Span]) -> tuple[_Lines, _Lines]:
     """The lines in the head and the foot, outermost first."""
-    head = spans_to_lines([span for span in spans if span.y1 < HEAD_ZONE * page.height])
-    foot = spans_to_lines([span for span in spans if span.y0 > FOOT_ZONE * page.height])
+    head = spans_to_lines([span for span in spans if span.y1 < HEAD_ZONE])
+    foot = spans_to_lines([span for span in spans if span.y0 > page.height - FOOT_ZONE])
     return head[:MAX_LINES], foot[::-1][:MAX_LINES]
 
 

@@ -28,6 +28,7 @@ def build_hierarchy(section: Section) -> None:
     stack: list[_Open] = []
     ruled = section.table.method == "ruled"
     by_index = {row.index: row for row in section.rows}
+    numbered = [(row.index, numbering) for row in section.rows if (numbering := _numbering(row))]
     indents = [row.indent for row in section.rows if row.indent is not None]
     flat = not indents or max(indents) - min(indents) < INDENT_STEP
     for row, following in zip(section.rows, [*section.rows[1:], None], strict=True):
@@ -40,14 +41,15 @@ def build_hierarchy(section: Section) -> None:
         else:
             if following and _is_bare_of_which(following) and not numbering:
                 _close_of_which(stack, row)
-            _close_finished(stack, entry, label, flat)
+            upcoming = next((other for index, other in numbered if index > row.index), None)
+            _close_finished(stack, entry, label, flat, _unfinished_depth(stack, upcoming))
             parent = stack[-1].row if stack else None
             if stack and _is_indented(row, stack[-1].row):
                 stack[-1].has_indented_child = True
             if words("tables.subtotal").search(label) and stack and stack[-1].is_heading and not stack[-1].numbering:
                 if not is_period_heading(stack[-1].row):
                     stack.pop()
-            elif label:
+            elif label and not words("tables.never_a_parent").match(label):
                 stack.append(entry)
         row.parent = parent.index if parent else None
         row.path = (*parent.path, *row.labels) if parent else row.labels
@@ -88,7 +90,17 @@ def _is_indented(row: Row, other: Row) -> bool:
     return row.indent is not None and other.indent is not None and row.indent > other.indent + INDENT_STEP
 
 
-def _close_finished(stack: list[_Open], entry: _Open, label: str, flat: bool) -> None:
+def _unfinished_depth(stack: list[_Open], upcoming: Numbering | None) -> int:
+    """A row between 3. and 4. is a part of 3., however it is indented."""
+    if upcoming is None or upcoming.style == "chinese":
+        return 0
+    before = (upcoming.style, upcoming.number - 1)
+    return next(
+        (depth + 1 for depth, other in enumerate(stack) if other.numbering and other.numbering[:2] == before), 0
+    )
+
+
+def _close_finished(stack: list[_Open], entry: _Open, label: str, flat: bool, floor: int) -> None:
     """Pop the stack until its top is the row's parent."""
     row = entry.row
     if is_period_heading(row) and not entry.numbering:
@@ -108,7 +120,7 @@ def _close_finished(stack: list[_Open], entry: _Open, label: str, flat: bool) ->
         if any(open_row.of_which for open_row in stack[-1:]) and not _is_indented(row, stack[-1].row):
             stack.pop()
     else:
-        while stack and not _holds(stack, entry, label, flat):
+        while len(stack) > floor and not _holds(stack, entry, label, flat):
             stack.pop()
 
 

@@ -49,11 +49,12 @@ def _continues(
     table: GrowingTable, last: Grid, between: list[Line], piece: Piece, document: Document, frame: Frame
 ) -> bool:
     grid = piece.grid
-    if grid.page - last.page > 1 or len(between) > MAX_LINES_BETWEEN:
+    statement = table.table.context.statement
+    reach = 2 if statement else 1  # a statement may spill its signatures onto a page of their own
+    if grid.page - last.page > reach or len(between) > MAX_LINES_BETWEEN:
         return False
     if document.sections[grid.section].headings != document.sections[last.section].headings:
         return False
-    statement = table.table.context.statement
     marked = any(without_continuation(line.text)[1] for line in between)
     news = _new_lines(between, table.table.context)
     if grid.page == last.page:

@@ -158,6 +158,18 @@ def notes_numbered_in_brackets_with_scope_beside_the_date():
     return notes("(1) 货币资金", "(a) 按币种列示").table(rows)
 
 
+def an_unnumbered_row_between_numbered_ones():
+    rows = [
+        "项目|房屋",
+        "一、账面原值|",
+        "  1.期初余额|9.00",
+        "  2.本期减少金额|4.00",
+        "处置|4.00",
+        "  3.期末余额|5.00",
+    ]
+    return notes("1、使用权资产").table(rows)
+
+
 def figures_under_no_heading():
     return notes("1、应付账款").table(["货款|1,100.00|1,200.00", "运费|2,100.00|2,200.00"])
 
