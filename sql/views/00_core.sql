@@ -5,7 +5,9 @@ CREATE OR REPLACE MACRO alias_key(alias) AS regexp_replace(lower(alias), '[\s.,(
 CREATE OR REPLACE VIEW reports AS -- One row for each published file.
 WITH derived AS (
     SELECT alias_key(alias) AS alias, min(company_id) AS company_id FROM companies WHERE added_by = 'finnote' GROUP BY 1
-), chosen AS NOT MATERIALIZED ( -- materialized, it breaks DuckDB 1.4 and 1.5 when this view is used inside another
+), by_id AS (
+    SELECT alias_key(alias) AS alias, min(company_id) AS company_id FROM companies WHERE added_by <> 'finnote' GROUP BY 1
+), by_name AS ( -- spelled out again: DuckDB 1.4 and 1.5 fail on a CTE that is used twice inside another such
     SELECT alias_key(alias) AS alias, min(company_id) AS company_id FROM companies WHERE added_by <> 'finnote' GROUP BY 1
 ), named AS (
     SELECT r.*, coalesce(r.company_code, derived.company_id, r.report_id) AS own_id
@@ -13,8 +15,8 @@ WITH derived AS (
 ), resolved AS (
     SELECT named.* EXCLUDE (own_id), coalesce(by_id.company_id, by_name.company_id, own_id) AS company_id
     FROM named
-    LEFT JOIN chosen by_id ON by_id.alias = alias_key(own_id)
-    LEFT JOIN chosen by_name ON by_name.alias = alias_key(company_name)
+    LEFT JOIN by_id ON by_id.alias = alias_key(own_id)
+    LEFT JOIN by_name ON by_name.alias = alias_key(company_name)
 ), sized AS (
     SELECT *, 2 * facts_published < max(facts_published) OVER (PARTITION BY company_id, period_end) AS is_excerpt
     FROM resolved
