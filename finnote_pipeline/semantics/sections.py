@@ -21,7 +21,7 @@ MAX_DETAIL_LENGTH = 16
 
 def table_to_sections(table: Table) -> list[Section]:
     rows = cells_to_rows(table.cells, table.row_count)
-    sections = []
+    sections: list[Section] = []
     for header, body in _bands(table, rows):
         forms = [index for index in body if _is_form_row(rows[index], table)]
         listed = [index for index in body if index not in forms]
