@@ -49,7 +49,8 @@ def find_periods(text: str, year_end_month: int) -> list[Mention]:
 def without_periods(text: str, mentions: list[Mention]) -> str:
     for start, stop, _ in mentions:
         text = text[:start] + " " * (stop - start) + text[stop:]
-    parts = [words("ask.three_quarters"), *(p for name in _PARTS for p in named_words(f"periods.{name}").values())]
+    parts = [words("ask.three_quarters"), words("ask.first_half")]
+    parts += [pattern for name in _PARTS for pattern in named_words(f"periods.{name}").values()]
     return re.sub("|".join(part.pattern for part in parts), " ", text) if mentions else text
 
 

@@ -18,6 +18,7 @@ from finnote_pipeline.vocabulary import fold, named_words, words
 LONGEST_QUESTION = 300  # characters
 MOST_NAMED_COMPANIES = 8
 _SPACE_BESIDE_A_NUMBER = re.compile(r"(?<=\d) (?=[年月日个天至到])|(?<=[年月至到]) (?=\d\d? ?[月日])")
+_GLUED_TO_A_YEAR = re.compile(r"(?<=20\d\d)(?=[qh][1-4](?!\d))|(?<=20\d\d[qh][1-4])|(?<=(?<!\d)[1-4][qh])(?=20\d\d)")
 
 
 class Asker:
@@ -38,7 +39,7 @@ class Asker:
             return Answer(doubt=f"name one company of the warehouse, by name or stock code (such as: {listed})")
         if namings:
             text = f"{text[: namings[0].start]} {text[namings[0].stop :]}"
-        text = _SPACE_BESIDE_A_NUMBER.sub("", text)
+        text = _GLUED_TO_A_YEAR.sub(" ", _SPACE_BESIDE_A_NUMBER.sub("", text))
         if companies[0] not in self._shelves:
             self._shelves[companies[0]] = Shelf(self.connection, companies[0])
         return _answer(self._shelves[companies[0]], text)

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from finnote_pipeline.vocabulary import CJK, fold, words
 
+USUAL_SHORT_NAME = 4  # characters
 _CODE = re.compile(r"(?<![\d.,])(?:s[hz])?(\d{5,6}|\d{1,4}(?=\.hk))(?:\.(?:s[hsz]|bj|hk))?(?![\d,])")
 _WORD = re.compile(r"[^\W_\u3400-\u9fff]+")
 _CHINESE_RUN = re.compile(r"[\u3400-\u9fff]+")
@@ -54,9 +55,18 @@ def _short_name(alias: str, text: str) -> tuple[int, int] | None:
     run = _CHINESE_RUN.search(text)
     if not run:
         return None
-    said, rest = run[0].removesuffix("的"), iter(name)
-    stem = words("ask.legal_form").sub("", said)
-    if len(stem) >= 2 and (stem in name or (len(said) >= 3 and all(character in rest for character in said))):
-        return run.start(), run.start() + len(said)
+    for stop in range(len(run[0]), 1, -1):  # the item may follow the name with no space
+        said = run[0][:stop]
+        is_whole = stop == len(run[0].removesuffix("的"))
+        if (is_whole or stop >= USUAL_SHORT_NAME) and _abbreviates(said, alias, name):
+            return run.start(), run.start() + stop
     shared = SequenceMatcher(None, text, name, autojunk=False).find_longest_match()
-    return (shared.a, shared.a + shared.size) if shared.size >= min(4, max(len(name), 2)) else None
+    return (shared.a, shared.a + shared.size) if shared.size >= min(USUAL_SHORT_NAME, max(len(name), 2)) else None
+
+
+def _abbreviates(said: str, alias: str, name: str) -> bool:
+    """It keeps the character after a leading place: 中国银行 is not short for 中国建设银行."""
+    stem, place, rest = words("ask.legal_form").sub("", said), words("ask.place").match(said), iter(alias)
+    if len(stem) < 2 or (place and said[: place.end() + 1] not in name):
+        return False
+    return stem in name or (len(said) >= 3 and all(character in rest for character in said))

@@ -32,6 +32,7 @@ class Entry(Struct):
     note: Terms
     heading: Terms
     hints: list[Terms]  # other words around it, which a question may use but need not
+    table_rows: set[Terms]  # the names of all rows of its table
     statement: str | None
     in_accounts: bool
     is_main: bool  # in the first table of its note, or a fact that a standard view is made from
@@ -49,6 +50,9 @@ def load_entries(connection: DuckDBPyConnection, report: StoredReport) -> list[E
     first_of_note = {(table.note, table.scope): table for table in reversed(tables)}
     first_of_heading = {(table.scope, *table.headings): table for table in reversed(tables)}
     accounts_start = min((table.first_page or 0 for table in tables if table.statement), default=0)
+    table_rows: dict[str, set[Terms]] = defaultdict(set)
+    for fact in facts:
+        table_rows[fact.table_id].update(map(label_terms, fact.row_path[-1:]))
 
     def entry(fact: StoredFact) -> Entry:
         table = settings[fact.table_id]
@@ -63,6 +67,7 @@ def load_entries(connection: DuckDBPyConnection, report: StoredReport) -> list[E
             note=label_terms(fact.note or ""),
             heading=label_terms(table.headings[-1] if table.headings else ""),
             hints=plain + [label_terms(text) for text in (*table.headings[-3:-1], *table.caption[-3:])],
+            table_rows=table_rows[fact.table_id],
             statement=table.statement,
             in_accounts=fact.page >= accounts_start,
             is_main=first_of_note[table.note, table.scope] is table or fact.fact_id in standard,

@@ -22,6 +22,7 @@ LATER_TOTAL = 0.8  # under one heading the whole comes first, and the tables of 
 STATEMENTS = {"balance_sheet": -1.0, "income_statement": -1.0, "cash_flow": 0.2}  # the last repeats their labels
 MOST_UNNAMED = 0.34  # of a label that still counts as named
 SHORTEST_OVERLAP = 2
+TELLING_OVERLAP = 4  # too long to be in a question by chance
 
 
 class Overlap(NamedTuple):
@@ -50,6 +51,7 @@ class Matcher:
         if not any(self._overlaps_with(label) for label in labels[: len(own) + len(entry.parents) + 2]):
             return None
         named, explains = self._share_out(labels)
+        _credit_repeats(entry, named)
         unexplained = self.question.needed.difference(*explains.values())
         if 2 * len(unexplained) > len(self.question.needed):
             return None
@@ -62,8 +64,19 @@ class Matcher:
         )
         cost = UNEXPLAINED_TERM * len(unexplained) + sum(cost for _, cost in verdicts) + BORROWED_WORDS * borrowed
         complete = not unexplained and not any(fails for fails, _ in verdicts)
+        complete = complete and not self._names_another_row(entry, labels)
         placed = bool(entry.statement) or not self._unmentioned(entry.note)
         return Match(cost + self._setting_cost(entry, explains), entry, complete, placed)
+
+    def _names_another_row(self, entry: Entry, labels: list[Terms]) -> bool:
+        """管理费用 is a row of its own, though one heading of this row has 管理 and another 费用."""
+        own = [set(overlap.asked) for label in labels for overlap in self._overlaps_with(label)]
+        return any(
+            not any(self.question.needed.intersection(overlap.asked) <= places for places in own)
+            for row in entry.table_rows.difference(labels)
+            for overlap in self._overlaps_with(row)
+            if overlap.weight >= TELLING_OVERLAP and _is_whole(overlap, row)
+        )
 
     def _naming_cost(self, label: Terms, named: set[int]) -> tuple[bool, float]:
         """Whether what the question leaves out of the label rules the fact out, and what it costs."""
@@ -125,6 +138,23 @@ class Matcher:
         if label not in self._overlaps:
             self._overlaps[label] = _common_runs(self.question.terms, label)
         return self._overlaps[label]
+
+
+def _credit_repeats(entry: Entry, named: dict[Terms, set[int]]) -> None:
+    """People say once what a row and its column both print (提取盈余公积, 盈余公积), or a row takes from its note."""
+    note = "".join(entry.note.key)
+    for row in entry.subjects:
+        printed = "".join(row.key)
+        for column in entry.qualifiers:
+            repeated = "".join(column.key)
+            is_plain = CJK.match(repeated) and not words("ask.distinguishing").search(repeated)
+            if is_plain and repeated in printed and row.needed <= named[row]:
+                named[column] |= column.needed
+        unsaid = sorted(row.needed - named[row])
+        opening = "".join(row.key[: len(unsaid)])
+        leads = unsaid == sorted(row.needed)[: len(unsaid)] and len(unsaid) >= TELLING_OVERLAP
+        if leads and len(row.needed) - len(unsaid) >= TELLING_OVERLAP and opening in note:
+            named[row] |= row.needed
 
 
 def _is_whole(overlap: Overlap, label: Terms) -> bool:
