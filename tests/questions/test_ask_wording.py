@@ -8,6 +8,7 @@ import pytest
 from drawn_reports import publish_drawn_reports
 
 from finnote_pipeline.questions.asking import Asker
+from finnote_pipeline.questions.terms import label_terms
 from finnote_pipeline.warehouse.reading import connect
 
 REPORT = """公司代码：609902
@@ -33,7 +34,7 @@ REPORT = """公司代码：609902
 合计|661,000.00|548,000.00
 # 2、财务费用
 单位：元 币种：人民币
-项目|2025年6月止六个月|2024年6月止六个月
+项目|本期发生额|上期发生额
 利息费用|73,000.00|61,000.00
 手续费|4,500.00|3,900.00
 合计|77,500.00|64,900.00
@@ -85,3 +86,8 @@ def test_a_listed_row_is_not_lost_in_the_words_of_the_headings(asker):
 
 def test_a_name_that_shares_only_a_place_and_a_trade_is_another_company(asker):
     assert asker.ask("中国仪器 2025年上半年手续费").value is None
+
+
+@pytest.mark.parametrize("header", ["截至2025年6月30日止六个月", "二零二五年人民幣千元", "Unaudited 2Q2025"])
+def test_a_header_that_only_gives_the_period_need_not_be_named(header):
+    assert label_terms(header).key == ()
