@@ -18,9 +18,12 @@ def normalize(document: Document, tables: list[Table], path: Path, ocr_cache: Pa
     read: list[Table] = []
     sections: list[Section] = []
     sums: list[Check] = []
+    caption_doubts = _caption_doubts(document, tables, path, ocr_cache)
     for table in tables:
-        if any(cell.confidence < 1 for cell in table.cells):
+        if _is_scanned(table):
             table, found, checks = _read_scanned(table, reader, document, path, ocr_cache)
+            for fact in _facts(found):
+                fact.doubt = fact.doubt or caption_doubts.get(table.table_id, "")
         else:
             found, checks = _read(table, reader)
         read.append(table)
@@ -47,6 +50,20 @@ def _read(table: Table, reader: FactReader) -> tuple[list[Section], list[Check]]
 
 def _facts(sections: list[Section]) -> list[Fact]:
     return [fact for section in sections for fact in (*section.facts.values(), *section.listed)]
+
+
+def _is_scanned(table: Table) -> bool:
+    return any(cell.confidence < 1 for cell in table.cells)
+
+
+def _caption_doubts(document: Document, tables: list[Table], path: Path, ocr_cache: Path | None) -> dict[str, str]:
+    scanned = [table for table in tables if table.source == "table" and _is_scanned(table)]
+    if not scanned:
+        return {}
+    from finnote_pipeline.ocr.captions import Captions
+
+    captions = Captions(document, path, ocr_cache)
+    return {table.table_id: captions.doubt(table) for table in scanned}
 
 
 def _read_scanned(

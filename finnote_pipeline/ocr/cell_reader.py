@@ -11,7 +11,7 @@ from msgspec.structs import astuple, replace
 
 from finnote_pipeline.layout.lines import spans_to_lines
 from finnote_pipeline.model.page import Box, Frame, Span, union
-from finnote_pipeline.model.table import Cell, Table
+from finnote_pipeline.model.table import Cell
 from finnote_pipeline.ocr import cache
 from finnote_pipeline.ocr.cleaning import clean
 from finnote_pipeline.ocr.figures import is_figures, mend_separators
@@ -40,14 +40,12 @@ def noted(cell: Cell, note: str, text: str | None = None) -> Cell:
 
 
 class CellReader:
-    def __init__(self, document: pymupdf.Document, table: Table, frames: dict[int, Frame], ocr_cache: Path | None):
+    def __init__(self, document: pymupdf.Document, cells: list[Cell], frames: dict[int, Frame], ocr_cache: Path | None):
         by_page = defaultdict(list)
-        for cell in table.cells:
+        for cell in cells:
             if cell.confidence < 1:
                 by_page[cell.page].append(cell)
-        self._parts = {
-            page: _Part(document[page - 1], cells, frames[page], ocr_cache) for page, cells in by_page.items()
-        }
+        self._parts = {page: _Part(document[page - 1], part, frames[page], ocr_cache) for page, part in by_page.items()}
 
     def read(self, cells: list[Cell], settles: Callable[[Cell, CellReading], bool]) -> dict[Place, list[CellReading]]:
         """Each cell through one lens, and through the others too unless that reading settles it."""

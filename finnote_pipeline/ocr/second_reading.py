@@ -87,7 +87,7 @@ def read_again(
     scanned = [cell for cell in table.cells if cell.confidence < 1]
     poor_pages = {cell.page for cell in scanned} - {cell.page for cell in scanned if cell.confidence > POOR_SCAN}
     with open_report(path) as document:
-        reader = CellReader(document, table, frames, ocr_cache)
+        reader = CellReader(document, table.cells, frames, ocr_cache)
         if labels := reread_labels(outcome.table, outcome.facts, reader, poor_pages):
             outcome = _Outcome.of(_with_cells(outcome.table, labels), evaluate)
         readings = _reread_amounts(outcome, reader, form, poor_pages)
@@ -123,6 +123,11 @@ def _mended_cells(table: Table, form: _Form) -> list[Cell]:
     ]
 
 
+def _is_settled(cell: Cell, outcome: _Outcome, form: _Form) -> bool:
+    """Amounts that all have a dot for their comma add up too."""
+    return outcome.vouches_for(_place(cell)) and not form.rejects(cell.text, cell.column)
+
+
 def _reread_amounts(
     outcome: _Outcome, reader: CellReader, form: _Form, poor_pages: set[int]
 ) -> dict[Place, list[CellReading]]:
@@ -131,7 +136,7 @@ def _reread_amounts(
     suspects = [
         cell
         for cell in outcome.table.cells
-        if cell.confidence < 1 and not outcome.vouches_for(_place(cell))
+        if cell.confidence < 1 and not _is_settled(cell, outcome, form)
         if cell.page not in poor_pages or _place(cell) in outcome.failed or form.rejects(cell.text, cell.column)
         if _place(cell) in stated or (cell.column in columns and _is_amount(cell, outcome.table))
     ]
@@ -158,7 +163,8 @@ def _with_sums_mended(
     likeliest = {_place(cell): cell for lead, cell in reversed(rivals) if lead > 0}
     trials = [list(likeliest.values()), *([cell] for _, cell in rivals)]
     for trial in trials[:MAX_TRIALS]:
-        changes = [cell for cell in trial if not outcome.vouches_for(_place(cell))]
+        cells = _cells(outcome.table)
+        changes = [cell for cell in trial if not _is_settled(cells[_place(cell)], outcome, form)]
         while changes:
             tried = _Outcome.of(_with_cells(outcome.table, changes), evaluate)
             borne_out = [

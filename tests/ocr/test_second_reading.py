@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 from msgspec import msgpack
-from scanning import ROWS, note_page, saved, scan_of, scanned_page
+from scanning import ROWS, note_page, saved, scan_of, scanned_page, write
 
 from finnote_pipeline import stages
 from finnote_pipeline.model.document import Overrides
@@ -18,9 +18,12 @@ MISPRINTED = [*ROWS[:-1], ("合计", "5,339,313.63", "3,106,073.69")]
 def extract(tmp_path_factory):
     ocr_cache, scans = tmp_path_factory.mktemp("ocr"), {}
 
-    def run(rows, misread=None, confidence=0.95, everywhere=1.0, turn=0):
-        if (key := (tuple(rows), turn)) not in scans:
-            path = saved(scanned_page(scan_of(note_page(rows), 1.0, turn)), tmp_path_factory.mktemp("scan"))
+    def run(rows, misread=None, confidence=0.95, everywhere=1.0, turn=0, caption=""):
+        if (key := (tuple(rows), turn, caption)) not in scans:
+            page = note_page(rows)
+            if caption:
+                write(page, 300, 160, caption)
+            path = saved(scanned_page(scan_of(page, 1.0, turn)), tmp_path_factory.mktemp("scan"))
             scans[key] = path, msgpack.encode(stages.parse(path, ocr_cache))
         path, parsed = scans[key][0], msgpack.decode(scans[key][1], type=ParsedReport)
         for span in parsed.pages[0].spans:
@@ -90,3 +93,26 @@ def test_a_short_amount_with_a_dot_for_its_comma_needs_a_sum_to_mend_it(extract)
     assert (facts[1, 1].value, failed) == (31657, [])
     facts, _ = extract([*rows[:-1], ("在产品", "8,125", "1,006")], {"31,657": "31.657"})
     assert "form of its column" in facts[1, 1].doubt
+
+
+def test_amounts_that_add_up_with_dots_for_their_commas_are_mended(extract):
+    rows = [ROWS[0], ("原材料", "31,657", "2,500"), ("库存商品", "10,200", "4,100"), ("合计", "41,857", "6,600")]
+    facts, failed = extract(rows, {row[1]: row[1].replace(",", ".") for row in rows[1:]})
+    assert ([facts[row, 1].value for row in (1, 2, 3)], failed) == ([31657, 10200, 41857], [])
+
+
+@pytest.mark.parametrize(
+    ("printed", "misread"),
+    [
+        ("单位：千元", "单位：万元"),
+        ("单位：千元", "单位：干元"),
+        ("2024年12月31日", "2021年12月31日"),
+        ("母公司资产负债表", "合并的资产负债表"),
+    ],
+)
+def test_a_misread_line_above_a_table_holds_it_back_though_its_sums_hold(extract, printed, misread):
+    facts, _ = extract(ROWS, caption=printed)
+    assert {fact.doubt for fact in facts.values()} == {""}
+    facts, failed = extract(ROWS, {printed: misread}, caption=printed)
+    assert not failed
+    assert all(misread in fact.doubt for fact in facts.values())
