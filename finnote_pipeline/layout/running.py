@@ -16,17 +16,20 @@ MAX_LINES = 6
 NEIGHBOURHOOD = 8  # pages either side
 MIN_REPEATS = 4
 NEAR_TWIN = 0.8
+TWIN_LINES = 3
+LOGO_MATE = 6  # characters; a shorter span is the same as a running head by chance
 SAME_HEIGHT = 14.0  # points
 _FOLIO = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 
 _Lines = list[list[Span]]
+_Seen = dict[str, list[tuple[int, float]]]  # for each key, the index of each page and the height on it
 
 
 def split_running(pages: list[Page], spans: list[list[Span]]) -> list[tuple[list[str], list[Span]]]:
     """For each page, its running lines and its other spans. `spans` leaves out what is in ruled grids."""
     edges = [_edge_lines(page, on_page) for page, on_page in zip(pages, spans, strict=True)]
     keys = _line_keys(pages, edges)
-    seen: dict[str, list[tuple[int, float]]] = defaultdict(list)
+    seen: _Seen = defaultdict(list)
     for index, (head, foot) in enumerate(edges):
         for line in head + foot:
             seen[keys[id(line)]].append((index, line[0].y1))
@@ -37,6 +40,9 @@ def split_running(pages: list[Page], spans: list[list[Span]]) -> list[tuple[list
         running: _Lines = []
         for lines in edges[index]:
             for depth, line in enumerate(lines):
+                if page.origin == "ocr" and depth == 0 and _is_logo(lines, keys, seen, index):
+                    running.append(line)
+                    continue
                 places = seen[keys[id(line)]]
                 # A column heading may say the same as the head above it.
                 is_everywhere = len(places) > len(pages) / 4 > 2 and _key(line) not in map(_key, running)
@@ -75,11 +81,27 @@ def _edge_lines(page: Page, spans: list[Span]) -> tuple[_Lines, _Lines]:
 def _line_keys(pages: list[Page], edges: list[tuple[_Lines, _Lines]]) -> dict[int, str]:
     """By the id of each line. OCR seldom reads a running head twice alike, so its lines take a common near twin's."""
     keys = {id(line): _key(line) for head, foot in edges for line in head + foot}
-    common = [key for key, count in Counter(keys.values()).items() if count >= MIN_REPEATS - 1]
+    common = {key: count for key, count in Counter(keys.values()).items() if count >= MIN_REPEATS - 1}
     for page, (head, foot) in zip(pages, edges, strict=True):
-        for line in head[:2] + foot[:2] if page.origin == "ocr" else ():
-            keys[id(line)] = next(iter(get_close_matches(keys[id(line)], common, 1, NEAR_TWIN)), keys[id(line)])
+        for line in head[:TWIN_LINES] + foot[:TWIN_LINES] if page.origin == "ocr" else ():
+            keys[id(line)] = _twin(line, common) or keys[id(line)]
     return keys
+
+
+def _twin(line: list[Span], common: dict[str, int]) -> str | None:
+    """OCR may part a line at other places than a text layer does, and reads the logo beside it too."""
+    in_order = _FOLIO.sub("", compact("".join(span.text for span in line)))
+    twins = [twin for key in (_key(line), in_order) for twin in get_close_matches(key, common, 1, NEAR_TWIN)]
+    if len(line) == 2:
+        twins += [key for span in line if len(key := _key([span])) > LOGO_MATE and key in common]
+    return max(twins, key=common.__getitem__, default=None)
+
+
+def _is_logo(lines: _Lines, keys: dict[int, str], seen: _Seen, index: int) -> bool:
+    """Whether a scan's outermost line stands outside a running one, where text pages have a picture."""
+    if len(lines) < 2 or _is_content(lines[0], 0) or _is_content(lines[1], len(seen[keys[id(lines[1])]])):
+        return False
+    return _repeats(seen[keys[id(lines[1])]], index, lines[1][0].y1) >= MIN_REPEATS
 
 
 def _key(line: list[Span]) -> str:
