@@ -10,7 +10,7 @@ import msgspec
 from finnote_pipeline import vocabulary
 from finnote_pipeline.ocr.picture import Picture
 
-VERSION = 8  # raise it when the same pixels would be read differently
+VERSION = 10  # raise it when the same pixels would be read differently
 
 Stored = TypeVar("Stored")
 

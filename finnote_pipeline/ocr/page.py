@@ -17,7 +17,7 @@ from finnote_pipeline.ocr.sheet import Lens, Sheet, picture_to_sheet
 from finnote_pipeline.ocr.spans import phrases_to_spans, read_phrase
 from finnote_pipeline.ocr.straightening import level, turned
 from finnote_pipeline.parsing.glyphs import ASCENT, DESCENT
-from finnote_pipeline.vocabulary import CJK
+from finnote_pipeline.vocabulary import CJK, fold, words
 
 FIRST_LENS = Lens(fill=0.66, blur=0.7)
 LATIN_LENS = Lens(fill=0.68, stretch=1.25, blur=0.5)  # narrow letters need room, or the recognizer drops them
@@ -28,6 +28,9 @@ UNSURE, UNSURE_SHARE = 0.9, 0.22  # a scan is poor if this share of its words an
 POOR_SCAN = 0.8  # the most confidence that anything on a poor scan gets
 SAME_SIZE = 0.14  # sizes judged from ink are this uncertain
 NUMBERING_GAP = 1.3  # ems
+ACCENT = 0.9  # ems above a word; the line before is farther
+EDGE = 0.05  # of the paper's width
+SCRAP = 2  # characters
 
 _NUMBERING = re.compile(r"^[(（]\w{1,2}[)）]$")
 _FLAT_NUMERAL = re.compile(r"\W*[一二三四五六七八九十]+\W*")
@@ -39,6 +42,7 @@ def read_picture(picture: Picture, foreign: list[Letter], only_table: bool) -> P
     height, width = sheet.ink.shape
     scale = sheet.picture.scale
     spans = [] if only_table and not _has_amounts(sheet) else _read_phrases(sheet, foreign)
+    spans = spans if only_table else _without_tab(spans, width / scale)
     _settle_sizes(spans)
     _distrust_if_poor(spans)
     verticals = [_in_points(rule, scale) for rule in sheet.verticals]
@@ -78,7 +82,7 @@ def _has_amounts(sheet: Sheet) -> bool:
 
 
 def _without_stray_dashes(spans: list[Span]) -> list[Span]:
-    """A dash counts in a row of print, or over a wrapped number as its minus. Anywhere else it is dirt."""
+    """A dash counts in a row of print, or over a wrapped number as its minus. Elsewhere it is dirt or an umlaut."""
     print_ = [span for span in spans if span.text != "-"]
 
     def belongs(dash: Span) -> bool:
@@ -88,7 +92,22 @@ def _without_stray_dashes(spans: list[Span]) -> list[Span]:
             for span in print_
         )
 
-    return print_ + [span for span in spans if span.text == "-" and belongs(span)]
+    def is_accent(dash: Span) -> bool:
+        return any(
+            0 < span.y1 - dash.y1 < ACCENT * span.size and span.x0 < (dash.x0 + dash.x1) / 2 < span.x1
+            for span in print_
+            if span.text[0].isalpha()
+        )
+
+    return print_ + [span for span in spans if span.text == "-" and belongs(span) and not is_accent(span)]
+
+
+def _without_tab(spans: list[Span], width: float) -> list[Span]:
+    """A section's name printed sideways at the paper's edge comes out as stray characters beside a table's rows."""
+    long = [span for span in spans if len(span.text) > SCRAP]
+    left = min([EDGE * width, *(span.x0 - span.size for span in long)])
+    right = max([(1 - EDGE) * width, *(span.x1 + span.size for span in long)])
+    return [span for span in spans if span.x1 > left and span.x0 < right]
 
 
 def _upright(picture: Picture) -> Sheet:
@@ -127,15 +146,17 @@ def _settle_sizes(spans: list[Span]) -> None:
 
 
 def _with_numbering_joined(line: list[Span], verticals: list[Rule]) -> list[Span]:
-    """The full-width bracket of （1） leaves a gap in the print that the text does not have."""
+    """The full-width bracket of （1） or （续） leaves a gap in the print that the text does not have."""
     spans = line[:1]
     for span in line[1:]:
         last = spans[-1]
-        is_close = span.x0 - last.x1 < NUMBERING_GAP * span.size and CJK.match(span.text)
+        is_close = span.x0 - last.x1 < NUMBERING_GAP * span.size
+        is_numbered = _NUMBERING.search(last.text) and CJK.match(span.text)
+        is_continued = CJK.match(last.text[-1]) and words("layout.continued").fullmatch(fold(span.text))
         is_ruled = any(
             last.x1 <= rule.at <= span.x0 and rule.start < span.y1 and span.y0 < rule.end for rule in verticals
         )
-        if is_close and not is_ruled and _NUMBERING.search(last.text):
+        if is_close and not is_ruled and (is_numbered or is_continued):
             last.text, last.edges, last.x1 = last.text + span.text, last.edges[:-1] + span.edges, span.x1
             last.y0, last.y1, last.size = span.y0, span.y1, span.size
             last.confidence = (last.confidence + span.confidence) / 2

@@ -17,9 +17,13 @@ THINNEST_LETTER = 0.25
 STEM = 0.55, 1.25  # a stroke that stands by itself, as in 1 or 州
 SAME_LINE = 0.25
 REACH = 0.45
+BESIDE = 0.1, 0.4
 FAINT = 238  # grey level
 SLENDER = 13  # length over thickness; the strokes of a large title are stouter
 MOSTLY = 0.6
+# Of a stroke's length.
+CROWDED = 0.18  # the rules that cross it take less
+UNBROKEN = 0.9
 
 
 def find_rules(grey: Pixels, ink: Pixels, glyph: float) -> tuple[list[Rule], list[Rule], Pixels]:
@@ -36,6 +40,7 @@ def find_rules(grey: Pixels, ink: Pixels, glyph: float) -> tuple[list[Rule], lis
         rule
         for rule in _joined(_strokes_to_rules(down, glyph, 1), glyph)
         if _is_divider(rule, horizontals, glyph) or _is_long_and_unbroken(rule, down, glyph)
+        if not _cuts_words(rule, ink, glyph)
     ]
     horizontals, verticals = _completed(horizontals, verticals, glyph), _completed(verticals, horizontals, glyph)
     return horizontals, verticals, _along(horizontals, across, glyph) | cv2.transpose(_along(verticals, down, glyph))
@@ -111,6 +116,17 @@ def _is_divider(rule: Rule, horizontals: list[Rule], glyph: float) -> bool:
     wide = [other for other in horizontals if other.end - other.start > NARROWEST_TABLE * glyph]
     met = [at for at in _crossings(rule, wide, glyph) if rule.start - slack <= at <= rule.end + slack]
     return len(met) > 1 and met[-1] - met[0] > glyph
+
+
+def _cuts_words(rule: Rule, ink: Pixels, glyph: float) -> bool:
+    """In tight rows the stems of characters line up from rule to rule, but with gaps and with print on both sides."""
+    if rule.end - rule.start > NARROWEST_TABLE * glyph:
+        return False
+    x, near, far = int(rule.at), int(BESIDE[0] * glyph) + 1, int(BESIDE[1] * glyph) + 1
+    rows = ink[int(rule.start) : int(rule.end)]
+    sides = rows[:, max(x - far, 0) : max(x - near, 0)], rows[:, x + near + 1 : x + far + 1]
+    is_broken = rows[:, max(x - near, 0) : x + near + 1].any(axis=1).mean() < UNBROKEN
+    return is_broken and all(side.size and side.any(axis=1).mean() > CROWDED for side in sides)
 
 
 def _is_long_and_unbroken(rule: Rule, strokes: Pixels, glyph: float) -> bool:

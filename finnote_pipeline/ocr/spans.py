@@ -36,6 +36,8 @@ BOLD = 1.3
 RAISED = 0.62  # of the line, from its top: where a superscript ends
 TALL = 0.6  # of the line, for a mark that is a digit and not a separator
 
+_OPEN_ONE = re.compile("[(（][-－—]?")
+
 
 def read_phrase(sheet: Sheet, box: PixelBox, lens: Lens) -> Reading:
     """What is printed in the box. Where the reading does not account for the ink, other lenses are tried."""
@@ -45,12 +47,12 @@ def read_phrase(sheet: Sheet, box: PixelBox, lens: Lens) -> Reading:
     if bars := count_bars(sheet.ink, box, sheet.glyph):
         return Reading([Guess("一二三"[bars - 1], x0 + (x1 - x0) / 3, SIGN_SCORE), Guess("、", x1, SIGN_SCORE)])
     first = sheet.read(box, lens)
-    if first.text in ("$", "S", "s", "Ｓ", "＄"):
+    if not _is_legible(first) and x1 - x0 < LONE_WIDTH * sheet.glyph and not _OPEN_ONE.fullmatch(first.text):
+        first = next((other for other in map(partial(sheet.read, box), LONE_LENSES) if _is_legible(other)), first)
+    if first.text.strip() in ("$", "S", "s", "Ｓ", "＄"):
         return Reading([Guess("$", (x0 + x1) / 2, SIGN_SCORE)])
-    if re.fullmatch("[(（][-－—]?", first.text) and x1 - x0 > sheet.glyph:  # the first line of a wrapped （一）
+    if _OPEN_ONE.fullmatch(first.text) and x1 - x0 > sheet.glyph:  # the first line of a wrapped （一）
         return Reading([Guess("（", x0, first.score), Guess("一", x1 - sheet.glyph / 2, first.score)])
-    if not _is_legible(first) and x1 - x0 < LONE_WIDTH * sheet.glyph:
-        return next((other for other in map(partial(sheet.read, box), LONE_LENSES) if _is_legible(other)), first)
     if _lacks_digits(first, sheet, box):
         others = map(partial(sheet.read, box), WIDE_LENSES)
         return next(

@@ -75,6 +75,7 @@ def _as_printed(text: str) -> str:
     if digits > 2 and _FIGURES.fullmatch(text) and not text.endswith("、"):
         return text.translate(_AS_FIGURES)
     if _WIDE.search(text):
+        text = re.sub(r"^\+(?=[一二三四五六七八九][、.,，])", "十", text)
         text = re.sub(r"(?<=^[一二三四五六七八九十])[.,，]", "、", text).replace("(", "（").replace(")", "）")
     elif re.fullmatch("[(（][-－—][)）]", text):
         return "（一）"

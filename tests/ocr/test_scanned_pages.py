@@ -2,12 +2,14 @@ import math
 import subprocess
 import sys
 
+import numpy as np
 import pymupdf
 import pytest
 import scanning
 from scanning import note_page, printed, saved, scan_of, scanned_page, texts, write
 
 from finnote_pipeline.detection.cells import is_superscript
+from finnote_pipeline.ocr.rules import find_rules
 from finnote_pipeline.parsing.report import parse_report
 
 
@@ -121,3 +123,31 @@ def test_bold_print_a_pale_title_and_a_footnote_mark_keep_their_looks(tmp_path):
     assert "Company balance sheet" in spans
     assert [text for text, span in spans.items() if span.bold] == ["Total assets", "52,450"]
     assert is_superscript(spans["2"], spans["2023"])
+
+
+def test_a_sideways_tab_at_the_edge_and_umlauts_leave_no_stray_marks(tmp_path):
+    page = pymupdf.open().new_page()
+    for index, place in enumerate(["Kairo, Ägypten", "Graz, Österreich", "Berlin, Deutschland"] * 3):
+        page.insert_text((70, 300 + 14 * index), place, fontsize=9)
+        page.insert_text((500, 300 + 14 * index), "12,450", fontsize=9)
+    page.insert_text((574, 300), "Financial statements", fontsize=9, fontname="hebo", rotate=270)
+    assert [text for text in texts(read(scanned_page(scan_of(page, 0.3)), tmp_path)) if len(text) < 3] == []
+
+
+def test_a_continued_mark_stays_with_its_title(tmp_path):
+    page = note_page()
+    write(page, 70, 400, "财务报表附注")
+    write(page, 136, 400, "（续）")
+    assert "财务报表附注（续）" in texts(read(scanned_page(scan_of(page)), tmp_path))
+
+
+def test_stems_that_line_up_between_close_rules_are_not_a_rule():
+    ink = np.zeros((200, 600), np.uint8)
+    ink[[50, 80, 110], 20:580] = 1
+    ink[50:111, [20, 200, 579]] = 1
+    for top in (55, 85):
+        ink[top : top + 20, [396, 400, 404]] = 1
+    grey = 255 - 255 * ink
+    grey[50:111, 400] = grey[50:111, 400].clip(max=200)  # blur joins the stems
+    _, verticals, _ = find_rules(grey, ink, 14)
+    assert [int(rule.at) for rule in verticals] == [20, 200, 579]
