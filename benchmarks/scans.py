@@ -2,9 +2,8 @@
 
     python benchmarks/scans.py REPORT.pdf FIRST_PAGE LAST_PAGE
 
-Each runs in a process of its own, from start-up to its last result, with an empty cache, and again on a blank
-page to show what start-up costs. RapidOCR gets one thread,
-which costs it less CPU time than its default of all cores does. Needs Linux.
+Each runs with its default settings in a process of its own, from start-up to its last result, with an empty cache.
+Needs Linux.
 """
 
 import argparse
@@ -18,7 +17,7 @@ import pymupdf
 
 RAPIDOCR = """
 import sys, numpy, pymupdf, rapidocr_onnxruntime
-engine = rapidocr_onnxruntime.RapidOCR(intra_op_num_threads=1, inter_op_num_threads=1)
+engine = rapidocr_onnxruntime.RapidOCR()
 for page in pymupdf.open(sys.argv[1]):
     pixmap = page.get_pixmap(dpi=200)
     engine(numpy.frombuffer(pixmap.samples, numpy.uint8).reshape(pixmap.height, pixmap.width, 3))
@@ -29,19 +28,11 @@ def measure(name: str, *command: str | Path) -> float:
     """Print the command's CPU time and peak memory, and return the time."""
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) and "blank" not in name:  # finnote rightly blocks a report with no facts
+    if os.waitstatus_to_exitcode(status):
         sys.exit(f"{name} failed")
     seconds = usage.ru_utime + usage.ru_stime
-    print(f"{name:16} {seconds:6.1f} CPU s {usage.ru_maxrss / 1024:6.0f} MB")
+    print(f"{name:8} {seconds:6.1f} CPU s {usage.ru_maxrss / 1024:6.0f} MB")
     return seconds
-
-
-def write_blank(path: Path) -> Path:
-    """A tiny page with nothing on it, which costs only the start-up."""
-    with pymupdf.open() as document:
-        document.new_page(width=20, height=20)
-        document.save(path)
-    return path
 
 
 def main() -> None:
@@ -54,15 +45,9 @@ def main() -> None:
         scans, finnote = Path(folder, "scans.pdf"), Path(sys.executable).with_name("finnote")
         report.select(list(range(arguments.first_page - 1, arguments.last_page)))
         report.save(scans, garbage=1)
-        blank = write_blank(Path(folder, "blank.pdf"))
-        ours, our_start = (
-            measure(f"finnote, {pdf.stem}", finnote, "ingest", pdf, "--home", pdf.with_suffix(""), "--workers", "1")
-            for pdf in (scans, blank)
-        )
-        theirs, their_start = (
-            measure(f"RapidOCR, {pdf.stem}", sys.executable, "-c", RAPIDOCR, pdf) for pdf in (scans, blank)
-        )
-    print(f"ratio {ours / theirs:.2f}; without start-up {(ours - our_start) / (theirs - their_start):.2f}")
+        ours = measure("finnote", finnote, "ingest", scans, "--home", Path(folder, "home"))
+        theirs = measure("RapidOCR", sys.executable, "-c", RAPIDOCR, scans)
+    print(f"ratio {ours / theirs:.2f}")
 
 
 if __name__ == "__main__":
