@@ -19,6 +19,8 @@ from finnote_pipeline.semantics.sections import table_to_sections
 from finnote_pipeline.semantics.timeline import Period, Timeline
 
 MALFORMED = "malformed number"
+UNLABELLED = "no row of its table has a label"
+MIN_UNLABELLED_ROWS = 3  # a table of one or two rows may be named by its headings alone
 HEADLESS = "its column has no heading, so its period is unknown"
 _UNDATED = Period("instant", None, None)
 
@@ -77,9 +79,10 @@ class FactReader:
                         fact = self._fact(place, replace(cell, text=text, box=box), rate, units.resolve(*key, rate))
                         fact.fact_id += f".{count}"
                         section.listed.append(fact)
+        unlabelled = len(section.rows) >= MIN_UNLABELLED_ROWS and not any(row.labels for row in section.rows)
         for (_, index), fact in section.facts.items():
-            if index in headless and not fact.doubt:
-                fact.doubt = HEADLESS
+            if not fact.doubt and (index in headless or unlabelled):
+                fact.doubt = UNLABELLED if unlabelled else HEADLESS
 
     def _fact(self, place: _Place, cell: Cell, number: Number, unit: Resolved) -> Fact:
         table, claims = place.table, cell.claims

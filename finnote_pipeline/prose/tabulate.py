@@ -166,4 +166,5 @@ def _reaches(parts: list[_Entry], total: _Entry) -> bool:
         return True
     place = Decimal(1).scaleb(gap.adjusted())
     is_one_digit = place >= TELLING_GAP * tolerance and abs(gap.remainder_near(place)) <= tolerance
-    return is_one_digit and sum(value % place != 0 for value in values) > 1
+    # Round figures leave a round gap by chance.
+    return is_one_digit and sum(value % place.scaleb(-1) != 0 for value in values) > 1

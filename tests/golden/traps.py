@@ -170,6 +170,12 @@ def an_unnumbered_row_between_numbered_ones():
     return notes("1、使用权资产").table(rows)
 
 
+def figures_beside_no_label():
+    return notes("1、应付账款").table(
+        ["期末余额|期初余额", "1,100.00|1,200.00", "2,100.00|2,200.00", "3,100.00|3,200.00"]
+    )
+
+
 def figures_under_no_heading():
     return notes("1、应付账款").table(["货款|1,100.00|1,200.00", "运费|2,100.00|2,200.00"])
 
