@@ -12,6 +12,7 @@ from finnote_pipeline.model.page import Page, Span
 
 _AMOUNT = re.compile(r"(?P<lead>[$¥￥£€]? ?[-(]?)(?P<body>\d[\d,. \n]*\d|\d)(?P<tail>\)?%?\)?)")
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:[.,]\d{3}){2,}(?:[.,]\d{1,2})?|[.,]\d{3}[.,]\d{1,2})(?![.,]?\d)")
+_AFTER_YEAR = re.compile(r"(?<=(?:19|20)\d\d,)(?=(?:19|20)\d\d(?!\d)|[a-z])")
 _MARK = re.compile(r"[,. ]+")
 COLUMN_MAJORITY = 2 / 3
 
@@ -64,6 +65,13 @@ def mend_wrapped(page: Page) -> None:
             mended = _grouper(mark).join(parts[:-1]) + mark + parts[-1]
             for span in lines:
                 span.text, mended = mended[: len(span.text)], mended[len(span.text) :]
+
+
+def part_years(span: Span) -> None:
+    """No space is read between a comma and a digit, as befits an amount, but 2020,2021 is a list of years."""
+    for at in reversed([found.start() for found in _AFTER_YEAR.finditer(span.text)]):
+        span.text = f"{span.text[:at]} {span.text[at:]}"
+        span.edges.insert(at, span.edges[at])
 
 
 def column_places(texts: Iterable[str], mark: str) -> int | None:

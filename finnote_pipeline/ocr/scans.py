@@ -12,7 +12,7 @@ from msgspec.structs import astuple, replace
 from finnote_pipeline.layout.lines import spans_to_lines
 from finnote_pipeline.model.page import Box, Frame, Page, Rule, Span
 from finnote_pipeline.ocr import cache
-from finnote_pipeline.ocr.figures import mend_wrapped
+from finnote_pipeline.ocr.figures import mend_wrapped, part_years
 from finnote_pipeline.ocr.picture import Letter, Picture, render
 from finnote_pipeline.ocr.routing import Scan
 from finnote_pipeline.parsing.glyphs import BLANKS, INVISIBLE
@@ -44,6 +44,8 @@ def _read(scan: Scan, picture: Picture, foreign: list[Letter], ocr_cache: Path |
         page = read_picture(picture, foreign, only_table=scan.is_pasted)
         cache.save(entry, page)
     mend_wrapped(page)
+    for span in page.spans:
+        part_years(span)
     return replace(page, number=scan.page)
 
 

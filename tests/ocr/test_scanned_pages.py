@@ -151,3 +151,11 @@ def test_stems_that_line_up_between_close_rules_are_not_a_rule():
     grey[50:111, 400] = grey[50:111, 400].clip(max=200)  # blur joins the stems
     _, verticals, _ = find_rules(grey, ink, 14)
     assert [int(rule.at) for rule in verticals] == [20, 200, 579]
+
+
+def test_a_list_of_years_keeps_its_spaces_and_an_amount_gets_none(tmp_path):
+    page = pymupdf.open().new_page()
+    for index, text in enumerate(["Paid for 2020, 2021, and 2022", "Inventories of 12,020,202", "Cash at bank"] * 3):
+        page.insert_text((70, 300 + 14 * index), text, fontsize=9, fontname="tiro")
+    lines = " ".join(span.text for span in read(scanned_page(scan_of(page)), tmp_path).spans)
+    assert (lines.count("2020, 2021, and"), lines.count("12,020,202")) == (3, 3)
