@@ -218,3 +218,13 @@ def _fill(section: Section, cells: list[Cell], header: list[Cell], paths: list[t
         if index not in columns:
             columns[index] = Column(index, tuple(dict.fromkeys(paths[index])))
     section.columns = [columns[index] for index in sorted(columns)]
+    if section.table.method in ("aligned", "model"):
+        _extend_dates(section.columns)
+
+
+def _extend_dates(columns: list[Column]) -> None:
+    """A date set over an amount also heads the percentage beside it, which has no heading of its own."""
+    for left, column in zip(columns, columns[1:], strict=False):
+        missing = [text for text in left.path if text not in column.path]
+        if column.path and set(column.path) < set(left.path) and any(find_dates(fold(text)) for text in missing):
+            column.path = left.path
