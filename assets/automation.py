@@ -7,12 +7,12 @@ import dagster as dg
 from finnote_pipeline.assets.jobs import TOTALS, ingest_report, publish_warehouse, stale_assets
 from finnote_pipeline.assets.partitions import add_partitions
 from finnote_pipeline.assets.runs import close_abandoned_runs, unfinished_runs
-from finnote_pipeline.home import Home
 from finnote_pipeline.pipeline import versions
 from finnote_pipeline.pipeline.inbox import look_at_inbox
 from finnote_pipeline.pipeline.report import StoredReport, all_reports
-from finnote_pipeline.warehouse.publish import pause_after, waiting_records
-from finnote_pipeline.warehouse.reading import WarehouseBusyError
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.warehouse.publish import pause_after, waiting_records
+from finnote_pipeline.storage.warehouse.reading import WarehouseBusyError
 
 _SENSOR_SECONDS = 10
 _MOST_RUNS = 1000  # in one tick; the next takes the rest

@@ -8,9 +8,9 @@ from finnote_pipeline.assets.jobs import ingest_report, publish_warehouse
 from finnote_pipeline.assets.reports import report_assets, totals
 from finnote_pipeline.assets.resources import report_resource
 from finnote_pipeline.assets.warehouse import warehouse
-from finnote_pipeline.home import Home
 from finnote_pipeline.pipeline.report import Progress
 from finnote_pipeline.pipeline.versions import stage_versions
+from finnote_pipeline.storage.home import Home
 
 
 def build_definitions(home: Home, progress: Progress | None = None) -> dg.Definitions:

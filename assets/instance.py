@@ -7,7 +7,7 @@ from pathlib import Path
 import dagster as dg
 from filelock import FileLock
 
-from finnote_pipeline.home import Home
+from finnote_pipeline.storage.home import Home
 
 _SETTINGS = Path(__file__).with_name("dagster.yaml")
 

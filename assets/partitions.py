@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import dagster as dg
 
-from finnote_pipeline.pipeline.store import Registration
+from finnote_pipeline.storage.store import Registration
 
 reports = dg.DynamicPartitionsDefinition(name="reports")
 

@@ -8,7 +8,7 @@ from finnote_pipeline.assets import metadata
 from finnote_pipeline.assets.partitions import reports
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.pipeline.report import INPUTS, StoredReport
-from finnote_pipeline.warehouse.publish import publish_if_cheap
+from finnote_pipeline.storage.warehouse.publish import publish_if_cheap
 
 Report = dg.ResourceParam[StoredReport]
 Result = dg.MaterializeResult[None]

@@ -5,9 +5,9 @@ import gc
 import dagster as dg
 
 from finnote_pipeline.assets.runs import claim_run
-from finnote_pipeline.home import Home
 from finnote_pipeline.pipeline.report import Progress, StoredReport, find_report
-from finnote_pipeline.pipeline.store import report_id_of
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.store import report_id_of
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000  # the stages make many objects and few cycles
 

@@ -15,9 +15,9 @@ from finnote_pipeline.assets.instance import open_instance
 from finnote_pipeline.assets.jobs import QUIET, TOTALS, ingest_report, stale_assets
 from finnote_pipeline.assets.partitions import add_partitions
 from finnote_pipeline.assets.runs import close_abandoned_runs, process_tag
-from finnote_pipeline.home import Home
 from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.pipeline.workers import Done, Note, Notify, can_fork, run_tasks
+from finnote_pipeline.storage.home import Home
 
 Task = tuple[str, list[str]]  # a partition and its stale stages
 

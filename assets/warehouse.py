@@ -7,8 +7,8 @@ from dagster_duckdb import DuckDBResource
 
 import finnote_pipeline.sql as sql
 from finnote_pipeline.assets.runs import claim_run
-from finnote_pipeline.home import Home
-from finnote_pipeline.warehouse.publish import publish
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.warehouse.publish import publish
 
 
 @dg.asset(

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from finnote_pipeline.detection.borderless import WEIGHTS
+from finnote_pipeline.tables.borderless import WEIGHTS
 from finnote_pipeline.training.ablation import ablate
 from finnote_pipeline.training.sources import Split, read_folder
 

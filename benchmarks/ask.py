@@ -15,10 +15,10 @@ from typing import Literal
 import msgspec
 
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.home import Home
 from finnote_pipeline.questions.asking import Asker
 from finnote_pipeline.questions.lookup import Answer
-from finnote_pipeline.warehouse.reading import connect
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.warehouse.reading import connect
 
 
 class Question(msgspec.Struct):

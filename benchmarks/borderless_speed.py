@@ -13,8 +13,8 @@ from pathlib import Path
 import pymupdf
 from timing import cost_of_ingest
 
-from finnote_pipeline.ocr.routing import Router
-from finnote_pipeline.parsing.text_layer import read_text_layer
+from finnote_pipeline.pages.ocr.routing import Router
+from finnote_pipeline.pages.text_layer import read_text_layer
 
 
 def text_pages_only(file: Path, folder: Path) -> Path:

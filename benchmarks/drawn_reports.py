@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pymupdf
 
-from finnote_pipeline.home import Home
 from finnote_pipeline.pipeline.intake import register
 from finnote_pipeline.pipeline.report import StoredReport
-from finnote_pipeline.warehouse.publish import publish
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.warehouse.publish import publish
 
 LEFT, RIGHT, TOP, ROW_HEIGHT, SIZE = 45.0, 550.0, 70.0, 16.0, 8.0
 

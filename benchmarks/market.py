@@ -15,11 +15,11 @@ os.environ["POLARS_MAX_THREADS"] = "1"  # as in a worker
 import polars as pl
 from timing import cost_of
 
-from finnote_pipeline.home import Home
 from finnote_pipeline.pipeline.intake import register
 from finnote_pipeline.pipeline.report import StoredReport
-from finnote_pipeline.warehouse.publish import pause_after, publish
-from finnote_pipeline.warehouse.reading import connect
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.warehouse.publish import pause_after, publish
+from finnote_pipeline.storage.warehouse.reading import connect
 
 WORKERS = 2
 Record = dict[str, pl.DataFrame]

@@ -12,10 +12,10 @@ import pdfplumber
 import pymupdf
 from structure_metrics import canonical, ink_boxes, layout, matched_boxes, pair_tables, teds
 
-from finnote_pipeline import stages
 from finnote_pipeline.model.document import Overrides
 from finnote_pipeline.model.page import Box, union
 from finnote_pipeline.model.table import Cell
+from finnote_pipeline.pipeline import stages
 from finnote_pipeline.training.generator import BENCHMARK_SEEDS, Sample, generate_page
 from finnote_pipeline.training.generator.pdf import draw_page
 

@@ -16,11 +16,11 @@ from pathlib import Path
 
 from finnote_pipeline.checks import check_table
 from finnote_pipeline.gate.verdict import members
-from finnote_pipeline.home import Home
+from finnote_pipeline.meaning.facts import FactReader
 from finnote_pipeline.model.fact import Check, Extraction, Fact
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.normalization.facts import FactReader
 from finnote_pipeline.pipeline.report import all_reports
+from finnote_pipeline.storage.home import Home
 
 Candidate = tuple[Fact, Decimal, list[Section]]  # with the tolerance of its tightest sum
 Alteration = Callable[[int, random.Random], int]  # of the printed digits, as a whole number

@@ -7,8 +7,8 @@ import argparse
 from pathlib import Path
 
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.storage.warehouse.reading import connect
 from finnote_pipeline.topics.definitions import topics
-from finnote_pipeline.warehouse.reading import connect
 
 QUERY = """
 SELECT

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 from drawing import Report, lay_out
 
-from finnote_pipeline import stages
 from finnote_pipeline.gate.verdict import members
+from finnote_pipeline.pipeline import stages
 from finnote_pipeline.topics.breakdown import holds
 from finnote_pipeline.topics.figures import settle_topics
 

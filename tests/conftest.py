@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from finnote_pipeline.home import Home
+from finnote_pipeline.storage.home import Home
 
 
 @pytest.fixture(autouse=True)

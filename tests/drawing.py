@@ -4,8 +4,8 @@ from datetime import date
 
 import pymupdf
 
-from finnote_pipeline import stages
 from finnote_pipeline.model.document import Overrides
+from finnote_pipeline.pipeline import stages
 
 LEFT, TOP, SIZE, LEADING, PADDING = 60, 80, 9, 12, 5
 CHINESE, LATIN, BOLD = pymupdf.Font("china-s"), pymupdf.Font("helv"), pymupdf.Font("hebo")

@@ -16,7 +16,7 @@ from finnote_pipeline.model.fact import Check, Extraction, Fact
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pipeline.intake import register
 from finnote_pipeline.pipeline.report import StoredReport
-from finnote_pipeline.warehouse.reading import connect
+from finnote_pipeline.storage.warehouse.reading import connect
 
 YEAR_END = date(2024, 12, 31)
 BOX = (10.0, 20.0, 30.0, 40.0)

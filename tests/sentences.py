@@ -4,7 +4,7 @@ import textwrap
 
 from drawing import Report, lay_out, notes
 
-from finnote_pipeline import stages
+from finnote_pipeline.pipeline import stages
 
 
 def chinese_notes(heading="1、其他货币资金"):

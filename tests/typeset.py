@@ -2,7 +2,7 @@
 
 import pymupdf
 
-from finnote_pipeline.parsing.text_layer import read_text_layer
+from finnote_pipeline.pages.text_layer import read_text_layer
 
 SIZE = 9
 LATIN, CHINESE = pymupdf.Font("helv"), pymupdf.Font("china-s")

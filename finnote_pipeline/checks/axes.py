@@ -4,12 +4,12 @@ from itertools import takewhile
 
 from finnote_pipeline.checks.labels import read_column_label, read_row_label
 from finnote_pipeline.checks.lines import PLACES, Amount, Axis, Line
-from finnote_pipeline.layout.figures import is_dash
-from finnote_pipeline.layout.lines import unwrap
+from finnote_pipeline.language.figures import is_dash
+from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Cell
-from finnote_pipeline.vocabulary import words
+from finnote_pipeline.pages.lines import unwrap
 
 RULED_THROUGHOUT = 0.8  # with rules above this share of its rows, a rule says nothing
 FEWEST_ROWS_FOR_A_STYLE = 4

@@ -3,7 +3,7 @@
 from finnote_pipeline.checks.lines import Axis, Line
 from finnote_pipeline.checks.readings import Claim, Strength
 from finnote_pipeline.checks.signs import allowed_changes, nearest_first, sign_schemes
-from finnote_pipeline.vocabulary import words
+from finnote_pipeline.language.vocabulary import words
 
 MOVEMENTS_BEFORE_OPENING = 4  # a cash-flow statement prints its net increase above the opening balance
 EARLIER_START_COST = 2

@@ -7,7 +7,7 @@ from finnote_pipeline.checks.labels import read_label
 from finnote_pipeline.checks.lines import Axis, Line
 from finnote_pipeline.checks.readings import Claim, Reading, Strength
 from finnote_pipeline.checks.signs import allowed_changes, sign_schemes
-from finnote_pipeline.vocabulary import entry, words
+from finnote_pipeline.language.vocabulary import entry, words
 
 OTHER_READING_COST = 2
 _Key = date | str

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from finnote_pipeline.layout.headings import read_numbering
-from finnote_pipeline.vocabulary import CJK, fold, words
+from finnote_pipeline.language.headings import read_numbering
+from finnote_pipeline.language.vocabulary import CJK, fold, words
 
 Role = Literal["item", "total", "subtotal", "named_total", "net", "result", "difference", "blank"]
 _BLOCKS = ("cost", "depreciation", "impairment", "net")

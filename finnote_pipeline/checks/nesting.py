@@ -1,7 +1,7 @@
 """How many of the following lines the layout sets under a line: by numbering, "of which", bullets or indent."""
 
 from finnote_pipeline.checks.lines import Line, count_while
-from finnote_pipeline.vocabulary import entry, words
+from finnote_pipeline.language.vocabulary import entry, words
 
 INDENT_STEP = 0.45  # ems
 

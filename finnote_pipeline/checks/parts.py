@@ -12,7 +12,7 @@ from finnote_pipeline.checks.nesting import ends_list, starts_list
 from finnote_pipeline.checks.readings import Claim, Strength
 from finnote_pipeline.checks.signs import allowed_changes, sign_schemes
 from finnote_pipeline.checks.totals import fold_totals
-from finnote_pipeline.vocabulary import entry, fold, words
+from finnote_pipeline.language.vocabulary import entry, fold, words
 
 OTHER_EXTENT_COST = 3
 MAX_PARTS = 80

@@ -3,7 +3,7 @@
 from finnote_pipeline.checks.extents import likeliest_extent
 from finnote_pipeline.checks.lines import Axis, Line, count_while
 from finnote_pipeline.checks.readings import Strength
-from finnote_pipeline.vocabulary import entry, words
+from finnote_pipeline.language.vocabulary import entry, words
 
 
 def strength_of(total: Line, stack: list[Line], axis: Axis) -> Strength:

@@ -23,7 +23,7 @@ def ask(
     import msgspec
 
     from finnote_pipeline.questions.asking import Asker
-    from finnote_pipeline.warehouse.reading import connect
+    from finnote_pipeline.storage.warehouse.reading import connect
 
     with connect(open_home(home).warehouse) as db:
         answer = Asker(db).ask(" ".join(question))

@@ -9,6 +9,6 @@ def register(app: typer.Typer) -> None:
 
 def dictionary() -> None:
     """Print every relation and column of the warehouse with its meaning, as Markdown."""
-    from finnote_pipeline.warehouse.dictionary import data_dictionary
+    from finnote_pipeline.storage.warehouse.dictionary import data_dictionary
 
     typer.echo(data_dictionary(), nl=False)

@@ -49,7 +49,7 @@ def export(
     from finnote_pipeline.outputs import relations
     from finnote_pipeline.outputs.files import replacing
     from finnote_pipeline.outputs.stored import select_reports
-    from finnote_pipeline.warehouse.reading import connect
+    from finnote_pipeline.storage.warehouse.reading import connect
 
     form = form or _format_of(out)
     out = out or Path("finnote-export" + _suffix(form))

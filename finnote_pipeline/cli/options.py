@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from finnote_pipeline.home import Home
+    from finnote_pipeline.storage.home import Home
 
 HomeOption = Annotated[
     Path | None,
@@ -15,6 +15,6 @@ HomeOption = Annotated[
 
 
 def open_home(root: Path | None) -> "Home":
-    from finnote_pipeline.home import Home
+    from finnote_pipeline.storage.home import Home
 
     return Home.open(root)

@@ -29,7 +29,7 @@ def sql(
     """Run a query on the warehouse, read-only, and print its result."""
     import duckdb
 
-    from finnote_pipeline.warehouse.reading import connect
+    from finnote_pipeline.storage.warehouse.reading import connect
 
     with connect(open_home(home).warehouse) as db:
         try:

@@ -20,9 +20,9 @@ def report(
     from finnote_pipeline.outputs.files import replacing, safe_name
     from finnote_pipeline.outputs.html_report import write_report
     from finnote_pipeline.outputs.stored import select_reports
-    from finnote_pipeline.parsing.opening import open_report
+    from finnote_pipeline.pages.opening import open_report
     from finnote_pipeline.pipeline.report import find_report
-    from finnote_pipeline.warehouse.reading import connect
+    from finnote_pipeline.storage.warehouse.reading import connect
 
     opened = open_home(home)
     with connect(opened.warehouse) as db:

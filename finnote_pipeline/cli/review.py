@@ -11,9 +11,9 @@ from finnote_pipeline.cli.printing import as_text, print_rows
 from finnote_pipeline.errors import FinnoteError
 
 if TYPE_CHECKING:
-    from finnote_pipeline.home import Home
-    from finnote_pipeline.review.decisions import Action
+    from finnote_pipeline.gate.decisions import Action
     from finnote_pipeline.review.desk import Typed
+    from finnote_pipeline.storage.home import Home
 
 MOST_FACTS_ECHOED = 10
 _QUEUE = """
@@ -51,7 +51,7 @@ def queue(
 
 
 def _published_queue(home: "Home") -> list[tuple[object, ...]]:
-    from finnote_pipeline.warehouse.reading import connect
+    from finnote_pipeline.storage.warehouse.reading import connect
 
     with connect(home.warehouse) as db:
         return db.execute(_QUEUE).fetchall()
@@ -115,8 +115,8 @@ def log(report: Annotated[str, typer.Argument(help="A file name or a report id."
     """List a report's decisions, oldest first."""
     from msgspec import to_builtins
 
+    from finnote_pipeline.gate.decisions import read_decisions
     from finnote_pipeline.pipeline.report import find_report
-    from finnote_pipeline.review.decisions import read_decisions
 
     opened = open_home(home)
     report_id = find_report(opened, report).report_id

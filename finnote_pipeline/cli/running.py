@@ -11,8 +11,8 @@ from finnote_pipeline.cli.printing import as_text, print_problem, print_rows
 if TYPE_CHECKING:
     from finnote_pipeline.pipeline.batch import Batch
     from finnote_pipeline.pipeline.report import StoredReport
-    from finnote_pipeline.pipeline.store import Outcome
     from finnote_pipeline.pipeline.workers import Done, Note
+    from finnote_pipeline.storage.store import Outcome
 
 _REDRAW_SECONDS = 0.2
 _LOG_SECONDS = 30  # between lines about a long report, where there is no terminal to redraw

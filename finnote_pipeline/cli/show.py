@@ -21,9 +21,9 @@ def show(
     """Draw a fact's page: its cell in blue, sums that hold in green, and sums that fail in red."""
     from finnote_pipeline.outputs.files import replacing, safe_name
     from finnote_pipeline.outputs.page_images import draw_provenance, load_provenance
-    from finnote_pipeline.parsing.opening import open_report
+    from finnote_pipeline.pages.opening import open_report
     from finnote_pipeline.pipeline.report import find_report
-    from finnote_pipeline.warehouse.reading import connect
+    from finnote_pipeline.storage.warehouse.reading import connect
 
     opened = open_home(home)
     with connect(opened.warehouse) as db:

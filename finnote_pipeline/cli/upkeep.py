@@ -12,7 +12,7 @@ from finnote_pipeline.errors import FinnoteError
 def status(home: HomeOption = None) -> None:
     """List every report: published, blocked, failed, stale, or waiting to be published."""
     from finnote_pipeline.pipeline.report import all_reports
-    from finnote_pipeline.warehouse.publish import loaded_records
+    from finnote_pipeline.storage.warehouse.publish import loaded_records
 
     opened = open_home(home)
     records, loaded = opened.store.records(), loaded_records(opened) or {}
@@ -32,7 +32,7 @@ def status(home: HomeOption = None) -> None:
 
 def publish(home: HomeOption = None) -> None:
     """Load the reports that wait in the store into the warehouse."""
-    from finnote_pipeline.warehouse.publish import publish
+    from finnote_pipeline.storage.warehouse.publish import publish
 
     typer.echo(f"Reports published: {publish(open_home(home))}")
 
@@ -57,7 +57,7 @@ def remove(
     from finnote_pipeline.assets.instance import open_instance
     from finnote_pipeline.assets.partitions import drop_partitions
     from finnote_pipeline.pipeline.report import find_report
-    from finnote_pipeline.warehouse.publish import remove
+    from finnote_pipeline.storage.warehouse.publish import remove
 
     opened = open_home(home)
     found = [find_report(opened, name).registration for name in reports]
@@ -74,7 +74,7 @@ def alias(
     home: HomeOption = None,
 ) -> None:
     """Treat a former name, or the code of a second listing, as a company that the warehouse knows."""
-    from finnote_pipeline.warehouse.publish import add_alias
+    from finnote_pipeline.storage.warehouse.publish import add_alias
 
     add_alias(open_home(home), name, company_id)
     typer.echo(f"{name} now stands for {company_id}")

@@ -1,1 +1,1 @@
-"""Layout: running heads, reading order, outline and identity."""
+"""Running heads, reading order and the outline."""

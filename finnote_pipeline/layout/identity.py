@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
-from finnote_pipeline.layout.dates import DAY, add_months, find_dates, month_end
-from finnote_pipeline.layout.lines import unwrap
-from finnote_pipeline.layout.numerals import small_number
+from finnote_pipeline.language.dates import DAY, add_months, find_dates, month_end
+from finnote_pipeline.language.numerals import small_number
+from finnote_pipeline.language.vocabulary import CJK, each_word, entry, fold, fold_in_place, named_words, words
 from finnote_pipeline.model.document import Identity, Line, Overrides, PageFlow
 from finnote_pipeline.model.table import Grid
-from finnote_pipeline.vocabulary import CJK, each_word, entry, fold, fold_in_place, named_words, words
+from finnote_pipeline.pages.lines import unwrap
 
 COVER_PAGES = 3
 FRONT_PAGES = 14

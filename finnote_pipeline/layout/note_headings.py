@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from finnote_pipeline.layout.figures import is_amount
-from finnote_pipeline.layout.headings import read_numbering, without_continuation
-from finnote_pipeline.layout.lines import unwrap
+from finnote_pipeline.language.figures import is_amount
+from finnote_pipeline.language.headings import read_numbering, without_continuation
+from finnote_pipeline.language.vocabulary import CJK, entry, fold, fold_in_place, words
 from finnote_pipeline.model.document import Line
 from finnote_pipeline.model.table import Grid
-from finnote_pipeline.vocabulary import CJK, entry, fold, fold_in_place, words
+from finnote_pipeline.pages.lines import unwrap
 
 # Widths in Latin characters; a Chinese one counts twice.
 MAX_WIDTH, MAX_BOLD_WIDTH, SENTENCE_WIDTH = 110, 150, 64

@@ -1,13 +1,13 @@
 """The outline of chapters, statements and numbered notes, as the context of each line and grid."""
 
-from finnote_pipeline.layout.figures import compact
-from finnote_pipeline.layout.headings import StatementTitle, read_statement_title, without_continuation
-from finnote_pipeline.layout.lines import unwrap
+from finnote_pipeline.language.figures import compact
+from finnote_pipeline.language.headings import StatementTitle, read_statement_title, without_continuation
+from finnote_pipeline.language.vocabulary import CJK, entry, fold, words
 from finnote_pipeline.layout.note_headings import Heading, find_depth, read_heading, read_part_title
 from finnote_pipeline.layout.statements import find_primary_titles
 from finnote_pipeline.model.document import Line, PageFlow
 from finnote_pipeline.model.table import Context, Grid, Scope
-from finnote_pipeline.vocabulary import CJK, entry, fold, words
+from finnote_pipeline.pages.lines import unwrap
 
 MAX_NOTES_TITLE_LENGTH = 90
 

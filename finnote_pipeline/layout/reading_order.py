@@ -4,13 +4,13 @@ import re
 from functools import partial
 from typing import NamedTuple
 
+from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.layout.gutters import SPREAD_WIDTH, cut_at_gutters
-from finnote_pipeline.layout.lines import spans_to_lines
 from finnote_pipeline.layout.paragraphs import paragraph_lines
 from finnote_pipeline.model.document import Line
 from finnote_pipeline.model.page import Page, Span, union
 from finnote_pipeline.model.table import Grid
-from finnote_pipeline.vocabulary import CJK
+from finnote_pipeline.pages.lines import spans_to_lines
 
 TRANSLATION_GAP = 1.5  # ems
 NUMBER_GAP = 3.0  # ems

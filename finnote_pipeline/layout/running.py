@@ -5,11 +5,11 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from difflib import get_close_matches
 
-from finnote_pipeline.layout.figures import compact, is_amount
-from finnote_pipeline.layout.headings import read_numbering, read_statement_title
-from finnote_pipeline.layout.lines import spans_to_lines
+from finnote_pipeline.language.figures import compact, is_amount
+from finnote_pipeline.language.headings import read_numbering, read_statement_title
+from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.model.page import Page, Span
-from finnote_pipeline.vocabulary import words
+from finnote_pipeline.pages.lines import spans_to_lines
 
 HEAD_ZONE, FOOT_ZONE = 168.0, 110.0  # points from the edge, on landscape pages too
 MAX_LINES = 6

@@ -1,11 +1,11 @@
 """Tell the primary statements from tables elsewhere that bear the same titles."""
 
-from finnote_pipeline.layout.figures import is_amount
-from finnote_pipeline.layout.headings import StatementTitle, read_statement_title
-from finnote_pipeline.layout.lines import unwrap
+from finnote_pipeline.language.figures import is_amount
+from finnote_pipeline.language.headings import StatementTitle, read_statement_title
+from finnote_pipeline.language.vocabulary import CJK, words
 from finnote_pipeline.model.document import Line, PageFlow
 from finnote_pipeline.model.table import Grid
-from finnote_pipeline.vocabulary import CJK, words
+from finnote_pipeline.pages.lines import unwrap
 
 MAX_LINES_BETWEEN = 45  # of text between the titles of one set of statements
 MAX_LINES_TO_GRID = 12

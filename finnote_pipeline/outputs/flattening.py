@@ -3,9 +3,9 @@
 from collections import Counter
 from decimal import Decimal
 
-from finnote_pipeline.layout.lines import unwrap
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.outputs.stored import StoredFact, StoredTable
+from finnote_pipeline.pages.lines import unwrap
 
 _SCALES = {-2: "hundredths", 3: "thousands", 4: "ten thousands", 6: "millions", 8: "hundred millions", 9: "billions"}
 

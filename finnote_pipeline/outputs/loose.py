@@ -3,13 +3,13 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from finnote_pipeline import stages
 from finnote_pipeline.errors import FinnoteError, UnreadableReportError
 from finnote_pipeline.model.document import Overrides
 from finnote_pipeline.model.page import ParsedReport, UnreadPage
 from finnote_pipeline.model.table import Table
 from finnote_pipeline.outputs.stored import StoredTable, TableHead
-from finnote_pipeline.parsing.opening import open_report
+from finnote_pipeline.pages.opening import open_report
+from finnote_pipeline.pipeline import stages
 
 
 def read_tables(path: Path, pages: range | None) -> tuple[list[StoredTable], list[UnreadPage]]:

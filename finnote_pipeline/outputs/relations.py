@@ -8,8 +8,8 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.language.vocabulary import fold
 from finnote_pipeline.outputs.stored import StoredReport, plain
-from finnote_pipeline.vocabulary import fold
 
 Query = tuple[str, list[list[str]]]
 

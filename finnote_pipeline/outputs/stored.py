@@ -11,9 +11,9 @@ from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.language.numbers import read_number
 from finnote_pipeline.model.page import Box
 from finnote_pipeline.model.table import Cell
-from finnote_pipeline.normalization.numbers import read_number
 
 CORRECTED = "corrected by "
 Record = TypeVar("Record", bound=Struct)

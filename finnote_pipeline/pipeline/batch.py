@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from finnote_pipeline.errors import FinnoteError, UnreadableReportError
-from finnote_pipeline.home import Home
 from finnote_pipeline.model.document import Overrides
 from finnote_pipeline.pipeline.intake import find_files, register
 from finnote_pipeline.pipeline.report import StoredReport
-from finnote_pipeline.pipeline.store import report_id_of
 from finnote_pipeline.pipeline.versions import stage_versions
 from finnote_pipeline.pipeline.workers import Done, Note
-from finnote_pipeline.warehouse.publish import pause_after, publish
-from finnote_pipeline.warehouse.reading import WarehouseBusyError
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.store import report_id_of
+from finnote_pipeline.storage.warehouse.publish import pause_after, publish
+from finnote_pipeline.storage.warehouse.reading import WarehouseBusyError
 
 Watcher = Callable[[StoredReport, Note | Done], None]
 

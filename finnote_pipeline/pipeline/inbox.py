@@ -9,9 +9,9 @@ import msgspec
 from msgspec import Struct
 
 from finnote_pipeline.errors import UnreadableReportError
-from finnote_pipeline.home import Home
 from finnote_pipeline.pipeline.intake import find_files, register
-from finnote_pipeline.pipeline.store import Registration
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.store import Registration
 
 _PATIENCE = 20  # times the quiet time, for a file that has stopped changing but has no end yet: a copy may stall
 _TAIL_BYTES = 2048

@@ -10,9 +10,9 @@ from filelock import FileLock
 from msgspec.structs import replace
 
 from finnote_pipeline.errors import UnreadableReportError
-from finnote_pipeline.home import Home
 from finnote_pipeline.model.document import Overrides
-from finnote_pipeline.pipeline.store import Registration
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.store import Registration
 
 SUFFIXES = {".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff"}
 _ID_LENGTH = 16

@@ -15,15 +15,15 @@ from filelock import FileLock
 
 from finnote_pipeline.errors import FinnoteError, UnreadableReportError
 from finnote_pipeline.gate.verdict import Reviewed, Verdict
-from finnote_pipeline.home import Home
 from finnote_pipeline.model.document import Document
 from finnote_pipeline.model.fact import Extraction
 from finnote_pipeline.model.page import ParsedReport
 from finnote_pipeline.model.table import Table
 from finnote_pipeline.pipeline.messages import one_line
-from finnote_pipeline.pipeline.store import Failure, Outcome, Registration
 from finnote_pipeline.pipeline.versions import digest, stage_versions, suite_files
 from finnote_pipeline.pipeline.watchdog import deadline, memory_allowance
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.store import Failure, Outcome, Registration
 
 T = TypeVar("T")
 Progress = Callable[[str, int, int], None]  # the stage, then pages done and pages in all, where the stage counts them
@@ -94,16 +94,17 @@ class StoredReport:
     def reviewed(self) -> Reviewed:
         if not self._decisions:
             return Reviewed(self.extraction())
-        from finnote_pipeline.review.applying import apply_decisions
+        from finnote_pipeline.gate.applying import apply_decisions
+        from finnote_pipeline.pipeline.correcting import correct_facts
 
-        return apply_decisions(self.extraction(), self._decisions)
+        return apply_decisions(self.extraction(), self._decisions, correct_facts)
 
     def verdict(self) -> Verdict:
         return self._output("totals", Verdict, self._judge, lambda: self.reviewed)
 
     def commit(self) -> Outcome:
         """Write the record that the verdict allows. It waits in the store until the warehouse is published."""
-        from finnote_pipeline.warehouse.record import record_files, summarize
+        from finnote_pipeline.storage.warehouse.record import record_files, summarize
 
         extraction, verdict = self.reviewed.extraction, self.verdict()
         outcome = summarize(extraction, verdict)
@@ -116,7 +117,7 @@ class StoredReport:
 
     def republish(self) -> Outcome:
         """Run the gate again with the decisions as they are now, and publish."""
-        from finnote_pipeline.warehouse.publish import publish
+        from finnote_pipeline.storage.warehouse.publish import publish
 
         outcome = StoredReport(self.home, self.registration).commit()
         publish(self.home)
@@ -235,7 +236,7 @@ class StoredReport:
 
 
 def _engine() -> ModuleType:
-    from finnote_pipeline import stages
+    from finnote_pipeline.pipeline import stages
 
     return stages
 

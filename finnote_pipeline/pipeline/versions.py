@@ -15,8 +15,8 @@ from pathlib import Path
 
 import finnote_pipeline.expectations as expectations
 import finnote_pipeline.sql as sql
-from finnote_pipeline import vocabulary
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.language import vocabulary
 
 PACKAGE = Path(__file__).parents[1]
 SUITES = ("sums", "facts", "report")
@@ -53,9 +53,11 @@ def suite_files(user_folder: Path) -> dict[str, Path]:
 def stage_versions(user_suites: Path) -> dict[str, str]:
     """The version of each stage, of the gate (totals) and of the record (published_facts)."""
     versions = {stage: _version(_stage_source(function)) for stage, function in _ENGINE_FUNCTIONS.items()}
-    gate = _version("from finnote_pipeline.gate import judge, data_docs\nfrom finnote_pipeline.review import applying")
+    gate = _version(
+        "from finnote_pipeline.gate import judge, data_docs\nfrom finnote_pipeline.pipeline import correcting\nfrom finnote_pipeline.gate import applying"
+    )
     versions["totals"] = digest(gate, _files_digest(suite_files(user_suites).values()))
-    record = _version("from finnote_pipeline.warehouse import record")
+    record = _version("from finnote_pipeline.storage.warehouse import record")
     versions["published_facts"] = digest(record, _files_digest(sorted((sql.FOLDER / "migrations").glob("*.sql"))))
     return versions
 
@@ -80,7 +82,7 @@ def _code(source: str) -> tuple[str, frozenset[str], bool]:
     """A digest of all the code that a source reaches, the sections that it names, and whether it reads templates."""
     modules = sorted(_imported_modules(source))
     text = "\n".join([source, *map(_source, modules)])
-    folders = {module.parent for module in modules} - {PACKAGE, PACKAGE / "vocabulary"}
+    folders = {module.parent for module in modules} - {PACKAGE, PACKAGE / "language" / "vocabulary"}
     data = sorted(path for folder in folders for path in _data_files(folder))
     libraries = [metadata.version(name) for name in _LIBRARIES if re.search(rf"(?:import|from) {name}\b", text)]
     return digest(text, _files_digest(data), libraries), sections_named(text), "FINNOTE_TEMPLATES" in text
@@ -123,7 +125,7 @@ def _source(module: Path) -> str:
 def _stage_source(function: str) -> str:
     """One function of stages.py, with the definitions and imports of that file that it uses."""
     definitions: dict[str, ast.stmt] = {}
-    for node in ast.parse(_source(PACKAGE / "stages.py")).body:
+    for node in ast.parse(_source(PACKAGE / "pipeline" / "stages.py")).body:
         if isinstance(node, ast.ImportFrom):
             definitions |= {a.asname or a.name: ast.ImportFrom(node.module, [a], node.level) for a in node.names}
         elif isinstance(node, ast.FunctionDef | ast.ClassDef):

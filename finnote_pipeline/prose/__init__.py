@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
+from finnote_pipeline.language.timeline import Timeline
 from finnote_pipeline.model.document import Document
 from finnote_pipeline.model.table import Table
 from finnote_pipeline.prose.bilingual import mark_duplicates
@@ -13,7 +14,6 @@ from finnote_pipeline.prose.paragraphs import find_paragraphs
 from finnote_pipeline.prose.sentences import Sentence, read_sentences
 from finnote_pipeline.prose.tabulate import tabulate
 from finnote_pipeline.prose.times import Calendar
-from finnote_pipeline.semantics.timeline import Timeline
 
 
 def find_hidden_tables(document: Document, tables: list[Table]) -> list[Table]:

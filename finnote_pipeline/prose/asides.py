@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from finnote_pipeline.normalization.numbers import read_number
+from finnote_pipeline.language.numbers import read_number
+from finnote_pipeline.language.vocabulary import fold
+from finnote_pipeline.meaning.scope import named_scope
 from finnote_pipeline.prose.clauses import Clause, parse_clauses
 from finnote_pipeline.prose.dating import Dater
 from finnote_pipeline.prose.mentions import AMBIGUOUS, Item, Mention
 from finnote_pipeline.prose.names import Namer
 from finnote_pipeline.prose.times import When
 from finnote_pipeline.prose.tokens import Amount, Kind, Text, Token
-from finnote_pipeline.semantics.scope import named_scope
-from finnote_pipeline.vocabulary import fold
 
 _Member = tuple[Clause, Amount]
 

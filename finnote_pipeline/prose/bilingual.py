@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from finnote_pipeline.language.numbers import read_number
+from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.model.table import Cell, Table, cell_id
-from finnote_pipeline.normalization.numbers import read_number
 from finnote_pipeline.prose.passages import is_chinese
 from finnote_pipeline.prose.tabulate import MAX_PATH_BYTES, path_size
-from finnote_pipeline.vocabulary import CJK
 
 MAX_PAGES_APART = 1
 

@@ -2,10 +2,10 @@
 
 import re
 
+from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.table import Cell, Table, cell_id
 from finnote_pipeline.prose.cells import declared_scale, row_label
 from finnote_pipeline.prose.passages import Passage, Place
-from finnote_pipeline.vocabulary import fold, words
 
 TABLES_ABOVE = 3  # notes often follow a pair of tables, one for each year
 _KEY = re.compile(r"\d+|\*+|#|(?<![a-z])(?:[ivx]{2,5}|[a-z])(?![a-z])")

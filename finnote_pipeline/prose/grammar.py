@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.vocabulary import entry
+from finnote_pipeline.language.vocabulary import entry
 
 _PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 # The tokens other than amounts. The first that matches wins, and "verbatim" shields names from the rest.

@@ -1,11 +1,11 @@
 """Tell whose figure an amount is: the group's, its parent's, or that of another company that the sentence is about."""
 
+from finnote_pipeline.language.vocabulary import fold, fold_in_place, words
 from finnote_pipeline.model.table import Scope
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.names import Namer, Phrase
 from finnote_pipeline.prose.sentences import Sentence
 from finnote_pipeline.prose.tokens import tokenize
-from finnote_pipeline.vocabulary import fold, fold_in_place, words
 
 
 def settle_scope(mention: Mention, sentence: Sentence, company_name: str) -> Scope:

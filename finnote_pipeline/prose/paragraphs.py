@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from finnote_pipeline.detection.cells import is_superscript
-from finnote_pipeline.layout.headings import without_continuation
+from finnote_pipeline.language.headings import without_continuation
+from finnote_pipeline.language.vocabulary import fold_in_place, words
 from finnote_pipeline.model.document import Document, Line, PageFlow
 from finnote_pipeline.model.page import Span
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.prose.passages import Passage, Place, PrintedLine, is_chinese
-from finnote_pipeline.vocabulary import fold_in_place, words
+from finnote_pipeline.tables.cells import is_superscript
 
 # Distances in ems.
 MAX_LINE_STEP = 2.9

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from finnote_pipeline.language.timeline import Period
+from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.model.page import Box, Frame, Span, union
 from finnote_pipeline.model.table import Context
 from finnote_pipeline.prose.grammar import Grammar, grammar_for
-from finnote_pipeline.semantics.timeline import Period
-from finnote_pipeline.vocabulary import CJK
 
 ITEM_BREAK = "\n"  # between the items of a list that are printed as paragraphs
 SOFT_HYPHEN = "\u00ad"

@@ -1,13 +1,13 @@
 """Settle each amount's period: whether it stands or flows, and what holds where the sentence names no time."""
 
-from finnote_pipeline.layout.dates import DAY
+from finnote_pipeline.language.dates import DAY
+from finnote_pipeline.language.period_words import Nature, read_nature
+from finnote_pipeline.language.timeline import Period
+from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.prose.grammar import Grammar
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.sentences import Sentence
 from finnote_pipeline.prose.times import Calendar, When
-from finnote_pipeline.semantics.period_words import Nature, read_nature
-from finnote_pipeline.semantics.timeline import Period
-from finnote_pipeline.vocabulary import fold, words
 
 MONTH = 31 * DAY
 PHRASE = 30  # characters after an amount that still speak of it

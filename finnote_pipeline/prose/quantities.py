@@ -3,8 +3,8 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from finnote_pipeline.normalization.numbers import Number, read_number
-from finnote_pipeline.normalization.units import read_declared_unit
+from finnote_pipeline.language.numbers import Number, read_number
+from finnote_pipeline.language.units import read_declared_unit
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.sentences import Sentence
 from finnote_pipeline.prose.tokens import SHARES, Amount, Text

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import takewhile
 
+from finnote_pipeline.meaning.scope import named_scope
 from finnote_pipeline.prose.asides import AsideReader, as_equivalent
 from finnote_pipeline.prose.clauses import Clause, parse_clauses
 from finnote_pipeline.prose.dating import ClauseTime, Dater
@@ -12,7 +13,6 @@ from finnote_pipeline.prose.pairing import is_paired, mentions_list, pair_names
 from finnote_pipeline.prose.parts import PartsList
 from finnote_pipeline.prose.times import Calendar, When
 from finnote_pipeline.prose.tokens import Kind, Text, Token
-from finnote_pipeline.semantics.scope import named_scope
 
 
 class SentenceReader:

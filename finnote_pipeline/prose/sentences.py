@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from finnote_pipeline.language.vocabulary import fold, fold_in_place, words
 from finnote_pipeline.model.table import Context
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.names import Namer
@@ -11,7 +12,6 @@ from finnote_pipeline.prose.reading import SentenceReader
 from finnote_pipeline.prose.time_roles import TimeRoles
 from finnote_pipeline.prose.times import Calendar, When
 from finnote_pipeline.prose.tokens import Amount, Kind, Text, Token, tokenize
-from finnote_pipeline.vocabulary import fold, fold_in_place, words
 
 MAX_SENTENCE_LENGTH = 6000
 MAX_AMOUNTS = 200

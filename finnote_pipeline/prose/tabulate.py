@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
+from finnote_pipeline.language.numbers import Number
 from finnote_pipeline.model.document import Identity
 from finnote_pipeline.model.page import union
 from finnote_pipeline.model.table import Cell, Claims, Table
-from finnote_pipeline.normalization.numbers import Number
 from finnote_pipeline.prose.mentions import Item, Mention
 from finnote_pipeline.prose.owners import settle_scope
 from finnote_pipeline.prose.periods import settle_period

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 
-from finnote_pipeline.layout.dates import DAY, add_months, find_dates, month_end
-from finnote_pipeline.layout.numerals import small_number
+from finnote_pipeline.language.dates import DAY, add_months, find_dates, month_end
+from finnote_pipeline.language.numerals import small_number
+from finnote_pipeline.language.period_words import Nature, read_time
+from finnote_pipeline.language.timeline import Timeline
+from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.prose.grammar import Grammar
 from finnote_pipeline.prose.tokens import Kind, Text, Token
-from finnote_pipeline.semantics.period_words import Nature, read_time
-from finnote_pipeline.semantics.timeline import Timeline
-from finnote_pipeline.vocabulary import entry
 
 CENTURY = "20"  # of FY23
 YEAR = 12

@@ -7,13 +7,13 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
+from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.questions.asked_periods import AskedPeriod
 from finnote_pipeline.questions.entries import Entry
 from finnote_pipeline.questions.lookup import MARGIN, Answer, Operation, Query, agree, decide, rank, same_line, unsure
 from finnote_pipeline.questions.matching import Match, Matcher
 from finnote_pipeline.questions.shelf import Shelf
 from finnote_pipeline.questions.terms import question_terms
-from finnote_pipeline.vocabulary import words
 
 MOST_CONJUNCTIONS = 6
 OTHER_SECTION = 1.0

@@ -4,8 +4,8 @@ import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from finnote_pipeline.layout.dates import add_months, find_dates, month_end
-from finnote_pipeline.vocabulary import named_words, words
+from finnote_pipeline.language.dates import add_months, find_dates, month_end
+from finnote_pipeline.language.vocabulary import named_words, words
 
 YEAR_END_DRIFT = timedelta(days=7)  # a year of 52 or 53 weeks
 DAYS_IN_A_MONTH = 30.44

@@ -6,6 +6,7 @@ from typing import cast
 from duckdb import DuckDBPyConnection
 
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.language.vocabulary import fold, named_words, words
 from finnote_pipeline.questions import aggregates
 from finnote_pipeline.questions.asked_periods import AskedPeriod, Mention, find_periods, without_periods
 from finnote_pipeline.questions.companies import find_companies
@@ -13,7 +14,6 @@ from finnote_pipeline.questions.entries import Entry
 from finnote_pipeline.questions.lookup import Answer, Operation, Query, decide, rank
 from finnote_pipeline.questions.shelf import Shelf
 from finnote_pipeline.questions.terms import label_terms, question_terms
-from finnote_pipeline.vocabulary import fold, named_words, words
 
 LONGEST_QUESTION = 300  # characters
 MOST_NAMED_COMPANIES = 8

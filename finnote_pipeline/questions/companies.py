@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from finnote_pipeline.vocabulary import CJK, fold, words
+from finnote_pipeline.language.vocabulary import CJK, fold, words
 
 USUAL_SHORT_NAME = 4  # characters
 _CODE = re.compile(r"(?<![\d.,])(?:s[hz])?(\d{5,6}|\d{1,4}(?=\.hk))(?:\.(?:s[hsz]|bj|hk))?(?![\d,])")

@@ -5,8 +5,8 @@ from collections import defaultdict
 from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
-from finnote_pipeline.layout.lines import unwrap
 from finnote_pipeline.outputs.stored import StoredFact, StoredReport, select
+from finnote_pipeline.pages.lines import unwrap
 from finnote_pipeline.questions.terms import Terms, label_terms
 
 Labels = tuple[list[Terms], list[Terms]]  # a row's or a column's own, and those that it shares with others

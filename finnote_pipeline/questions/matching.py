@@ -6,9 +6,9 @@ column. What the question leaves unsaid about the fact's sections and note has a
 
 from typing import NamedTuple
 
+from finnote_pipeline.language.vocabulary import CJK, words
 from finnote_pipeline.questions.entries import Entry
 from finnote_pipeline.questions.terms import Terms, weight
-from finnote_pipeline.vocabulary import CJK, words
 
 UNEXPLAINED_TERM = 4.0
 UNNAMED_LABEL = 4.0

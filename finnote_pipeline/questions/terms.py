@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from finnote_pipeline.layout.dates import find_dates
-from finnote_pipeline.vocabulary import CJK, fold, named_words, words
+from finnote_pipeline.language.dates import find_dates
+from finnote_pipeline.language.vocabulary import CJK, fold, named_words, words
 
 _TERM = r"\d+(?:\.\d+)?|[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+"
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")

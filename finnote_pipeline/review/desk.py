@@ -7,14 +7,7 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.gate.verdict import Verdict
-from finnote_pipeline.home import Home
-from finnote_pipeline.model.fact import Fact
-from finnote_pipeline.model.table import Scope
-from finnote_pipeline.normalization.numbers import read_number
-from finnote_pipeline.normalization.units import Unit, read_declared_unit, read_unit_words
-from finnote_pipeline.pipeline.report import StoredReport, find_report
-from finnote_pipeline.review.decisions import (
+from finnote_pipeline.gate.decisions import (
     FORMAT_VERSION,
     Action,
     Correction,
@@ -22,9 +15,16 @@ from finnote_pipeline.review.decisions import (
     anchor_of,
     append_decisions,
 )
-from finnote_pipeline.vocabulary import fold
-from finnote_pipeline.warehouse.publish import loaded_records
-from finnote_pipeline.warehouse.reading import connect
+from finnote_pipeline.gate.verdict import Verdict
+from finnote_pipeline.language.numbers import read_number
+from finnote_pipeline.language.units import Unit, read_declared_unit, read_unit_words
+from finnote_pipeline.language.vocabulary import fold
+from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.table import Scope
+from finnote_pipeline.pipeline.report import StoredReport, find_report
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.warehouse.publish import loaded_records
+from finnote_pipeline.storage.warehouse.reading import connect
 
 
 @dataclass(frozen=True)

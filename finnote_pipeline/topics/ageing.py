@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from finnote_pipeline.layout.numerals import small_number
+from finnote_pipeline.language.numerals import small_number
+from finnote_pipeline.language.vocabulary import entry, fold, named_words, words
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, agree, amount, cell
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.leaves import filled, is_total
 from finnote_pipeline.topics.lists import assemble, measure_headers, own_lines, strip_to_line
 from finnote_pipeline.topics.strips import Strip, rows_and_columns
-from finnote_pipeline.vocabulary import entry, fold, named_words, words
 
 MONTHS_IN = {"year": 12, "month": 1, "day": 12 / 365}
 OPEN_END = 1 << 16

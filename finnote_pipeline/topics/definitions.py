@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct, field
 
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.vocabulary import entry
+from finnote_pipeline.language.vocabulary import entry
 
 Reader = Literal[
     "list",

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from finnote_pipeline.layout.headings import read_numbering
-from finnote_pipeline.vocabulary import CJK, fold, named_words, words
+from finnote_pipeline.language.headings import read_numbering
+from finnote_pipeline.language.vocabulary import CJK, fold, named_words, words
 
 OTHER = "other"
 _BRACKETED = re.compile(r"\([^()]*\)")

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, amount, cell, positive, signed
 from finnote_pipeline.topics.definitions import Topic
@@ -18,7 +19,6 @@ from finnote_pipeline.topics.leaves import (
     split_total,
 )
 from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, when
-from finnote_pipeline.vocabulary import entry
 
 UNALLOCATED = "unallocated"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from finnote_pipeline.layout.dates import DAY
+from finnote_pipeline.language.dates import DAY
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, cell
 from finnote_pipeline.topics.definitions import Topic

@@ -2,13 +2,13 @@
 
 from collections.abc import Container, Iterator
 
+from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Terms, amount, signed
 from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.notes import titles
 from finnote_pipeline.topics.strips import When, is_money, when
 from finnote_pipeline.topics.tie_outs import Comparison, Figures, likeliest
-from finnote_pipeline.vocabulary import entry
 
 
 def note_comparisons(figures: Figures, tied: Container[tuple[str, When]]) -> Iterator[Comparison]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Container, Iterator
 
+from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Check
 from finnote_pipeline.topics.breakdown import Terms, agree, amount, holds, rounding
 from finnote_pipeline.topics.notes import Notes
 from finnote_pipeline.topics.strips import ZERO, When
-from finnote_pipeline.vocabulary import entry
 
 MAX_GROWTH = 10  # times, up or down, from one period to the next
 MAX_SIZE = 20  # times the larger of total assets and revenue, for any amount in a note

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from finnote_pipeline.layout.lines import unwrap
+from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
+from finnote_pipeline.pages.lines import unwrap
 from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, cell
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import closest_name, says, spelling, whole_name
@@ -14,7 +15,6 @@ from finnote_pipeline.topics.leaves import filled, is_grand_total, is_of_which, 
 from finnote_pipeline.topics.lists import complete_net, line_name, measure_headers, read_list, strip_to_line
 from finnote_pipeline.topics.notes import titles
 from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns, when
-from finnote_pipeline.vocabulary import entry
 
 _SIDES = "topics.sides"
 LARGEST = 5

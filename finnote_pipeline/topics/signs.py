@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Check
 from finnote_pipeline.topics.breakdown import Line, amount, holds, signed
-from finnote_pipeline.vocabulary import entry
 
 MEASURE = "value"  # a statement line's only one
 

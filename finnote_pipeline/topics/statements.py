@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, Line, agree
@@ -10,7 +11,6 @@ from finnote_pipeline.topics.labels import says, whole_name
 from finnote_pipeline.topics.notes import Notes
 from finnote_pipeline.topics.signs import MEASURE, give_natural_signs
 from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns, when
-from finnote_pipeline.vocabulary import entry
 
 STATEMENTS = ("balance_sheet", "income_statement", "cash_flow")
 FULLER = 1.5  # times the lines

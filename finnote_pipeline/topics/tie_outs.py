@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, product
 
+from finnote_pipeline.language.numbers import read_number
+from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.normalization.numbers import read_number
 from finnote_pipeline.topics.breakdown import Breakdown, Terms, agree, amount, holds, rounding, signed
 from finnote_pipeline.topics.definitions import Tie, Topic
 from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.notes import Notes, titles
 from finnote_pipeline.topics.strips import When, is_money, when
-from finnote_pipeline.vocabulary import entry
 
 KIND = "tie_out"
 USUAL_STEPS = (3, 4)  # powers of ten from a currency's unit to its thousands and to 万

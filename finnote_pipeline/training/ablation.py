@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from finnote_pipeline.detection.borderless import find_borderless
+from finnote_pipeline.tables.borderless import find_borderless
 from finnote_pipeline.training.examples import LabelledPage
 from finnote_pipeline.training.generator import BENCHMARK_SEEDS
 from finnote_pipeline.training.scoring import compare

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from finnote_pipeline.detection.borderless import spans_to_nodes
-from finnote_pipeline.detection.borderless.fragments import Fragment, Kind, kind_of
-from finnote_pipeline.detection.borderless.graph import Array, Graph, build_graph
-from finnote_pipeline.detection.borderless.opinion import WIDEST_SPAN, Relation, Role
+from finnote_pipeline.language.vocabulary import fold
 from finnote_pipeline.model.page import Box, Page
 from finnote_pipeline.model.table import Cell, Grid
-from finnote_pipeline.vocabulary import fold
+from finnote_pipeline.tables.borderless import spans_to_nodes
+from finnote_pipeline.tables.borderless.fragments import Fragment, Kind, kind_of
+from finnote_pipeline.tables.borderless.graph import Array, Graph, build_graph
+from finnote_pipeline.tables.borderless.opinion import WIDEST_SPAN, Relation, Role
 
 UNKNOWN = -1  # a target that the loss ignores
 MIN_NODES, MAX_NODES = 6, 700

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from finnote_pipeline.detection.borderless.fragments import Kind, kind_of
+from finnote_pipeline.language.vocabulary import fold
 from finnote_pipeline.model.page import Box
 from finnote_pipeline.model.table import Cell, Grid
-from finnote_pipeline.vocabulary import fold
+from finnote_pipeline.tables.borderless.fragments import Kind, kind_of
 
 _IGNORED = re.compile(r"[\W_]")
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from finnote_pipeline import stages
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.model.document import Document, Line, Overrides, PageFlow
 from finnote_pipeline.model.fact import Check, Extraction, Fact
 from finnote_pipeline.model.page import Box, Page, ParsedReport, Rule, Span
 from finnote_pipeline.model.table import Grid
-from finnote_pipeline.structure.headers import cells_to_rows, count_header_rows
+from finnote_pipeline.pipeline import stages
+from finnote_pipeline.tables.headers import cells_to_rows, count_header_rows
 from finnote_pipeline.training.examples import LabelledPage, holds
 from finnote_pipeline.training.generator import generate_page
 from finnote_pipeline.training.generator.distortion import jitter

@@ -5,9 +5,9 @@ from decimal import Decimal
 import pytest
 from drawing import Report, extract, lay_out, notes
 
-from finnote_pipeline import stages
 from finnote_pipeline.checks import check_table
-from finnote_pipeline.normalization.facts import FactReader
+from finnote_pipeline.meaning.facts import FactReader
+from finnote_pipeline.pipeline import stages
 
 RULED = {
     "of which, with its end unmarked": [

@@ -8,7 +8,7 @@ from homes import column, finnote, invoke, rows
 
 from finnote_pipeline.assets.instance import open_instance
 from finnote_pipeline.demo import draw_report
-from finnote_pipeline.home import Home
+from finnote_pipeline.storage.home import Home
 
 # The native parser crashes on a page 111 points wide and hangs on one of 222. Any use of the network is an error.
 RIGGED = """

@@ -14,7 +14,7 @@ from homes import finnote, rows
 from servers import free_port, serving, until
 
 from finnote_pipeline.demo import draw_report
-from finnote_pipeline.home import Home
+from finnote_pipeline.storage.home import Home
 
 pytestmark = pytest.mark.slow
 SCRIPT = Path(__file__).parents[2] / "deploy" / "cluster.sh"

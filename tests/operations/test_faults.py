@@ -17,9 +17,9 @@ from homes import analyst, column, invoke, rows
 from finnote_pipeline.assets.instance import open_instance
 from finnote_pipeline.assets.runs import close_abandoned_runs, unfinished_runs
 from finnote_pipeline.demo import draw_report
-from finnote_pipeline.home import Home
-from finnote_pipeline.warehouse.reading import connect
-from finnote_pipeline.warehouse.schema import record_tables
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.warehouse.reading import connect
+from finnote_pipeline.storage.warehouse.schema import record_tables
 
 if sys.platform != "linux":
     pytest.skip("uses Linux's process groups and limits", allow_module_level=True)

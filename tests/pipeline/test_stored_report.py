@@ -3,10 +3,10 @@ from datetime import date
 import pytest
 from msgspec.structs import replace
 
-from finnote_pipeline import stages
 from finnote_pipeline.demo import draw_report
 from finnote_pipeline.errors import FinnoteError, UnreadableReportError
 from finnote_pipeline.model.document import Overrides
+from finnote_pipeline.pipeline import stages
 from finnote_pipeline.pipeline.intake import find_files, register
 from finnote_pipeline.pipeline.report import INPUTS, StoredReport, find_report
 from finnote_pipeline.pipeline.versions import stage_versions

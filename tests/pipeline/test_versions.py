@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from finnote_pipeline import vocabulary
+from finnote_pipeline.language import vocabulary
 from finnote_pipeline.pipeline import versions
 
 STAGES = """
@@ -29,7 +29,13 @@ def normalize():
 @pytest.fixture
 def changed(tmp_path, monkeypatch):
     """Write a file into a made-up package, and say whose versions that changes."""
-    files = {"stages.py": STAGES, "first.py": "#", "shared.py": "#", "net/__init__.py": "", "net/model.py": "#"}
+    files = {
+        "pipeline/stages.py": STAGES,
+        "first.py": "#",
+        "shared.py": "#",
+        "net/__init__.py": "",
+        "net/model.py": "#",
+    }
     files["second.py"] = "from finnote_pipeline import (\n    shared,\n)"
 
     def write(name, text):
@@ -58,7 +64,7 @@ def changed(tmp_path, monkeypatch):
     [
         ("first.py", "x = 1", {"parsed_pages"}),
         ("shared.py", "x = 1", {"table_regions"}),
-        ("stages.py", STAGES.replace("step()", "step(1)"), {"table_regions"}),
+        ("pipeline/stages.py", STAGES.replace("step()", "step(1)"), {"table_regions"}),
         ("words/mine.toml", "[units]\nmine = ['x']", {"structured_tables"}),
         ("net/weights.onnx", "1", {"hidden_tables"}),
         ("templates/bank.toml", "1", {"normalized_facts"}),

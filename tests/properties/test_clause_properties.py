@@ -6,18 +6,18 @@ from decimal import Decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from finnote_pipeline.language.timeline import Timeline
+from finnote_pipeline.language.vocabulary import fold_in_place
+from finnote_pipeline.meaning.facts import FactReader
 from finnote_pipeline.model.document import Identity
 from finnote_pipeline.model.page import Frame, Span
 from finnote_pipeline.model.table import Context
-from finnote_pipeline.normalization.facts import FactReader
 from finnote_pipeline.prose.grammar import grammar_for
 from finnote_pipeline.prose.passages import Passage, PrintedLine
 from finnote_pipeline.prose.sentences import read_sentences
 from finnote_pipeline.prose.tabulate import tabulate
 from finnote_pipeline.prose.times import Calendar
 from finnote_pipeline.prose.tokens import Text, tokenize
-from finnote_pipeline.semantics.timeline import Timeline
-from finnote_pipeline.vocabulary import fold_in_place
 
 IDENTITY = Identity(period_end=date(2024, 12, 31), currency="CNY")
 CALENDAR = Calendar(Timeline(IDENTITY, IDENTITY.period_end))

@@ -3,7 +3,7 @@ from decimal import Decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from finnote_pipeline.normalization.numbers import read_number
+from finnote_pipeline.language.numbers import read_number
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300, database=None)
 FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from finnote_pipeline.model.document import Document, Identity, PageFlow
 from finnote_pipeline.model.page import Frame
 from finnote_pipeline.model.table import Cell, Context, Grid
-from finnote_pipeline.structure.tables import structure_tables
+from finnote_pipeline.tables.stitching.gathering import structure_tables
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 HEADINGS = ["项目", "期初余额", "本期增加", "本期减少", "期末余额"]

@@ -9,7 +9,7 @@ from drawn_reports import publish_drawn_reports
 
 from finnote_pipeline.questions.asking import Asker
 from finnote_pipeline.questions.terms import label_terms
-from finnote_pipeline.warehouse.reading import connect
+from finnote_pipeline.storage.warehouse.reading import connect
 
 REPORT = """公司代码：609902
 # 中国澄湖精密仪器股份有限公司

@@ -11,12 +11,17 @@ from homes import column, invoke, rows
 from msgspec.structs import replace
 
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.home import Home
+from finnote_pipeline.gate import applying
+from finnote_pipeline.pipeline.correcting import correct_facts
 from finnote_pipeline.pipeline.intake import register
 from finnote_pipeline.pipeline.report import StoredReport, find_report
-from finnote_pipeline.review.applying import apply_decisions
+from finnote_pipeline.storage.home import Home
 
 MISPRINT = "9,300.30"  # for 3,300.30
+
+
+def apply_decisions(extraction, stored):
+    return applying.apply_decisions(extraction, stored, correct_facts)
 
 
 def draw(folder, unit="元"):

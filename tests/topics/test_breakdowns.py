@@ -1,6 +1,6 @@
 from annual_reports import BALANCES, FLOWS, Topics, annual
 
-from finnote_pipeline import vocabulary
+from finnote_pipeline.language import vocabulary
 
 INVENTORY = "项目|账面余额|跌价准备|账面价值"
 

@@ -13,9 +13,9 @@ from typer.testing import CliRunner
 
 from finnote_pipeline import sql
 from finnote_pipeline.cli import app
-from finnote_pipeline.home import Home
 from finnote_pipeline.pipeline.intake import register
 from finnote_pipeline.pipeline.report import StoredReport
+from finnote_pipeline.storage.home import Home
 from finnote_pipeline.topics.definitions import topics
 
 END_2023, START_2024, END_2024 = date(2023, 12, 31), date(2024, 1, 1), date(2024, 12, 31)

@@ -3,7 +3,7 @@ from collections import Counter
 import pymupdf
 import pytest
 
-from finnote_pipeline.parsing.text_layer import read_text_layer
+from finnote_pipeline.pages.text_layer import read_text_layer
 from finnote_pipeline.training.generator import BENCHMARK_SEEDS, TRAINING_SEEDS, generate_page
 from finnote_pipeline.training.generator.pdf import draw_page
 

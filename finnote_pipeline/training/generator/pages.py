@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from finnote_pipeline.model.page import Page, Rule
 from finnote_pipeline.model.table import Grid
-from finnote_pipeline.parsing.drawings import join_segments
+from finnote_pipeline.pages.drawings import join_segments
 from finnote_pipeline.training.generator.content import make_content
 from finnote_pipeline.training.generator.distortion import jitter, skew
 from finnote_pipeline.training.generator.sheet import Owner, Run, Sheet, runs_to_spans

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from finnote_pipeline.model.page import Box, Rule, Span
 from finnote_pipeline.model.table import Grid
-from finnote_pipeline.parsing.glyphs import ASCENT, DESCENT, SPAN_GAP, WORD_GAP
+from finnote_pipeline.pages.glyphs import ASCENT, DESCENT, SPAN_GAP, WORD_GAP
 from finnote_pipeline.training.generator.faces import Face
 
 Role = Literal["header", "label", "note", "value"]

@@ -5,7 +5,7 @@ from itertools import accumulate, groupby
 from msgspec import Struct
 
 from finnote_pipeline.model.table import Cell, Grid
-from finnote_pipeline.parsing.glyphs import ASCENT
+from finnote_pipeline.pages.glyphs import ASCENT
 from finnote_pipeline.training.generator.content import CONTINUED, Column, Content, Row
 from finnote_pipeline.training.generator.faces import Face
 from finnote_pipeline.training.generator.ruling import rule_table

@@ -1,1 +1,0 @@
-"""Detection: find the grids on each page."""

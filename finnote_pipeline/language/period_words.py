@@ -1,0 +1,88 @@
+"""Read what a heading or a label says about time."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from finnote_pipeline.language.dates import DateMatch, find_dates
+from finnote_pipeline.language.numerals import small_number
+from finnote_pipeline.language.vocabulary import each_word, fold, named_words, words
+from finnote_pipeline.model.section import Edge
+
+Nature = Literal["flow", "stock"]
+_DIGIT = re.compile(r"[\d月年]")
+
+
+@dataclass(frozen=True)
+class TimeWords:
+    dates: tuple[DateMatch, ...] = ()
+    years: tuple[int, ...] = ()  # those that are not part of a date
+    is_range: bool = False  # the dates are a first and a last day
+    month_range: tuple[int, int] | None = None  # calendar months: 1-6月
+    quarter: int | None = None
+    half: int | None = None
+    months: int | None = None  # the length in "six months ended"
+    prior: bool = False
+    current: bool = False
+    to_date: bool = False
+    edge: Edge | None = None
+    mixed: bool = False  # "closing balance / this period": each row is one or the other
+    nature: Nature | None = None  # only where the words leave no doubt
+    rest: str = ""  # what is left without the words of time
+
+
+def _first(path: str, text: str) -> int | None:
+    return next((int(name) for name, pattern in named_words(path).items() if pattern.search(text)), None)
+
+
+@lru_cache(maxsize=1 << 15)
+def read_time(printed: str) -> TimeWords:
+    text = words("periods.aside").sub(" ", fold(printed))
+    dates: tuple[DateMatch, ...] = ()
+    years: list[int] = []
+    month_range = None
+    rest = text
+    if _DIGIT.search(text):
+        dates = tuple(find_dates(text))
+        for match in reversed(dates):
+            rest = f"{rest[: match.start]} {rest[match.end :]}"
+        if found := next((m for pattern in each_word("periods.month_range") if (m := pattern.search(rest))), None):
+            first, last = small_number(found[1]) or 0, small_number(found[2]) or 0
+            month_range = (first, last) if 1 <= first <= last <= 12 else None
+            rest = rest.replace(found[0], " ")
+        for pattern in each_word("periods.year"):
+            years += [year for match in pattern.finditer(rest) if (year := small_number(match[1]))]
+            rest = pattern.sub(" ", rest)
+    elif not words("periods.any").search(text):
+        return TimeWords(rest=text)
+    opening, closing = words("periods.opening").search(text), words("periods.closing").search(text)
+    flow, stock = words("periods.flow_heading").search(text), words("periods.stock_heading").search(text)
+    mixed = words("periods.either").search(text) is not None
+    to_date = words("periods.to_date").search(text) is not None
+    edge: Edge | None = None if to_date or mixed else "opening" if opening else "closing" if closing else None
+    return TimeWords(
+        dates,
+        tuple(years),
+        len(dates) == 2 and words("periods.until").fullmatch(text[dates[0].end : dates[1].start].strip()) is not None,
+        month_range,
+        _first("periods.quarter", text),
+        _first("periods.half", text),
+        _first("periods.months", text),
+        prior=words("periods.prior").search(text) is not None or bool(mixed and opening),
+        current=words("periods.current").search(text) is not None,
+        to_date=to_date,
+        edge=edge,
+        mixed=mixed,
+        nature=None if mixed else "flow" if flow or to_date or month_range else "stock" if stock else None,
+        rest=words("periods.filler").sub("", rest).strip(),
+    )
+
+
+@lru_cache(maxsize=1 << 15)
+def read_nature(printed: str) -> Nature | None:
+    """Whether a title names something that flows or that stands. The last word decides: 资产减值损失, 应付利息."""
+    text = words("periods.after_the_subject").sub("", fold(printed))
+    natures: tuple[Nature, Nature] = ("flow", "stock")
+    found = [(m.end(), len(m[0]), nature) for nature in natures for m in words(f"periods.{nature}").finditer(text)]
+    return max(found)[2] if found else None

@@ -1,0 +1,122 @@
+"""Read what a cell, a heading or a caption says about its unit."""
+
+import re
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+from finnote_pipeline.language.vocabulary import each_word, entry, fold, named_words, words
+
+Kind = Literal["money", "ratio", "shares", "per_share", "other"]
+PERCENT = -2
+_BRACKETED = re.compile(r"\(([^()]*)\)")
+
+
+class Unit(NamedTuple):
+    """Each part is None where the text does not say."""
+
+    kind: Kind | None = None
+    scale: int | None = None  # a power of ten
+    currency: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.kind is not None or self.scale is not None or self.currency is not None
+
+
+@cache
+def _unit_words() -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], str, str]]]:
+    """One pattern for any unit word, and each word's own with the table and key that it stands under."""
+    known = [
+        (pattern, table, key)
+        for table in ("scale", "currency", "kind", "neutral")
+        for key in entry(f"units.{table}")
+        for pattern in each_word(f"units.{table}.{key}")
+    ]
+    return re.compile("|".join(pattern.pattern for pattern, _, _ in known)), known
+
+
+@lru_cache(maxsize=1 << 12)
+def _scan(text: str) -> tuple[Unit, str]:
+    """The unit that a text's unit words make, and its other characters. The longest word wins: 人民币, not 人."""
+    any_word, known = _unit_words()
+    found: dict[str, list[str]] = {"scale": [], "currency": [], "kind": [], "neutral": []}
+    rest, at = "", 0
+    while first := any_word.search(text, at):
+        rest += text[at : first.start()]
+        at, table, key = max(
+            (m.end(), table, key) for word, table, key in known if (m := word.match(text, first.start()))
+        )
+        found[table].append(key)
+    rest += text[at:]
+    kinds = found["kind"]
+    scale = int(found["scale"][0]) if found["scale"] else None
+    currency = next(iter(found["currency"]), None)
+    kind: Kind | None = None
+    if "percent" in kinds or "permille" in kinds:
+        return Unit("ratio", PERCENT if "percent" in kinds else -3), rest
+    if "per_share" in kinds or (scale == -2 and "other" not in kinds):
+        kind = "per_share"
+    elif "other" in kinds:
+        kind = "other"
+    elif "shares" in kinds:
+        kind = "shares"
+    elif "money" in kinds or currency:
+        kind = "money"
+    # 元 alone says "ones", while a bare $ or 人民币 leaves the scale to the table.
+    if scale is None and (kind in ("shares", "other") or words("units.whole").search(text)):
+        scale = 0
+    return Unit(kind, scale, currency), rest
+
+
+@lru_cache(maxsize=1 << 12)
+def read_unit_words(text: str) -> Unit | None:
+    """The unit of a folded text that is nothing but unit words."""
+    if _unit_words()[0].match(text.lstrip(" (:/-")) is None:
+        return None
+    unit, rest = _scan(text)
+    return unit if unit and not any(character.isalnum() for character in rest) else None
+
+
+@lru_cache(maxsize=1 << 14)
+def read_declared_unit(printed: str) -> Unit:
+    """The unit that a caption, a running head or a corner cell declares for a whole table."""
+    text = fold(printed)
+    if not words("units.hint").search(text):
+        return Unit()
+    text = words("units.exception").sub(" ", text)
+    for match in words("units.declaration").finditer(text):
+        unit, _ = _scan(words("units.second_unit").sub("", match[0]))
+        if unit.scale is not None:
+            return unit
+    return _unit_in_label(text)
+
+
+@lru_cache(maxsize=1 << 15)
+def read_label_unit(printed: str) -> Unit:
+    """The unit printed in a column heading or a row label."""
+    text = fold(printed)
+    return _unit_in_label(words("units.exception").sub(" ", text)) if words("units.hint").search(text) else Unit()
+
+
+def _unit_in_label(text: str) -> Unit:
+    for inner in reversed(_BRACKETED.findall(text)):
+        if words("units.not_in_brackets").fullmatch(inner):  # a footnote mark, or part of a name
+            continue
+        if (unit := read_unit_words(inner)) and not (unit.kind == "money" and unit.scale is None):
+            return unit
+    if (unit := read_unit_words(text)) and not words("units.not_alone").fullmatch(text.strip()):
+        return unit
+    tail = words("units.tail").search(text.strip())
+    return (tail and read_unit_words(tail[0])) or Unit()
+
+
+@lru_cache(maxsize=1 << 15)
+def read_measure(printed: str, place: Literal["column", "row"]) -> str | None:
+    """What a heading measures, by its name alone: ratio, shares, per_share, other, foreign or money."""
+    text = words("units.aside").sub("", fold(printed)).strip(" :*")
+    return next((kind for kind, pattern in named_words(f"units.{place}").items() if pattern.search(text)), None)
+
+
+def read_currency_name(printed: str) -> str | None:
+    """The currency of a label such as 其中：美元."""
+    unit = read_unit_words(words("units.beside_currency").sub("", fold(printed)))
+    return unit.currency if unit else None

@@ -1,0 +1,98 @@
+"""What a column's heading or a row's label says of its unit, where its figures bear that out."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from finnote_pipeline.language.numbers import Number
+from finnote_pipeline.language.units import PERCENT, Kind, Unit, read_currency_name, read_label_unit, read_measure
+from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.meaning.statement_figures import Numbers
+from finnote_pipeline.model.section import Column, Row, Section
+
+LARGEST_RATE = 1000  # a label may speak of a rate or a dividend a share while its row holds amounts
+LARGEST_CHANGE = 1_000_000  # per cent
+_KINDS: dict[str | None, Kind] = {kind: kind for kind in ("money", "ratio", "shares", "per_share", "other")}
+
+
+class Axis(NamedTuple):
+    printed: Unit
+    named: Kind | None  # what its name measures
+    currency: str | None = None  # the currency that it is named for
+    foreign: bool = False  # a column of amounts in their original currency
+    has_bare_sign: bool = False  # headed £ or HK$, with no scale
+
+
+def _axis(printed: Unit, measure: str | None, currency: str | None, foreign: bool = False) -> Axis:
+    """A printed unit of money outranks a name, but for per-share amounts, which are money too."""
+    named = _KINDS.get(measure)
+    if printed.kind == "money" and (named != "per_share" or printed.scale):
+        named = None
+    return Axis(printed, named, currency, foreign)
+
+
+def column_axis(column: Column, section: Section, own: list[Number]) -> Axis:
+    printed = _heading_unit(column.path)
+    measures = [read_measure(text, "column") for text in reversed(column.path)]
+    measure = "per_share" if "per_share" in measures else next((m for m in measures if m and m != "count"), None)
+    if measure is None and "count" in measures:
+        measure = "other"
+    currency = next(filter(None, map(read_currency_name, column.path)), None)
+    if currency and not printed.scale and section.table.context.in_accounts and _names_exposure(section):
+        printed = Unit()  # a column called 美元 holds what is owed in dollars, in the table's own unit
+    if not printed and _is_percent_at_both_ends(own):
+        printed = Unit("ratio", PERCENT)
+    plain = [number.size for number in own if not number.unit]
+    if measure in ("ratio", "per_share") and not printed.kind and max(plain, default=0) > LARGEST_CHANGE:
+        measure = None
+    elif measure == "ratio" and not printed and len(plain) == len(own) and max(plain, default=0) == 1:
+        printed = Unit("ratio", 0)  # shares of a total of 1
+    axis = _axis(printed, measure, currency, "foreign" in measures and measure in ("foreign", "money"))
+    bare = printed.scale is None and any(words("units.bare_sign").search(fold(text)) for text in column.path)
+    return axis._replace(has_bare_sign=bare)
+
+
+def _heading_unit(path: tuple[str, ...]) -> Unit:
+    """The lowest heading's, unless one above says that the column is not money: "Shares" over "(In millions)"."""
+    units = [unit for text in (*reversed(path), " ".join(path[-2:])) if (unit := read_label_unit(text))]
+    if not units:
+        return Unit()
+    kind = units[0].kind or next((unit.kind for unit in units if unit.kind), None)
+    if kind in ("ratio", "other", "per_share"):
+        return next(unit for unit in units if unit.kind == kind)
+    scale = next((unit.scale for unit in units if unit.scale is not None and unit.kind in (kind, None)), None)
+    return Unit(kind, scale, next((unit.currency for unit in units if unit.currency), None))
+
+
+def _is_percent_at_both_ends(own: list[Number]) -> bool:
+    """US tables print % on a column's first and last rows only."""
+    marked = len(own) > 2 and own[0].unit.kind == own[-1].unit.kind == "ratio"
+    return marked and all(number.unit.kind in (None, "ratio") and number.size <= 100 for number in own)
+
+
+def _names_exposure(section: Section) -> bool:
+    headings = {text for column in section.columns for text in column.path}
+    several = len(set(filter(None, map(read_currency_name, headings)))) > 1
+    return several or any(words("units.other_currencies").search(fold(text)) for text in headings)
+
+
+def row_axis(row: Row, headings: set[str], own: list[Number]) -> Axis:
+    """`headings` are the labels of the rows without figures, which speak for the rows under them."""
+    texts = [text for text in reversed(row.path) if text in row.labels or text in headings]
+    currency = next(filter(None, map(read_currency_name, reversed(row.path))), None)
+    printed = next((unit for text in texts if not read_currency_name(text) and (unit := read_label_unit(text))), Unit())
+    measure = next((found for text in texts if (found := read_measure(text, "row"))), None)
+    if printed.kind == "money" and printed.scale is None:
+        printed = Unit()  # "hedges in USD" are still stated in the table's currency
+    if measure in ("ratio", "per_share") and any(n.size >= LARGEST_RATE and n.unit.kind != "ratio" for n in own):
+        measure = None
+    return _axis(printed, measure, currency)
+
+
+def odd_rows(numbers: Numbers) -> set[int]:
+    """Rows of small decimals among whole thousands or millions: rates and prices that no word marks."""
+    plain = {key: number for key, number in numbers.items() if number.value and number.unit.kind in (None, "money")}
+    small = {key for key, number in plain.items() if number.places > 1 and number.size < LARGEST_RATE}
+    whole = Counter(column for (_, column), n in plain.items() if not n.places and n.size >= LARGEST_RATE)
+    rivals = Counter(column for _, column in small)
+    outnumbered = {row for row, column in small if whole[column] > rivals[column]}
+    return outnumbered - {row for row, _ in plain.keys() - small}

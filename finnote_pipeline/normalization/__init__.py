@@ -1,1 +1,0 @@
-"""Normalization: from printed cells to facts with exact values and units."""

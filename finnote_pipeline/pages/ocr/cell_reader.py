@@ -1,0 +1,147 @@
+"""Read single cells of a table from a sharper picture than the first reading had."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import pymupdf
+from msgspec.structs import astuple, replace
+
+from finnote_pipeline.model.page import Box, Frame, Span, union
+from finnote_pipeline.model.table import Cell
+from finnote_pipeline.pages.lines import spans_to_lines
+from finnote_pipeline.pages.ocr import cache
+from finnote_pipeline.pages.ocr.cleaning import clean
+from finnote_pipeline.pages.ocr.figures import is_figures, mend_separators
+from finnote_pipeline.pages.ocr.opencv import PixelBox
+from finnote_pipeline.pages.ocr.picture import Picture, render
+from finnote_pipeline.pages.ocr.sheet import Lens, Sheet, picture_to_sheet
+from finnote_pipeline.pages.ocr.spans import phrases_to_spans, read_phrase
+from finnote_pipeline.pages.ocr.straightening import warped
+
+Place = tuple[int, int]  # row and column
+
+SHARPER_DPI = 300
+LENSES = Lens(fill=0.74, stretch=1.1), Lens(fill=0.66, stretch=1.25, blur=1.6), Lens(fill=0.52, stretch=1.1, blur=0.8)
+MARGIN = 14.0  # points around the table, so that its outer rules are whole
+CONTEXT = 1.5  # heights of a glyph to either side of an amount in a sentence
+
+
+class CellReading(NamedTuple):
+    text: str
+    confidence: float
+
+
+def noted(cell: Cell, note: str, text: str | None = None) -> Cell:
+    """The cell with a record of how it was read, and with new text if it is given."""
+    return replace(cell, text=text or cell.text, evidence="; ".join(filter(None, [cell.evidence, note])))
+
+
+class CellReader:
+    def __init__(self, document: pymupdf.Document, cells: list[Cell], frames: dict[int, Frame], ocr_cache: Path | None):
+        by_page = defaultdict(list)
+        for cell in cells:
+            if cell.confidence < 1:
+                by_page[cell.page].append(cell)
+        self._parts = {page: _Part(document[page - 1], part, frames[page], ocr_cache) for page, part in by_page.items()}
+
+    def read(self, cells: list[Cell], settles: Callable[[Cell, CellReading], bool]) -> dict[Place, list[CellReading]]:
+        """Each cell through one lens, and through the others too unless that reading settles it."""
+        readings = {}
+        for cell in cells:
+            part = self._parts[cell.page]
+            first = part.read(cell, LENSES[0])
+            others = [] if settles(cell, first) else [part.read(cell, lens) for lens in LENSES[1:]]
+            readings[cell.row, cell.column] = [first, *others]
+        for page in {cell.page for cell in cells}:
+            self._parts[page].save()
+        return readings
+
+
+class _Part:
+    """The part of a table that is on one page. It is rendered, and taken apart, only once that is needed."""
+
+    def __init__(self, page: pymupdf.Page, cells: list[Cell], frame: Frame, ocr_cache: Path | None):
+        self._page, self._cells, self._ocr_cache = page, cells, ocr_cache
+        self._to_reading = ~pymupdf.Matrix(*astuple(frame))
+        self._has_news = False
+
+    def read(self, cell: Cell, lens: Lens) -> CellReading:
+        key = repr((cell.box, lens))
+        if key not in self._known:
+            self._known[key], self._has_news = self._read(cell, lens), True
+        return self._known[key]
+
+    def save(self) -> None:
+        if self._has_news:
+            cache.save(self._entry, self._known)
+
+    @cached_property
+    def _picture(self) -> Picture:
+        area = pymupdf.Rect(union(cell.box for cell in self._cells)) + (-MARGIN, -MARGIN, MARGIN, MARGIN)
+        return render(self._page, tuple(area), SHARPER_DPI)
+
+    @cached_property
+    def _entry(self) -> Path | None:
+        return cache.entry_for(self._ocr_cache, self._picture, tuple(self._to_reading))
+
+    @cached_property
+    def _known(self) -> dict[str, CellReading]:
+        return cache.load(self._entry, dict[str, CellReading]) or {}
+
+    @cached_property
+    def _sheet(self) -> Sheet:
+        picture = clean(self._picture)
+        height, width = picture.pixels.shape
+        move = picture.to_viewer * self._to_reading * pymupdf.Matrix(picture.scale, picture.scale)
+        bounds = (pymupdf.Rect(0, 0, width, height) * move).irect
+        move *= pymupdf.Matrix(1, 0, 0, 1, -bounds.x0, -bounds.y0)
+        return picture_to_sheet(warped(picture, move, (bounds.width, bounds.height)))
+
+    def _read(self, cell: Cell, lens: Lens) -> CellReading:
+        sheet = self._sheet
+        box = _unturned(cell.box, ~sheet.picture.to_viewer)
+        readings = {phrase: read_phrase(sheet, phrase, lens) for phrase in _phrases_in(sheet, box)}
+        spans = phrases_to_spans(sheet, readings, "".join(cell.text for cell in self._cells))
+        left, right = box[0] / sheet.picture.scale, box[2] / sheet.picture.scale
+        spans = [inside for span in spans if (inside := _between(span, left, right)) and inside.text not in "$S"]
+        mend_separators(spans, [cell.text for cell in self._cells])
+        text = "\n".join(" ".join(span.text for span in line) for line in spans_to_lines(spans))
+        return CellReading(cell.text[:1] + text if cell.text[:1] == "$" != text[:1] else text, _confidence(spans))
+
+
+def _confidence(spans: list[Span]) -> float:
+    """That of the least sure part of an amount, and the mean over the characters of a label."""
+    text = "".join(span.text for span in spans)
+    if not text or is_figures(text):
+        return min((span.confidence for span in spans), default=0.0)
+    return sum(span.confidence * len(span.text) for span in spans) / len(text)
+
+
+def _unturned(box: Box, to_sheet: pymupdf.Matrix) -> Box:
+    """The level box whose skewed image has these bounds. Mapping the bounds back would grow them a second time."""
+    centre = pymupdf.Point((box[0] + box[2]) / 2, (box[1] + box[3]) / 2) * to_sheet
+    a, b, c, d = map(abs, tuple(~to_sheet)[:4])
+    across, down, determinant = (box[2] - box[0]) / 2, (box[3] - box[1]) / 2, a * d - b * c
+    width, height = abs((across * d - down * c) / determinant), abs((down * a - across * b) / determinant)
+    return centre.x - width, centre.y - height, centre.x + width, centre.y + height
+
+
+def _phrases_in(sheet: Sheet, box: Box) -> list[PixelBox]:
+    reach = CONTEXT * sheet.glyph
+    return [
+        (max(x0, int(box[0] - reach)), y0, min(x1, int(box[2] + reach)), y1)
+        for x0, y0, x1, y1 in sheet.phrases
+        if box[1] < (y0 + y1) / 2 < box[3] and min(x1, box[2]) - max(x0, box[0]) > min(x1 - x0, sheet.glyph) / 4
+    ]
+
+
+def _between(span: Span, left: float, right: float) -> Span | None:
+    inside = [
+        index
+        for index, character in enumerate(span.text)
+        if character != " " and left < (span.edges[index] + span.edges[index + 1]) / 2 < right
+    ]
+    return span.slice(inside[0], inside[-1] + 1) if inside else None

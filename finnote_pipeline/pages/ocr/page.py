@@ -1,0 +1,169 @@
+"""Read the picture of a page into the page model."""
+
+import re
+from bisect import bisect
+from statistics import median
+
+import numpy as np
+
+from finnote_pipeline.language.vocabulary import CJK, fold, words
+from finnote_pipeline.model.page import Page, Rule, Span
+from finnote_pipeline.pages.glyphs import ASCENT, DESCENT
+from finnote_pipeline.pages.lines import spans_to_lines
+from finnote_pipeline.pages.ocr.cleaning import clean
+from finnote_pipeline.pages.ocr.figures import mend_separators
+from finnote_pipeline.pages.ocr.foreign_layer import borrow_readings
+from finnote_pipeline.pages.ocr.phrases import is_dash
+from finnote_pipeline.pages.ocr.picture import Letter, Picture
+from finnote_pipeline.pages.ocr.sheet import Lens, Sheet, picture_to_sheet
+from finnote_pipeline.pages.ocr.spans import phrases_to_spans, read_phrase
+from finnote_pipeline.pages.ocr.straightening import level, turned
+
+FIRST_LENS = Lens(fill=0.66, blur=0.7)
+LATIN_LENS = Lens(fill=0.68, stretch=1.25, blur=0.5)  # narrow letters need room, or the recognizer drops them
+SAMPLE = 6  # runs of print that are read to tell which way up a page is, or whether a picture is a table
+MIN_AMOUNTS = 3
+SURELY_UPRIGHT = 0.96
+UNSURE, UNSURE_SHARE = 0.9, 0.22  # a scan is poor if this share of its words and amounts is read less surely than this
+POOR_SCAN = 0.8  # the most confidence that anything on a poor scan gets
+SAME_SIZE = 0.14  # sizes judged from ink are this uncertain
+NUMBERING_GAP = 1.3  # ems
+ACCENT = 0.9  # ems above a word; the line before is farther
+EDGE = 0.05  # of the paper's width
+SCRAP = 2  # characters
+
+_NUMBERING = re.compile(r"^[(（]\w{1,2}[)）]$")
+_FLAT_NUMERAL = re.compile(r"\W*[一二三四五六七八九十]+\W*")
+
+
+def read_picture(picture: Picture, foreign: list[Letter], only_table: bool) -> Page:
+    """A page with no number yet. `foreign` is another program's reading of it, which is used if it proves good."""
+    sheet = _upright(level(clean(picture)))
+    height, width = sheet.ink.shape
+    scale = sheet.picture.scale
+    spans = [] if only_table and not _has_amounts(sheet) else _read_phrases(sheet, foreign)
+    spans = spans if only_table else _without_tab(spans, width / scale)
+    _settle_sizes(spans)
+    _distrust_if_poor(spans)
+    verticals = [_in_points(rule, scale) for rule in sheet.verticals]
+    lines = [_with_numbering_joined(line, verticals) for line in spans_to_lines(_without_stray_dashes(spans))]
+    mend_separators(spans)
+    return Page(
+        0,
+        width / scale,
+        height / scale,
+        [span for line in lines for span in line],
+        [_in_points(rule, scale) for rule in sheet.horizontals],
+        verticals,
+        frame=sheet.picture.frame,
+        origin="ocr",
+    )
+
+
+def _read_phrases(sheet: Sheet, foreign: list[Letter]) -> list[Span]:
+    is_chinese = any(CJK.search(sheet.read(box, FIRST_LENS).text) for box in sorted(sheet.sample(5 * SAMPLE))[:SAMPLE])
+    lens = FIRST_LENS if is_chinese else LATIN_LENS
+    borrowed = borrow_readings(sheet, foreign, lens)
+    return phrases_to_spans(sheet, {box: borrowed.get(box) or read_phrase(sheet, box, lens) for box in sheet.phrases})
+
+
+def _has_amounts(sheet: Sheet) -> bool:
+    """Whether figures stand in a column to the right of other print, which in a chart or a diagram they do not."""
+    boxes = np.array([box for box in sheet.phrases if not is_dash(box, sheet.glyph)]).reshape(-1, 4)
+    left, _, right, bottom = boxes.T
+    slack = sheet.glyph / 2
+    labelled = ((abs(bottom[:, None] - bottom) < 2 * slack) & (right < left[:, None])).any(axis=1)
+    aligned = (abs(right[:, None] - right) < slack) | (abs((left + right)[:, None] - left - right) < slack)
+    column = boxes[labelled & ((aligned & labelled).sum(axis=1) >= MIN_AMOUNTS)].tolist()
+    if 3 * len(column) < len(boxes):
+        return False
+    texts = [sheet.read(tuple(box), FIRST_LENS).text for box in column[:: max(1, len(column) // SAMPLE)]]
+    return sum(2 * sum(map(str.isdigit, text)) > max(len(text), 2) and "%" not in text for text in texts) > 1
+
+
+def _without_stray_dashes(spans: list[Span]) -> list[Span]:
+    """A dash counts in a row of print, or over a wrapped number as its minus. Elsewhere it is dirt or an umlaut."""
+    print_ = [span for span in spans if span.text != "-"]
+
+    def belongs(dash: Span) -> bool:
+        return any(
+            abs(span.y1 - dash.y1) < 0.8 * dash.size
+            or (0 < span.y1 - dash.y1 < 2 * dash.size and span.x0 - dash.size < dash.x0 < span.x1 + dash.size)
+            for span in print_
+        )
+
+    def is_accent(dash: Span) -> bool:
+        return any(
+            0 < span.y1 - dash.y1 < ACCENT * span.size and span.x0 < (dash.x0 + dash.x1) / 2 < span.x1
+            for span in print_
+            if span.text[0].isalpha()
+        )
+
+    return print_ + [span for span in spans if span.text == "-" and belongs(span) and not is_accent(span)]
+
+
+def _without_tab(spans: list[Span], width: float) -> list[Span]:
+    """A section's name printed sideways at the paper's edge comes out as stray characters beside a table's rows."""
+    long = [span for span in spans if len(span.text) > SCRAP]
+    left = min([EDGE * width, *(span.x0 - span.size for span in long)])
+    right = max([(1 - EDGE) * width, *(span.x1 + span.size for span in long)])
+    return [span for span in spans if span.x1 > left and span.x0 < right]
+
+
+def _upright(picture: Picture) -> Sheet:
+    sheet = picture_to_sheet(picture)
+    score = _legibility(sheet)
+    if score > SURELY_UPRIGHT:
+        return sheet
+    other = picture_to_sheet(turned(picture, 180))
+    return other if _legibility(other) > score else sheet
+
+
+def _legibility(sheet: Sheet) -> float:
+    scores = [sheet.read(box, FIRST_LENS).score for box in sheet.sample(SAMPLE)]
+    return sum(scores) / len(scores) if scores else 0.0
+
+
+def _distrust_if_poor(spans: list[Span]) -> None:
+    """Where much is read unsurely, what is read surely is often wrong too."""
+    unsure = [span.confidence < UNSURE for span in spans if len(span.text) > 3]
+    if sum(unsure) > max(3, UNSURE_SHARE * len(unsure)):
+        for span in spans:
+            span.confidence = min(span.confidence, POOR_SCAN)
+
+
+def _settle_sizes(spans: list[Span]) -> None:
+    """Give spans of nearly one size the same size, as their type has."""
+    sizes = sorted(span.size for span in spans for _ in span.text)
+    usual = median(sizes) if sizes else 0.0
+    for span in spans:
+        near = sizes[bisect(sizes, span.size * (1 - SAME_SIZE)) : bisect(sizes, span.size * (1 + SAME_SIZE))]
+        baseline = span.y1 - DESCENT * span.size
+        if span.size < usual and _FLAT_NUMERAL.fullmatch(span.text):
+            baseline, near = baseline + (usual - span.size) / 3, [usual]
+        span.size = round(median(near), 1)
+        span.y0, span.y1 = baseline - ASCENT * span.size, baseline + DESCENT * span.size
+
+
+def _with_numbering_joined(line: list[Span], verticals: list[Rule]) -> list[Span]:
+    """The full-width bracket of （1） or （续） leaves a gap in the print that the text does not have."""
+    spans = line[:1]
+    for span in line[1:]:
+        last = spans[-1]
+        is_close = span.x0 - last.x1 < NUMBERING_GAP * span.size
+        is_numbered = _NUMBERING.search(last.text) and CJK.match(span.text)
+        is_continued = CJK.match(last.text[-1]) and words("layout.continued").fullmatch(fold(span.text))
+        is_ruled = any(
+            last.x1 <= rule.at <= span.x0 and rule.start < span.y1 and span.y0 < rule.end for rule in verticals
+        )
+        if is_close and not is_ruled and (is_numbered or is_continued):
+            last.text, last.edges, last.x1 = last.text + span.text, last.edges[:-1] + span.edges, span.x1
+            last.y0, last.y1, last.size = span.y0, span.y1, span.size
+            last.confidence = (last.confidence + span.confidence) / 2
+        else:
+            spans.append(span)
+    return spans
+
+
+def _in_points(rule: Rule, scale: float) -> Rule:
+    return Rule(rule.at / scale, rule.start / scale, rule.end / scale)

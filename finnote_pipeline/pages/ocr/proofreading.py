@@ -1,0 +1,165 @@
+"""Choose among the characters that the recognizer thought possible, and mark the print that it passed over."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from functools import cache
+
+import numpy as np
+import opencc
+
+from finnote_pipeline.language import vocabulary
+from finnote_pipeline.language.vocabulary import CJK, fold_in_place
+from finnote_pipeline.model.page import Span
+from finnote_pipeline.pages.ocr.font_audit import is_common
+from finnote_pipeline.pages.ocr.opencv import PixelBox
+from finnote_pipeline.pages.ocr.recognizer import Guess, Pixels, Reading, alphabet
+
+UNREAD = "\ufffd"
+SURE = 0.97  # a character read this surely is never overruled
+UNSURE = 0.4
+MENDED = 0.9  # the score of a character that a known word settled
+TRADITIONAL_SHARE = 0.08
+NARROW = 0.55  # ems, for all but full-width characters
+ROOM = 0.62  # ems of unexplained print that make a character
+
+_NEARLY_FIGURES = re.compile(r"[-(]?(?:[\d,.]|[$SsBZzG§!\[\]{}](?=[\d,.]|$)){5,}\)?")
+
+
+def as_figures(reading: Reading) -> Reading:
+    """Within an amount, a $ or an S gives way to the digit that the recognizer thought next likeliest."""
+    text = reading.text
+    if not _NEARLY_FIGURES.fullmatch(text) or sum(map(str.isdigit, text)) < 0.55 * len(text):
+        return reading
+    first = re.search(r"\d", text)
+    guesses = list(reading.guesses)
+    for index, guess in enumerate(guesses):
+        digit = next(filter(str.isdigit, guess.rivals), None)
+        if digit and first and index > first.start() and guess.character not in "0123456789,.)":
+            guesses[index] = Guess(digit, guess.centre, 1 - guess.score if guess.score > 0.5 else guess.score)
+    return Reading(guesses)
+
+
+def with_unread_marked(reading: Reading, ink: Pixels, box: PixelBox) -> Reading:
+    """The recognizer says nothing of a character that it lacks, and now and then drops the end of an amount."""
+    x0, y0, x1, y1 = box
+    em = (y1 - y0) * (1.02 if CJK.search(reading.text) else 1.3)
+    guesses, reached = [], float(x0)
+    for guess in [*reading.guesses, None]:
+        if guess and guess.character.isspace():
+            guesses.append(guess)
+            continue
+        half = 0.0 if guess is None else em * (NARROW if guess.character.isascii() else 1) / 2
+        start = guess.centre - half if guess else x1
+        count = int((start - reached) / em + 1 - ROOM)
+        for index in range(count):
+            centre = reached + (index + 0.5) * (start - reached) / count
+            slot = ink[y0:y1, int(centre - 0.4 * em) : int(centre + 0.4 * em)]
+            if slot.size and slot.any(axis=0).mean() > 0.7 and slot.any(axis=1).mean() > 0.7:
+                guesses.append(Guess(UNREAD, centre, 0.0))
+        if guess:
+            guesses.append(guess)
+            reached = guess.centre + half
+    return Reading(guesses)
+
+
+def is_traditional(text: str) -> bool:
+    characters = "".join(CJK.findall(text))
+    changed = sum(one != other for one, other in zip(characters, fold_in_place(characters), strict=True))
+    return changed > TRADITIONAL_SHARE * len(characters)
+
+
+def with_known_words(reading: Reading, traditional: bool) -> Reading:
+    """Doubtful and unread Chinese characters, settled where one known word fits better than any other."""
+    if not CJK.search(reading.text):
+        return _without_lookalikes(reading.guesses)
+    folded = fold_in_place(reading.text)
+    index_of = _words_by_character(traditional)
+    placed = {
+        (at - offset, word) for at, character in enumerate(folded) for word, offset in index_of.get(character, ())
+    }
+    fitting = [
+        (set(range(start, start + len(word))), start, word)
+        for start, word in placed
+        if 0 <= start <= len(folded) - len(word)
+        and _fits(word, reading.guesses[start : start + len(word)], traditional)
+    ]
+    whole = [places for places, start, word in fitting if folded.startswith(fold_in_place(word), start)]
+    fits: dict[int, dict[str, float]] = defaultdict(dict)  # for each place, the strongest word behind each character
+    for places, start, word in fitting:
+        # A word that borrows from a neighbour which is already whole has less to say.
+        borrows = places not in whole and any(places & other and other - places for other in whole)
+        for at, character in enumerate(word, start):
+            fits[at][character] = max(len(word) - borrows / 2, fits[at].get(character, 0))
+    return _without_lookalikes([_settled(guess, fits[index]) for index, guess in enumerate(reading.guesses)])
+
+
+def _without_lookalikes(guesses: list[Guess]) -> Reading:
+    text = Reading(guesses).text
+    for misread, printed in vocabulary.entry("ocr.lookalikes").items():
+        text = text.replace(misread, printed) if len(misread) == len(printed) else text
+    return Reading([guess._replace(character=character) for guess, character in zip(guesses, text, strict=True)])
+
+
+def _fits(word: str, guesses: list[Guess], traditional: bool) -> bool:
+    others = [
+        (wanted, guess)
+        for wanted, guess in zip(word, guesses, strict=True)
+        if fold_in_place(wanted) != fold_in_place(guess.character)
+    ]
+    # The recognizer cannot name a character that it lacks, so more of the word has to speak for one.
+    doubt = SURE if len(word) - len(others) > 1 else UNSURE
+    return 2 * len(others) <= len(word) and all(
+        (wanted in guess.rivals and guess.score < SURE)
+        or (traditional and wanted not in _known() and guess.score < doubt and guess.character.isalpha())
+        or (traditional and wanted not in _known() and guess.character == UNREAD)
+        for wanted, guess in others
+    )
+
+
+def _settled(guess: Guess, fits: dict[str, float]) -> Guess:
+    best = [character for character, length in fits.items() if length == max(fits.values())]
+    if len(best) != 1:
+        return guess
+    is_variant = fold_in_place(guess.character) == fold_in_place(best[0]) != guess.character and is_common(
+        guess.character
+    )
+    return guess._replace(character=guess.character if is_variant else best[0], score=max(guess.score, MENDED))
+
+
+def respelt(span: Span) -> Span:
+    """Known words with the doubled letters and accents that the recognizer drops. "Milions" must still be a scale."""
+    for found in reversed(list(re.finditer(r"[^\W\d_\u3400-\u9fff]{5,}", span.text))):
+        word = _spellings().get(_skeleton(found[0]))
+        if word and word != found[0].lower():
+            word = word.upper() if found[0].isupper() else word.capitalize() if found[0][0].isupper() else word
+            start, stop = found.span()
+            span.edges[start : stop + 1] = np.linspace(span.edges[start], span.edges[stop], len(word) + 1).tolist()
+            span.text = span.text[:start] + word + span.text[stop:]
+    return span
+
+
+def _skeleton(word: str) -> str:
+    plain = unicodedata.normalize("NFKD", word.lower().replace("ß", "b")).encode("ascii", "ignore").decode()
+    return re.sub(r"(.)\1+", r"\1", plain.replace("l", "i").replace("rn", "m"))
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    return {_skeleton(word): word for word in vocabulary.entry("ocr.spellings")}
+
+
+@cache
+def _known() -> frozenset[str]:
+    return frozenset(alphabet())
+
+
+@cache
+def _words_by_character(traditional: bool) -> dict[str, list[tuple[str, int]]]:
+    """For each Simplified character, the words in the page's script that hold it, and where."""
+    convert = opencc.OpenCC("s2t").convert if traditional else str
+    index = defaultdict(list)
+    for word in map(convert, vocabulary.entry("ocr.words")):
+        for offset, character in enumerate(fold_in_place(word)):
+            index[character].append((word, offset))
+    return index

@@ -1,0 +1,138 @@
+"""Decide, page by page, what has to be read from pixels."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pymupdf
+
+from finnote_pipeline.model.page import Box, Page, union
+
+MAX_IMAGE_PIXELS = 150_000_000
+MIN_IMAGE_PIXELS = 50_000
+STRAY_CHARACTERS = 120  # a running head, a page number or a filing stamp
+CHARACTERS_BESIDE_SCAN = 300
+LARGE, MOST = 0.25, 0.45  # shares of the page
+OUTLINED_SEGMENTS = 3000  # this many pieces of path and no text is lettering that was turned into curves
+MIN_WIDTH, MIN_HEIGHT = 0.35, 0.04  # of the page
+TOUCHING = 2.0  # points between the strips of one image
+
+
+@dataclass(frozen=True)
+class Scan:
+    """A part of a page to be read by OCR."""
+
+    page: int
+    area: Box  # as a viewer shows the page
+    is_pasted: bool = False  # it stands among the page's own text, and is only wanted if it is a table
+    is_cover: bool = False  # only wanted if the report has no text to say whose it is
+    covers_text: bool = False  # the page's text lies hidden under it, and is another program's OCR
+
+
+class AbsurdImageError(Exception):
+    """Decoding the page's image would exhaust the memory."""
+
+
+class Router:
+    """Routes the pages of one report, and remembers the decorations that they share."""
+
+    def __init__(self) -> None:
+        self._decorations: set[int] = set()
+
+    def scans(self, page: pymupdf.Page, text: list[Page], paths: list[dict[str, Any]]) -> list[Scan]:
+        characters = sum(len(span.text) for direction in text for span in direction.spans)
+        images = {xref: width * height for xref, _, width, height, *_ in page.get_images()}
+        unknown = sum(pixels for xref, pixels in images.items() if xref not in self._decorations)
+        if characters > STRAY_CHARACTERS and unknown < MIN_IMAGE_PIXELS:
+            return []
+        painted = page.get_bboxlog()
+        boxes = [box for kind, box in painted if kind in ("fill-image", "fill-imgmask")]
+        if covers_text := _hides_its_text(page, painted):
+            text, characters = [], 0
+        areas = _image_areas(page, boxes, text)
+        if characters <= STRAY_CHARACTERS and sum(len(path["items"]) for path in paths) > OUTLINED_SEGMENTS:
+            areas = [tuple(page.rect)]
+        if not areas and len(boxes) >= len(images):  # pages may list images that only other pages show
+            self._decorations.update(images)
+        if areas:
+            _refuse_absurd_images(page)
+        return [replace(scan, covers_text=covers_text) for scan in _worth_reading(page, areas, text, characters)]
+
+
+def _refuse_absurd_images(page: pymupdf.Page) -> None:
+    for _, _, width, height, *_ in page.get_images():
+        if width * height > MAX_IMAGE_PIXELS:
+            limit = MAX_IMAGE_PIXELS // 1_000_000
+            raise AbsurdImageError(f"an image of {width} by {height} pixels, over the limit of {limit} megapixels")
+
+
+def _hides_its_text(page: pymupdf.Page, painted: list[tuple[str, Box]]) -> bool:
+    """Some OCR programs print their text and then cover it with the scan."""
+    last_text = max((index for index, (kind, _) in enumerate(painted) if kind == "fill-text"), default=len(painted))
+    return any(
+        kind == "fill-image" and pymupdf.Rect(box).get_area() > 0.9 * page.rect.get_area()
+        for kind, box in painted[last_text:]
+    ) and not any(mask for _, mask, *_ in page.get_images())
+
+
+def _image_areas(page: pymupdf.Page, boxes: list[Box], text: list[Page]) -> list[Box]:
+    """The large images that are not a ground for the page's text, with their strips and layers joined."""
+    bounds = page.rect
+    areas: list[Box] = []
+    for box in sorted(boxes, key=lambda box: box[1]):
+        shown = tuple((pymupdf.Rect(box) * page.rotation_matrix) & bounds) if box[2] - box[0] > TOUCHING else None
+        if shown and not _is_ground(shown, text):
+            touching = [area for area in areas if _touch(area, shown)]
+            areas = [area for area in areas if area not in touching] + [union([shown, *touching])]
+    return [
+        area
+        for area in areas
+        if area[2] - area[0] > MIN_WIDTH * min(bounds.width, bounds.height)
+        and area[3] - area[1] > MIN_HEIGHT * bounds.height
+        and not _is_ground(area, text)
+    ]
+
+
+def _touch(one: Box, other: Box) -> bool:
+    return max(one[0] - other[2], other[0] - one[2], one[1] - other[3], other[1] - one[3]) < TOUCHING
+
+
+def _is_ground(area: Box, text: list[Page]) -> bool:
+    if (area[2] - area[0]) * (area[3] - area[1]) < 100 * STRAY_CHARACTERS:  # too small to hold that much
+        return False
+    characters = 0
+    for direction in text:
+        for span in direction.spans:
+            x0, y0, x1, y1 = direction.frame.map(span.box)
+            if area[0] < (x0 + x1) / 2 < area[2] and area[1] < (y0 + y1) / 2 < area[3]:
+                characters += len(span.text)
+                if characters > STRAY_CHARACTERS:
+                    return True
+    return False
+
+
+def _worth_reading(page: pymupdf.Page, areas: list[Box], text: list[Page], characters: int) -> list[Scan]:
+    if not areas:
+        return []
+    from finnote_pipeline.pages.ocr.picture import thumbnail
+    from finnote_pipeline.pages.ocr.screening import screen
+
+    contents = {area: screen(thumbnail(page, area, text)) for area in areas}
+    shares = {area: pymupdf.Rect(area).get_area() / page.rect.get_area() for area in areas}
+    wanted = [
+        area for area in areas if contents[area] == "table" or contents[area] != "picture" and shares[area] > LARGE
+    ]
+    share = sum(shares[area] for area in wanted)
+    if wanted and characters <= (CHARACTERS_BESIDE_SCAN if share > MOST else STRAY_CHARACTERS):
+        is_outer = page.number in (0, page.parent.page_count - 1)
+        return [
+            Scan(
+                page.number + 1,
+                tuple(page.rect),
+                is_cover=is_outer and all(contents[area] == "title" for area in wanted),
+            )
+        ]
+    return [
+        Scan(page.number + 1, area, is_pasted=True)
+        for area in wanted
+        if contents[area] == "table" or shares[area] > MOST
+    ]

@@ -1,0 +1,139 @@
+"""From runs of print on a sheet to spans of text."""
+
+import re
+from collections import defaultdict
+from functools import partial
+
+import numpy as np
+
+from finnote_pipeline.language.vocabulary import CJK
+from finnote_pipeline.model.page import Span
+from finnote_pipeline.pages.glyphs import ASCENT, DESCENT
+from finnote_pipeline.pages.ocr.figures import is_figures
+from finnote_pipeline.pages.ocr.opencv import PixelBox
+from finnote_pipeline.pages.ocr.phrases import count_bars, inked_columns, is_dash
+from finnote_pipeline.pages.ocr.proofreading import (
+    UNREAD,
+    as_figures,
+    is_traditional,
+    respelt,
+    with_known_words,
+    with_unread_marked,
+)
+from finnote_pipeline.pages.ocr.recognizer import Guess, Reading
+from finnote_pipeline.pages.ocr.sheet import Lens, Sheet
+from finnote_pipeline.pages.ocr.spelling import spell
+
+LONE_LENSES = Lens(fill=0.9, stretch=1.4), Lens(fill=0.42)  # a character by itself is easily taken for nothing
+WIDE_LENSES = Lens(fill=0.72, stretch=1.35), Lens(fill=0.55, stretch=1.6, blur=0.8)
+LONE_WIDTH = 2.5  # heights of a glyph
+LEGIBLE = 0.5  # a mean score below this is a seal, a signature or dirt
+SURE_MARK = 0.9
+LONE_SIGNS = frozenset("-/$¥￥£%")
+MAX_CONFIDENCE = 0.9999
+SIGN_SCORE = 0.99
+BOLD = 1.3
+RAISED = 0.62  # of the line, from its top: where a superscript ends
+TALL = 0.6  # of the line, for a mark that is a digit and not a separator
+
+_OPEN_ONE = re.compile("[(（][-－—]?")
+
+
+def read_phrase(sheet: Sheet, box: PixelBox, lens: Lens) -> Reading:
+    """What is printed in the box. Where the reading does not account for the ink, other lenses are tried."""
+    x0, _, x1, _ = box
+    if is_dash(box, sheet.glyph):
+        return Reading([Guess("-", (x0 + x1) / 2, SIGN_SCORE)])
+    if bars := count_bars(sheet.ink, box, sheet.glyph):
+        return Reading([Guess("一二三"[bars - 1], x0 + (x1 - x0) / 3, SIGN_SCORE), Guess("、", x1, SIGN_SCORE)])
+    first = sheet.read(box, lens)
+    if not _is_legible(first) and x1 - x0 < LONE_WIDTH * sheet.glyph and not _OPEN_ONE.fullmatch(first.text):
+        first = next((other for other in map(partial(sheet.read, box), LONE_LENSES) if _is_legible(other)), first)
+    if first.text.strip() in ("$", "S", "s", "Ｓ", "＄"):
+        return Reading([Guess("$", (x0 + x1) / 2, SIGN_SCORE)])
+    if _OPEN_ONE.fullmatch(first.text) and x1 - x0 > sheet.glyph:  # the first line of a wrapped （一）
+        return Reading([Guess("（", x0, first.score), Guess("一", x1 - sheet.glyph / 2, first.score)])
+    if _lacks_digits(first, sheet, box):
+        others = map(partial(sheet.read, box), WIDE_LENSES)
+        return next(
+            (other for other in others if is_figures(other.text) and not _lacks_digits(other, sheet, box)), first
+        )
+    return first
+
+
+def _lacks_digits(reading: Reading, sheet: Sheet, box: PixelBox) -> bool:
+    """The recognizer can run two like digits into one, or drop the last ones."""
+    if not re.fullmatch(r"[-\d,.()%，． ]*\d[-\d,.()%，． ]*", reading.text):
+        return False
+    _, y0, _, y1 = box
+    heights = [sheet.ink[y0:y1, left:right].any(axis=1).mean() for left, right in inked_columns(sheet.ink, box)]
+    return sum(height > TALL for height in heights) > len(re.findall(r"[\d()%]", reading.text))
+
+
+def phrases_to_spans(sheet: Sheet, readings: dict[PixelBox, Reading], context: str = "") -> list[Span]:
+    """Spans in points for the legible readings. `context` is more text from the same page."""
+    traditional = is_traditional(context + "".join(reading.text for reading in readings.values()))
+    spans = [
+        (_span(sheet, box, reading, traditional), box) for box, reading in readings.items() if _is_legible(reading)
+    ]
+    _mark_bold(spans, sheet)
+    return [part for span, box in spans for part in _with_superscript_apart(respelt(span), sheet, box)]
+
+
+def _mark_bold(spans: list[tuple[Span, PixelBox]], sheet: Sheet) -> None:
+    """Bold print has wider strokes for its size than the page's light print in the same script."""
+    scripts: dict[bool, list[tuple[Span, float]]] = defaultdict(list)
+    for span, box in spans:
+        if len(span.text) > 1:
+            scripts[bool(CJK.search(span.text))].append((span, _stroke_width(sheet, box) / span.size))
+    for weighed in scripts.values():
+        light = np.percentile([weight for _, weight in weighed], 20)
+        for span, weight in weighed:
+            span.bold = bool(weight > BOLD * light)
+
+
+def _stroke_width(sheet: Sheet, box: PixelBox) -> float:
+    """Ink over outline, which blur does not change."""
+    place = np.s_[max(box[1] - 1, 0) : box[3] + 1, max(box[0] - 1, 0) : box[2] + 1]
+    outline = sum(np.count_nonzero(np.diff(sheet.ink[place], axis=axis)) for axis in (0, 1))
+    return float((255 - sheet.picture.pixels[place]).sum() / 255 / max(outline, 1))
+
+
+def _with_superscript_apart(span: Span, sheet: Sheet, box: PixelBox) -> list[Span]:
+    """The 1 of 2023¹ is a footnote mark, which later stages know by its size and height."""
+    if not re.search(r"[\w)）%]\d$", span.text):
+        return [span]
+    left, right = inked_columns(sheet.ink, box)[-1]
+    rows = np.flatnonzero(sheet.ink[box[1] : box[3], left:right].any(axis=1))
+    if rows[-1] > RAISED * (box[3] - box[1]) or len(rows) < 0.3 * (box[3] - box[1]):
+        return [span]
+    body, mark = span.slice(0, len(span.text) - 1), span.slice(len(span.text) - 1, len(span.text))
+    mark.size, mark.y1 = 0.6 * span.size, span.y0 + 0.6 * span.size
+    return [body, mark]
+
+
+def _is_legible(reading: Reading) -> bool:
+    text = reading.text.strip()
+    is_text = any(map(str.isalnum, text)) or text in LONE_SIGNS
+    return bool(text) and reading.score >= (LEGIBLE if is_text else SURE_MARK)
+
+
+def _span(sheet: Sheet, box: PixelBox, reading: Reading, traditional: bool) -> Span:
+    scale = sheet.picture.scale
+    if is_dash(box, sheet.glyph):
+        text, edges, size = "-", [box[0] / scale, box[2] / scale], sheet.glyph / scale / ASCENT
+        baseline = (box[1] + box[3]) / 2 / scale + 0.3 * size
+    else:
+        reading = with_known_words(with_unread_marked(as_figures(reading), sheet.ink, box), traditional)
+        spelling = spell(reading, sheet.ink, box)
+        text, edges = spelling.text, [edge / scale for edge in spelling.edges]
+        size, baseline = spelling.size / scale, spelling.baseline / scale
+    top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
+    return Span(text, edges[0], top, edges[-1], bottom, edges, size, confidence=_confidence(reading))
+
+
+def _confidence(reading: Reading) -> float:
+    """An amount is as sure as its least sure digit. Separators do not count: its form settles them."""
+    scores = [guess.score for guess in reading.guesses if guess.character.isalnum() or guess.character == UNREAD]
+    is_amount = 2 * sum(map(str.isdigit, reading.text)) > len(reading.text)
+    return min(min(scores) if is_amount else sum(scores) / len(scores) if scores else reading.score, MAX_CONFIDENCE)

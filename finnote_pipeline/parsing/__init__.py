@@ -1,1 +1,0 @@
-"""Parsing: from a file to pages of spans, rules and fills."""

@@ -1,0 +1,1 @@
+"""Second readings of the cells that no sum vouches for."""

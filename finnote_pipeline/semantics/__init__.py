@@ -1,1 +1,0 @@
-"""Semantics: what each cell of a table is about."""

@@ -1,9 +1,0 @@
-"""The stages in order, as plain functions. The Dagster assets call these and nothing deeper."""
-
-from finnote_pipeline.detection.regions import find_regions
-from finnote_pipeline.extraction import normalize
-from finnote_pipeline.parsing.report import parse_report as parse
-from finnote_pipeline.prose import find_hidden_tables
-from finnote_pipeline.structure.tables import structure_tables
-
-__all__ = ["find_hidden_tables", "find_regions", "normalize", "parse", "structure_tables"]

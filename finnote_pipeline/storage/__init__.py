@@ -1,0 +1,1 @@
+"""The home, the store, each report's record, and the warehouse."""

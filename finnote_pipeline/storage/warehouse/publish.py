@@ -1,0 +1,109 @@
+"""Load the records that wait in the store into the warehouse, all in one swap."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+import duckdb
+from filelock import FileLock
+
+import finnote_pipeline.sql as sql
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.store import Store
+from finnote_pipeline.storage.warehouse import schema
+from finnote_pipeline.storage.warehouse.reading import WarehouseBusyError, connect
+from finnote_pipeline.storage.warehouse.swap import editing
+
+_CHEAP_TO_COPY = 50_000_000  # bytes
+_LEAST_PAUSE, _LONGEST_PAUSE = 30.0, 300.0  # seconds
+_PAUSE_PER_SECOND_SPENT = 30
+_LOADED = "SELECT report_id, record FROM stored_reports UNION ALL SELECT report_id, record FROM blocked_reports"
+
+
+def loaded_records(home: Home) -> dict[str, str] | None:
+    """The record of each report in the warehouse; None if there is no warehouse, or its schema is out of date."""
+    if not home.warehouse.exists():
+        return None
+    with connect(home.warehouse) as db:
+        return dict(db.execute(_LOADED).fetchall()) if schema.is_current(db) else None
+
+
+def waiting_records(home: Home) -> dict[str, str]:
+    return dict(home.store.records().items() - (loaded_records(home) or {}).items())
+
+
+def publish(home: Home, *, everything: bool = False) -> int:
+    """Publish what waits, or else load every record anew, and say how many reports that was."""
+    with _publishing(home):
+        records, loaded = home.store.records(), loaded_records(home)
+        if not everything and loaded is not None and records.items() <= loaded.items():
+            return 0
+        with _editing(home) as db:
+            loaded = dict(db.execute(_LOADED).fetchall())
+            waiting = records if everything else dict(records.items() - loaded.items())
+            _delete(db, waiting.keys() & loaded.keys())
+            _insert(db, home.store, sorted(waiting.values()))
+        return len(waiting)
+
+
+def pause_after(seconds_spent: float) -> float:
+    """How long to let reports gather before the next swap: a swap copies the whole warehouse, however few they are."""
+    return min(max(_PAUSE_PER_SECOND_SPENT * seconds_spent, _LEAST_PAUSE), _LONGEST_PAUSE)
+
+
+def publish_if_cheap(home: Home) -> str:
+    """Publish at the end of one report's run, unless that is better left to the publisher. Says which it did."""
+    if not home.settings.publisher or (home.warehouse.exists() and home.warehouse.stat().st_size > _CHEAP_TO_COPY):
+        return "waits for the publisher"
+    try:
+        publish(home)
+    except WarehouseBusyError as error:
+        return f"waits: {error}"
+    return "published"
+
+
+def remove(home: Home, report_ids: Collection[str]) -> None:
+    """Take reports out of the warehouse and the store. A record that merely goes missing removes nothing."""
+    with _publishing(home):
+        with _editing(home) as db:
+            _delete(db, report_ids)
+        for report_id in report_ids:
+            home.store.drop(report_id)
+
+
+def add_alias(home: Home, alias: str, company_id: str) -> None:
+    with _publishing(home), _editing(home) as db:
+        for statement in db.extract_statements(sql.read("publish/add_alias.sql")):
+            db.execute(statement, {"alias": alias, "company_id": company_id})
+
+
+def _publishing(home: Home) -> FileLock:
+    return FileLock(home.scratch("publish.lock"))
+
+
+@contextmanager
+def _editing(home: Home) -> Iterator[duckdb.DuckDBPyConnection]:
+    with editing(home.warehouse, home.scratch(home.warehouse.name)) as db:
+        schema.upgrade(db)
+        db.begin()
+        yield db
+        db.execute(sql.read("publish/derive_companies.sql"))
+        db.commit()
+
+
+def _delete(db: duckdb.DuckDBPyConnection, report_ids: Collection[str]) -> None:
+    for table in schema.record_tables() if report_ids else ():
+        db.execute(f"DELETE FROM {table} WHERE report_id IN (SELECT unnest(?))", [list(report_ids)])
+
+
+def _insert(db: duckdb.DuckDBPyConnection, store: Store, records: list[str]) -> None:
+    if not store.is_local:
+        db.register_filesystem(store.root.fs)  # type: ignore[attr-defined]
+    files: dict[str, list[str]] = {}
+    for record in records:
+        paths = list(store.entries(store.record(record), suffix=".parquet"))
+        if store.outcome(record).exists():  # still committed, so none of its files had been deleted
+            for path in paths:
+                files.setdefault(path.stem, []).append(str(path))
+    for table in files.keys() & schema.record_tables().keys():
+        source = "read_parquet(?, union_by_name = true, hive_partitioning = false)"
+        db.execute(f"INSERT INTO {table} BY NAME SELECT * FROM {source}", [files[table]])

@@ -1,1 +1,0 @@
-"""Structure: from the grids on each page to whole tables."""

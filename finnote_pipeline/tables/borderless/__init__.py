@@ -1,0 +1,65 @@
+"""Find the tables of a page that have no full grid of rules."""
+
+from bisect import bisect
+from pathlib import Path
+
+from finnote_pipeline.model.page import Page, Span
+from finnote_pipeline.model.table import Grid
+from finnote_pipeline.tables.borderless.broken_numbers import mend_numbers
+from finnote_pipeline.tables.borderless.fragments import Fragment, Kind, spans_to_fragments
+from finnote_pipeline.tables.borderless.graph import build_graph
+from finnote_pipeline.tables.borderless.grid import region_to_grid
+from finnote_pipeline.tables.borderless.opinion import NetworkOpinion, Opinion
+from finnote_pipeline.tables.borderless.panes import split_into_panes
+from finnote_pipeline.tables.borderless.regions import find_regions
+from finnote_pipeline.tables.borderless.sheet import Sheet
+
+WEIGHTS = Path(__file__).with_name("structure.onnx")
+MAX_NODES = 2500  # the graph takes memory by the square, so a denser page is left to alignment
+MIN_SMALL_FIGURES = 3
+MIN_LINES_OF_WORDS = 3
+
+
+def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: Path | None = WEIGHTS) -> list[Grid]:
+    """The grids among the spans that no ruled grid holds. Without `weights`, alignment works alone."""
+    fragments = spans_to_nodes(spans)
+    if not _has_candidates(fragments):
+        return []
+    opinion = Opinion()
+    if weights and len(fragments) <= MAX_NODES:
+        opinion = NetworkOpinion(build_graph(page, fragments), weights)
+    grids: list[Grid] = []
+    for pane in split_into_panes(page, fragments, opinion):
+        for stretch in _between_grids(pane, ruled):
+            sheet = Sheet(page, stretch, opinion)
+            grids += filter(None, (region_to_grid(sheet, region) for region in find_regions(sheet)))
+    return grids
+
+
+def spans_to_nodes(spans: list[Span]) -> list[Fragment]:
+    fragments = mend_numbers(spans_to_fragments(spans))
+    for index, fragment in enumerate(fragments):
+        fragment.index = index
+    return fragments
+
+
+def _has_candidates(fragments: list[Fragment]) -> bool:
+    """Whether there is a number that stands alone, or lines that are set in three columns or more."""
+    if any(fragment.kind == Kind.AMOUNT for fragment in fragments):
+        return True
+    if sum(fragment.is_figure for fragment in fragments) >= MIN_SMALL_FIGURES:
+        return True
+    thirds = sum(abs(first.y1 - third.y1) < 2 for first, third in zip(fragments, fragments[2:], strict=False))
+    return thirds >= MIN_LINES_OF_WORDS
+
+
+def _between_grids(pane: list[Fragment], ruled: list[Grid]) -> list[list[Fragment]]:
+    """No table reaches across a ruled one."""
+    x0, x1 = min(f.x0 for f in pane), max(f.x1 for f in pane)
+    boxes = [grid.box for grid in ruled]
+    blocking = [b for b in boxes if b[0] < x1 and b[2] > x0 and not any(b[1] < f.middle < b[3] for f in pane)]
+    tops = sorted(box[1] for box in blocking)
+    stretches: dict[int, list[Fragment]] = {}
+    for fragment in pane:
+        stretches.setdefault(bisect(tops, fragment.middle), []).append(fragment)
+    return list(stretches.values())

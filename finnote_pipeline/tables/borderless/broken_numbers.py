@@ -1,0 +1,68 @@
+"""Put together numbers that a narrow column wraps over two or three lines."""
+
+import re
+
+from msgspec.structs import replace
+
+from finnote_pipeline.model.page import union
+from finnote_pipeline.tables.borderless.fragments import Fragment, Kind
+
+MAX_STEP = 2.0  # ems from one piece to the next
+SAME_STEP = 0.1  # ems
+MINUS_DOUBT = "the dash above this wrapped number may be its minus sign"
+_PIECE = re.compile(r"[-(]?[\d,.]+[)%]?")
+_BEGINNING = re.compile(r"[-(]?\d{1,3}(?:,\d{3})*(?:,\d{0,3}|,\d{3}\.\d{0,2})\)?")
+_UNFINISHED = re.compile(r"[-(]?\d{1,3}(?:,\d{3})*(?:,\d{0,2}|,\d{3}\.\d?)")
+_WHOLE = re.compile(r"[-(]?\d{1,3}(?:,\d{3})+(?:\.\d\d)?\)?")
+
+
+def mend_numbers(fragments: list[Fragment]) -> list[Fragment]:
+    """Each wrapped number becomes one fragment, on a line midway between its pieces."""
+    pieces = [f for f in fragments if f.kind != Kind.DASH and _PIECE.fullmatch(f.folded)]
+    swaps: dict[Fragment, Fragment | None] = {}
+    for at, first in enumerate(pieces):
+        if first not in swaps and "," in first.folded and len(chain := _chain(first, pieces[at + 1 :])) > 1:
+            swaps |= dict.fromkeys(chain)
+            swaps[first] = _with_minus(chain, fragments, swaps)
+    return [kept for fragment in fragments if (kept := swaps.get(fragment, fragment))]
+
+
+def _is_under(upper: Fragment, lower: Fragment) -> bool:
+    return lower.x0 < upper.x1 and upper.x0 < lower.x1 and 0.5 < (lower.y1 - upper.y1) / upper.size < MAX_STEP
+
+
+def _chain(first: Fragment, later: list[Fragment]) -> list[Fragment]:
+    chain, text = [first], first.folded
+    for piece in later:
+        if piece.y1 - chain[-1].y1 > MAX_STEP * first.size:
+            break
+        if not _is_under(chain[-1], piece):
+            continue
+        is_cut = _UNFINISHED.fullmatch(text) or piece.folded[0] in ",."
+        if not (is_cut and _BEGINNING.fullmatch(text + piece.folded)):
+            break
+        chain.append(piece)
+        text += piece.folded
+    # With decimal commas "12,5" is whole, so a chain must show a second separator.
+    return chain if _WHOLE.fullmatch(text) and (text.count(",") > 1 or "." in text) else [first]
+
+
+def _with_minus(chain: list[Fragment], fragments: list[Fragment], swaps: dict[Fragment, Fragment | None]) -> Fragment:
+    """A line may break after the minus. On a line with words, the dash may as well be the nil of the row above."""
+    first, step = chain[0], chain[1].y1 - chain[0].y1
+    dash = next((f for f in fragments if f.folded == "-" and _is_under(f, first)), None)
+    if dash is None or abs(first.y1 - dash.y1 - step) > SAME_STEP * first.size:
+        return _mended(chain)
+    if any(f.kind == Kind.WORDS and abs(f.y1 - dash.y1) < first.size / 4 for f in fragments):
+        return _mended(chain, MINUS_DOUBT)
+    swaps[dash] = None
+    return _mended([dash, *chain])
+
+
+def _mended(chain: list[Fragment], doubt: str = "") -> Fragment:
+    x0, top, x1, bottom = union(piece.span.box for piece in chain)
+    size, text = chain[0].size, "".join(piece.folded for piece in chain)
+    y0, y1 = (top + bottom - size) / 2, (top + bottom + size) / 2
+    edges = [x0 + (x1 - x0) * at / len(text) for at in range(len(text) + 1)]
+    span = replace(chain[0].span, text=text, x0=x0, y0=y0, x1=x1, y1=y1, edges=edges)
+    return Fragment(span, text, Kind.AMOUNT, x0, x1, y0, y1, size, True, pieces=[p.span for p in chain], doubt=doubt)

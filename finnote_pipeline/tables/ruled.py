@@ -1,0 +1,141 @@
+"""Ruled grids: put a page's text into the cells that its rules enclose."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+
+from finnote_pipeline.language.figures import compact, is_amount, is_dash, is_figure, is_well_formed
+from finnote_pipeline.model.page import Page, Span
+from finnote_pipeline.model.table import Cell, Grid
+from finnote_pipeline.pages.lines import spans_to_lines
+from finnote_pipeline.tables.cells import spans_to_cell
+from finnote_pipeline.tables.lattice import Block, Lattice, rules_to_lattices
+
+_PART_OF_A_NUMBER = re.compile(r"-?\d{0,3}(?:,\d{3})*(?:,\d{0,2})?(?:\.\d*)?")
+HEADER_REACH = 32.0  # points above a grid
+MAX_LATTICE_CELLS = 20_000
+MAX_CROWDED_SHARE = 0.3  # of the figures; with more, the rules do not show the structure
+
+
+def find_ruled(page: Page) -> tuple[list[Grid], list[Span]]:
+    """The page's clean ruled grids, and the spans outside them."""
+    grids: list[Grid] = []
+    spans = page.spans
+    lattices = rules_to_lattices(page.horizontals, page.verticals) if page.verticals else []
+    # Smallest first, so that a frame around the page does not swallow the tables in it.
+    for lattice in sorted(lattices, key=lambda found: found.ys[-1] - found.ys[0]):
+        xs, ys = lattice.xs, lattice.ys
+        if len(xs) < 3 or len(ys) < 2 or len(xs) * len(ys) > MAX_LATTICE_CELLS:
+            continue
+        inside: list[Span] = []
+        outside: list[Span] = []
+        for span in spans:
+            within = ys[0] < (span.y0 + span.y1) / 2 < ys[-1] and xs[0] < (span.x0 + span.x1) / 2 < xs[-1]
+            (inside if within else outside).append(span)
+        if inside and (grid := _lattice_to_grid(lattice, inside, page.number)) and _is_whole(grid, lattice, outside):
+            grids.append(grid)
+            spans = outside
+    return grids, spans
+
+
+def _lattice_to_grid(lattice: Lattice, spans: list[Span], page: int) -> Grid | None:
+    xs, ys = lattice.xs, lattice.ys
+    blocks = lattice.blocks()
+    owner = {
+        (row, column): block
+        for block in blocks
+        for row in range(block[0], block[0] + block[2])
+        for column in range(block[1], block[1] + block[3])
+    }
+    content: dict[Block, list[Span]] = defaultdict(list)
+    for span in spans:
+        row = bisect_right(ys, (span.y0 + span.y1) / 2) - 1
+        for piece in _split_at_walls(span, lattice, row):
+            content[owner[row, _column_of(piece, xs)]].append(piece)
+    cells: list[Cell] = []
+    figures = crowded = 0
+    for whole in blocks:
+        for (row, column, rows, columns), held in _divide(whole, content.get(whole, []), lattice):
+            box = (xs[column], ys[row], xs[column + columns], ys[row + rows])
+            cells.append(cell := spans_to_cell(held, page, box, row, column, rows, columns))
+            count = _separate_figures(held, cell.text)
+            figures += count
+            crowded += count if count > 1 else 0
+    if crowded > max(2, MAX_CROWDED_SHARE * figures) or len(blocks) < 2:
+        return None
+    cells.sort(key=lambda cell: (cell.row, cell.column))
+    return Grid(page, (xs[0], ys[0], xs[-1], ys[-1]), ys, xs, cells)
+
+
+def _column_of(span: Span, xs: list[float]) -> int:
+    return min(max(bisect_right(xs, (span.x0 + span.x1) / 2) - 1, 0), len(xs) - 2)
+
+
+def _split_at_walls(span: Span, lattice: Lattice, row: int) -> list[Span]:
+    """Cut a span where rules cross it. A number that merely overflows its cell stays whole."""
+    pieces, start = [], 0
+    for column in range(bisect_right(lattice.xs, span.x0 + 1), bisect_left(lattice.xs, span.x1 - 1)):
+        if (row, column) not in lattice.walls:
+            continue
+        x = lattice.xs[column]
+        at = min(bisect_right(span.edges, x), len(span.text)) - 1
+        at += x > (span.edges[at] + span.edges[at + 1]) / 2
+        left, right = span.text.rfind(" ", 0, at) + 1, (span.text + " ").find(" ", at)
+        if left < at < right and is_well_formed(span.text[left:right]):
+            at = left if at - left < right - at else right
+        if at > start:
+            pieces.append(span.slice(start, at))
+            start = at
+    return [piece for piece in (*pieces, span.slice(start, len(span.text))) if piece.text] if start else [span]
+
+
+def _divide(block: Block, spans: list[Span], lattice: Lattice) -> list[tuple[Block, list[Span]]]:
+    """Give figures their own cells where a rule between them is missing but the lattice shows its place."""
+    row, column, rows, columns = block
+    if rows * columns == 1 or len(spans) < 2 or not any(is_amount(span.text) for span in spans):
+        return [(block, spans)]
+    if is_well_formed("".join(span.text for line in spans_to_lines(spans) for span in line)):
+        return [(block, spans)]
+    if sum(is_amount(span.text) or is_dash(span.text) for span in spans) < len(spans) / 2:
+        return [(block, spans)]
+    parts: dict[Block, list[Span]] = {
+        (r, c, 1, 1): [] for r in range(row, row + rows) for c in range(column, column + columns)
+    }
+    for span in spans:
+        r = bisect_right(lattice.ys, (span.y0 + span.y1) / 2) - 1
+        parts[r, _column_of(span, lattice.xs), 1, 1].append(span)
+    return list(parts.items())
+
+
+def _separate_figures(spans: list[Span], text: str) -> int:
+    """How many figures a cell holds. One number wrapped over lines is one."""
+    if len(spans) < 2 or is_well_formed(text):
+        return bool(spans) and is_figure(text)
+    if _PART_OF_A_NUMBER.fullmatch(compact(text)):
+        return 1  # a page break cut off its start or its end
+    count = sum(is_amount(span.text) for span in spans)
+    return count if count >= len(spans) / 3 else 0
+
+
+def _is_whole(grid: Grid, lattice: Lattice, outside: list[Span]) -> bool:
+    is_open = not any((row, 0) in lattice.walls for row in range(len(lattice.ys)))
+    return not _cuts_rows(grid, outside) and not (is_open and _has_header_above(grid, outside))
+
+
+def _has_header_above(grid: Grid, outside: list[Span]) -> bool:
+    """Whether the rules start below the column headings, so that they are ornament."""
+    edges, top = grid.column_edges, grid.box[1]
+    if not any(is_amount(word) for cell in grid.cells if cell.row == 0 for word in cell.text.split()):
+        return False
+    above = [span for span in outside if top - HEADER_REACH < span.y0 < top and edges[1] < span.x0 < edges[-1]]
+    return len({_column_of(span, edges) for span in above}) >= max(2, len(edges) - 3)
+
+
+def _cuts_rows(grid: Grid, outside: list[Span]) -> bool:
+    """Whether the rules box in only some columns of a wider table, as a highlighted year does."""
+    _, top, _, bottom = grid.box
+    beside = sum(top < span.y0 and span.y1 < bottom for span in outside)
+    has_labels = any(cell.column == 0 and cell.text and not is_figure(cell.text) for cell in grid.cells[1:])
+    figures_beside = sum(top < span.y0 and span.y1 < bottom and is_amount(span.text) for span in outside)
+    rows = len(grid.row_edges) - 1
+    return beside >= rows and (not has_labels or figures_beside >= max(2, rows / 2))

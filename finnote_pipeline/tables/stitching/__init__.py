@@ -1,0 +1,1 @@
+"""From the grids on each page to whole tables."""

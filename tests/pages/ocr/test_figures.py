@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+
+from finnote_pipeline.model.page import Page, Rule, Span
+from finnote_pipeline.pages.ocr.figures import column_places, in_form, is_malformed, mend_separators, mend_wrapped
+from finnote_pipeline.pages.ocr.proofreading import respelt, with_known_words, with_unread_marked
+from finnote_pipeline.pages.ocr.recognizer import Guess, Reading
+
+
+@pytest.mark.parametrize(
+    ("read", "mended"),
+    [
+        (["1.098,644,089.29", "(33.761.826.50)", "1,340,72"], ["1,098,644,089.29", "(33,761,826.50)", "1,340,72"]),
+        (["1.234", "12,345.678", "2024.12.31", "192.168.1.1"], ["1.234", "12,345.678", "2024.12.31", "192.168.1.1"]),
+        (["1.234,56", "9.876.543", "2.000,10", "5,555,500,10"], ["1.234,56", "9.876.543", "2.000,10", "5.555.500,10"]),
+    ],
+)
+def test_separators_are_mended_only_where_the_grouping_settles_them(read, mended):
+    spans = [Span(text, 0, 0, 1, 1, [], 9) for text in read]
+    mend_separators(spans)
+    assert [span.text for span in spans] == mended
+
+
+@pytest.mark.parametrize(
+    ("read", "places", "mended"),
+    [
+        ("258,748.765", 0, "258,748,765"),
+        ("258,748.765", 3, "258,748.765"),
+        ("4,500,25", 2, "4,500.25"),
+        ("2,102,683 38", 2, "2,102,683.38"),
+        ("2,102,68338", 2, "2,102,68338"),
+        ("1.234", 0, "1.234"),
+        ("0.125", 0, "0.125"),
+    ],
+)
+def test_the_column_settles_what_one_amount_cannot(read, places, mended):
+    assert in_form(read, places, ".") == mended
+
+
+def test_a_column_has_the_places_of_most_of_its_amounts():
+    assert column_places(["1,200.50", "3,400.25", "5,600.750", "0.5", "合计"], ".") == 2
+    assert column_places(["1,200.50", "3,400"], ".") is None
+
+
+@pytest.mark.parametrize("text", ["(1,204.50", "1,204.50)", "13,88,990.31", "2,102,68338", "1.204"])
+def test_malformed_amounts_are_known(text):
+    assert is_malformed(text, 2, ".")
+    assert not is_malformed("(1,204.50)", 2, ".")
+
+
+def test_print_that_the_recognizer_passed_over_is_marked():
+    reading = Reading([Guess(digit, 7 + 14 * index, 1.0) for index, digit in enumerate("785")])
+    assert with_unread_marked(reading, np.ones((20, 42), np.uint8), (0, 0, 42, 20)).text == "785"
+    assert with_unread_marked(reading, np.ones((20, 70), np.uint8), (0, 0, 70, 20)).text == "785\ufffd"
+
+
+@pytest.mark.parametrize(
+    ("first", "word"),
+    [
+        (Guess("同", 0, 0.6, "固"), "固定资产"),
+        (Guess("同", 0, 0.6, "国"), "同定资产"),
+        (Guess("同", 0, 0.99, "固"), "同定资产"),
+    ],
+)
+def test_a_known_word_only_chooses_among_what_the_recognizer_thought_possible(first, word):
+    assert with_known_words(Reading([first, *(Guess(sure, 0, 1.0) for sure in "定资产")]), False).text == word
+
+
+@pytest.mark.parametrize(
+    ("read", "word"), [("(Milions)", "(Millions)"), ("BILION", "BILLION"), ("Ubrige", "Übrige"), ("minions", "minions")]
+)
+def test_a_known_word_gets_back_its_doubled_letters_and_accents(read, word):
+    span = respelt(Span(read, 0, 0, len(read), 1, list(range(len(read) + 1)), 9))
+    assert (span.text, len(span.edges), span.edges[-1]) == (word, len(word) + 1, len(read))
+
+
+@pytest.mark.parametrize(
+    ("read", "mended"),
+    [(["504.16", "3,654,", "50"], ["504,16", "3,654.", "50"]), (["1.23", "4.56"], ["1.23", "4.56"])],
+)
+def test_an_amount_that_wraps_in_a_ruled_cell_is_mended_as_a_whole(read, mended):
+    spans = [Span(text, 10, 10 * line + 5, 40, 10 * line + 14, [], 9) for line, text in enumerate(read)]
+    mend_wrapped(Page(1, 100, 100, spans, [Rule(0, 0, 50)], [Rule(0, 0, 50)]))
+    assert [span.text for span in spans] == mended
