@@ -31,7 +31,9 @@ def of_tables(tables: list[Table]) -> dict[str, Any]:
 
 
 def of_facts(extraction: Extraction, facts: list[Fact]) -> dict[str, Any]:
-    rows = ((f.page, " / ".join(f.row_path), " / ".join(f.column_path), f.period_end, f.value, f.unit) for f in facts)
+    rows = (
+        (f.page, " / ".join(f.row_path), " / ".join(f.column_path), f.period_end, f.value, f.unit.code) for f in facts
+    )
     return {
         "pages": extraction.page_count,
         "tables": len(extraction.tables),

@@ -35,17 +35,22 @@ def parsed_pages(report: Report) -> Result:
 
 
 def table_regions(report: Report) -> Result:
-    """Who and when the report is about, its outline, and the grids on each page."""
+    """The outline, and the grids on each page."""
     document = report.document()
     grids = sum(isinstance(block, Grid) for page in document.pages for block in page.blocks)
-    who = document.identity
-    identity = metadata.preview(["code", "name", "period_end"], [(who.company_code, who.company_name, who.period_end)])
-    return _result(report, "table_regions", {"pages": document.page_count, "grids": grids, "preview": identity})
+    return _result(report, "table_regions", {"pages": document.page_count, "grids": grids})
 
 
 def structured_tables(report: Report) -> Result:
     """Whole tables, joined across pages."""
     return _result(report, "structured_tables", metadata.of_tables(report.tables()))
+
+
+def report_profile(report: Report) -> Result:
+    """The company, calendar, currency and scale."""
+    who = report.profile()
+    shown = metadata.preview(["code", "name", "period_end"], [(who.company_code, who.company_name, who.period_end)])
+    return _result(report, "report_profile", {"preview": shown})
 
 
 def hidden_tables(report: Report) -> Result:
@@ -92,6 +97,7 @@ def report_assets(versions: dict[str, str]) -> list[dg.AssetsDefinition]:
         parsed_pages,
         table_regions,
         structured_tables,
+        report_profile,
         hidden_tables,
         normalized_facts,
         published_facts,

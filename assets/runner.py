@@ -39,7 +39,7 @@ def run_reports(home: Home, stale: list[tuple[StoredReport, list[str]]], workers
 
 def _import_stages() -> None:
     gc.disable()
-    for module in ("stages", "gate.judge", "gate.data_docs", "warehouse.record"):
+    for module in ("pipeline.stages", "gate.judge", "gate.data_docs", "storage.warehouse.record"):
         import_module(f"finnote_pipeline.{module}")
     gc.freeze()
     gc.enable()

@@ -12,8 +12,7 @@ import pdfplumber
 import pymupdf
 from structure_metrics import canonical, ink_boxes, layout, matched_boxes, pair_tables, teds
 
-from finnote_pipeline.model.document import Overrides
-from finnote_pipeline.model.page import Box, union
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.pipeline import stages
 from finnote_pipeline.training.generator import BENCHMARK_SEEDS, Sample, generate_page
@@ -24,7 +23,7 @@ EDGE_SLACK = 1.0  # points
 
 
 def read_with_finnote(path: Path) -> Tables:
-    document = stages.find_regions("benchmark", stages.parse(path), Overrides())
+    document = stages.find_regions("benchmark", stages.parse(path))
     return [table.cells for table in stages.structure_tables(document)]
 
 
@@ -71,7 +70,7 @@ def score_page(sample: Sample, found: Tables) -> dict[str, float]:
     found = [cells for cells in ([cell for cell in table if cell.text.strip()] for table in found) if cells]
     true_ink = [ink_boxes(sample.page, grid.cells) for grid in sample.grids]
     found_ink = [ink_boxes(sample.page, cells) for cells in found]
-    pairs = pair_tables([union(boxes) for boxes in true_ink], [union(boxes) for boxes in found_ink])
+    pairs = pair_tables([Box.around(boxes) for boxes in true_ink], [Box.around(boxes) for boxes in found_ink])
     sums = {
         "tables": len(sample.grids),
         "false_tables": len(found) - len(pairs),

@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
-from finnote_pipeline.model.page import Box, Page, union
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Page
 from finnote_pipeline.model.table import Cell
 
 CELL_IOU = 0.7
@@ -99,7 +100,7 @@ def ink_boxes(page: Page, cells: list[Cell]) -> list[Box]:
     boxes = []
     for x0, y0, x1, y1 in (cell.box for cell in cells):
         inside = [c for c in characters if 2 * y0 <= c[1] + c[3] <= 2 * y1 and 2 * x0 <= c[0] + c[2] <= 2 * x1]
-        boxes.append(union(inside) if inside else (x0, y0, x1, y1))
+        boxes.append(Box.around(inside) if inside else (x0, y0, x1, y1))
     return boxes
 
 

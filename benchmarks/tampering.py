@@ -50,7 +50,7 @@ def blamed(checks: list[Check]) -> set[str]:
 
 
 def passed_amounts(extraction: Extraction, seconds: list[float]) -> list[Candidate]:
-    reader, found = FactReader(extraction.identity, extraction.tables), []
+    reader, found = FactReader(extraction.profile, extraction.tables), []
     for table in extraction.tables:
         sections = reader.read(table)
         start = time.process_time()
@@ -63,7 +63,7 @@ def passed_amounts(extraction: Extraction, seconds: list[float]) -> list[Candida
             (fact, tolerances[fact.fact_id], sections)
             for section in sections
             for fact in section.facts.values()
-            if fact.fact_id in tolerances and fact.fact_id not in held_back and fact.unit.isupper() and not fact.doubt
+            if fact.fact_id in tolerances and fact.fact_id not in held_back and fact.unit.is_money and not fact.doubt
         ]
     return found
 

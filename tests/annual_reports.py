@@ -3,10 +3,9 @@
 from collections import defaultdict
 from decimal import Decimal
 
-from drawing import Report, lay_out
+from drawing import Report, extract
 
 from finnote_pipeline.gate.verdict import members
-from finnote_pipeline.pipeline import stages
 from finnote_pipeline.topics.breakdown import holds
 from finnote_pipeline.topics.figures import settle_topics
 
@@ -51,10 +50,7 @@ class Topics:
     """A report's topics, with the sums judged as the default gate judges them."""
 
     def __init__(self, report, folder):
-        path = report.save(folder)
-        document = lay_out(path)
-        tables = stages.structure_tables(document)
-        self.extraction = stages.normalize(document, tables + stages.find_hidden_tables(document, tables), path, None)
+        self.extraction = extract(report.save(folder), prose=True)
         self.failed = [check for check in self.extraction.checks if not holds(check)]
         binding = [check for check in self.failed if not check.advisory]
         self.quarantined = {fact_id for check in binding for fact_id in check.blames or members(check)}

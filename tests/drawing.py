@@ -4,7 +4,7 @@ from datetime import date
 
 import pymupdf
 
-from finnote_pipeline.model.document import Overrides
+from finnote_pipeline.model.profile import Overrides
 from finnote_pipeline.pipeline import stages
 
 LEFT, TOP, SIZE, LEADING, PADDING = 60, 80, 9, 12, 5
@@ -108,11 +108,19 @@ def notes(*headings, running_head=""):
     return report.new_page().lines("七、合并财务报表项目注释", *headings)
 
 
-def lay_out(path, overrides=None):
-    return stages.find_regions("r", stages.parse(path), overrides or Overrides())
+def lay_out(path):
+    return stages.find_regions("r", stages.parse(path))
 
 
-def extract(path, period_end: date | None = None):
-    """The facts and sums of a report's tables."""
-    document = lay_out(path, Overrides(period_end=period_end))
-    return stages.normalize(document, stages.structure_tables(document), path, None)
+def profile_of(path, overrides=None):
+    document = lay_out(path)
+    return stages.read_profile(document, stages.structure_tables(document), overrides or Overrides())
+
+
+def extract(path, period_end: date | None = None, *, prose=False):
+    """The facts and sums of a report's tables, and of its sentences if asked for."""
+    document = lay_out(path)
+    tables = stages.structure_tables(document)
+    profile = stages.read_profile(document, tables, Overrides(period_end=period_end))
+    hidden = stages.find_hidden_tables(document, tables, profile) if prose else []
+    return stages.normalize(document, profile, tables + hidden, path, None)

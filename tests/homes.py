@@ -11,22 +11,34 @@ import msgspec
 from typer.testing import CliRunner
 
 from finnote_pipeline.cli import app
-from finnote_pipeline.model.document import Identity
-from finnote_pipeline.model.fact import Check, Extraction, Fact
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.fact import Basis, Check, Extraction, Fact
+from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Cell, Table
+from finnote_pipeline.model.unit import Unit
 from finnote_pipeline.pipeline.intake import register
 from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.storage.warehouse.reading import connect
 
 YEAR_END = date(2024, 12, 31)
-BOX = (10.0, 20.0, 30.0, 40.0)
+BOX = Box(10.0, 20.0, 30.0, 40.0)
 
 
 def fact(fact_id, value, **changes):
     fields = {"table_id": "t", "row": 1, "column": 1, "source": "table", "note": "存货", "scope": "consolidated"}
     fields |= {"row_path": (fact_id,), "column_path": ("期末余额",), "page": 7, "box": BOX, "decimals": 2}
-    fields |= {"period_type": "instant", "period_start": None, "period_end": YEAR_END, "unit": "CNY"}
-    fields |= {"unit_source": "caption", "raw_text": str(value), "value": value and Decimal(value)}
+    fields |= {
+        "period_type": "instant",
+        "period_start": None,
+        "period_end": YEAR_END,
+        "unit": Unit("money", "CNY"),
+        "scale": 0,
+    }
+    fields |= {
+        "basis": Basis("caption", "caption", "column", "chapter"),
+        "raw_text": str(value),
+        "value": value and Decimal(value),
+    }
     return Fact(fact_id=fact_id, **fields | changes)
 
 
@@ -39,7 +51,7 @@ def total_of(total, *addends, **changes):
     )
 
 
-def extraction(facts=None, checks=(), **identity):
+def extraction(facts=None, checks=(), **profile):
     """By default: a + b = total, which holds, and c + d = wrong, which is 1.00 out."""
     if facts is None:
         values = {"a": "1.10", "b": "2.20", "total": "3.30", "c": "4.00", "d": "5.00", "wrong": "10.00"}
@@ -47,7 +59,7 @@ def extraction(facts=None, checks=(), **identity):
         checks = [total_of(total, a, b), total_of(wrong, c, d)]
     defaults = {"company_code": "609999", "company_name": "青禾农机", "period_end": YEAR_END, "report_type": "annual"}
     table = Table("t", [Cell(0, 0, "项目", 7, BOX)], 1, 1, 1)
-    return Extraction("r", 9, Identity(**defaults | {"market": "cn"} | identity), [table], list(facts), list(checks))
+    return Extraction("r", 9, Profile(**defaults | {"market": "cn"} | profile), [table], list(facts), list(checks))
 
 
 def store_report(home, name="report.pdf", extracted=None):

@@ -2,9 +2,7 @@
 
 import textwrap
 
-from drawing import Report, lay_out, notes
-
-from finnote_pipeline.pipeline import stages
+from drawing import Report, extract, notes
 
 
 def chinese_notes(heading="1、其他货币资金"):
@@ -33,10 +31,7 @@ def paragraph(report, text, width=None):
 
 
 def read(report, folder):
-    path = report.save(folder)
-    document = lay_out(path)
-    tables = stages.structure_tables(document)
-    return stages.normalize(document, tables + stages.find_hidden_tables(document, tables), path, None)
+    return extract(report.save(folder), prose=True)
 
 
 def prose_facts(extraction):

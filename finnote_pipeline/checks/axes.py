@@ -40,7 +40,7 @@ def _fill(section: Section, rows: dict[int, Line], columns: dict[int, Line]) -> 
             if is_dash(cell.text) and not any(map(str.isalpha, cell.text)):  # "n/a" is not nil
                 rows[row].dashes.add(column)
                 columns[column].dashes.add(row)
-        elif fact.unit != "ratio" and "/" not in fact.unit and fact.decimals < PLACES:
+        elif fact.unit.kind not in ("ratio", "per_share") and fact.decimals < PLACES:
             rows[row].printed[column] = amount = _amount(fact)
             if not rows[row].may_be_memo:
                 columns[column].printed[row] = amount
@@ -50,8 +50,8 @@ def _fill(section: Section, rows: dict[int, Line], columns: dict[int, Line]) -> 
 
 def _amount(fact: Fact) -> Amount:
     value = 0 if fact.value is None else int(fact.value.scaleb(PLACES))
-    own_measure = fact.unit == "other" and fact.unit_source in ("row", "cell")  # barrels beside cubic feet
-    unit = fact.fact_id if own_measure else fact.unit
+    own_measure = fact.unit.code == "other" and fact.basis.scale in ("row", "cell")  # barrels beside cubic feet
+    unit = fact.fact_id if own_measure else fact.unit.code
     return Amount(value, 5 * 10 ** (PLACES - 1 - fact.decimals), unit, ((fact, 1),))
 
 

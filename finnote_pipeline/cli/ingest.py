@@ -25,7 +25,7 @@ def ingest(
 ) -> None:
     """Read reports, check their sums and publish their facts. Work that is already done is not done again."""
     from finnote_pipeline.cli.running import run_and_summarize
-    from finnote_pipeline.model.document import Overrides
+    from finnote_pipeline.model.profile import Overrides
     from finnote_pipeline.pipeline.batch import Batch
 
     overrides = Overrides(

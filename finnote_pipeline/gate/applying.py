@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from finnote_pipeline.gate.decisions import Anchor, Decision, anchor_of, meaning_of, read_decisions
 from finnote_pipeline.gate.verdict import Reviewed, members
 from finnote_pipeline.language.figures import compact
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.fact import Extraction, Fact, ReviewItem
-from finnote_pipeline.model.page import Box
 
 Corrector = Callable[[Extraction, dict[str, list[Decision]]], Extraction]  # takes the corrections by fact id
 
@@ -89,11 +89,7 @@ def _find(anchor: Anchor, same_print: list[Fact]) -> Fact | None:
 
 def _same_place(one: Box, other: Box) -> bool:
     """Another version may box the number where this one boxed its cell."""
-    return _holds_middle(one, other) or _holds_middle(other, one)
-
-
-def _holds_middle(outer: Box, inner: Box) -> bool:
-    return outer[0] <= (inner[0] + inner[2]) / 2 <= outer[2] and outer[1] <= (inner[1] + inner[3]) / 2 <= outer[3]
+    return one.contains(*other.centre) or other.contains(*one.centre)
 
 
 def _typed_and_in_no_sum(extraction: Extraction, corrections: dict[str, list[Decision]]) -> set[str]:

@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Struct
 
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.fact import Fact
-from finnote_pipeline.model.page import Box
 from finnote_pipeline.model.table import Scope
 
 FORMAT_VERSION = 1
@@ -64,12 +64,11 @@ class _Versioned(Struct):
 
 
 def meaning_of(fact: Fact) -> Meaning:
-    return Meaning(fact.value, fact.unit, fact.scope, fact.period_start, fact.period_end)
+    return Meaning(fact.value, fact.unit.code, fact.scope, fact.period_start, fact.period_end)
 
 
 def anchor_of(fact: Fact) -> Anchor:
-    x0, y0, x1, y1 = (round(edge, 2) for edge in fact.box)
-    return Anchor(fact.page, (x0, y0, x1, y1), fact.raw_text, meaning_of(fact))
+    return Anchor(fact.page, Box(*(round(edge, 2) for edge in fact.box)), fact.raw_text, meaning_of(fact))
 
 
 def read_decisions(stored: bytes, report_id: str) -> list[Decision]:

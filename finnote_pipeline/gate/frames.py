@@ -8,7 +8,7 @@ import pandas as pd
 from finnote_pipeline.gate.verdict import describe
 from finnote_pipeline.model.fact import Check, Extraction, Fact
 
-_FACT_COLUMNS = ("source", "note", "topic", "scope", "period_type", "period_end", "unit", "unit_source")
+_FACT_COLUMNS = ("source", "note", "topic", "scope", "period_type", "period_end")
 _FACT_COLUMNS_NUMERIC = ("decimals", "confidence", "page", "is_total")
 
 
@@ -33,22 +33,24 @@ def sums_frame(checks: list[Check]) -> pd.DataFrame:
 
 def facts_frame(facts: list[Fact]) -> pd.DataFrame:
     columns = {name: [getattr(fact, name) for fact in facts] for name in _FACT_COLUMNS + _FACT_COLUMNS_NUMERIC}
+    columns["unit"] = [fact.unit.code for fact in facts]
+    columns["unit_source"] = [fact.basis.scale for fact in facts]
     columns["value"] = [float("nan") if fact.value is None else float(fact.value) for fact in facts]
     columns["where"] = [f"{fact.raw_text} on page {fact.page}" for fact in facts]
     return pd.DataFrame(columns)
 
 
 def report_frame(extraction: Extraction, failed_checks: set[str], quarantined_facts: int) -> pd.DataFrame:
-    identity = extraction.identity
+    profile = extraction.profile
     sums = [check for check in extraction.checks if not check.advisory]
     failed = sum(check.check_id in failed_checks for check in sums)
     row = {
         "where": "the report",
-        "company_code": identity.company_code,
-        "company_name": identity.company_name,
-        "market": identity.market,
-        "report_type": identity.report_type,
-        "period_end": identity.period_end,
+        "company_code": profile.company_code,
+        "company_name": profile.company_name,
+        "market": profile.market,
+        "report_type": profile.report_type,
+        "period_end": profile.period_end,
         "pages": extraction.page_count,
         "unread_pages": len(extraction.unread),
         "tables": len(extraction.tables),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.language.figures import compact, is_figure
 from finnote_pipeline.language.numerals import chinese_amount
-from finnote_pipeline.language.units import Unit, read_unit_words
+from finnote_pipeline.language.units import UnitWords, read_unit_words
 from finnote_pipeline.language.vocabulary import fold, words
 
 MAX_DIGITS = 24
@@ -23,7 +23,7 @@ _CAPITALS = re.compile(
 class Number(NamedTuple):
     value: Decimal | None  # None if malformed
     places: int = 0  # digits printed after the decimal mark
-    unit: Unit = Unit()  # what the cell itself says
+    unit: UnitWords = UnitWords()  # what the cell itself says
 
     @property
     def size(self) -> Decimal:
@@ -50,7 +50,7 @@ def read_number(printed: str, decimal_comma: bool = False) -> Number | None:
         if (unit := read_unit_words(affix)) is None:
             return None
     else:
-        unit = Unit()
+        unit = UnitWords()
     form = _form(decimal_comma).fullmatch(digits)
     bracketed = "(" in before and ")" in after
     unpaired = text.count("(") != text.count(")") or "-" in after or before.count("-") > 1

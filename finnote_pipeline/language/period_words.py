@@ -3,14 +3,12 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
 
 from finnote_pipeline.language.dates import DateMatch, find_dates
 from finnote_pipeline.language.numerals import small_number
 from finnote_pipeline.language.vocabulary import each_word, fold, named_words, words
-from finnote_pipeline.model.section import Edge
+from finnote_pipeline.model.period import Edge, Nature
 
-Nature = Literal["flow", "stock"]
 _DIGIT = re.compile(r"[\d月年]")
 
 

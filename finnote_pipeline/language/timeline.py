@@ -2,24 +2,16 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import NamedTuple
 
 from finnote_pipeline.language.dates import DAY, add_months, month_end
-from finnote_pipeline.language.period_words import Nature, TimeWords
+from finnote_pipeline.language.period_words import TimeWords
 from finnote_pipeline.language.vocabulary import words
-from finnote_pipeline.model.document import Identity
-from finnote_pipeline.model.section import Edge
-from finnote_pipeline.model.table import PeriodType
+from finnote_pipeline.model.period import Edge, Nature, Period
+from finnote_pipeline.model.profile import Profile
 
 YEARS_BACK = 12
 RECENT_YEARS = 2
 WEEK = 7
-
-
-class Period(NamedTuple):
-    type: PeriodType
-    start: date | None
-    end: date | None
 
 
 @dataclass(frozen=True)
@@ -42,10 +34,10 @@ class Frame:
 
 
 class Timeline:
-    def __init__(self, identity: Identity, end: date) -> None:
+    def __init__(self, profile: Profile, end: date) -> None:
         self.end = end
-        self.start = identity.period_start or add_months(end, -12) + DAY
-        self.year_ends = [*identity.year_ends]
+        self.start = profile.period_start or add_months(end, -12) + DAY
+        self.year_ends = [*profile.year_ends]
         self.is_full_year = (end - self.start).days > 350
         self.year_end = end if self.is_full_year else add_months(self.start - DAY, 12)
         self.current = Frame(self.start, end)

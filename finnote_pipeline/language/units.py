@@ -5,13 +5,13 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from finnote_pipeline.language.vocabulary import each_word, entry, fold, named_words, words
+from finnote_pipeline.model.unit import Kind
 
-Kind = Literal["money", "ratio", "shares", "per_share", "other"]
 PERCENT = -2
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 
 
-class Unit(NamedTuple):
+class UnitWords(NamedTuple):
     """Each part is None where the text does not say."""
 
     kind: Kind | None = None
@@ -35,7 +35,7 @@ def _unit_words() -> tuple[re.Pattern[str], list[tuple[re.Pattern[str], str, str
 
 
 @lru_cache(maxsize=1 << 12)
-def _scan(text: str) -> tuple[Unit, str]:
+def _scan(text: str) -> tuple[UnitWords, str]:
     """The unit that a text's unit words make, and its other characters. The longest word wins: 人民币, not 人."""
     any_word, known = _unit_words()
     found: dict[str, list[str]] = {"scale": [], "currency": [], "kind": [], "neutral": []}
@@ -52,7 +52,7 @@ def _scan(text: str) -> tuple[Unit, str]:
     currency = next(iter(found["currency"]), None)
     kind: Kind | None = None
     if "percent" in kinds or "permille" in kinds:
-        return Unit("ratio", PERCENT if "percent" in kinds else -3), rest
+        return UnitWords("ratio", PERCENT if "percent" in kinds else -3), rest
     if "per_share" in kinds or (scale == -2 and "other" not in kinds):
         kind = "per_share"
     elif "other" in kinds:
@@ -64,11 +64,11 @@ def _scan(text: str) -> tuple[Unit, str]:
     # 元 alone says "ones", while a bare $ or 人民币 leaves the scale to the table.
     if scale is None and (kind in ("shares", "other") or words("units.whole").search(text)):
         scale = 0
-    return Unit(kind, scale, currency), rest
+    return UnitWords(kind, scale, currency), rest
 
 
 @lru_cache(maxsize=1 << 12)
-def read_unit_words(text: str) -> Unit | None:
+def read_unit_words(text: str) -> UnitWords | None:
     """The unit of a folded text that is nothing but unit words."""
     if _unit_words()[0].match(text.lstrip(" (:/-")) is None:
         return None
@@ -77,11 +77,11 @@ def read_unit_words(text: str) -> Unit | None:
 
 
 @lru_cache(maxsize=1 << 14)
-def read_declared_unit(printed: str) -> Unit:
+def read_declared_unit(printed: str) -> UnitWords:
     """The unit that a caption, a running head or a corner cell declares for a whole table."""
     text = fold(printed)
     if not words("units.hint").search(text):
-        return Unit()
+        return UnitWords()
     text = words("units.exception").sub(" ", text)
     for match in words("units.declaration").finditer(text):
         unit, _ = _scan(words("units.second_unit").sub("", match[0]))
@@ -91,13 +91,13 @@ def read_declared_unit(printed: str) -> Unit:
 
 
 @lru_cache(maxsize=1 << 15)
-def read_label_unit(printed: str) -> Unit:
+def read_label_unit(printed: str) -> UnitWords:
     """The unit printed in a column heading or a row label."""
     text = fold(printed)
-    return _unit_in_label(words("units.exception").sub(" ", text)) if words("units.hint").search(text) else Unit()
+    return _unit_in_label(words("units.exception").sub(" ", text)) if words("units.hint").search(text) else UnitWords()
 
 
-def _unit_in_label(text: str) -> Unit:
+def _unit_in_label(text: str) -> UnitWords:
     for inner in reversed(_BRACKETED.findall(text)):
         if words("units.not_in_brackets").fullmatch(inner):  # a footnote mark, or part of a name
             continue
@@ -106,7 +106,7 @@ def _unit_in_label(text: str) -> Unit:
     if (unit := read_unit_words(text)) and not words("units.not_alone").fullmatch(text.strip()):
         return unit
     tail = words("units.tail").search(text.strip())
-    return (tail and read_unit_words(tail[0])) or Unit()
+    return (tail and read_unit_words(tail[0])) or UnitWords()
 
 
 @lru_cache(maxsize=1 << 15)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.layout.gutters import SPREAD_WIDTH, cut_at_gutters
 from finnote_pipeline.layout.paragraphs import paragraph_lines
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.document import Line
-from finnote_pipeline.model.page import Page, Span, union
+from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.pages.lines import spans_to_lines
 
@@ -39,7 +40,9 @@ def order_blocks(page: Page, spans: list[Span], grids: list[Grid]) -> list[Line 
     for pane in cut_at_gutters(items, _may_start_column, partial(_are_columns, page)):
         own = _spans(pane) + [numbers[id(item)] for item in pane if id(item) in numbers]
         lines = [part for line in spans_to_lines(own) for part in _part_languages(line)]
-        found: list[Line | Grid] = [Line(" ".join(s.text for s in ln), union(s.box for s in ln), ln) for ln in lines]
+        found: list[Line | Grid] = [
+            Line(" ".join(s.text for s in ln), Box.around(s.box for s in ln), ln) for ln in lines
+        ]
         for placed in sorted((item for item in pane if isinstance(item, _PlacedGrid)), key=lambda item: item.y0):
             at = next((i for i, block in enumerate(found) if block.box[1] > placed.y0), len(found))
             found.insert(at, placed.grid)

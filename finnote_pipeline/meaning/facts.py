@@ -7,16 +7,18 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from finnote_pipeline.language.numbers import Number, read_number
-from finnote_pipeline.language.timeline import Period, Timeline
+from finnote_pipeline.language.timeline import Timeline
 from finnote_pipeline.meaning.periods.cells import section_periods
 from finnote_pipeline.meaning.scope import column_scopes, named_scope, section_scope
 from finnote_pipeline.meaning.sections import table_to_sections
 from finnote_pipeline.meaning.statement_figures import Numbers, StatementFigures
 from finnote_pipeline.meaning.units.cells import Resolved, SectionUnits
-from finnote_pipeline.model.document import Identity
-from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.fact import Basis, Fact
+from finnote_pipeline.model.period import Period
+from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Cell, Scope, Table, cell_id
+from finnote_pipeline.model.unit import Unit
 
 MALFORMED = "malformed number"
 UNLABELLED = "no row of its table has a label"
@@ -36,9 +38,9 @@ class _Place(NamedTuple):
 class FactReader:
     """Reads the tables of one report."""
 
-    def __init__(self, identity: Identity, tables: list[Table]) -> None:
-        self.identity = identity
-        self.timeline = Timeline(identity, identity.period_end) if identity.period_end else None
+    def __init__(self, profile: Profile, tables: list[Table]) -> None:
+        self.profile = profile
+        self.timeline = Timeline(profile, profile.period_end) if profile.period_end else None
         self.statements = StatementFigures()
         for table in tables:
             if table.context.statement and table.method != "prose":
@@ -53,13 +55,13 @@ class FactReader:
         return sections
 
     def _numbers(self, section: Section) -> Numbers:
-        comma = self.identity.decimal_comma
+        comma = self.profile.decimal_comma
         texts = {key: (cell.claims and cell.claims.reading) or cell.text for key, cell in section.cells.items()}
         return {key: number for key, text in texts.items() if (number := read_number(text, comma))}
 
     def _add_facts(self, section: Section) -> None:
         table, numbers = section.table, self._numbers(section)
-        units = SectionUnits(section, numbers, self.identity, self.statements)
+        units = SectionUnits(section, numbers, self.profile, self.statements)
         periods = {}
         if self.timeline and table.method != "prose":
             periods = section_periods(section, self.timeline, self.statements.row_natures(numbers))
@@ -99,8 +101,9 @@ class FactReader:
             place.column.path,
             *period,
             value=None if number.value is None else number.value * Decimal(10) ** unit.scale,
-            unit=unit.unit,
-            unit_source=unit.source,
+            unit=Unit.from_code(unit.unit),
+            scale=unit.scale,
+            basis=Basis(unit.source, unit.source, "column", "chapter"),
             decimals=number.places - unit.scale,
             raw_text=cell.text.replace("\n", ""),
             page=cell.page,

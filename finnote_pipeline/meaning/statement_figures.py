@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from decimal import Decimal
 
 from finnote_pipeline.language.numbers import Number
-from finnote_pipeline.language.period_words import Nature
-from finnote_pipeline.language.units import Unit
+from finnote_pipeline.language.units import UnitWords
+from finnote_pipeline.model.period import Nature
 from finnote_pipeline.model.section import Section
 
 MIN_DIGITS = 5  # shorter figures coincide by chance
@@ -15,21 +15,21 @@ Numbers = dict[tuple[int, int], Number]
 class StatementFigures:
     def __init__(self) -> None:
         self.natures: dict[Decimal, set[Nature]] = defaultdict(set)
-        self.units: Counter[Unit] = Counter()
+        self.units: Counter[UnitWords] = Counter()
         self.print_currency_signs = False  # as US reports do, in every table of money
 
     def add(self, section: Section, numbers: Numbers) -> None:
         if section.table.context.statement == "equity":
             return
         for key, fact in section.facts.items():
-            if (printed := _distinctive(numbers[key])) and len(fact.unit) == len("CNY"):
+            if (printed := _distinctive(numbers[key])) and fact.unit.is_money:
                 self.print_currency_signs |= numbers[key].unit.currency is not None and fact.decimals < 0
                 self.natures[printed].add("flow" if fact.period_type == "duration" else "stock")
-                self.units[Unit("money", numbers[key].places - fact.decimals, fact.unit)] += 1
+                self.units[UnitWords("money", fact.scale, fact.unit.currency)] += 1
 
     @property
-    def unit(self) -> Unit:
-        return self.units.most_common(1)[0][0] if self.units else Unit()
+    def unit(self) -> UnitWords:
+        return self.units.most_common(1)[0][0] if self.units else UnitWords()
 
     def repeats(self, numbers: Numbers) -> bool:
         return sum(_distinctive(number) in self.natures for number in numbers.values()) > 1

@@ -5,10 +5,22 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from finnote_pipeline.model.document import Identity
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.item import Item
-from finnote_pipeline.model.page import Box, UnreadPage
-from finnote_pipeline.model.table import PeriodType, Scope, Source, Table
+from finnote_pipeline.model.page import UnreadPage
+from finnote_pipeline.model.period import PeriodType
+from finnote_pipeline.model.profile import Profile
+from finnote_pipeline.model.table import Scope, Source, Table
+from finnote_pipeline.model.unit import Unit
+
+
+class Basis(Struct, array_like=True, frozen=True, gc=False):
+    """Where each part of a fact's meaning comes from, such as cell, column, row, caption or reviewer."""
+
+    currency: str
+    scale: str
+    period: str
+    scope: str
 
 
 class Fact(Struct, array_like=True, gc=False):
@@ -25,8 +37,9 @@ class Fact(Struct, array_like=True, gc=False):
     period_start: date | None
     period_end: date | None
     value: Decimal | None  # None for a malformed number, which always has a doubt
-    unit: str
-    unit_source: str  # cell, column, row, caption, foot, running_head, general or default
+    unit: Unit
+    scale: int  # the power of ten by which the printed figure is multiplied
+    basis: Basis
     decimals: int
     raw_text: str
     page: int
@@ -72,7 +85,7 @@ class ReviewItem(Struct):
 class Extraction(Struct):
     report_id: str
     page_count: int
-    identity: Identity
+    profile: Profile
     tables: list[Table]
     facts: list[Fact]
     checks: list[Check]

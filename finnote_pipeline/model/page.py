@@ -4,17 +4,11 @@ Coordinates are points in the page's reading frame: text runs left to right and 
 `Frame` maps them to the page as a viewer shows it.
 """
 
-from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 
-Box = tuple[float, float, float, float]
-
-
-def union(boxes: Iterable[Box]) -> Box:
-    x0s, y0s, x1s, y1s = zip(*boxes, strict=True)
-    return min(x0s), min(y0s), max(x1s), max(y1s)
+from finnote_pipeline.model.box import Box
 
 
 class Frame(Struct, array_like=True, frozen=True):
@@ -30,11 +24,11 @@ class Frame(Struct, array_like=True, frozen=True):
     def map(self, box: Box) -> Box:
         x0, y0, x1, y1 = box
         if self.a == 1.0 and self.d == 1.0 and not (self.b or self.c):
-            return x0 + self.e, y0 + self.f, x1 + self.e, y1 + self.f
+            return Box(x0 + self.e, y0 + self.f, x1 + self.e, y1 + self.f)
         corners = ((x0, y0), (x1, y0), (x0, y1), (x1, y1))
         xs = [self.a * x + self.c * y + self.e for x, y in corners]
         ys = [self.b * x + self.d * y + self.f for x, y in corners]
-        return min(xs), min(ys), max(xs), max(ys)
+        return Box(min(xs), min(ys), max(xs), max(ys))
 
 
 class Span(Struct, array_like=True, gc=False):
@@ -53,7 +47,7 @@ class Span(Struct, array_like=True, gc=False):
 
     @property
     def box(self) -> Box:
-        return self.x0, self.y0, self.x1, self.y1
+        return Box(self.x0, self.y0, self.x1, self.y1)
 
     def slice(self, start: int, stop: int) -> "Span":
         """The characters from start to stop, without spaces at either end."""

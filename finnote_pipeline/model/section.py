@@ -1,13 +1,10 @@
 """A table read for its meaning: the rows and columns under one header."""
 
-from typing import Literal
-
 from msgspec import Struct
 
 from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.period import Edge
 from finnote_pipeline.model.table import Cell, Table
-
-Edge = Literal["opening", "closing"]
 
 
 class Row(Struct, gc=False):

@@ -5,10 +5,11 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from finnote_pipeline.model.page import Box, Span
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Span
+from finnote_pipeline.model.period import PeriodType
 
 Scope = Literal["consolidated", "parent", "other_entity"]
-PeriodType = Literal["instant", "duration"]
 Source = Literal["table", "prose"]
 Method = Literal["ruled", "aligned", "model", "template", "prose"]
 

@@ -10,7 +10,7 @@ import pymupdf
 from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
-from finnote_pipeline.model.page import Box, union
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.outputs.charts import load_charts
 from finnote_pipeline.outputs.html import render
 from finnote_pipeline.outputs.page_images import render_page
@@ -81,11 +81,11 @@ def _image(page: pymupdf.Page) -> PageImage:
 def _excerpts(table: StoredTable, images: dict[int, PageImage]) -> list[Excerpt]:
     excerpts = []
     for page in table.pages:
-        x0, y0, x1, y1 = union(cell.box for cell in table.cells if cell.page == page)
+        x0, y0, x1, y1 = Box.around(cell.box for cell in table.cells if cell.page == page)
         width, height, _ = images[page]
         if table.head.source == "prose":  # its cells are only the numbers, and the sentence runs across the page
             x0, x1, y1 = 0.0, width, y1 + AROUND
-        view = (max(0, x0 - AROUND), max(0, y0 - ABOVE), min(width, x1 + AROUND), min(height, y1 + AROUND))
+        view = Box(max(0, x0 - AROUND), max(0, y0 - ABOVE), min(width, x1 + AROUND), min(height, y1 + AROUND))
         excerpts.append(
             Excerpt(page, view, [fact.box for fact in table.all_facts if fact.reason and fact.page == page])
         )

@@ -4,7 +4,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from finnote_pipeline.errors import FinnoteError, UnreadableReportError
-from finnote_pipeline.model.document import Overrides
 from finnote_pipeline.model.page import ParsedReport, UnreadPage
 from finnote_pipeline.model.table import Table
 from finnote_pipeline.outputs.stored import StoredTable, TableHead
@@ -19,7 +18,7 @@ def read_tables(path: Path, pages: range | None) -> tuple[list[StoredTable], lis
         parsed = _parse_pages(path, pages) if pages else stages.parse(path)
     except UnreadableReportError as error:
         raise FinnoteError(f"{path}: {error}") from error
-    tables = stages.structure_tables(stages.find_regions("file", parsed, Overrides()))
+    tables = stages.structure_tables(stages.find_regions("file", parsed))
     return [StoredTable(_head(table), table.cells) for table in tables if table.cells], parsed.unread
 
 

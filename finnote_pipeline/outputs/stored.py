@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.language.numbers import read_number
-from finnote_pipeline.model.page import Box
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.table import Cell
 
 CORRECTED = "corrected by "
@@ -67,7 +67,7 @@ class StoredFact(Struct):
 
     @property
     def box(self) -> Box:
-        return self.x0, self.y0, self.x1, self.y1
+        return Box(self.x0, self.y0, self.x1, self.y1)
 
     @property
     def status(self) -> str:

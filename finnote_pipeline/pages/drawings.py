@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from finnote_pipeline.model.page import Box, Frame, Rule
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Frame, Rule
 from finnote_pipeline.pages.glyphs import lightness
 
 Path = dict[str, Any]  # an entry of PyMuPDF's get_cdrawings
@@ -87,13 +88,13 @@ def _stroked_boxes(path: Path) -> list[Box]:
                 boxes.append(box)
         elif item[0] != "c":
             x0, y0, x1, y1 = _bounds(item[1] if item[0] == "qu" else [item[1][:2], item[1][2:]])
-            boxes += [(x0, y0, x1, y0), (x0, y1, x1, y1), (x0, y0, x0, y1), (x1, y0, x1, y1)]
+            boxes += [Box(x0, y0, x1, y0), Box(x0, y1, x1, y1), Box(x0, y0, x0, y1), Box(x1, y0, x1, y1)]
     return boxes
 
 
 def _bounds(points: Any) -> Box:
     xs, ys = zip(*points, strict=True)
-    return min(xs), min(ys), max(xs), max(ys)
+    return Box(min(xs), min(ys), max(xs), max(ys))
 
 
 def strokes_to_rules(strokes: list[Box], turn: Frame) -> tuple[list[Rule], list[Rule]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pymupdf
 
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page, ParsedReport, UnreadPage
 from finnote_pipeline.pages.limits import DrawingLimit
 from finnote_pipeline.pages.ocr.font_audit import Font, note_fonts, suspects
@@ -61,7 +62,7 @@ class _ReportReader:
             page = self._document[number - 1]
             self.pages[number] = read_text_layer(page, repair.apply(page.get_texttrace()), page.get_cdrawings())
             if number in repair.beyond_repair:
-                self._scans[number] = [Scan(number, tuple(page.rect))]
+                self._scans[number] = [Scan(number, Box(*page.rect))]
 
     def read_scans(self) -> None:
         if 2 * len(self._scans) <= len(self.pages):

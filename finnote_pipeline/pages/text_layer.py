@@ -4,7 +4,8 @@ from collections import defaultdict
 
 import pymupdf
 
-from finnote_pipeline.model.page import Box, Frame, Page
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Frame, Page
 from finnote_pipeline.pages.drawings import MAX_RULE_WIDTH, WHITE, lies_on, paths_to_strokes, strokes_to_rules
 from finnote_pipeline.pages.glyphs import (
     INVISIBLE,

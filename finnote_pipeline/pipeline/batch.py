@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from finnote_pipeline.errors import FinnoteError, UnreadableReportError
-from finnote_pipeline.model.document import Overrides
+from finnote_pipeline.model.profile import Overrides
 from finnote_pipeline.pipeline.intake import find_files, register
 from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.pipeline.versions import stage_versions

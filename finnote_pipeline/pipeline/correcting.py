@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from finnote_pipeline.checks import check_table
 from finnote_pipeline.gate.decisions import Correction, Decision
-from finnote_pipeline.language.numbers import read_number
 from finnote_pipeline.meaning.facts import HEADLESS, FactReader
 from finnote_pipeline.model.fact import Check, Extraction, Fact
 from finnote_pipeline.model.section import Section
+from finnote_pipeline.model.unit import Unit
 from finnote_pipeline.topics import standardize
 
 
@@ -17,7 +17,7 @@ def correct_facts(extraction: Extraction, corrections: dict[str, list[Decision]]
     facts = {fact.fact_id: replace(fact, is_total=False) for fact in extraction.facts}
     for fact_id, decisions in corrections.items():
         facts[fact_id] = _corrected(facts[fact_id], decisions, extraction)
-    reader = FactReader(extraction.identity, extraction.tables)
+    reader = FactReader(extraction.profile, extraction.tables)
     sections: list[Section] = []
     sums: list[Check] = []
     for table in extraction.tables:
@@ -26,12 +26,12 @@ def correct_facts(extraction: Extraction, corrections: dict[str, list[Decision]]
             section.facts = {key: facts[fact.fact_id] for key, fact in section.facts.items() if fact.fact_id in facts}
         sections += read
         sums += check_table(read)
-    items, tie_outs = standardize(extraction.identity, sections, sums)
+    items, tie_outs = standardize(extraction.profile, sections, sums)
     return replace(extraction, facts=list(facts.values()), checks=sums + tie_outs, items=items)
 
 
 def _corrected(fact: Fact, decisions: list[Decision], extraction: Extraction) -> Fact:
-    scale = _printed_places(fact, extraction) - fact.decimals
+    scale = fact.scale
     figure = None if fact.value is None else fact.value.scaleb(-scale)
     places = fact.decimals + scale
     for decision in decisions:
@@ -40,30 +40,24 @@ def _corrected(fact: Fact, decisions: list[Decision], extraction: Extraction) ->
             figure, places = change.figure, _places(change.figure)
             fact = replace(fact, needs_sum=False, doubt=fact.doubt if fact.doubt == HEADLESS else "")
         if change.scale is not None:
-            scale, fact = change.scale, replace(fact, unit_source="reviewer")
+            scale, fact = change.scale, replace(fact, basis=replace(fact.basis, scale="reviewer"))
         if change.period_end:
             fact = _dated(fact, change, extraction)
         note = f"corrected by {decision.reviewer}: {decision.reason}"
         evidence = f"{fact.evidence}; {note}" if fact.evidence else note
-        fact = replace(fact, unit=change.unit or fact.unit, scope=change.scope or fact.scope, evidence=evidence)
-    return replace(fact, value=None if figure is None else figure * Decimal(10) ** scale, decimals=places - scale)
+        unit = Unit.from_code(change.unit) if change.unit else fact.unit
+        fact = replace(fact, unit=unit, scope=change.scope or fact.scope, evidence=evidence)
+    return replace(
+        fact, value=None if figure is None else figure * Decimal(10) ** scale, scale=scale, decimals=places - scale
+    )
 
 
 def _places(figure: Decimal) -> int:
     return len(f"{figure:f}".partition(".")[2])
 
 
-def _printed_places(fact: Fact, extraction: Extraction) -> int:
-    """A fact's accuracy is its printed decimal places less its scale, so these give the scale."""
-    cells = next(table.cells for table in extraction.tables if table.table_id == fact.table_id)
-    cell = next(cell for cell in cells if (cell.row, cell.column) == (fact.row, fact.column))
-    text = fact.raw_text if cell.listed else (cell.claims and cell.claims.reading) or cell.text
-    number = read_number(text, extraction.identity.decimal_comma)
-    return number.places if number else 0
-
-
 def _dated(fact: Fact, change: Correction, extraction: Extraction) -> Fact:
-    start, end = extraction.identity.period_start, change.period_end
+    start, end = extraction.profile.period_start, change.period_end
     return replace(
         fact,
         period_type="duration" if change.period_start else "instant",

@@ -6,6 +6,7 @@ from finnote_pipeline.checks import check_table
 from finnote_pipeline.meaning.facts import FactReader
 from finnote_pipeline.model.document import Document
 from finnote_pipeline.model.fact import Check, Extraction, Fact, ReviewItem
+from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.model.table import Table
 from finnote_pipeline.topics import standardize
@@ -13,8 +14,10 @@ from finnote_pipeline.topics import standardize
 LOW_CONFIDENCE = 0.6
 
 
-def normalize(document: Document, tables: list[Table], path: Path, ocr_cache: Path | None) -> Extraction:
-    reader = FactReader(document.identity, tables)
+def normalize(
+    document: Document, profile: Profile, tables: list[Table], path: Path, ocr_cache: Path | None
+) -> Extraction:
+    reader = FactReader(profile, tables)
     read: list[Table] = []
     sections: list[Section] = []
     sums: list[Check] = []
@@ -29,11 +32,11 @@ def normalize(document: Document, tables: list[Table], path: Path, ocr_cache: Pa
         read.append(table)
         sections += found
         sums += checks
-    items, tie_outs = standardize(document.identity, sections, sums)
+    items, tie_outs = standardize(profile, sections, sums)
     return Extraction(
         document.report_id,
         document.page_count,
-        document.identity,
+        profile,
         read,
         _facts(sections),
         sums + tie_outs,
@@ -76,7 +79,7 @@ def _read_scanned(
         return _facts(sections), checks
 
     frames = {page.number: page.frame for page in reversed(document.pages)}  # of two with one number, the first
-    table, facts, checks = read_again(table, evaluate, path, ocr_cache, frames, document.identity.decimal_comma)
+    table, facts, checks = read_again(table, evaluate, path, ocr_cache, frames, reader.profile.decimal_comma)
     judged = {fact.fact_id: fact for fact in facts}
     sections = reader.read(table)
     for section in sections:

@@ -10,7 +10,7 @@ from filelock import FileLock
 from msgspec.structs import replace
 
 from finnote_pipeline.errors import UnreadableReportError
-from finnote_pipeline.model.document import Overrides
+from finnote_pipeline.model.profile import Overrides
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.store import Registration
 

@@ -18,6 +18,7 @@ from finnote_pipeline.gate.verdict import Reviewed, Verdict
 from finnote_pipeline.model.document import Document
 from finnote_pipeline.model.fact import Extraction
 from finnote_pipeline.model.page import ParsedReport
+from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Table
 from finnote_pipeline.pipeline.messages import one_line
 from finnote_pipeline.pipeline.versions import digest, stage_versions, suite_files
@@ -32,8 +33,9 @@ INPUTS = {
     "parsed_pages": (),
     "table_regions": ("parsed_pages",),
     "structured_tables": ("table_regions",),
-    "hidden_tables": ("table_regions", "structured_tables"),
-    "normalized_facts": ("structured_tables", "hidden_tables"),
+    "report_profile": ("table_regions", "structured_tables"),
+    "hidden_tables": ("table_regions", "structured_tables", "report_profile"),
+    "normalized_facts": ("table_regions", "report_profile", "structured_tables", "hidden_tables"),
     "totals": ("normalized_facts",),
     "published_facts": ("totals",),
 }
@@ -73,22 +75,30 @@ class StoredReport:
     def document(self) -> Document:
         def find_regions(parsed: ParsedReport) -> Document:
             del self._outputs["parsed_pages"]  # the largest output, and no later stage reads it
-            return _engine().find_regions(self.report_id, parsed, self.registration.overrides)
+            return _engine().find_regions(self.report_id, parsed)
 
         return self._output("table_regions", Document, find_regions, self.parsed)
 
     def tables(self) -> list[Table]:
         return self._output("structured_tables", list[Table], _engine_call("structure_tables"), self.document)
 
+    def profile(self) -> Profile:
+        def read_profile(document: Document, tables: list[Table]) -> Profile:
+            return _engine().read_profile(document, tables, self.registration.overrides)
+
+        return self._output("report_profile", Profile, read_profile, self.document, self.tables)
+
     def hidden_tables(self) -> list[Table]:
         find = _engine_call("find_hidden_tables")
-        return self._output("hidden_tables", list[Table], find, self.document, self.tables)
+        return self._output("hidden_tables", list[Table], find, self.document, self.tables, self.profile)
 
     def extraction(self) -> Extraction:
-        def normalize(document: Document, tables: list[Table], hidden: list[Table]) -> Extraction:
-            return _engine().normalize(document, tables + hidden, self.pdf(), self.home.ocr_cache)
+        def normalize(document: Document, profile: Profile, tables: list[Table], hidden: list[Table]) -> Extraction:
+            return _engine().normalize(document, profile, tables + hidden, self.pdf(), self.home.ocr_cache)
 
-        return self._output("normalized_facts", Extraction, normalize, self.document, self.tables, self.hidden_tables)
+        return self._output(
+            "normalized_facts", Extraction, normalize, self.document, self.profile, self.tables, self.hidden_tables
+        )
 
     @cached_property
     def reviewed(self) -> Reviewed:
@@ -125,7 +135,7 @@ class StoredReport:
 
     @cached_property
     def keys(self) -> dict[str, str]:
-        supplied = {"table_regions": self.registration.overrides, "totals": self._decisions}
+        supplied = {"report_profile": self.registration.overrides, "totals": self._decisions}
         keys: dict[str, str] = {}
         for stage, inputs in INPUTS.items():
             keys[stage] = digest(self._versions[stage], [keys[name] for name in inputs], supplied.get(stage))

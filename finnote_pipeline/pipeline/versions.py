@@ -25,6 +25,7 @@ _ENGINE_FUNCTIONS = {
     "parsed_pages": "parse",
     "table_regions": "find_regions",
     "structured_tables": "structure_tables",
+    "report_profile": "read_profile",
     "hidden_tables": "find_hidden_tables",
     "normalized_facts": "normalize",
 }
@@ -53,8 +54,9 @@ def suite_files(user_folder: Path) -> dict[str, Path]:
 def stage_versions(user_suites: Path) -> dict[str, str]:
     """The version of each stage, of the gate (totals) and of the record (published_facts)."""
     versions = {stage: _version(_stage_source(function)) for stage, function in _ENGINE_FUNCTIONS.items()}
-    gate = _version(
-        "from finnote_pipeline.gate import judge, data_docs\nfrom finnote_pipeline.pipeline import correcting\nfrom finnote_pipeline.gate import applying"
+    gate = digest(
+        _version("from finnote_pipeline.gate import applying, data_docs, judge"),
+        _version("from finnote_pipeline.pipeline import correcting"),
     )
     versions["totals"] = digest(gate, _files_digest(suite_files(user_suites).values()))
     record = _version("from finnote_pipeline.storage.warehouse import record")

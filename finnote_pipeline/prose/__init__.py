@@ -6,6 +6,7 @@ from itertools import chain
 
 from finnote_pipeline.language.timeline import Timeline
 from finnote_pipeline.model.document import Document
+from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Table
 from finnote_pipeline.prose.bilingual import mark_duplicates
 from finnote_pipeline.prose.cells import find_cell_passages
@@ -16,18 +17,17 @@ from finnote_pipeline.prose.tabulate import tabulate
 from finnote_pipeline.prose.times import Calendar
 
 
-def find_hidden_tables(document: Document, tables: list[Table]) -> list[Table]:
+def find_hidden_tables(document: Document, tables: list[Table], profile: Profile) -> list[Table]:
     """One table for each sentence that states an amount."""
-    identity = document.identity
-    if identity.period_end is None:
+    if profile.period_end is None:
         return []  # such a report is blocked, and its sentences cannot be dated
-    calendar = Calendar(Timeline(identity, identity.period_end))
+    calendar = Calendar(Timeline(profile, profile.period_end))
     hidden: list[Table] = []
     counts: Counter[int] = Counter()
     for sentence in _sentences(document, tables, calendar):
         page = sentence.page
         table_id = f"{document.report_id}-p{page}-h{counts[page] + 1}"
-        if table := tabulate(sentence, table_id, calendar, identity):
+        if table := tabulate(sentence, table_id, calendar, profile):
             counts[page] += 1
             hidden.append(table)
     mark_duplicates(hidden)

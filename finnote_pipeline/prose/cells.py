@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from finnote_pipeline.language.numbers import read_number
-from finnote_pipeline.language.timeline import Period, Timeline
+from finnote_pipeline.language.timeline import Timeline
 from finnote_pipeline.language.units import read_declared_unit
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.periods.cells import section_periods
 from finnote_pipeline.meaning.sections import holds_value, table_to_sections
 from finnote_pipeline.model.document import Document
 from finnote_pipeline.model.page import Frame
+from finnote_pipeline.model.period import Period
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.lines import spans_to_lines, unwrap
 from finnote_pipeline.prose.passages import Passage, PrintedLine

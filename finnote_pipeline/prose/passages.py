@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from finnote_pipeline.language.timeline import Period
 from finnote_pipeline.language.vocabulary import CJK
-from finnote_pipeline.model.page import Box, Frame, Span, union
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Frame, Span
+from finnote_pipeline.model.period import Period
 from finnote_pipeline.model.table import Context
 from finnote_pipeline.prose.grammar import Grammar, grammar_for
 
@@ -112,5 +113,5 @@ class Passage:
             confidence = min(confidence, run.span.confidence)
             if run.line is line:
                 left, right = run.first + max(start - at, 0), min(run.first + stop - at, run.stop)
-                boxes.append((run.span.edges[left], run.span.y0, run.span.edges[right], run.span.y1))
-        return Place(line.page, line.frame.map(union(boxes)), confidence)
+                boxes.append(Box(run.span.edges[left], run.span.y0, run.span.edges[right], run.span.y1))
+        return Place(line.page, line.frame.map(Box.around(boxes)), confidence)

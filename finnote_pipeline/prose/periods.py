@@ -1,9 +1,9 @@
 """Settle each amount's period: whether it stands or flows, and what holds where the sentence names no time."""
 
 from finnote_pipeline.language.dates import DAY
-from finnote_pipeline.language.period_words import Nature, read_nature
-from finnote_pipeline.language.timeline import Period
+from finnote_pipeline.language.period_words import read_nature
 from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.model.period import Nature, Period
 from finnote_pipeline.prose.grammar import Grammar
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.sentences import Sentence

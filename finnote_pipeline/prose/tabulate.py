@@ -7,8 +7,8 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from finnote_pipeline.language.numbers import Number
-from finnote_pipeline.model.document import Identity
-from finnote_pipeline.model.page import union
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Cell, Claims, Table
 from finnote_pipeline.prose.mentions import Item, Mention
 from finnote_pipeline.prose.owners import settle_scope
@@ -37,8 +37,8 @@ class _Entry:
         return self.number.unit.kind, self.claims.period_end, self.mention.when and self.mention.when.start
 
 
-def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, identity: Identity) -> Table | None:
-    entries = [entry for mention in sentence.mentions if (entry := _enter(mention, sentence, calendar, identity))]
+def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, profile: Profile) -> Table | None:
+    entries = [entry for mention in sentence.mentions if (entry := _enter(mention, sentence, calendar, profile))]
     if not entries:
         return None
     _align_parts(entries)
@@ -48,7 +48,7 @@ def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, identity: Id
     width = max(map(len, paths))
     columns = {key: index for index, key in enumerate(dict.fromkeys(entry.column for entry in entries), width)}
     page = entries[0].cell.page
-    box = union(entry.cell.box for entry in entries if entry.cell.page == page)
+    box = Box.around(entry.cell.box for entry in entries if entry.cell.page == page)
     headings = {columns[entry.column]: entry.heading for entry in reversed(entries)}
     cells = [Cell(r, c, text, page, box) for c, texts in headings.items() for r, text in enumerate(texts) if text]
     table = Table(table_id, cells, HEADER_ROWS + len(rows), width + len(columns), HEADER_ROWS, sentence.passage.context)
@@ -67,15 +67,15 @@ def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, identity: Id
     return table
 
 
-def _enter(mention: Mention, sentence: Sentence, calendar: Calendar, identity: Identity) -> _Entry | None:
-    if (quantity := read_quantity(mention, sentence, identity.decimal_comma)) is None:
+def _enter(mention: Mention, sentence: Sentence, calendar: Calendar, profile: Profile) -> _Entry | None:
+    if (quantity := read_quantity(mention, sentence, profile.decimal_comma)) is None:
         return None
     passage, (first, last) = sentence.passage, mention.amount.digits
     period = settle_period(mention, sentence, calendar)
     place = passage.place(sentence.offset + first, sentence.offset + last)
     cell = Cell(0, 0, quantity.text, place.page, place.box, confidence=place.confidence)
     cell.evidence, cell.doubt = " ".join(sentence.text.printed.split()), mention.doubt or quantity.doubt
-    scope = settle_scope(mention, sentence, identity.company_name or "")
+    scope = settle_scope(mention, sentence, profile.company_name or "")
     cell.claims = Claims(*period, scope, footnote_to=passage.footnote_to)
     cell.claims.reading = "" if quantity.reading == quantity.text else quantity.reading
     unit = quantity.number.unit

@@ -6,9 +6,10 @@ from datetime import date
 
 from finnote_pipeline.language.dates import DAY, add_months, find_dates, month_end
 from finnote_pipeline.language.numerals import small_number
-from finnote_pipeline.language.period_words import Nature, read_time
+from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.timeline import Timeline
 from finnote_pipeline.language.vocabulary import entry
+from finnote_pipeline.model.period import Nature
 from finnote_pipeline.prose.grammar import Grammar
 from finnote_pipeline.prose.tokens import Kind, Text, Token
 

@@ -17,10 +17,11 @@ from finnote_pipeline.gate.decisions import (
 )
 from finnote_pipeline.gate.verdict import Verdict
 from finnote_pipeline.language.numbers import read_number
-from finnote_pipeline.language.units import Unit, read_declared_unit, read_unit_words
+from finnote_pipeline.language.units import UnitWords, read_declared_unit, read_unit_words
 from finnote_pipeline.language.vocabulary import fold
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.table import Scope
+from finnote_pipeline.model.unit import Unit
 from finnote_pipeline.pipeline.report import StoredReport, find_report
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.warehouse.publish import loaded_records
@@ -114,14 +115,10 @@ def _facts_of_table(facts: list[Fact], report: StoredReport, request: Request) -
     if request.typed.unit is None:
         return facts
     kind = _read_unit(request.typed.unit).kind or "money"
-    measured = [fact for fact in facts if _kind(fact.unit) == kind]
+    measured = [fact for fact in facts if fact.unit.kind == kind]
     if not measured:
         raise FinnoteError(f"the table has no number of the kind that '{request.typed.unit}' measures; name its facts")
     return measured
-
-
-def _kind(unit: str) -> str:
-    return "per_share" if "/" in unit else "money" if unit.isupper() else unit
 
 
 def _decision(report: StoredReport, subject: str, facts: list[Fact], request: Request) -> Decision:
@@ -145,9 +142,9 @@ def _correction(typed: Typed, report: StoredReport, fact: Fact) -> Correction:
         raise FinnoteError("say what to correct: --value, --unit, --scope or --period-end")
     if typed.period_start and not (typed.period_end and typed.period_start <= typed.period_end):
         raise FinnoteError("--period-start needs a --period-end that is not before it")
-    figure, unit = None, Unit()
+    figure, unit = None, UnitWords()
     if typed.value is not None:
-        comma = report.reviewed.extraction.identity.decimal_comma
+        comma = report.reviewed.extraction.profile.decimal_comma
         number = read_number(typed.value.strip(), comma)
         if number is None or number.value is None:
             example = "1.234,56" if comma else "1,234.56"
@@ -158,7 +155,7 @@ def _correction(typed: Typed, report: StoredReport, fact: Fact) -> Correction:
     return Correction(figure, unit.scale, _unit_name(unit, fact), typed.scope, typed.period_start, typed.period_end)
 
 
-def _read_unit(text: str) -> Unit:
+def _read_unit(text: str) -> UnitWords:
     """A currency alone leaves the scale as it is."""
     unit = read_unit_words(fold(text)) or read_declared_unit(text)
     if not unit:
@@ -166,13 +163,12 @@ def _read_unit(text: str) -> Unit:
     return unit
 
 
-def _unit_name(unit: Unit, fact: Fact) -> str | None:
+def _unit_name(unit: UnitWords, fact: Fact) -> str | None:
     """None leaves each fact its own currency."""
     if unit.kind in ("ratio", "shares", "other"):
         return unit.kind
-    own = fact.unit.partition("/")[0] if _kind(fact.unit) in ("money", "per_share") else None
-    if unit.kind is None or (unit.kind == _kind(fact.unit) and not unit.currency):
+    if unit.kind is None or (unit.kind == fact.unit.kind and not unit.currency):
         return None
-    if not (currency := unit.currency or own):
+    if not (currency := unit.currency or fact.unit.currency):
         raise FinnoteError("this number has no currency yet; name one in --unit, such as 人民币万元 or USD")
-    return f"{currency}/share" if unit.kind == "per_share" else currency
+    return Unit(unit.kind, currency).code

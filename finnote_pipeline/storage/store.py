@@ -19,8 +19,8 @@ from typing import TypeVar, cast
 import msgspec
 from msgspec import Struct
 
-from finnote_pipeline.model.document import Overrides
 from finnote_pipeline.model.page import UnreadPage
+from finnote_pipeline.model.profile import Overrides
 
 T = TypeVar("T")
 _PARTITION_NAME_LENGTH = 60

@@ -3,7 +3,8 @@
 import re
 
 from finnote_pipeline.language.figures import is_figure
-from finnote_pipeline.model.page import Box, Span
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Span
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.pages.lines import spans_to_lines
 

@@ -1,12 +1,12 @@
-"""Lay a report out: grids from every tier, the lines around them, its outline and its identity."""
+"""Lay a report out: grids from every tier, the lines around them, and its outline."""
 
 from pathlib import Path
 
-from finnote_pipeline.layout.identity import identify
 from finnote_pipeline.layout.outline import outline
+from finnote_pipeline.layout.page_texts import report_language
 from finnote_pipeline.layout.reading_order import order_blocks
 from finnote_pipeline.layout.running import split_running
-from finnote_pipeline.model.document import Document, Overrides, PageFlow
+from finnote_pipeline.model.document import Document, PageFlow
 from finnote_pipeline.model.page import ParsedReport, Span
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.tables.borderless import WEIGHTS, find_borderless
@@ -14,9 +14,7 @@ from finnote_pipeline.tables.ruled import find_ruled
 from finnote_pipeline.tables.templates import match_templates
 
 
-def find_regions(
-    report_id: str, parsed: ParsedReport, overrides: Overrides, weights: Path | None = WEIGHTS
-) -> Document:
+def find_regions(report_id: str, parsed: ParsedReport, weights: Path | None = WEIGHTS) -> Document:
     """Without `weights`, borderless tables are found by alignment alone."""
     ruled = [find_ruled(page) for page in parsed.pages]
     margins = split_running(parsed.pages, [spans for _, spans in ruled])
@@ -26,12 +24,12 @@ def find_regions(
         borderless = pinned + find_borderless(page, _outside(spans, pinned), grids + pinned, weights)
         blocks = order_blocks(page, _outside(spans, borderless), grids + borderless)
         pages.append(PageFlow(page.number, page.width, page.height, page.frame, running, blocks))
-    identity = identify(pages, overrides)
-    sections = outline(pages, bilingual=identity.language == "bilingual")
-    return Document(report_id, parsed.page_count, pages, identity, sections, parsed.unread)
+    language = report_language(pages)
+    sections = outline(pages, bilingual=language == "bilingual")
+    return Document(report_id, parsed.page_count, pages, language, sections, parsed.unread)
 
 
 def _outside(spans: list[Span], grids: list[Grid]) -> list[Span]:
-    for x0, y0, x1, y1 in (grid.box for grid in grids):
-        spans = [s for s in spans if not (x0 <= (s.x0 + s.x1) / 2 <= x1 and y0 <= (s.y0 + s.y1) / 2 <= y1)]
+    for grid in grids:
+        spans = [s for s in spans if not grid.box.contains((s.x0 + s.x1) / 2, (s.y0 + s.y1) / 2)]
     return spans

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 
 from finnote_pipeline.language.figures import compact, is_amount, is_dash, is_figure, is_well_formed
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.model.table import Cell, Grid
 from finnote_pipeline.pages.lines import spans_to_lines
@@ -56,7 +57,7 @@ def _lattice_to_grid(lattice: Lattice, spans: list[Span], page: int) -> Grid | N
     figures = crowded = 0
     for whole in blocks:
         for (row, column, rows, columns), held in _divide(whole, content.get(whole, []), lattice):
-            box = (xs[column], ys[row], xs[column + columns], ys[row + rows])
+            box = Box(xs[column], ys[row], xs[column + columns], ys[row + rows])
             cells.append(cell := spans_to_cell(held, page, box, row, column, rows, columns))
             count = _separate_figures(held, cell.text)
             figures += count
@@ -64,7 +65,7 @@ def _lattice_to_grid(lattice: Lattice, spans: list[Span], page: int) -> Grid | N
     if crowded > max(2, MAX_CROWDED_SHARE * figures) or len(blocks) < 2:
         return None
     cells.sort(key=lambda cell: (cell.row, cell.column))
-    return Grid(page, (xs[0], ys[0], xs[-1], ys[-1]), ys, xs, cells)
+    return Grid(page, Box(xs[0], ys[0], xs[-1], ys[-1]), ys, xs, cells)
 
 
 def _column_of(span: Span, xs: list[float]) -> int:

@@ -8,7 +8,8 @@ from itertools import groupby
 from msgspec import Struct
 
 from finnote_pipeline.language.vocabulary import fold
-from finnote_pipeline.model.page import Box, Span, union
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Span
 from finnote_pipeline.tables.template_files import Template
 
 # Distances in ems.
@@ -28,7 +29,7 @@ class Signature(Struct):
 
     @property
     def box(self) -> Box:
-        return union(word.box for phrase in self.headers + self.overs for word in phrase)
+        return Box.around(word.box for phrase in self.headers + self.overs for word in phrase)
 
     def shared_overs(self) -> Iterator[tuple[Phrase, list[int]]]:
         for phrase, columns in groupby(range(len(self.overs)), key=lambda at: self.overs[at]):
@@ -107,7 +108,7 @@ def _follows(left: Phrase, right: Phrase) -> bool:
 def _stands_alone(signature: Signature, lines: list[list[Span]]) -> bool:
     """Other words among or beside the headers mean a sentence, or a table with a column that the template lacks."""
     own = {id(word) for phrase in signature.headers + signature.overs for word in phrase}
-    x0, y0, x1, y1 = union(word.box for phrase in signature.headers for word in phrase)
+    x0, y0, x1, y1 = Box.around(word.box for phrase in signature.headers for word in phrase)
     last, before = _box(signature.headers[-1]), signature.headers[-2]
     reach = 1.2 * (last[0] - _box(before)[2]) if len(signature.headers) > 2 else 0.0
     reach = max(reach, LEAST_REACH * signature.headers[-1][0].size)
@@ -122,4 +123,4 @@ def horizontal_gap(one: Box, other: Box) -> float:
 
 
 def _box(phrase: Phrase) -> Box:
-    return union(word.box for word in phrase)
+    return Box.around(word.box for word in phrase)

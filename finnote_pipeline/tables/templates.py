@@ -3,7 +3,8 @@
 import re
 from itertools import pairwise
 
-from finnote_pipeline.model.page import Box, Page, Span, union
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.model.table import Cell, Grid
 from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.tables.cells import spans_to_cell
@@ -34,7 +35,7 @@ def match_templates(page: Page, spans: list[Span]) -> list[Grid]:
     grids: list[Grid] = []
     for template, signature in found:
         box = signature.box
-        if any(_overlap(box, grid.box) for grid in grids):
+        if any(box.overlaps(grid.box) for grid in grids):
             continue
         below = [other.box for _, other in found if other.box[1] > box[3] and horizontal_gap(other.box, box) < 0]
         floor = min((other[1] for other in below), default=page.height)
@@ -42,10 +43,6 @@ def match_templates(page: Page, spans: list[Span]) -> list[Grid]:
         if rows := _join_wrapped(template, _read_lines(template, signature, body)):
             grids.append(_to_grid(page, template, signature, rows))
     return grids
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    return horizontal_gap(one, other) < 0 and one[1] < other[3] and other[1] < one[3]
 
 
 def _has_values(template: Template, row: Row) -> bool:
@@ -130,15 +127,15 @@ def _pieces(run: list[Span], signature: Signature) -> list[list[Span]]:
 
 def _reach(signature: Signature) -> float:
     """How far from its header a cell may stand: in a wide column a centred header is far from the numbers."""
-    boxes = [union(word.box for word in phrase) for phrase in signature.headers[1:]]
+    boxes = [Box.around(word.box for word in phrase) for phrase in signature.headers[1:]]
     gaps = [horizontal_gap(left, right) for left, right in pairwise(boxes)]
     least = OVERHANG * signature.headers[-1][0].size
     return max(least, 0.8 * min(gaps, default=4 * least))
 
 
 def _nearest_column(signature: Signature, words: list[Span]) -> int:
-    box = union(word.box for word in words)
-    headers = [union(word.box for word in phrase) for phrase in signature.headers[1:]]
+    box = Box.around(word.box for word in words)
+    headers = [Box.around(word.box for word in phrase) for phrase in signature.headers[1:]]
     if box[0] < headers[0][0] - _reach(signature) and (box[2] < headers[0][0] or not _is_one_figure(words)):
         return 0
     return 1 + min(range(len(headers)), key=lambda at: horizontal_gap(headers[at], box))
@@ -181,16 +178,16 @@ def _to_grid(page: Page, template: Template, signature: Signature, body: list[Ro
     kept = [at for at, column in enumerate(template.columns) if column.role != "ignore"]
     upper = [[word for phrase in signature.overs for word in phrase]] if any(signature.overs) else []
     rows = [signature.headers, *body]
-    bands = [union(word.box for word in words) for words in upper + [sum(row, []) for row in rows]]
-    box = union(bands)
-    extents = [union(word.box for row in rows for word in row[at]) for at in kept[1:]]
+    bands = [Box.around(word.box for word in words) for words in upper + [sum(row, []) for row in rows]]
+    box = Box.around(bands)
+    extents = [Box.around(word.box for row in rows for word in row[at]) for at in kept[1:]]
     labels_end = max((word.x1 for row in rows for word in row[0] if word.x1 < extents[0][0]), default=box[0])
-    extents.insert(0, (box[0], box[1], labels_end, box[3]))
+    extents.insert(0, Box(box[0], box[1], labels_end, box[3]))
     ys = [box[1], *((above[3] + below[1]) / 2 for above, below in pairwise(bands)), box[3]]
     xs = [box[0], *((left[2] + right[0]) / 2 for left, right in pairwise(extents)), box[2]]
 
     def cell(words: list[Span], row: int, column: int, columns: int = 1) -> Cell:
-        place = (xs[column], ys[row], xs[column + columns], ys[row + 1])
+        place = Box(xs[column], ys[row], xs[column + columns], ys[row + 1])
         return spans_to_cell(words, page.number, place, row, column, column_span=columns)
 
     cells = [

@@ -1,8 +1,8 @@
 """Map a report's facts to standard topics, and tie its notes to its statements."""
 
-from finnote_pipeline.model.document import Identity
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.item import Item
+from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown
 from finnote_pipeline.topics.choosing import Choice, choose, is_partial
@@ -16,14 +16,14 @@ from finnote_pipeline.topics.strips import is_money, when
 from finnote_pipeline.topics.tie_outs import Comparison, Figures, Judge
 
 
-def standardize(identity: Identity, sections: list[Section], sums: list[Check]) -> tuple[list[Item], list[Check]]:
+def standardize(profile: Profile, sections: list[Section], sums: list[Check]) -> tuple[list[Item], list[Check]]:
     """The standard items and the tie-outs, given the sums inside the tables. Also sets each fact's topic."""
     figures = Figures(Notes(sections), sums)
     statements = [
         section for section in sections if section.table.context.statement and section.table.source == "table"
     ]
     items = [item for statement in STATEMENTS for item in _statement_items(statement, statements, figures)]
-    mainland = identity.market == "cn"
+    mainland = profile.market == "cn"
     comparisons: list[Comparison] = []
     for topic in topics():
         if topic.everywhere or mainland:
@@ -31,7 +31,7 @@ def standardize(identity: Identity, sections: list[Section], sums: list[Check]) 
     comparisons += _other_notes(figures, comparisons, mainland)
     for each in comparisons:
         each.binding &= mainland  # other standards prescribe no form for a note
-    ties = Judge(figures, comparisons, statements, identity.decimal_comma).checks()
+    ties = Judge(figures, comparisons, statements).checks()
     return items, [*ties, *plausibility_checks(figures.known, figures.notes, ties)]
 
 

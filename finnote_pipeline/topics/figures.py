@@ -83,7 +83,7 @@ def _figures(number: int, items: list[Item], facts: dict[str, Fact], quarantined
         measure: _stands(terms(roles[measure, "leaf"]), terms(roles[measure, "total"]), quarantined)
         for measure in {item.measure for item in items}
     }
-    unit = next((fact.unit for fact, _ in terms(items)), None)
+    unit = next((fact.unit.code for fact, _ in terms(items)), None)
     for (_, measure), own in cells.items():
         members = terms(own)
         # A statement's lines are not added up, so each stands or falls alone.
@@ -93,7 +93,7 @@ def _figures(number: int, items: list[Item], facts: dict[str, Fact], quarantined
             own[0],
             amount(members) if stands else None,
             rounding(fact for fact, _ in members),
-            members[0][0].unit if members else unit,
+            members[0][0].unit.code if members else unit,
             members[0][0].page if members else None,
             [fact.fact_id for fact, _ in members if fact.fact_id not in quarantined],
         )
@@ -121,15 +121,15 @@ def _absent(
     ties: dict[tuple[str, str, date | None], bool],
 ) -> Iterator[Coverage]:
     """A row for each topic that has no consolidated figures for the report's own period."""
-    identity = extraction.identity
-    end = identity.period_end
+    profile = extraction.profile
+    end = profile.period_end
     present = {each.topic for each in found if each.scope == "consolidated" and each.period_end == end}
     mentions = {
         item.topic: facts[item.fact_id].page
         for item in reversed(extraction.items)
         if item.role == "mention" and item.fact_id and item.scope == "consolidated" and item.period_end == end
     }
-    names = [*STATEMENTS, *(topic.name for topic in topics() if topic.everywhere or identity.market == "cn")]
+    names = [*STATEMENTS, *(topic.name for topic in topics() if topic.everywhere or profile.market == "cn")]
     for number, name in enumerate((name for name in names if name not in present), len(found)):
         # What stands on a page that could not be read is unknown.
         status: Status = "not_extracted" if name in mentions or extraction.unread else "not_disclosed"

@@ -64,7 +64,7 @@ def _larger_than_the_company(known: Known, notes: Notes, blamed: Container[str])
         label = f"an amount is within {MAX_SIZE} times the company's assets or revenue (check its unit)"
         check = _advisory("size", label, [(largest, 1)], size)
         check.tolerance, check.advisory = (MAX_SIZE - 1) * amount(size), False
-        check.blames = tuple(fact.fact_id for fact in amounts if fact.unit_source == largest.unit_source)
+        check.blames = tuple(fact.fact_id for fact in amounts if fact.basis.scale == largest.basis.scale)
         yield check
 
 

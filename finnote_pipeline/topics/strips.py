@@ -6,7 +6,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from finnote_pipeline.model.fact import Fact
-from finnote_pipeline.model.section import Edge, Section
+from finnote_pipeline.model.period import Edge
+from finnote_pipeline.model.section import Section
 from finnote_pipeline.model.table import Scope
 from finnote_pipeline.topics.labels import says
 
@@ -44,7 +45,7 @@ def when(fact: Fact) -> When:
 
 
 def is_money(fact: Fact) -> bool:
-    return len(fact.unit) == 3 and fact.unit.isupper() and not fact.duplicate_of
+    return fact.unit.is_money and not fact.duplicate_of
 
 
 def rows_and_columns(section: Section, *, money_only: bool = True) -> tuple[list[Strip], list[Strip]]:

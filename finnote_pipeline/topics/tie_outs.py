@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, product
 
-from finnote_pipeline.language.numbers import read_number
 from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
@@ -144,13 +143,10 @@ def likeliest(readings: list[Comparison], totals: list[Comparison]) -> Compariso
 class Judge:
     """Turns comparisons into checks, and says whom a failure quarantines."""
 
-    def __init__(
-        self, figures: Figures, comparisons: list[Comparison], statements: list[Section], decimal_comma: bool
-    ) -> None:
+    def __init__(self, figures: Figures, comparisons: list[Comparison], statements: list[Section]) -> None:
         self.figures = figures
         self.comparisons = comparisons
         self.statements = statements
-        self.decimal_comma = decimal_comma
 
     def checks(self) -> list[Check]:
         """A figure that already fails a sum says nothing against the other side, unless about its unit."""
@@ -211,9 +207,4 @@ class Judge:
         """The amounts of the note that were read in the same unit."""
         sections = self.figures.notes.by_name.get(suspect.topic or "", ())
         own = [f for section in sections for f in section.facts.values() if is_money(f) and f.scope == suspect.scope]
-        scale = self._scale(suspect)
-        return [suspect, *(f for f in own if f.unit_source != "cell" and self._scale(f) == scale)]
-
-    def _scale(self, fact: Fact) -> int | None:
-        number = read_number(fact.raw_text, self.decimal_comma)
-        return None if number is None else number.places - fact.decimals
+        return [suspect, *(f for f in own if f.basis.scale != "cell" and f.scale == suspect.scale)]

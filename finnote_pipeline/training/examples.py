@@ -6,7 +6,8 @@ import numpy as np
 from msgspec import Struct
 
 from finnote_pipeline.language.vocabulary import fold
-from finnote_pipeline.model.page import Box, Page
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Page
 from finnote_pipeline.model.table import Cell, Grid
 from finnote_pipeline.tables.borderless import spans_to_nodes
 from finnote_pipeline.tables.borderless.fragments import Fragment, Kind, kind_of
@@ -57,17 +58,13 @@ def make_example(labelled: LabelledPage) -> Example | None:
 def _place(fragment: Fragment, labelled: LabelledPage) -> _Place:
     x, y = fragment.centre, fragment.middle
     for index, grid in enumerate(labelled.grids):
-        if holds(grid.box, x, y):
+        if grid.box.contains(x, y):
             cell = _cell_of(fragment, grid)
             if cell is None:
                 return _Place(UNKNOWN)
             rows, columns = (cell.row, cell.row + cell.row_span), (cell.column, cell.column + cell.column_span)
             return _Place(_role(cell, grid), index, *rows, *columns, grid.row_parents.get(cell.row, -1))
-    return _Place(UNKNOWN if any(holds(box, x, y) for box in labelled.unknown) else Role.OUTSIDE)
-
-
-def holds(box: Box, x: float, y: float) -> bool:
-    return box[0] <= x <= box[2] and box[1] <= y <= box[3]
+    return _Place(UNKNOWN if any(box.contains(x, y) for box in labelled.unknown) else Role.OUTSIDE)
 
 
 def _cell_of(fragment: Fragment, grid: Grid) -> Cell | None:
@@ -77,7 +74,7 @@ def _cell_of(fragment: Fragment, grid: Grid) -> Cell | None:
         c for c in grid.cells if c.box[1] - 2 < y < c.box[3] + 2 and c.box[0] < fragment.x1 and fragment.x0 < c.box[2]
     ]
     holding = [cell for cell in touched if text in "".join(cell.text.split())]
-    return max(holding, key=lambda cell: holds(cell.box, fragment.centre, y), default=None)
+    return max(holding, key=lambda cell: cell.box.contains(fragment.centre, y), default=None)
 
 
 def _role(cell: Cell, grid: Grid) -> Role:

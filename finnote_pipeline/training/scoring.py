@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from finnote_pipeline.language.vocabulary import fold
-from finnote_pipeline.model.page import Box
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.table import Cell, Grid
 from finnote_pipeline.tables.borderless.fragments import Kind, kind_of
 
@@ -46,9 +46,5 @@ def compare(truth: list[Grid], found: list[Grid]) -> Iterator[tuple[Reading, Rea
             by_number.setdefault(reading.number, []).append(reading)
     for grid in truth:
         for reading in readings(grid):
-            best = max(by_number.get(reading.number, []), key=lambda r: _common_area(r.box, reading.box), default=None)
-            yield reading, best if best and _common_area(best.box, reading.box) else None
-
-
-def _common_area(a: Box, b: Box) -> float:
-    return max(min(a[2], b[2]) - max(a[0], b[0]), 0) * max(min(a[3], b[3]) - max(a[1], b[1]), 0)
+            best = max(by_number.get(reading.number, []), key=lambda r: r.box.common_area(reading.box), default=None)
+            yield reading, best if best and best.box.overlaps(reading.box) else None

@@ -10,13 +10,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.model.document import Document, Line, Overrides, PageFlow
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.document import Document, Line, PageFlow
 from finnote_pipeline.model.fact import Check, Extraction, Fact
-from finnote_pipeline.model.page import Box, Page, ParsedReport, Rule, Span
+from finnote_pipeline.model.page import Page, ParsedReport, Rule, Span
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.pipeline import stages
 from finnote_pipeline.tables.headers import cells_to_rows, count_header_rows
-from finnote_pipeline.training.examples import LabelledPage, holds
+from finnote_pipeline.training.examples import LabelledPage
 from finnote_pipeline.training.generator import generate_page
 from finnote_pipeline.training.generator.distortion import jitter
 from finnote_pipeline.training.generator.wording import Dice
@@ -42,8 +43,8 @@ class Report:
 
     @property
     def issuer(self) -> str:
-        identity = self.document.identity
-        return identity.company_code or identity.company_name or self.path.stem
+        profile = self.extraction.profile
+        return profile.company_code or profile.company_name or self.path.stem
 
     @property
     def is_held_out(self) -> bool:
@@ -61,19 +62,21 @@ class Split:
         """Whether the report is for training."""
         if report.is_held_out:
             self._held_out.append(report)
-        elif name := report.document.identity.company_name:
+        elif name := report.extraction.profile.company_name:
             self._trained_names.add(name)
         return not report.is_held_out
 
     @property
     def held_out(self) -> list[Report]:
         """A report that prints no stock code may still be by an issuer that was trained on."""
-        return [r for r in self._held_out if r.document.identity.company_name not in self._trained_names]
+        return [r for r in self._held_out if r.extraction.profile.company_name not in self._trained_names]
 
 
 def read_report(path: Path, parsed: ParsedReport, weights: Path | None = None) -> Report:
-    document = stages.find_regions(path.stem, parsed, Overrides(), weights)
-    return Report(path, parsed, document, stages.normalize(document, stages.structure_tables(document), path, None))
+    document = stages.find_regions(path.stem, parsed, weights)
+    tables = stages.structure_tables(document)
+    profile = stages.read_profile(document, tables)
+    return Report(path, parsed, document, stages.normalize(document, profile, tables, path, None))
 
 
 def read_folder(folder: Path, say: Callable[[str], None]) -> Iterator[Report]:
@@ -121,7 +124,7 @@ def summed_pages(report: Report) -> Iterator[LabelledPage]:
         grids = []
         for grid in _grids(flow):
             box = page.frame.map(grid.box)
-            own = [held for fact, held in verdicts.get(page.number, []) if holds(box, *_centre(fact.box))]
+            own = [held for fact, held in verdicts.get(page.number, []) if box.contains(*fact.box.centre)]
             if grid.method != "ruled" and own and all(own) and _names_its_columns(grid):
                 grids.append(grid)
         if grids:
@@ -151,21 +154,17 @@ def _grids(flow: PageFlow) -> list[Grid]:
     return [block for block in flow.blocks if isinstance(block, Grid)]
 
 
-def _centre(box: Box) -> tuple[float, float]:
-    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-
-
 def _labelled(page: Page, flow: PageFlow, grids: list[Grid]) -> LabelledPage:
     lines = [block for block in flow.blocks if isinstance(block, Line)]
     boxes = [grid.box for grid in _grids(flow)]
-    spans: list[Span] = [span for span in page.spans if any(holds(box, *_centre(span.box)) for box in boxes)]
+    spans: list[Span] = [span for span in page.spans if any(box.contains(*span.box.centre) for box in boxes)]
     spans += [span for line in lines for span in line.spans]
     # Lines set in columns may belong to a table that alignment missed.
     tabular = [ln.box for ln in lines if any(b.x0 - a.x1 > COLUMN_GAP * a.size for a, b in pairwise(ln.spans))]
     # So may a line just above its figures belong to the header of a table that alignment found.
     aligned = [grid.box for grid in grids if grid.method != "ruled"]
-    above = [((2 * x0 + x1) / 3, y0 - HEADER_REACH, x1, y0) for x0, y0, x1, _ in aligned]
-    tabular += [line.box for line in lines if any(holds(box, line.box[0], line.box[3] - 1) for box in above)]
+    above = [Box((2 * x0 + x1) / 3, y0 - HEADER_REACH, x1, y0) for x0, y0, x1, _ in aligned]
+    tabular += [line.box for line in lines if any(box.contains(line.box[0], line.box[3] - 1) for box in above)]
     return LabelledPage(replace(page, spans=spans), grids, boxes + tabular)
 
 

@@ -56,8 +56,9 @@ def test_the_asset_graph(defs):
         "parsed_pages": {"report_pdf"},
         "table_regions": {"parsed_pages"},
         "structured_tables": {"table_regions"},
-        "hidden_tables": {"table_regions", "structured_tables"},
-        "normalized_facts": {"structured_tables", "hidden_tables"},
+        "report_profile": {"table_regions", "structured_tables"},
+        "hidden_tables": {"table_regions", "structured_tables", "report_profile"},
+        "normalized_facts": {"table_regions", "report_profile", "structured_tables", "hidden_tables"},
         "published_facts": {"normalized_facts"},
         "warehouse": {"published_facts"},
     }

@@ -189,7 +189,7 @@ def in_note(rows):
 def sections_of(report, folder):
     document = lay_out(report.save(folder))
     tables = stages.structure_tables(document)
-    return FactReader(document.identity, tables).read(tables[-1])
+    return FactReader(stages.read_profile(document, tables), tables).read(tables[-1])
 
 
 def outcome(sections):
@@ -326,7 +326,8 @@ def test_a_sentence_whose_total_is_ten_times_its_parts_fails(total, fails, tmp_p
         "乙公司交付投资款300.00万元、丙公司交付投资款150.00万元。",
     ]
     document = lay_out(notes("1、其他重要事项", *lines).save(tmp_path))
-    tables = stages.find_hidden_tables(document, stages.structure_tables(document))
-    sections = FactReader(document.identity, tables).read(tables[-1])
+    profile = stages.read_profile(document, tables := stages.structure_tables(document))
+    tables = stages.find_hidden_tables(document, tables, profile)
+    sections = FactReader(profile, tables).read(tables[-1])
     assert len(sections[0].facts) == 4
     assert len(outcome(sections)[1]) == (4 if fails else 0)

@@ -13,7 +13,7 @@ FIXTURE_FIGURES = {"11.10", "22.20"}  # the balance sheet that every mainland tr
 
 def describe(fact):
     value = "" if fact.value is None else f"{fact.value.normalize():f}"
-    where = [fact.table_id.removeprefix("r-"), fact.page, fact.raw_text, value, fact.unit]
+    where = [fact.table_id.removeprefix("r-"), fact.page, fact.raw_text, value, fact.unit.code]
     when = [fact.period_start or "", fact.period_end, fact.scope, fact.note]
     return "\t".join(map(str, [*where, *when, " > ".join(fact.row_path), " > ".join(fact.column_path), fact.doubt]))
 

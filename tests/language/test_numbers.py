@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from finnote_pipeline.language.numbers import read_number
-from finnote_pipeline.language.units import Unit, read_declared_unit, read_label_unit
+from finnote_pipeline.language.units import UnitWords, read_declared_unit, read_label_unit
 
 
 @pytest.mark.parametrize(
@@ -63,13 +63,13 @@ def test_declared_units(caption, scale, currency):
 @pytest.mark.parametrize(
     ("label", "unit"),
     [
-        ("2024 HK$’000 千港元", Unit("money", 3, "HKD")),
-        ("£m", Unit("money", 6, "GBP")),
-        ("基本每股收益（元/股）", Unit("per_share", 0)),
-        ("持股数量（万股）", Unit("shares", 4)),
-        ("比例(%)", Unit("ratio", -2)),
-        ("1年以内（含1年）", Unit()),
-        ("500万元以上", Unit()),
+        ("2024 HK$’000 千港元", UnitWords("money", 3, "HKD")),
+        ("£m", UnitWords("money", 6, "GBP")),
+        ("基本每股收益（元/股）", UnitWords("per_share", 0)),
+        ("持股数量（万股）", UnitWords("shares", 4)),
+        ("比例(%)", UnitWords("ratio", -2)),
+        ("1年以内（含1年）", UnitWords()),
+        ("500万元以上", UnitWords()),
     ],
 )
 def test_units_in_labels(label, unit):

@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from drawing import extract
 for fact in extract(Path(sys.argv[1])).facts:
-    print(fact.note, fact.value, fact.unit, fact.period_type, fact.period_end)
+    print(fact.note, fact.value, fact.unit.code, fact.period_type, fact.period_end)
 """
 
 

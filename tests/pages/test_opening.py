@@ -96,7 +96,8 @@ def test_input_past_the_limits_is_refused_under_a_cap_on_memory(tmp_path):
 import pathlib, sys
 from finnote_pipeline.errors import UnreadableReportError
 from finnote_pipeline.pages.report import parse_report
-from finnote_pipeline.pipeline.watchdog import deadline, memory_allowance
+from finnote_pipeline.pipeline.watchdog import deadline
+from finnote_pipeline.pipeline.watchdog import memory_allowance
 for path in sorted(pathlib.Path(sys.argv[1]).iterdir()):
     try:
         with memory_allowance(300_000_000), deadline(60):

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from finnote_pipeline.demo import draw_report
 from finnote_pipeline.errors import FinnoteError, UnreadableReportError
-from finnote_pipeline.model.document import Overrides
+from finnote_pipeline.model.profile import Overrides
 from finnote_pipeline.pipeline import stages
 from finnote_pipeline.pipeline.intake import find_files, register
 from finnote_pipeline.pipeline.report import INPUTS, StoredReport, find_report
@@ -27,7 +27,7 @@ def test_a_new_version_makes_only_what_lies_downstream_stale(home, report):
     for index, stage in enumerate(ALL[:-1]):
         assert StoredReport(home, report.registration, versions | {stage: "new"}).stale_stages(records) == ALL[index:]
     overridden = replace(report.registration, overrides=Overrides("600001"))
-    assert StoredReport(home, overridden).stale_stages(records) == ALL[1:]
+    assert StoredReport(home, overridden).stale_stages(records) == ALL[3:]
     home.store.write(home.store.decisions(report.report_id), b"\n")
     assert StoredReport(home, report.registration).stale_stages(records) == ["totals", "published_facts"]
 
@@ -35,10 +35,10 @@ def test_a_new_version_makes_only_what_lies_downstream_stale(home, report):
 def test_stored_stages_give_the_same_facts_without_the_parser_and_replace_older_ones(home, report, monkeypatch):
     facts = report.extraction().facts
     monkeypatch.delattr(stages, "parse")
-    for stage in ALL[1:5]:
+    for stage in ALL[1:6]:
         later = StoredReport(home, report.registration, stage_versions(home.expectations) | {stage: "new"})
         assert later.extraction().facts == facts
-    assert len(list(home.store.stages(report.report_id).iterdir())) == 5
+    assert len(list(home.store.stages(report.report_id).iterdir())) == 6
 
 
 def test_a_damaged_stage_is_made_again(home, report):

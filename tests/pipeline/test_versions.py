@@ -18,6 +18,9 @@ def find_regions():
 def structure_tables():
     return words("units.scale")
 
+def read_profile():
+    pass
+
 def find_hidden_tables():
     from finnote_pipeline.net import model
 

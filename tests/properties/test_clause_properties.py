@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from finnote_pipeline.language.timeline import Timeline
 from finnote_pipeline.language.vocabulary import fold_in_place
 from finnote_pipeline.meaning.facts import FactReader
-from finnote_pipeline.model.document import Identity
 from finnote_pipeline.model.page import Frame, Span
+from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Context
 from finnote_pipeline.prose.grammar import grammar_for
 from finnote_pipeline.prose.passages import Passage, PrintedLine
@@ -19,7 +19,7 @@ from finnote_pipeline.prose.tabulate import tabulate
 from finnote_pipeline.prose.times import Calendar
 from finnote_pipeline.prose.tokens import Text, tokenize
 
-IDENTITY = Identity(period_end=date(2024, 12, 31), currency="CNY")
+IDENTITY = Profile(period_end=date(2024, 12, 31), currency="CNY")
 CALENDAR = Calendar(Timeline(IDENTITY, IDENTITY.period_end))
 SCALES = {"元": 0, "千元": 3, "万元": 4, "百万元": 6, "亿元": 8}
 ITEMS = ["票据保证金", "信用证保证金", "土地使用权", "机器设备", "定期存款", "应收票据"]

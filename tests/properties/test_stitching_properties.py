@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from finnote_pipeline.model.document import Document, Identity, PageFlow
+from finnote_pipeline.model.document import Document, PageFlow
 from finnote_pipeline.model.page import Frame
 from finnote_pipeline.model.table import Cell, Context, Grid
 from finnote_pipeline.tables.stitching.gathering import structure_tables
@@ -40,7 +40,7 @@ def page_with(number, rows, widths, left):
 
 def stitched(parts, widths, lefts):
     pages = [page_with(n, rows, widths, left) for n, (rows, left) in enumerate(zip(parts, lefts, strict=False), 1)]
-    found = structure_tables(Document("r", len(pages), pages, Identity(), [Context()]))
+    found = structure_tables(Document("r", len(pages), pages, "zh", [Context()]))
     return [
         [[cell.text for cell in table.cells if cell.row == row] for row in range(table.row_count)] for table in found
     ]

@@ -26,7 +26,7 @@ def test_each_item_of_a_list_has_its_balance_share_and_allowance(facts_of):
     facts = facts_of(
         "期末前两名：甲公司1,200.00万元（占比30.00%，坏账准备60.00万元）、乙公司800万元（占比20%，坏账准备40万元）。"
     )
-    assert [(fact.row_path, fact.column_path[0], fact.value, fact.unit) for fact in facts] == [
+    assert [(fact.row_path, fact.column_path[0], fact.value, fact.unit.code) for fact in facts] == [
         (("前两名", "甲公司"), "期末", 12_000_000, "CNY"),
         (("前两名", "甲公司"), "占比", Decimal("0.3"), "ratio"),
         (("前两名", "甲公司"), "坏账准备", 600_000, "CNY"),
@@ -95,7 +95,7 @@ def test_nil_holds_a_place_but_gives_no_fact(facts_of):
 
 def test_a_foreign_amount_and_its_equivalent_share_a_row(facts_of):
     dollars, yuan = facts_of("对外担保美元200万元，折合人民币1,437.68万元。")
-    assert (dollars.value, dollars.unit, yuan.value, yuan.unit) == (2_000_000, "USD", 14_376_800, "CNY")
+    assert (dollars.value, dollars.unit.code, yuan.value, yuan.unit.code) == (2_000_000, "USD", 14_376_800, "CNY")
     assert (yuan.row, yuan.column_path) == (dollars.row, ("折合",))
 
 
@@ -109,7 +109,7 @@ def test_numbered_clauses_are_one_table_under_their_total(facts_of):
 
 def test_units_that_the_sentence_prints_elsewhere(facts_of):
     facts = facts_of("股份总数3,000万股，每股面值1元。", "定期存款100、200和300万元，分别存于甲行、乙行和丙行。")
-    assert [(fact.raw_text, fact.value, fact.unit) for fact in facts] == [
+    assert [(fact.raw_text, fact.value, fact.unit.code) for fact in facts] == [
         ("3,000万股", 30_000_000, "shares"),
         ("1元", 1, "CNY/share"),
         ("100", 1_000_000, "CNY"),

@@ -59,7 +59,7 @@ def test_parts_stand_under_their_total_and_the_sentence_is_the_evidence(facts_of
 
 def test_currencies_shares_and_prices(facts_of):
     facts = facts_of("We sold 21 million shares at HK$0.25 per share and repaid 500 million Euros of notes.")
-    assert [(fact.value, fact.unit) for fact in facts] == [
+    assert [(fact.value, fact.unit.code) for fact in facts] == [
         (21_000_000, "shares"),
         (Decimal("0.25"), "HKD/share"),
         (500_000_000, "EUR"),

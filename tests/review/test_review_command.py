@@ -142,7 +142,7 @@ def test_a_decision_follows_its_number_when_ids_and_boxes_shift(home, report):
     extraction = report.extraction()
     ids = [fact.fact_id for fact in extraction.facts]
     facts = [
-        replace(fact, fact_id=name, box=(fact.box[0] + 30, *fact.box[1:]))
+        replace(fact, fact_id=name, box=fact.box._replace(x0=fact.box.x0 + 30))
         for fact, name in zip(extraction.facts, ids[1:] + ids[:1], strict=True)
     ]
     accepted = apply_decisions(replace(extraction, facts=facts), stored_decisions(report)).accepted

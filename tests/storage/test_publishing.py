@@ -149,7 +149,7 @@ def test_one_file_is_primary_for_a_company_and_period(home):
 
 
 def test_companies_are_known_by_code_then_name_then_alias(home):
-    for name, identity in {
+    for name, profile in {
         "coded.pdf": {},
         "excerpt.pdf": {"company_code": None},
         "listed-twice.pdf": {"company_code": "09999", "company_name": "Qinghe Ltd."},
@@ -157,7 +157,7 @@ def test_companies_are_known_by_code_then_name_then_alias(home):
         "shouted.pdf": {"company_code": None, "company_name": "ACME INC"},
         "unknown.pdf": {"company_code": None, "company_name": None},
     }.items():
-        report = store_report(home, name, extraction(**identity))
+        report = store_report(home, name, extraction(**profile))
         report.commit()
     publish(home)
     ids = "SELECT company_id FROM reports ORDER BY file_name"

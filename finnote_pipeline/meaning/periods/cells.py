@@ -3,12 +3,13 @@
 from dataclasses import replace
 from functools import reduce
 
-from finnote_pipeline.language.period_words import Nature, TimeWords, read_time
-from finnote_pipeline.language.timeline import Frame, Period, Timeline
+from finnote_pipeline.language.period_words import TimeWords, read_time
+from finnote_pipeline.language.timeline import Frame, Timeline
 from finnote_pipeline.meaning.periods.captions import caption_frame, lead_in
 from finnote_pipeline.meaning.periods.columns import column_frames
 from finnote_pipeline.meaning.periods.natures import SectionNatures
 from finnote_pipeline.meaning.periods.rows import read_row_times, row_periods
+from finnote_pipeline.model.period import Nature, Period
 from finnote_pipeline.model.section import Section
 
 

@@ -1,8 +1,9 @@
 """Whether a row's figures flow over a period or stand at a date, where no date in the row says so."""
 
-from finnote_pipeline.language.period_words import Nature, read_nature
+from finnote_pipeline.language.period_words import read_nature
 from finnote_pipeline.language.timeline import Frame
 from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.model.period import Nature
 from finnote_pipeline.model.section import Column, Row, Section
 
 MAX_ODD_SHARE = 0.2  # of the rows; with more of the other nature, the table is mixed

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from finnote_pipeline.language.dates import DAY
-from finnote_pipeline.language.period_words import Nature, TimeWords, read_nature, read_time
-from finnote_pipeline.language.timeline import Frame, Period, Timeline
+from finnote_pipeline.language.period_words import TimeWords, read_nature, read_time
+from finnote_pipeline.language.timeline import Frame, Timeline
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.hierarchy import is_period_heading
+from finnote_pipeline.model.period import Nature, Period
 from finnote_pipeline.model.section import Row, Section
 
 MAX_RESTATEMENTS = 4  # rows

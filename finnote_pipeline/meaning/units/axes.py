@@ -4,10 +4,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from finnote_pipeline.language.numbers import Number
-from finnote_pipeline.language.units import PERCENT, Kind, Unit, read_currency_name, read_label_unit, read_measure
+from finnote_pipeline.language.units import PERCENT, UnitWords, read_currency_name, read_label_unit, read_measure
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.statement_figures import Numbers
 from finnote_pipeline.model.section import Column, Row, Section
+from finnote_pipeline.model.unit import Kind
 
 LARGEST_RATE = 1000  # a label may speak of a rate or a dividend a share while its row holds amounts
 LARGEST_CHANGE = 1_000_000  # per cent
@@ -15,14 +16,14 @@ _KINDS: dict[str | None, Kind] = {kind: kind for kind in ("money", "ratio", "sha
 
 
 class Axis(NamedTuple):
-    printed: Unit
+    printed: UnitWords
     named: Kind | None  # what its name measures
     currency: str | None = None  # the currency that it is named for
     foreign: bool = False  # a column of amounts in their original currency
     has_bare_sign: bool = False  # headed £ or HK$, with no scale
 
 
-def _axis(printed: Unit, measure: str | None, currency: str | None, foreign: bool = False) -> Axis:
+def _axis(printed: UnitWords, measure: str | None, currency: str | None, foreign: bool = False) -> Axis:
     """A printed unit of money outranks a name, but for per-share amounts, which are money too."""
     named = _KINDS.get(measure)
     if printed.kind == "money" and (named != "per_share" or printed.scale):
@@ -38,29 +39,29 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> Axis:
         measure = "other"
     currency = next(filter(None, map(read_currency_name, column.path)), None)
     if currency and not printed.scale and section.table.context.in_accounts and _names_exposure(section):
-        printed = Unit()  # a column called 美元 holds what is owed in dollars, in the table's own unit
+        printed = UnitWords()  # a column called 美元 holds what is owed in dollars, in the table's own unit
     if not printed and _is_percent_at_both_ends(own):
-        printed = Unit("ratio", PERCENT)
+        printed = UnitWords("ratio", PERCENT)
     plain = [number.size for number in own if not number.unit]
     if measure in ("ratio", "per_share") and not printed.kind and max(plain, default=0) > LARGEST_CHANGE:
         measure = None
     elif measure == "ratio" and not printed and len(plain) == len(own) and max(plain, default=0) == 1:
-        printed = Unit("ratio", 0)  # shares of a total of 1
+        printed = UnitWords("ratio", 0)  # shares of a total of 1
     axis = _axis(printed, measure, currency, "foreign" in measures and measure in ("foreign", "money"))
     bare = printed.scale is None and any(words("units.bare_sign").search(fold(text)) for text in column.path)
     return axis._replace(has_bare_sign=bare)
 
 
-def _heading_unit(path: tuple[str, ...]) -> Unit:
+def _heading_unit(path: tuple[str, ...]) -> UnitWords:
     """The lowest heading's, unless one above says that the column is not money: "Shares" over "(In millions)"."""
     units = [unit for text in (*reversed(path), " ".join(path[-2:])) if (unit := read_label_unit(text))]
     if not units:
-        return Unit()
+        return UnitWords()
     kind = units[0].kind or next((unit.kind for unit in units if unit.kind), None)
     if kind in ("ratio", "other", "per_share"):
         return next(unit for unit in units if unit.kind == kind)
     scale = next((unit.scale for unit in units if unit.scale is not None and unit.kind in (kind, None)), None)
-    return Unit(kind, scale, next((unit.currency for unit in units if unit.currency), None))
+    return UnitWords(kind, scale, next((unit.currency for unit in units if unit.currency), None))
 
 
 def _is_percent_at_both_ends(own: list[Number]) -> bool:
@@ -79,10 +80,12 @@ def row_axis(row: Row, headings: set[str], own: list[Number]) -> Axis:
     """`headings` are the labels of the rows without figures, which speak for the rows under them."""
     texts = [text for text in reversed(row.path) if text in row.labels or text in headings]
     currency = next(filter(None, map(read_currency_name, reversed(row.path))), None)
-    printed = next((unit for text in texts if not read_currency_name(text) and (unit := read_label_unit(text))), Unit())
+    printed = next(
+        (unit for text in texts if not read_currency_name(text) and (unit := read_label_unit(text))), UnitWords()
+    )
     measure = next((found for text in texts if (found := read_measure(text, "row"))), None)
     if printed.kind == "money" and printed.scale is None:
-        printed = Unit()  # "hedges in USD" are still stated in the table's currency
+        printed = UnitWords()  # "hedges in USD" are still stated in the table's currency
     if measure in ("ratio", "per_share") and any(n.size >= LARGEST_RATE and n.unit.kind != "ratio" for n in own):
         measure = None
     return _axis(printed, measure, currency)

@@ -4,15 +4,16 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from finnote_pipeline.language.numbers import Number
-from finnote_pipeline.language.units import PERCENT, Kind, Unit
+from finnote_pipeline.language.units import PERCENT, UnitWords
 from finnote_pipeline.meaning.statement_figures import Numbers, StatementFigures
 from finnote_pipeline.meaning.units.axes import Axis, column_axis, odd_rows, row_axis
 from finnote_pipeline.meaning.units.declared import share_scale, table_unit
-from finnote_pipeline.model.document import Identity
+from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Section
+from finnote_pipeline.model.unit import Kind
 
 WHOLE_SCALES = {3, 6}  # amounts in 万元 and 亿元 are printed with decimals
-_SILENT = Axis(Unit(), None)
+_SILENT = Axis(UnitWords(), None)
 _DOLLARS = ("HKD", "SGD", "AUD", "CAD")
 
 
@@ -23,10 +24,10 @@ class Resolved(NamedTuple):
 
 
 class SectionUnits:
-    def __init__(self, section: Section, numbers: Numbers, identity: Identity, statements: StatementFigures) -> None:
-        self.currency = identity.currency or "other"
+    def __init__(self, section: Section, numbers: Numbers, profile: Profile, statements: StatementFigures) -> None:
+        self.currency = profile.currency or "other"
         self.prose = section.table.method == "prose"
-        self.table, self.source = (Unit(), "default") if self.prose else table_unit(section, numbers, statements)
+        self.table, self.source = (UnitWords(), "default") if self.prose else table_unit(section, numbers, statements)
         # HK$500 is five hundred dollars, whatever the notes in general are stated in.
         self.signs_mean_ones = self.source in ("general", "running_head") and not statements.print_currency_signs
         self.share_scale = share_scale(section, self.table)
@@ -42,7 +43,7 @@ class SectionUnits:
             for index in odd_rows(numbers) & self.rows.keys():
                 if not self.rows[index].named and not self.rows[index].printed:
                     self.rows[index] = self.rows[index]._replace(named="other")
-        self.cache: dict[tuple[Unit, Axis, Axis], Resolved] = {}
+        self.cache: dict[tuple[UnitWords, Axis, Axis], Resolved] = {}
 
     def resolve(self, row: int, column: int, number: Number) -> Resolved:
         key = (number.unit, self.columns[column], self.rows.get(row, _SILENT))
@@ -50,7 +51,7 @@ class SectionUnits:
             self.cache[key] = self._resolve(*key)
         return self.cache[key]
 
-    def _resolve(self, cell: Unit, column: Axis, row: Axis) -> Resolved:
+    def _resolve(self, cell: UnitWords, column: Axis, row: Axis) -> Resolved:
         kind, source = self._kind(cell, column, row)
         stated = [(cell, "cell")] if self.prose else [(cell, "cell"), (column.printed, "column"), (row.printed, "row")]
         fitting = [(unit, where) for unit, where in stated if _speaks_for(unit, kind)]
@@ -70,7 +71,7 @@ class SectionUnits:
             scale, source = (self.table.scale or 0) if self.table.kind in (None, "money") else 0, self.source
         return Resolved(currency, scale, source)
 
-    def _kind(self, cell: Unit, column: Axis, row: Axis) -> tuple[Kind, str]:
+    def _kind(self, cell: UnitWords, column: Axis, row: Axis) -> tuple[Kind, str]:
         """Money is the rule, so whichever names something else wins: printed units first, then names."""
         if cell.kind and (cell.kind != "money" or self.prose):
             return cell.kind, "cell"
@@ -87,7 +88,7 @@ class SectionUnits:
             return "money", "cell" if cell else "column"
         return self.table.kind or ("money" if self.table else "other"), self.source
 
-    def _currency(self, stated: list[Unit], column: Axis, row: Axis) -> str:
+    def _currency(self, stated: list[UnitWords], column: Axis, row: Axis) -> str:
         currency = next((unit.currency for unit in stated if unit.currency), None)
         if column.foreign:
             currency = currency or row.currency or "other"
@@ -97,7 +98,7 @@ class SectionUnits:
         return currency
 
 
-def _speaks_for(unit: Unit, kind: Kind) -> bool:
+def _speaks_for(unit: UnitWords, kind: Kind) -> bool:
     """HK$'000 over a column says nothing of the scale of its per-share amounts, while a bare $ does."""
     if kind == "per_share":
         return unit.kind == kind or (unit.kind == "money" and not unit.scale)

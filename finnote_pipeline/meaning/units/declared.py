@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from finnote_pipeline.language.units import Unit, read_currency_name, read_declared_unit
+from finnote_pipeline.language.units import UnitWords, read_currency_name, read_declared_unit
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.statement_figures import Numbers, StatementFigures
 from finnote_pipeline.model.section import Section
@@ -11,7 +11,7 @@ NEAR_CAPTION_LINES = 3
 LARGE_AMOUNT = 10_000  # with cents, it can only be money in ones
 
 
-def table_unit(section: Section, numbers: Numbers, statements: StatementFigures) -> tuple[Unit, str]:
+def table_unit(section: Section, numbers: Numbers, statements: StatementFigures) -> tuple[UnitWords, str]:
     """The unit, and where it is printed."""
     declared = [
         (unit, where)
@@ -46,7 +46,7 @@ def _is_currency_row(label: str) -> bool:
     return read_currency_name(label) is not None and not read_declared_unit(label).scale
 
 
-def _assumed_unit(section: Section, numbers: Numbers, statements: StatementFigures) -> tuple[Unit, str]:
+def _assumed_unit(section: Section, numbers: Numbers, statements: StatementFigures) -> tuple[UnitWords, str]:
     """Notes follow their statements, if their figures look the same. Other tables are not taken for money."""
     if statements.repeats(numbers):
         return statements.unit, "general"
@@ -57,7 +57,7 @@ def _assumed_unit(section: Section, numbers: Numbers, statements: StatementFigur
         if not has_decimals and not lacks_signs:
             return statements.unit, "general"
     has_cents = any(number.places == 2 and number.size > LARGE_AMOUNT for number in numbers.values())
-    return Unit("money") if has_cents or (in_accounts and not statements.unit.scale) else Unit(), "default"
+    return UnitWords("money") if has_cents or (in_accounts and not statements.unit.scale) else UnitWords(), "default"
 
 
 def _has_currency_sign(numbers: Numbers) -> bool:
@@ -70,7 +70,7 @@ def _counts_shares(section: Section, numbers: Numbers) -> bool:
     return not _has_currency_sign(numbers) and words("units.share_caption").search(caption) is not None
 
 
-def share_scale(section: Section, table: Unit) -> int:
+def share_scale(section: Section, table: UnitWords) -> int:
     """The scale of share counts. "In millions, except per share" covers them, while 单位：千元 does not."""
     text = fold(" ".join((*section.table.context.caption, *section.corner)))
     if match := words("units.share_scale").search(text):

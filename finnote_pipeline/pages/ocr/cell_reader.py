@@ -9,7 +9,8 @@ from typing import NamedTuple
 import pymupdf
 from msgspec.structs import astuple, replace
 
-from finnote_pipeline.model.page import Box, Frame, Span, union
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Frame, Span
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.pages.ocr import cache
@@ -80,8 +81,8 @@ class _Part:
 
     @cached_property
     def _picture(self) -> Picture:
-        area = pymupdf.Rect(union(cell.box for cell in self._cells)) + (-MARGIN, -MARGIN, MARGIN, MARGIN)
-        return render(self._page, tuple(area), SHARPER_DPI)
+        area = pymupdf.Rect(Box.around(cell.box for cell in self._cells)) + (-MARGIN, -MARGIN, MARGIN, MARGIN)
+        return render(self._page, Box(*area), SHARPER_DPI)
 
     @cached_property
     def _entry(self) -> Path | None:
@@ -126,7 +127,7 @@ def _unturned(box: Box, to_sheet: pymupdf.Matrix) -> Box:
     a, b, c, d = map(abs, tuple(~to_sheet)[:4])
     across, down, determinant = (box[2] - box[0]) / 2, (box[3] - box[1]) / 2, a * d - b * c
     width, height = abs((across * d - down * c) / determinant), abs((down * a - across * b) / determinant)
-    return centre.x - width, centre.y - height, centre.x + width, centre.y + height
+    return Box(centre.x - width, centre.y - height, centre.x + width, centre.y + height)
 
 
 def _phrases_in(sheet: Sheet, box: Box) -> list[PixelBox]:

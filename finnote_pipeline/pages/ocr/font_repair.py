@@ -13,7 +13,7 @@ import numpy as np
 import pymupdf
 
 from finnote_pipeline.language.vocabulary import fold
-from finnote_pipeline.model.page import union
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.pages.glyphs import INVISIBLE, Trace, quarter_turns
 from finnote_pipeline.pages.ocr import cache
 from finnote_pipeline.pages.ocr.font_audit import Font, Glyph, is_chinese, is_common, is_unusable
@@ -180,8 +180,8 @@ def _read_line(
 ) -> list[tuple[Glyph, Guess]]:
     zoom = LINE_HEIGHT / (LINE_EMS * trace["size"])
     upright = pymupdf.Matrix(-90 * (quarter_turns(trace) or 0)) * zoom
-    boxes = [tuple(pymupdf.Rect(printed[3]) * upright) for printed in line]
-    left, _, right, _ = union(boxes)
+    boxes = [Box(*pymupdf.Rect(printed[3]) * upright) for printed in line]
+    left, _, right, _ = Box.around(boxes)
     top = round((pymupdf.Point(line[0][2]) * upright).y - MIDDLE * trace["size"] * zoom - LINE_HEIGHT / 2)
     to_line = page.derotation_matrix * upright
     pixmap = drawing.get_pixmap(

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pymupdf
 
-from finnote_pipeline.model.page import Box, Frame, Page
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Frame, Page
 from finnote_pipeline.pages.ocr.recognizer import Pixels
 
 FIRST_DPI = 200

@@ -5,7 +5,8 @@ from typing import Any
 
 import pymupdf
 
-from finnote_pipeline.model.page import Box, Page, union
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Page
 
 MAX_IMAGE_PIXELS = 150_000_000
 MIN_IMAGE_PIXELS = 50_000
@@ -50,7 +51,7 @@ class Router:
             text, characters = [], 0
         areas = _image_areas(page, boxes, text)
         if characters <= STRAY_CHARACTERS and sum(len(path["items"]) for path in paths) > OUTLINED_SEGMENTS:
-            areas = [tuple(page.rect)]
+            areas = [Box(*page.rect)]
         if not areas and len(boxes) >= len(images):  # pages may list images that only other pages show
             self._decorations.update(images)
         if areas:
@@ -79,10 +80,10 @@ def _image_areas(page: pymupdf.Page, boxes: list[Box], text: list[Page]) -> list
     bounds = page.rect
     areas: list[Box] = []
     for box in sorted(boxes, key=lambda box: box[1]):
-        shown = tuple((pymupdf.Rect(box) * page.rotation_matrix) & bounds) if box[2] - box[0] > TOUCHING else None
+        shown = Box(*(pymupdf.Rect(box) * page.rotation_matrix) & bounds) if box[2] - box[0] > TOUCHING else None
         if shown and not _is_ground(shown, text):
-            touching = [area for area in areas if _touch(area, shown)]
-            areas = [area for area in areas if area not in touching] + [union([shown, *touching])]
+            touching = [area for area in areas if area.grown(TOUCHING).overlaps(shown)]
+            areas = [area for area in areas if area not in touching] + [Box.around([shown, *touching])]
     return [
         area
         for area in areas
@@ -90,10 +91,6 @@ def _image_areas(page: pymupdf.Page, boxes: list[Box], text: list[Page]) -> list
         and area[3] - area[1] > MIN_HEIGHT * bounds.height
         and not _is_ground(area, text)
     ]
-
-
-def _touch(one: Box, other: Box) -> bool:
-    return max(one[0] - other[2], other[0] - one[2], one[1] - other[3], other[1] - one[3]) < TOUCHING
 
 
 def _is_ground(area: Box, text: list[Page]) -> bool:
@@ -127,7 +124,7 @@ def _worth_reading(page: pymupdf.Page, areas: list[Box], text: list[Page], chara
         return [
             Scan(
                 page.number + 1,
-                tuple(page.rect),
+                Box(*page.rect),
                 is_cover=is_outer and all(contents[area] == "title" for area in wanted),
             )
         ]

@@ -9,7 +9,8 @@ from pathlib import Path
 import pymupdf
 from msgspec.structs import astuple, replace
 
-from finnote_pipeline.model.page import Box, Frame, Page, Rule, Span
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Frame, Page, Rule, Span
 from finnote_pipeline.pages.glyphs import BLANKS, INVISIBLE
 from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.pages.ocr import cache
@@ -70,10 +71,10 @@ def pasted_into(text: list[Page], table: Page) -> list[Page]:
     if turn.a < 0.9 or turn.a > 1.1:
         return [*text, table]
     # Rows must stay level, so the table is moved and its skew is dropped.
-    x0, y0, x1, y1 = Frame(*turn).map((0, 0, table.width, table.height))
+    x0, y0, x1, y1 = Frame(*turn).map(Box(0, 0, table.width, table.height))
     right, down = (x0 + x1 - table.width) / 2, (y0 + y1 - table.height) / 2
     spans = [_moved(span, right, down) for span in table.spans]
-    spans = [span for span in spans if not any(_overlap(span.box, own.box) for own in page.spans)]
+    spans = [span for span in spans if not any(own.box.contains(*span.box.centre) for own in page.spans)]
     across = [Rule(rule.at + down, rule.start + right, rule.end + right) for rule in table.horizontals]
     upright = [Rule(rule.at + right, rule.start + down, rule.end + down) for rule in table.verticals]
     joined = replace(
@@ -88,7 +89,3 @@ def pasted_into(text: list[Page], table: Page) -> list[Page]:
 def _moved(span: Span, right: float, down: float) -> Span:
     edges = [edge + right for edge in span.edges]
     return replace(span, x0=edges[0], y0=span.y0 + down, x1=edges[-1], y1=span.y1 + down, edges=edges)
-
-
-def _overlap(box: Box, other: Box) -> bool:
-    return other[0] < (box[0] + box[2]) / 2 < other[2] and other[1] < (box[1] + box[3]) / 2 < other[3]

@@ -98,7 +98,7 @@ def _boxes(items: Iterable[Any]) -> Columns:
 
 def _report(registration: Registration, extraction: Extraction, verdict: Verdict) -> dict[str, Any]:
     outcome = summarize(extraction, verdict)
-    return asdict(extraction.identity) | {
+    return asdict(extraction.profile) | {
         "sha256": registration.sha256,
         "registered_at": registration.registered_at.replace(tzinfo=None),
         "pages": extraction.page_count,
@@ -113,7 +113,8 @@ def _facts(extraction: Extraction, verdict: Verdict) -> Columns:
     facts = extraction.facts
     return (
         fields(facts, "fact_id", "table_id", "source", "note", "topic", "scope", "row_path", "column_path")
-        | fields(facts, "period_type", "period_start", "period_end", "value", "unit", "unit_source", "decimals")
+        | fields(facts, "period_type", "period_start", "period_end", "value", "decimals")
+        | fields(facts, unit="unit.code", unit_source="basis.scale")
         | fields(facts, "raw_text", "is_total", "is_comparative", "duplicate_of", "footnote_to", "confidence", "page")
         | fields(facts, row_index="row", column_index="column")
         | _boxes(facts)

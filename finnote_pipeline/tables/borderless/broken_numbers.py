@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from finnote_pipeline.model.page import union
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.tables.borderless.fragments import Fragment, Kind
 
 MAX_STEP = 2.0  # ems from one piece to the next
@@ -60,7 +60,7 @@ def _with_minus(chain: list[Fragment], fragments: list[Fragment], swaps: dict[Fr
 
 
 def _mended(chain: list[Fragment], doubt: str = "") -> Fragment:
-    x0, top, x1, bottom = union(piece.span.box for piece in chain)
+    x0, top, x1, bottom = Box.around(piece.span.box for piece in chain)
     size, text = chain[0].size, "".join(piece.folded for piece in chain)
     y0, y1 = (top + bottom - size) / 2, (top + bottom + size) / 2
     edges = [x0 + (x1 - x0) * at / len(text) for at in range(len(text) + 1)]

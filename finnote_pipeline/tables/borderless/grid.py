@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.table import Cell, Grid
 from finnote_pipeline.tables.borderless.columns import Column, body_columns, fit_to_header
 from finnote_pipeline.tables.borderless.fragments import Fragment, Kind
@@ -39,7 +40,7 @@ def region_to_grid(sheet: Sheet, region: Region) -> Grid | None:
     ys = _row_edges(levels, header_rows, rows)
     return Grid(
         page=sheet.page.number,
-        box=(xs[0], ys[0], xs[-1], ys[-1]),
+        box=Box(xs[0], ys[0], xs[-1], ys[-1]),
         row_edges=ys,
         column_edges=xs,
         cells=[_cell(slot, sheet.page.number, xs, ys) for slot in sorted(slots, key=lambda s: (s.top, s.left))],
@@ -69,7 +70,7 @@ def _confidence(sheet: Sheet, region: Region, body: list[_Slot]) -> float:
 
 def _cell(slot: _Slot, page: int, xs: list[float], ys: list[float]) -> Cell:
     spans = [span for fragment in slot.fragments for span in fragment.printed]
-    box = xs[slot.left], ys[slot.top], xs[slot.right], ys[slot.bottom]
+    box = Box(xs[slot.left], ys[slot.top], xs[slot.right], ys[slot.bottom])
     cell = spans_to_cell(spans, page, box, slot.top, slot.left, slot.bottom - slot.top, slot.right - slot.left)
     cell.marks += tuple(mark.text for fragment in slot.fragments for mark in fragment.marks)
     cell.doubt = max(fragment.doubt for fragment in slot.fragments)

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from finnote_pipeline.layout.gutters import SPREAD_WIDTH, cut_at_gutters
 from finnote_pipeline.layout.paragraphs import paragraph_lines
-from finnote_pipeline.model.page import Page, union
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Page
 from finnote_pipeline.tables.borderless.fragments import Fragment, Kind
 from finnote_pipeline.tables.borderless.opinion import Opinion, Relation, weigh
 
@@ -121,7 +122,7 @@ def _has_prose(page: Page, side: list[Fragment], other: list[Fragment]) -> bool:
 
 def _is_ruled_alone(page: Page, side: list[Fragment]) -> bool:
     """Whether rules run from this side's labels to its last figures, and no further."""
-    x0, y0, x1, y1 = union((f.x0, f.y0, f.x1, f.y1) for f in side)
+    x0, y0, x1, y1 = Box.around(Box(f.x0, f.y0, f.x1, f.y1) for f in side)
     ends = [f.x1 for f in side if f.kind == Kind.AMOUNT]
     rules = [r for r in page.horizontals if y0 < r.at < y1 + RULE_SLACK and abs(r.start - x0) < RULE_SLACK]
     return sum(min(ends) < rule.end < x1 + 2 * RULE_SLACK for rule in rules) > 1

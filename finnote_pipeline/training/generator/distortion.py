@@ -1,6 +1,7 @@
 """What scanning does to a page: a slight skew, and boxes that OCR draws a little off."""
 
-from finnote_pipeline.model.page import Box, Span
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Span
 from finnote_pipeline.training.generator.sheet import Sheet
 from finnote_pipeline.training.generator.wording import Dice
 
@@ -16,7 +17,7 @@ def skew(dice: Dice, sheet: Sheet, width: float) -> None:
 
     def moved(box: Box) -> Box:
         dy = rise(box[0], box[2])
-        return box[0], box[1] + dy, box[2], box[3] + dy
+        return Box(box[0], box[1] + dy, box[2], box[3] + dy)
 
     for run in sheet.runs:
         run.baseline += rise(run.x, run.x + run.face.width(run.text))

@@ -1,5 +1,6 @@
 """The rules and shading of a generated table."""
 
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Rule
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.training.generator.content import Content
@@ -80,9 +81,9 @@ def _header_and_totals(dice: Dice, sheet: Sheet, grid: Grid, content: Content, s
 def _shade(sheet: Sheet, grid: Grid, content: Content, style: Style) -> None:
     xs, ys, header_rows = grid.column_edges, grid.row_edges, grid.header_rows or 0
     if style.shading == "header" and header_rows:
-        sheet.fills.append((xs[0], ys[0], xs[-1], ys[header_rows]))
+        sheet.fills.append(Box(xs[0], ys[0], xs[-1], ys[header_rows]))
     elif style.shading == "stripes":
-        sheet.fills += [(xs[0], ys[row], xs[-1], ys[row + 1]) for row in range(header_rows, len(ys) - 1, 2)]
+        sheet.fills += [Box(xs[0], ys[row], xs[-1], ys[row + 1]) for row in range(header_rows, len(ys) - 1, 2)]
     elif style.shading == "column":
         at = next(at for at, column in enumerate(content.columns) if column.numeric)
-        sheet.fills.append((xs[at], ys[len(content.columns[at].groups)], xs[at + 1], ys[-1]))
+        sheet.fills.append(Box(xs[at], ys[len(content.columns[at].groups)], xs[at + 1], ys[-1]))

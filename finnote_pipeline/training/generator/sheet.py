@@ -5,7 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from finnote_pipeline.model.page import Box, Rule, Span
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.page import Rule, Span
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.pages.glyphs import ASCENT, DESCENT, SPAN_GAP, WORD_GAP
 from finnote_pipeline.training.generator.faces import Face

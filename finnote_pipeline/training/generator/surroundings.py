@@ -1,5 +1,6 @@
 """What stands around tables, and what only looks like one: headings, prose, lists, contents pages and charts."""
 
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Rule
 from finnote_pipeline.training.generator.faces import Face
 from finnote_pipeline.training.generator.sheet import Align, Sheet
@@ -90,7 +91,7 @@ class Flow:
             sheet.horizontals += [Rule(y, left, self.right)] * (grid_lines or not tick)
         for bar in range(bars):
             extent, share = (left + bar * pitch, left + (bar + 1) * pitch), dice.uniform(0.15, 0.9)
-            sheet.fills.append((extent[0] + pitch / 4, floor - share * height, extent[1] - pitch / 4, floor))
+            sheet.fills.append(Box(extent[0] + pitch / 4, floor - share * height, extent[1] - pitch / 4, floor))
             figure = self.words.figure(int(share * 5 * step), 0)
             sheet.write(figure, extent, floor - share * height - em / 2, self.face, "centre")
             sheet.write(str(year + bar), extent, floor + 1.3 * em, self.face, "centre")

@@ -4,6 +4,7 @@ from itertools import accumulate, groupby
 
 from msgspec import Struct
 
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.table import Cell, Grid
 from finnote_pipeline.pages.glyphs import ASCENT
 from finnote_pipeline.training.generator.content import CONTINUED, Column, Content, Row
@@ -94,7 +95,7 @@ class _Setter:
         row_edges, bands = self._rows(blocks, top)
         cells = [self._write(block, row_edges, bands) for block in blocks]
         cells.sort(key=lambda cell: (cell.row, cell.column))
-        box = (self.edges[0], top, self.edges[-1], row_edges[-1])
+        box = Box(self.edges[0], top, self.edges[-1], row_edges[-1])
         grid = Grid(1, box, row_edges, self.edges, cells, "aligned", header_rows=self.header_rows)
         grid.row_parents = {
             self.header_rows + at: self.header_rows + row.parent
@@ -225,7 +226,7 @@ class _Setter:
                 if number == len(block.lines) - 1:
                     self._write_leader(block, (end, right), baseline, owner)
             baseline += self.leading
-        box = (
+        box = Box(
             self.edges[block.column],
             row_edges[block.row],
             self.edges[block.column + block.column_span],

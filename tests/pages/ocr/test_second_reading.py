@@ -6,7 +6,6 @@ import pytest
 from msgspec import msgpack
 from scanning import ROWS, note_page, saved, scan_of, scanned_page, write
 
-from finnote_pipeline.model.document import Overrides
 from finnote_pipeline.model.page import ParsedReport
 from finnote_pipeline.pipeline import stages
 
@@ -30,8 +29,9 @@ def extract(tmp_path_factory):
             span.confidence = min(span.confidence, everywhere)
             if misread and span.text in misread:
                 span.text, span.confidence = misread[span.text], confidence
-        document = stages.find_regions("scan", parsed, Overrides())
-        extraction = stages.normalize(document, stages.structure_tables(document), path, ocr_cache)
+        document = stages.find_regions("scan", parsed)
+        tables = stages.structure_tables(document)
+        extraction = stages.normalize(document, stages.read_profile(document, tables), tables, path, ocr_cache)
         facts = {(fact.row, fact.column): fact for fact in extraction.facts}
         return facts, [check for check in extraction.checks if abs(check.printed - check.expected) > check.tolerance]
 

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from datetime import date
 
 from finnote_pipeline.language.dates import DAY, add_months, find_dates, month_end
 from finnote_pipeline.language.numerals import small_number
 from finnote_pipeline.language.vocabulary import CJK, each_word, entry, fold, fold_in_place, named_words, words
-from finnote_pipeline.model.document import Identity, Line, Overrides, PageFlow
-from finnote_pipeline.model.table import Grid
+from finnote_pipeline.layout.page_texts import page_texts
+from finnote_pipeline.model.document import Document, PageFlow
+from finnote_pipeline.model.profile import Overrides, Profile, ProfileCorrection
+from finnote_pipeline.model.table import Grid, Table
 from finnote_pipeline.pages.lines import unwrap
 
 COVER_PAGES = 3
@@ -21,13 +22,22 @@ SAMPLED_PAGES = 60
 MIN_DATE_SHARE = 0.2  # of the commonest date's mentions, for a later date to be the period's end
 
 
-def identify(pages: list[PageFlow], overrides: Overrides) -> Identity:
+def read_profile(
+    document: Document,
+    tables: list[Table],
+    overrides: Overrides = Overrides(),
+    correction: ProfileCorrection = ProfileCorrection(),
+) -> Profile:
+    pages = document.pages
+    overrides = Overrides(
+        correction.company_code or overrides.company_code, correction.period_end or overrides.period_end
+    )
     step = max(1, len(pages) // SAMPLED_PAGES)
-    front = [list(_texts(page)) for page in pages[:FRONT_PAGES]]
-    printed = "\n".join(text for page in pages[::step] for text in _texts(page))
+    front = [list(page_texts(page)) for page in pages[:FRONT_PAGES]]
+    printed = "\n".join(text for page in pages[::step] for text in page_texts(page))
     sample = fold_in_place(printed)
     cover = fold(" ".join(text for page in front[:COVER_PAGES] for text in page))
-    identity = Identity(language=_language(printed, sample))
+    identity = Profile(language=document.language)
     identity.decimal_comma = identity.language in entry("identity.decimal_comma_languages")
     identity.currency = _commonest("identity.currency", sample)
     identity.company_code = overrides.company_code or _company_code(pages[:CODE_PAGES], identity.language)
@@ -40,34 +50,15 @@ def identify(pages: list[PageFlow], overrides: Overrides) -> Identity:
     return identity
 
 
-def _texts(page: PageFlow) -> Iterator[str]:
-    yield from page.running
-    for block in page.blocks:
-        if isinstance(block, Line):
-            yield block.text
-        else:
-            yield from (unwrap(cell.text) for cell in block.cells if cell.text and cell.row < 8)
-
-
 def _commonest(path: str, text: str) -> str | None:
     counts = {name: len(pattern.findall(text)) for name, pattern in named_words(path).items()}
     name = max(counts, key=counts.__getitem__)
     return name if counts[name] else None
 
 
-def _language(printed: str, folded: str) -> str:
-    counts = {name: len(pattern.findall(folded)) for name, pattern in named_words("identity.language").items()}
-    counts["zh"] += len(CJK.findall(folded[:20000])) // 20  # a page of tables has few function words
-    language = max(counts, key=lambda name: (counts[name], name == "en"))
-    if min(counts["zh"], counts["en"]) > counts[language] / 4:
-        return "bilingual"
-    changed = sum(a != b for a, b in zip(CJK.findall(printed[:20000]), CJK.findall(folded[:20000]), strict=False))
-    return "zh-Hant" if language == "zh" and changed > len(CJK.findall(printed[:20000])) / 10 else language
-
-
 def _company_code(pages: list[PageFlow], language: str) -> str | None:
     for page in pages:
-        texts = [" ".join(_texts(page))]
+        texts = [" ".join(page_texts(page))]
         for grid in page.blocks:
             if isinstance(grid, Grid):  # a code under its column's heading
                 heads = {c.column: c for c in grid.cells if words("identity.code_label").fullmatch(fold(c.text))}
@@ -107,7 +98,7 @@ def _company_name(texts: list[str], sample: str) -> str | None:
     return spellings[max(whole, key=uses.__getitem__)] if whole else None
 
 
-def _market(identity: Identity, cover: str) -> str | None:
+def _market(identity: Profile, cover: str) -> str | None:
     if identity.company_code and identity.company_code.isdigit():
         return "cn" if len(identity.company_code) == 6 else "hk"
     if identity.language in entry("identity.market_of_language"):
@@ -115,7 +106,7 @@ def _market(identity: Identity, cover: str) -> str | None:
     return _commonest("identity.market", cover) or entry("identity.market_of_currency").get(identity.currency)
 
 
-def _set_period(identity: Identity, cover: str, sample: str, supplied: date | None) -> None:
+def _set_period(identity: Profile, cover: str, sample: str, supplied: date | None) -> None:
     types = [(m.start(), name) for name, p in named_words("identity.report_type").items() if (m := p.search(cover))]
     identity.report_type = min(types)[1] if types else "other"
     mentions = Counter(match.in_year(match.year) for match in find_dates(cover + " " + sample) if match.year)
@@ -150,7 +141,7 @@ def _weekly_year_end(nominal: date, end: date, mentions: Counter[date]) -> date:
     return max(rivals, key=mentions.__getitem__, default=nominal)
 
 
-def _titled_end(cover: str, identity: Identity) -> date | None:
+def _titled_end(cover: str, identity: Profile) -> date | None:
     """Mainland titles name the period: 2024年半年度报告."""
     if identity.market != "cn" or identity.report_type == "prospectus":
         return None

@@ -1,13 +1,13 @@
 from datetime import date
 
 import pytest
-from drawing import Report, lay_out
+from drawing import Report, profile_of
 
-from finnote_pipeline.model.document import Overrides
+from finnote_pipeline.model.profile import Overrides
 
 
 def identify(tmp_path, *cover, overrides=None):
-    return lay_out(Report().lines(*cover).save(tmp_path), overrides).identity
+    return profile_of(Report().lines(*cover).save(tmp_path), overrides)
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ def test_mainland_covers(tmp_path, title, report_type, end):
 
 def test_a_code_under_its_column_heading(tmp_path):
     report = Report().lines("2024 年年度报告").table(["股票种类|股票简称|股票代码", "A股|青禾农机|609999"])
-    assert lay_out(report.save(tmp_path)).identity.company_code == "609999"
+    assert profile_of(report.save(tmp_path)).company_code == "609999"
 
 
 def test_hong_kong_cover_in_traditional_chinese(tmp_path):
