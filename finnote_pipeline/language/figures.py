@@ -1,16 +1,26 @@
-"""Tell printed figures from words by their shape alone. Normalization reads their values."""
+"""Tell printed figures from words by their shape alone. `numbers` reads their values."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from finnote_pipeline.language.vocabulary import fold
+from finnote_pipeline.language.digits import MINUS_SIGNS, RUN, read_digits
+from finnote_pipeline.language.vocabulary import fold, words
 
-_SIGN = r"(?:[a-z]{0,3}[$£€¥]|[-+(])"
-_FIGURE = re.compile(rf"{_SIGN}{{0,3}}\.?\d[\d,.]*%?\)?[%p]?\*{{0,3}}")
-_WELL_FORMED = re.compile(rf"{_SIGN}{{0,3}}(?:\d{{1,3}}(?:,\d{{3}})+|\d+)(?:\.\d+)?%?\)?%?")
-_DATE = re.compile(r"(?:19|20)\d\d\.\d\d?\.\d\d?|\d\d?\.\d\d?\.(?:19|20)\d\d")
-_YEAR = re.compile(r"(?:19|20)\d\d\**")
+YEAR = r"(?:19|20)\d\d"
+_DATE = re.compile(rf"{YEAR}\.\d\d?\.\d\d?|\d\d?\.\d\d?\.{YEAR}")
+_YEAR = re.compile(rf"{YEAR}\**")
 _DASH = re.compile(r"[$£€]?(?:[-_/\\一]{1,4}|n/?a|nil|不适用|无)%?")
+
+
+def currency_mark() -> str:
+    """The pattern of what may stand before a figure: HK$, £, RMB."""
+    return f"(?:{words('numbers.currency_mark').pattern})"
+
+
+@cache
+def _figure() -> re.Pattern[str]:
+    signs = rf"(?:{currency_mark()}|[{MINUS_SIGNS}+(]){{0,3}}"
+    return re.compile(rf"{signs}(?P<digits>\.?{RUN}[,.]*)(?:%?\)?[%p]?|(?<!\b{YEAR})-)\*{{0,3}}")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -23,11 +33,13 @@ def compact(text: str) -> str:
 def is_figure(text: str) -> bool:
     """Digits with signs and separators, well formed or not."""
     text = compact(text)
-    return _FIGURE.fullmatch(text) is not None and _DATE.fullmatch(text) is None
+    found = _figure().fullmatch(text)
+    return found is not None and _DATE.fullmatch(text) is None and not found["digits"].startswith("000")
 
 
 def is_well_formed(text: str) -> bool:
-    return _WELL_FORMED.fullmatch(compact(text)) is not None
+    found = _figure().fullmatch(compact(text))
+    return found is not None and found["digits"][0] != "." and read_digits(found["digits"], lakhs=True) is not None
 
 
 def is_year(text: str) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
+from finnote_pipeline.language.digits import MINUS_SIGNS, RUN, Digits, read_digits
 from finnote_pipeline.language.figures import compact, is_figure
 from finnote_pipeline.language.numerals import chinese_amount
 from finnote_pipeline.language.units import UnitWords, read_unit_words
@@ -12,7 +13,8 @@ from finnote_pipeline.language.vocabulary import fold, words
 
 MAX_DIGITS = 24
 MAX_UNGROUPED_INTEGER = 14  # longer runs of digits are account and registration numbers
-_PARTS = re.compile(r"(?P<before>[^\d.,]*)(?P<digits>[\d.,]*\d[\d.,]*)(?P<after>\D*)")
+_PARTS = re.compile(rf"(?P<before>(?:[^\d.,]|(?<=[a-z]{{2}})\.)*)(?P<digits>[.,]*{RUN}[.,]*)(?P<after>\D*)")
+_NO_SIGNS = str.maketrans("", "", f"()+{MINUS_SIGNS}")
 _SPACED_DIGITS = re.compile(r"\d [\d(-]")
 _SPACED_GROUPS = re.compile(r"\D*\d{1,3}(?: \d{3})+(?:[.,]\d+)?\D*")
 _CAPITALS = re.compile(
@@ -30,14 +32,8 @@ class Number(NamedTuple):
         return abs(self.value or Decimal())
 
 
-@cache
-def _form(decimal_comma: bool) -> re.Pattern[str]:
-    group, mark = (r"\.", ",") if decimal_comma else (",", r"\.")
-    return re.compile(rf"(?P<whole>[1-9]\d{{0,2}}(?:{group}\d{{3}})+|\d*)(?:{mark}(?P<fraction>\d+))?")
-
-
 @lru_cache(maxsize=1 << 14)
-def read_number(printed: str, decimal_comma: bool = False) -> Number | None:
+def read_number(printed: str, decimal_comma: bool = False, lakhs: bool = False) -> Number | None:
     """None if the text is not a quantity at all: words, a date, a dash, a range, a code."""
     text = words("numbers.footnote_mark").sub("", compact(printed))
     parts = _PARTS.fullmatch(text)
@@ -51,27 +47,25 @@ def read_number(printed: str, decimal_comma: bool = False) -> Number | None:
             return None
     else:
         unit = UnitWords()
-    form = _form(decimal_comma).fullmatch(digits)
-    bracketed = "(" in before and ")" in after
-    unpaired = text.count("(") != text.count(")") or "-" in after or before.count("-") > 1
-    if form is None or unpaired or len(digits) > MAX_DIGITS or _has_stray_space(printed):
+    if "▲" in before and unit.kind == "ratio":
+        return None  # a minus in Japan, but a rise in a table of highlights
+    minuses = sum(map(before.count, MINUS_SIGNS))
+    if after == "-" and not minuses and is_figure(text) and not printed.rstrip()[-2].isspace():
+        minuses, after = 1, ""
+    read = read_digits(digits, decimal_comma, lakhs)
+    unpaired = text.count("(") != text.count(")") or "-" in after or minuses > 1
+    if read is None or unpaired or len(digits) > MAX_DIGITS or _has_stray_space(printed):
         return Number(None, unit=unit) if is_figure(digits) and "-" not in after else None
-    whole, fraction = form["whole"], form["fraction"] or ""
-    if (
-        not fraction
-        and whole.isdigit()
-        and (len(whole) > MAX_UNGROUPED_INTEGER or (len(whole) > 1 and whole[0] == "0"))
-    ):
+    if _is_code(read):
         return None
-    value = Decimal(
-        whole.replace(",", "").replace(".", "") + "." + fraction
-        if fraction
-        else whole.replace(",", "").replace(".", "")
-    )
-    return Number(-value if bracketed or "-" in before or negative_word else value, len(fraction), unit)
+    is_negative = minuses or negative_word or ("(" in before and ")" in after)
+    return Number(-read.value if is_negative else read.value, len(read.fraction), unit)
 
 
-_NO_SIGNS = str.maketrans("", "", "()+-")
+def _is_code(digits: Digits) -> bool:
+    whole = digits.whole
+    is_plain = not digits.fraction and not digits.is_grouped
+    return is_plain and (len(whole) > MAX_UNGROUPED_INTEGER or (len(whole) > 1 and whole[0] == "0"))
 
 
 def _has_stray_space(printed: str) -> bool:

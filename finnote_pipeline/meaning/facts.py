@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from finnote_pipeline.language.digits import groups_in_lakhs
 from finnote_pipeline.language.numbers import Number, read_number
 from finnote_pipeline.language.timeline import Timeline
 from finnote_pipeline.meaning.periods.cells import section_periods
@@ -57,7 +58,8 @@ class FactReader:
     def _numbers(self, section: Section) -> Numbers:
         comma = self.profile.decimal_comma
         texts = {key: (cell.claims and cell.claims.reading) or cell.text for key, cell in section.cells.items()}
-        return {key: number for key, text in texts.items() if (number := read_number(text, comma))}
+        lakhs = groups_in_lakhs("|".join(texts.values()))
+        return {key: number for key, text in texts.items() if (number := read_number(text, comma, lakhs))}
 
     def _add_facts(self, section: Section) -> None:
         table, numbers = section.table, self._numbers(section)

@@ -102,6 +102,9 @@ class Passage:
         ends = self.text[-1] + piece[0]
         return " " if ends.isascii() and (ends.isalpha() or (ends.isdigit() and is_apart)) else ""
 
+    def page_at(self, index: int) -> int:
+        return self._runs[max(bisect_right(self._starts, index) - 1, 0)].line.page
+
     def place(self, start: int, stop: int) -> Place:
         """Where some characters are printed. Of those that wrap, the part on the first line."""
         first = bisect_right(self._starts, start) - 1

@@ -31,8 +31,7 @@ class Sentence:
 
     @property
     def page(self) -> int:
-        end = self.offset + self.mentions[0].amount.end
-        return self.passage.place(end - 1, end).page
+        return self.passage.page_at(self.offset + self.mentions[0].amount.end - 1)
 
 
 def read_sentences(passage: Passage, calendar: Calendar, in_notes: bool) -> Iterator[Sentence]:

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from finnote_pipeline.language.digits import RUN
 from finnote_pipeline.prose.grammar import Grammar
 
 Quantity = Literal["money", "shares", "ratio", "nil"]
@@ -16,7 +17,7 @@ CUE_REACH = 80
 # Unit words that the number reader knows in any language.
 SHARES = "股"
 YUAN = "元"
-_NUMBER = re.compile(r"\d(?:[\d,.]*\d)?")
+_NUMBER = re.compile(RUN)
 
 
 class Text(NamedTuple):

@@ -2,6 +2,8 @@ from decimal import Decimal
 
 import pytest
 
+from finnote_pipeline.language.digits import groups_in_lakhs
+from finnote_pipeline.language.figures import is_figure
 from finnote_pipeline.language.numbers import read_number
 from finnote_pipeline.language.units import UnitWords, read_declared_unit, read_label_unit
 
@@ -18,6 +20,10 @@ from finnote_pipeline.language.units import UnitWords, read_declared_unit, read_
         ("–\n1,2\n34", "-1234"),
         ("$ (1,234)", "-1234"),
         ("1 234 567", "1234567"),
+        ("1’234’567.50", "1234567.5"),
+        ("1,234-", "-1234"),
+        ("△1,234", "-1234"),
+        ("Rs. 1,234", "1234"),
         ("1,234.00（注1）", "1234"),
         ("1,234¹", "1234"),
         ("减少1.5个百分点", "-1.5"),
@@ -34,9 +40,25 @@ def test_malformed_numbers_are_neither_repaired_nor_dropped(printed):
     assert read_number(printed).value is None
 
 
-@pytest.mark.parametrize("printed", ["-", "不适用", "2024.12.31", "2024-12-31", "3-5", "1年以内", "000123", "9" * 18])
+@pytest.mark.parametrize(
+    "printed",
+    ["-", "不适用", "2024.12.31", "2024-12-31", "3-5", "2024-", "1,234 -", "▲5%", "1年以内", "000123", "9" * 18],
+)
 def test_what_is_no_quantity(printed):
     assert read_number(printed) is None
+
+
+def test_lakhs_need_the_tables_other_figures_to_show_them():
+    assert groups_in_lakhs("12,34,567|8,90,123|4,567")
+    assert not groups_in_lakhs("1,00,000|2,500,000")
+    assert read_number("12,34,567.50", lakhs=True).value == Decimal("1234567.5")
+    assert read_number("12,34,567.50").value is None
+
+
+@pytest.mark.parametrize("printed", ["RMB1,234", "HK$1,234", "(1'234)", "1,234-", "△12"])
+def test_what_has_a_value_is_a_figure(printed):
+    assert is_figure(printed)
+    assert read_number(printed).value
 
 
 def test_the_decimal_mark_is_the_reports():
