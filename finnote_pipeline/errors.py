@@ -7,3 +7,7 @@ class FinnoteError(Exception):
 
 class UnreadableReportError(FinnoteError):
     """A file that cannot be read as a report."""
+
+
+class ContradictionError(FinnoteError):
+    """A supplied company code or period that the report's own print contradicts. The message gives both."""

@@ -9,7 +9,7 @@ from finnote_pipeline.gate.verdict import describe
 from finnote_pipeline.model.fact import Check, Extraction, Fact
 
 _FACT_COLUMNS = ("source", "note", "topic", "scope", "period_type", "period_end")
-_FACT_COLUMNS_NUMERIC = ("decimals", "confidence", "page", "is_total")
+_FACT_COLUMNS_NUMERIC = ("decimals", "confidence", "page", "is_total", "scale")
 
 
 def sums_frame(checks: list[Check]) -> pd.DataFrame:
@@ -35,6 +35,8 @@ def facts_frame(facts: list[Fact]) -> pd.DataFrame:
     columns = {name: [getattr(fact, name) for fact in facts] for name in _FACT_COLUMNS + _FACT_COLUMNS_NUMERIC}
     columns["unit"] = [fact.unit.code for fact in facts]
     columns["unit_source"] = [fact.basis.scale for fact in facts]
+    for part in ("currency", "period", "scope"):
+        columns[f"{part}_source"] = [getattr(fact.basis, part) for fact in facts]
     columns["value"] = [float("nan") if fact.value is None else float(fact.value) for fact in facts]
     columns["where"] = [f"{fact.raw_text} on page {fact.page}" for fact in facts]
     return pd.DataFrame(columns)

@@ -33,7 +33,8 @@ SELECT
             registered_at DESC,
             report_id
     ) = 1 AS is_primary,
-    unread_pages, facts_published, facts_checked, facts_quarantined, registered_at
+    unread_pages, facts_published, facts_checked, facts_quarantined, registered_at,
+    short_names, tickers, is_amended, dollar, scale, chosen_at
 FROM sized;
 
 COMMENT ON COLUMN reports.is_primary IS 'The one file that speaks for its company and period: a whole report before an excerpt, a periodic report before an audit report or prospectus, the original before a translation, then the last ingested';
@@ -44,6 +45,6 @@ FROM stored_facts f JOIN reports r ON r.report_id = f.report_id
 WHERE f.reason IS NULL;
 
 CREATE OR REPLACE VIEW quarantined_facts AS -- Numbers that are held back, each with its reason.
-SELECT f.fact_id, f.report_id, r.company_id, r.company_code, f.* EXCLUDE (fact_id, report_id)
+SELECT f.fact_id, f.report_id, r.company_id, r.company_code, f.* EXCLUDE (fact_id, report_id, reason), f.reason
 FROM stored_facts f JOIN reports r ON r.report_id = f.report_id
 WHERE f.reason IS NOT NULL;

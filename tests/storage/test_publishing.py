@@ -5,9 +5,12 @@ from decimal import Decimal
 import duckdb
 import pytest
 from homes import analyst, column, extraction, fact, invoke, rows, store_report
+from msgspec.structs import astuple
 
 import finnote_pipeline.sql as sql
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.model.fact import Basis
+from finnote_pipeline.model.profile import Witness
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.warehouse import publish as publishing
 from finnote_pipeline.storage.warehouse import schema
@@ -34,6 +37,17 @@ def test_facts_arrive_exact_and_the_quarantined_apart(home):
         (["c", "d"], 9, 10)
     ]
     assert rows(home, "SELECT facts_published, facts_checked, facts_quarantined FROM reports") == [(4, 3, 5)]
+
+
+def test_a_report_and_its_facts_say_what_their_meaning_rests_on(home):
+    witness = Witness("currency", "CAD", "statement", 4, "in thousands of Canadian dollars", 5.0)
+    facts = [fact("a", "1000", scale=3, basis=Basis("cell", "caption", "row", "column"))]
+    extracted = extraction(facts, tickers=["QH"], is_amended=True, dollar="CAD", scale=3, witnesses=[witness])
+    store_report(home, extracted=extracted).republish()
+    assert rows(home, "SELECT tickers, is_amended, dollar, scale FROM reports") == [(["QH"], True, "CAD", 3)]
+    assert rows(home, "SELECT * EXCLUDE (report_id) FROM profile_evidence") == [astuple(witness)]
+    sources = "SELECT scale, currency_source, unit_source, period_source, scope_source FROM facts"
+    assert rows(home, sources) == [(3, "cell", "caption", "row", "column")]
 
 
 def test_every_relation_and_column_has_a_comment(home):

@@ -101,6 +101,7 @@ def _report(registration: Registration, extraction: Extraction, verdict: Verdict
     return asdict(extraction.profile) | {
         "sha256": registration.sha256,
         "registered_at": registration.registered_at.replace(tzinfo=None),
+        "chosen_at": None,
         "pages": extraction.page_count,
         "unread_pages": [page.number for page in extraction.unread],
         "facts_published": outcome.published,
@@ -114,7 +115,8 @@ def _facts(extraction: Extraction, verdict: Verdict) -> Columns:
     return (
         fields(facts, "fact_id", "table_id", "source", "note", "topic", "scope", "row_path", "column_path")
         | fields(facts, "period_type", "period_start", "period_end", "value", "decimals")
-        | fields(facts, unit="unit.code", unit_source="basis.scale")
+        | fields(facts, "scale", unit="unit.code", unit_source="basis.scale", currency_source="basis.currency")
+        | fields(facts, period_source="basis.period", scope_source="basis.scope")
         | fields(facts, "raw_text", "is_total", "is_comparative", "duplicate_of", "footnote_to", "confidence", "page")
         | fields(facts, row_index="row", column_index="column")
         | _boxes(facts)
@@ -163,6 +165,10 @@ def _review_queue(extraction: Extraction, verdict: Verdict) -> Columns:
     return fields(verdict.queue, "item_id", "code", "message", "page", "table_id", "fact_id", "check_id")
 
 
+def _profile_evidence(extraction: Extraction, verdict: Verdict) -> Columns:
+    return fields(extraction.profile.witnesses, "field", "value", "place", "page", "words", "weight")
+
+
 def _topics(extraction: Extraction, verdict: Verdict) -> dict[str, Columns]:
     breakdowns, figures = settle_topics(extraction, verdict.quarantined, verdict.failed_checks)
     items = [figure.item for figure in figures]
@@ -181,4 +187,5 @@ RELATIONS: dict[str, Callable[[Extraction, Verdict], Columns]] = {
     "cells": _cells,
     "checks": _checks,
     "review_queue": _review_queue,
+    "profile_evidence": _profile_evidence,
 }

@@ -13,7 +13,8 @@ from finnote_pipeline.errors import FinnoteError
 
 _RELATION = re.compile(r"CREATE (?:OR REPLACE )?(TABLE|VIEW) (?:IF NOT EXISTS )?(\w+)[^\n]*?(?: -- (.*))?$")
 _COLUMN = re.compile(r"    (\w+) [A-Z]{4,}.* -- (.*)")
-_COMMENT_SOURCES = ("stored_facts", "stored_reports", "companies")  # a column with no comment takes its namesake's
+# A column with no comment takes its namesake's: in the table under its view, or else in the last of these that has one.
+_COMMENT_SOURCES = {"companies": 1, "stored_reports": 2, "stored_facts": 3}
 
 
 def _scripts(folder: Path) -> list[str]:
@@ -72,11 +73,12 @@ def _inherit_comments(db: duckdb.DuckDBPyConnection, scripts: list[str]) -> None
         "SELECT table_name, column_name, comment FROM duckdb_columns() WHERE schema_name = 'main' AND table_name IN ?"
     )
     columns = db.execute(query, [sorted(ours)]).fetchall()
-    columns.sort(key=lambda column: (column[0] in _COMMENT_SOURCES, column[0]))
+    columns.sort(key=lambda column: (_COMMENT_SOURCES.get(column[0], 0), column[0]))
     known = {name: comment for _, name, comment in columns if comment}
+    own = {(table, name): comment for table, name, comment in columns}
     for table, name, comment in columns:
         if not comment and name in known:
-            db.execute(_comment_on(f'COLUMN {table}."{name}"', known[name]))
+            db.execute(_comment_on(f'COLUMN {table}."{name}"', own.get((f"stored_{table}", name)) or known[name]))
 
 
 @cache
