@@ -10,6 +10,7 @@ from finnote_pipeline.language.vocabulary import CJK, each_word, entry, fold, fo
 from finnote_pipeline.model.table import Scope
 
 MAX_TITLE_LENGTH = 130
+MAX_STATEMENT_NUMBER = 40  # a higher one is the page in a margin's list of contents: "162 Cash flow statement"
 _CIRCLED = re.compile(r"\s*([①-⑳⑴-⒇])\s*")
 _WIDE = re.compile("[\u3000-\u9fff]+")
 
@@ -56,6 +57,8 @@ def read_statement_title(text: str) -> StatementTitle | None:
     if len(text) > MAX_TITLE_LENGTH or not words("layout.statement_hint").search(compact(text)):
         return None
     numbering = read_numbering(text)
+    if numbering and numbering.number > MAX_STATEMENT_NUMBER and not numbering.mark:
+        return None
     title, _ = without_continuation(numbering.title if numbering else text)
     folded = fold(title)
     # A bilingual title is read by its English half.

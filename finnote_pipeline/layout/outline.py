@@ -172,8 +172,8 @@ class _Walker:
 
     def _start_section(self) -> None:
         if self.statement:
-            title = unwrap(self.statement.title)
-            context = Context((title,), title, self.statement.kind or None, self.statement.scope or "consolidated")
+            title, scope = unwrap(self.statement.title), self.statement.scope or "consolidated"
+            context = Context((title,) if title else (), title or None, self.statement.kind or None, scope)
         else:
             context = Context(self._titles(), self._note(), None, self._scope(self._titles()))
         context.in_accounts, context.general_unit = self.in_accounts, self.general_unit

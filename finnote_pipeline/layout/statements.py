@@ -1,46 +1,86 @@
-"""Tell the primary statements from tables elsewhere that bear the same titles."""
+"""Find the primary statements: by their titles, and by their rows where no title can be read."""
 
-from finnote_pipeline.language.figures import is_amount
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from finnote_pipeline.language.figures import compact, is_amount
 from finnote_pipeline.language.headings import StatementTitle, read_statement_title
-from finnote_pipeline.language.vocabulary import CJK, words
+from finnote_pipeline.language.vocabulary import CJK, named_words, words
 from finnote_pipeline.model.document import Line, PageFlow
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.pages.lines import unwrap
 
 MAX_LINES_BETWEEN = 45  # of text between the titles of one set of statements
 MAX_LINES_TO_GRID = 12
+MAX_LINES_INSIDE = 2  # a footnote between a balance sheet's assets and its liabilities
 TITLE_ROWS = TITLE_LINES = 3
+MIN_ROWS = 8  # of a statement with no title; a summary of the cash flows has four or five
+MIN_MARKS = 3  # of the rows that every statement of a kind has
 
-_Found = tuple[int, int, StatementTitle]  # lines of text before it, id of its block, title
+
+class _Found(NamedTuple):
+    lines: int  # of text before it
+    page: int
+    block: int  # the id of its line or grid
+    title: StatementTitle
+    is_titled: bool = True
+    cells: int = 0
 
 
 def find_primary_titles(pages: list[PageFlow]) -> dict[int, StatementTitle]:
     """The titles of the primary statements, by the id of their line or grid."""
     runs: list[list[_Found]] = []
-    for found in _titles_above_figures(pages):
-        if not runs or found[0] - runs[-1][-1][0] > MAX_LINES_BETWEEN:
+    for found in _statements(pages):
+        if not runs or found.lines - runs[-1][-1].lines > MAX_LINES_BETWEEN:
             runs.append([])
         runs[-1].append(found)
+    runs = [kept for run in runs if (kept := _without_lookalikes(run))]
     if not runs:
         return {}
-    main = max(runs, key=lambda run: len({(title.kind, title.scope) for _, _, title in run}))
-    seen = {(title.kind, title.scope) for _, _, title in main}
-    # Outside the mainland the parent's own statements follow the group's notes.
+    main = max(runs, key=_merit)
+    seen = {(found.title.kind, found.title.scope) for found in main}
     later = [
         found
         for run in runs[runs.index(main) + 1 :]
         for found in run
-        if found[2].scope == "parent" and (found[2].kind, "parent") not in seen and not CJK.search(found[2].title)
+        if found.is_titled and _may_follow_the_notes(found.title) and (found.title.kind, "parent") not in seen
     ]
     return {
         block: title._replace(scope="parent") if title.scope is None and (title.kind, "consolidated") in seen else title
-        for _, block, title in main + later
+        for _, _, block, title, *_ in main + later
     }
 
 
-def _titles_above_figures(pages: list[PageFlow]) -> list[_Found]:
-    titles: list[_Found] = []
+def _merit(run: list[_Found]) -> tuple[int, ...]:
+    """A financial review repeats the statements' titles over shorter tables."""
+    titles = {(found.title.kind, found.title.scope) for found in run if found.is_titled}
+    kinds = {found.title.kind for found in run if found.title.scope != "parent"}
+    return len(kinds) + len({kind for kind, _ in titles}), len(titles), sum(found.cells for found in run)
+
+
+def _may_follow_the_notes(title: StatementTitle) -> bool:
+    """Outside the mainland the parent's own statements follow the group's notes."""
+    is_separate = not CJK.search(title.title) or words("layout.separate_accounts").search(compact(title.title))
+    return title.scope == "parent" and bool(is_separate)
+
+
+def _without_lookalikes(run: list[_Found]) -> list[_Found]:
+    """Rows alone make a statement only among others, and only of a kind that no title there names."""
+    titled = {found.title.kind for found in run if found.is_titled}
+    if not titled and len({found.title.kind for found in run}) < MIN_MARKS:
+        return []
+    kept: list[_Found] = []
+    for found in run:
+        if found.is_titled or found.title.kind not in titled:
+            kept.append(found)
+            titled.add(found.title.kind)
+    return kept
+
+
+def _statements(pages: list[PageFlow]) -> Iterator[_Found]:
+    """Each title above figures, each grid that goes on under it, and each other grid with a statement's rows."""
     waiting: list[_Found] = []
+    last: _Found | None = None
     lines = lines_since = 0
     for page in pages:
         for index, block in enumerate(page.blocks):
@@ -48,37 +88,62 @@ def _titles_above_figures(pages: list[PageFlow]) -> list[_Found]:
                 lines, lines_since = lines + 1, lines_since + 1
                 title = _title_at(block, page.blocks[index + 1 : index + TITLE_LINES])
                 if title and not any(is_amount(span.text) for span in block.spans[1:]):
-                    if waiting and lines_since <= 2 and waiting[0][2].kind == title.kind:  # its translation
-                        waiting.append((lines, id(block), waiting[0][2]))
+                    if waiting and lines_since <= 2 and waiting[0].title.kind == title.kind:  # its translation
+                        waiting.append(_Found(lines, page.number, id(block), waiting[0].title))
                     else:
-                        waiting = [(lines, id(block), title)]
+                        waiting = [_Found(lines, page.number, id(block), title)]
                     lines_since = 0
                 elif lines_since > MAX_LINES_TO_GRID:
                     waiting = []
                 continue
-            waiting = waiting or _title_inside(block, lines)
-            if sum(is_amount(cell.text) and not cell.text.isdigit() for cell in block.cells) > 1:
-                titles += waiting
-                waiting = []
-    return titles
+            here = _Found(lines, page.number, id(block), StatementTitle("", None, ""), cells=len(block.cells))
+            if not waiting and (title := _title_inside(block)):
+                waiting = [here._replace(title=title)]
+            if sum(is_amount(cell.text) and not cell.text.isdigit() for cell in block.cells) < 2:
+                continue
+            if waiting:
+                yield from (found._replace(cells=here.cells) for found in waiting)
+                last, waiting = here._replace(title=waiting[0].title), []
+            elif untitled := _by_its_rows(block, here, last):
+                yield (last := untitled)
+
+
+def _by_its_rows(grid: Grid, here: _Found, last: _Found | None) -> _Found | None:
+    if len(grid.row_edges) <= MIN_ROWS:
+        return None
+    texts = "\n".join(compact(cell.text) for cell in grid.cells if cell.column < 2 and not cell.text[-1:].isdigit())
+    head = "\n".join(compact(cell.text) for cell in grid.cells if cell.row < TITLE_ROWS and cell.column)
+    marks = {kind: _marks(kind, head if kind == "equity" else texts) for kind in named_words("layout.statement")}
+    kind = max(marks, key=marks.__getitem__)
+    goes_on = last and last.page == here.page and here.lines - last.lines <= MAX_LINES_INSIDE
+    if last and goes_on and last.title.kind == kind and marks[kind] > 1:
+        return here._replace(title=last.title, is_titled=last.is_titled)
+    if marks[kind] < MIN_MARKS:
+        return None
+    scope = last.title.scope if last and here.lines - last.lines <= MAX_LINES_BETWEEN else None
+    return here._replace(title=StatementTitle(kind, scope, ""), is_titled=False)
+
+
+def _marks(kind: str, labels: str) -> int:
+    return sum(bool(mark.search(labels)) for mark in named_words(f"layout.statement_rows.{kind}").values())
 
 
 def _title_at(line: Line, following: list[Line | Grid]) -> StatementTitle | None:
     """A title on one line, beside a date or a unit, or wrapped over the following lines."""
     title = read_statement_title(line.text) or read_statement_title(line.spans[0].text)
-    text = line.text
-    if title is None and words("layout.title_start").match(text.lower()):
-        for block in following:
-            if isinstance(block, Line) and abs(block.spans[0].size - line.spans[0].size) < 0.1:
-                text += f" {block.text}"
-                title = title or read_statement_title(text)
+    if title is None and words("layout.title_start").match(line.text.lower()):
+        for text in dict.fromkeys((line.text, line.spans[0].text)):
+            for block in following:
+                if isinstance(block, Line) and abs(block.spans[0].size - line.spans[0].size) < 0.1:
+                    text += f" {block.text}"
+                    title = title or read_statement_title(text)
     return title
 
 
-def _title_inside(grid: Grid, lines: int) -> list[_Found]:
+def _title_inside(grid: Grid) -> StatementTitle | None:
     for cell in grid.cells:
         if cell.row >= TITLE_ROWS:
             break
         if cell.column == 0 and (title := read_statement_title(unwrap(cell.text))):
-            return [(lines, id(grid), title)] if title.scope else []
-    return []
+            return title if title.scope else None
+    return None

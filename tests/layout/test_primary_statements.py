@@ -1,0 +1,59 @@
+import pytest
+from drawing import Report, lay_out
+
+from finnote_pipeline.language.headings import read_statement_title
+from finnote_pipeline.model.table import Grid
+
+YEARS = "|2024|2023"
+ASSETS = ["Cash and cash equivalents", "Receivables", "Inventories", "Prepayments", "Goodwill", "Total assets"]
+CLAIMS = ["Payables", "Borrowings", "Leases", "Provisions", "Total liabilities", "Share capital", "Retained earnings"]
+INCOME = ["Revenue", "Materials", "Wages", "Rent", "Interest", "Profit before tax", "Tax", "Earnings per share"]
+CASH = [
+    f"{word} {kind} activities" for kind in ("operating", "investing", "financing") for word in ("In", "Out", "Net")
+]
+
+
+def table(report, labels):
+    return report.borderless([YEARS, *(f"{label}|1,{200 + n}|1,{100 + n}" for n, label in enumerate(labels))])
+
+
+def statements(report, folder):
+    document = lay_out(report.save(folder))
+    grids = [block for page in document.pages for block in page.blocks if isinstance(block, Grid)]
+    return [document.sections[grid.section].statement for grid in grids]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "scope"),
+    [
+        ("合并及公司利润表–按中国会计准则编制(续)", "income_statement", "consolidated"),
+        ("合 併 綜 合損 益 表", "income_statement", "consolidated"),
+        ("個體資產負債表", "balance_sheet", "parent"),
+        ("Larkfield & Sons and subsidiaries consolidated balance sheets", "balance_sheet", "consolidated"),
+        ("Statements of Consolidated Earnings (Loss)", "income_statement", "consolidated"),
+        ("Consolidated Statements of Shareowners’ Equity (Deficit)", "equity", "consolidated"),
+        ("Non-consolidated Statement of Financial Condition", "balance_sheet", "parent"),
+    ],
+)
+def test_titles(text, kind, scope):
+    assert read_statement_title(text)[:2] == (kind, scope)
+
+
+def test_an_entry_of_a_list_of_contents_is_no_title():
+    assert read_statement_title("162 Cash flow statement") is None
+
+
+def test_a_statement_whose_title_is_unknown_is_found_by_its_rows(tmp_path):
+    report = table(Report().heading("Consolidated income statement"), INCOME)
+    table(report.new_page().heading("What we own and owe"), ASSETS + CLAIMS)
+    table(report.new_page().heading("Where the cash went"), CASH)
+    assert statements(report, tmp_path) == ["income_statement", "balance_sheet", "cash_flow"]
+
+
+def test_one_table_with_a_statement_s_rows_is_no_statement(tmp_path):
+    assert statements(table(Report().heading("Five years in brief"), INCOME), tmp_path) == [None]
+
+
+def test_a_footnote_does_not_end_a_balance_sheet(tmp_path):
+    report = table(Report().heading("Balance sheet"), ASSETS).lines("1 Prior-year figures adjusted")
+    assert statements(table(report, [*CLAIMS, "Total equity"]), tmp_path) == ["balance_sheet"] * 2
