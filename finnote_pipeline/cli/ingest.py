@@ -10,14 +10,16 @@ from typing import Annotated
 import typer
 
 from finnote_pipeline.cli.options import HomeOption, open_home
+from finnote_pipeline.cli.printing import print_problem
 from finnote_pipeline.errors import FinnoteError
 
+_MOST_SKIPPED_NAMED = 20
 _YEAR_FIRST_DATE = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?) ?日?|(\d{4})(\d\d)(\d\d)")
 _EXCHANGE_CODE = re.compile(r"(?:SH|SZ|BJ|HK)?[.:]?(\d{1,6})(?:\.(?:SH|SS|SZ|BJ|HK))?")
 
 
 def ingest(
-    paths: Annotated[list[Path], typer.Argument(help="Report files (PDF, PNG, JPEG, TIFF), and folders of them.")],
+    paths: Annotated[list[Path], typer.Argument(help="Reports (PDF, PNG, JPEG, TIFF), folders and ZIP files.")],
     home: HomeOption = None,
     company_code: Annotated[str | None, typer.Option(help="The stock code, for an excerpt that lacks it.")] = None,
     period_end: Annotated[str | None, typer.Option(help="The period's last day, likewise: 2024-12-31.")] = None,
@@ -33,6 +35,10 @@ def ingest(
     )
     batch = Batch(open_home(home))
     batch.add_paths(paths, overrides)
+    for path, why in list(batch.skipped.items())[:_MOST_SKIPPED_NAMED]:
+        print_problem(path, f"skipped: {why}")
+    if (more := len(batch.skipped) - _MOST_SKIPPED_NAMED) > 0:
+        typer.echo(f"{more} more were skipped", err=True)
     run_and_summarize(batch, workers)
 
 

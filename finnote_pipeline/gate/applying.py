@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from finnote_pipeline.gate.decisions import Anchor, Decision, anchor_of, meaning_of, read_decisions
+from finnote_pipeline.gate.decisions import Anchor, Decision, anchor_of, meaning_of, standing
 from finnote_pipeline.gate.verdict import Reviewed, members
 from finnote_pipeline.language.figures import compact
 from finnote_pipeline.model.box import Box
@@ -19,25 +19,49 @@ Corrector = Callable[[Extraction, dict[str, list[Decision]]], Extraction]  # tak
 class _History:
     """What stands of the decisions on one number."""
 
-    anchor: Anchor
+    anchor: Anchor  # of the verdict, or without one of the last correction
     corrections: list[Decision] = field(default_factory=list)
     verdict: Decision | None = None
 
     def add(self, decision: Decision, anchor: Anchor) -> None:
-        self.anchor = anchor
-        self.verdict = decision if decision.action in ("accept", "reject") else None
         if decision.action == "correct":
             self.corrections.append(decision)
+            # A new unit or period says nothing for digits that were rejected. A typed figure takes their place.
+            if decision.correction and decision.correction.figure is not None:
+                self.verdict = None
         elif decision.action == "undo":
-            self.corrections.clear()
+            self.corrections, self.verdict = [], None
+        else:
+            self.verdict = decision
+        if self.verdict in (None, decision):
+            self.anchor = anchor
 
     @property
     def last(self) -> Decision | None:
         return self.verdict or next(reversed(self.corrections), None)
 
 
-def apply_decisions(extraction: Extraction, stored: bytes, correct_facts: Corrector) -> Reviewed:
-    decisions = read_decisions(stored, extraction.report_id)
+class PrintedFacts:
+    """A report's facts by their place and print."""
+
+    def __init__(self, facts: list[Fact]) -> None:
+        self._by_print: dict[tuple[int, str], list[Fact]] = defaultdict(list)
+        for fact in facts:
+            self._by_print[fact.page, compact(fact.raw_text)].append(fact)
+
+    def at(self, anchor: Anchor) -> list[Fact]:
+        same_print = self._by_print[anchor.page, compact(anchor.printed)]
+        return [fact for fact in same_print if _same_place(fact.box, anchor.box)]
+
+    def find(self, anchor: Anchor) -> Fact | None:
+        """The only fact with this text at this place. Between two, nothing is guessed."""
+        near = self.at(anchor)
+        if len(near) > 1:
+            near = [fact for fact in near if anchor_of(fact).box == anchor.box]
+        return near[0] if len(near) == 1 else None
+
+
+def apply_decisions(extraction: Extraction, decisions: list[Decision], correct_facts: Corrector) -> Reviewed:
     if not decisions:
         return Reviewed(extraction)
     histories, lost = _histories(extraction.facts, decisions)
@@ -58,33 +82,25 @@ def apply_decisions(extraction: Extraction, stored: bytes, correct_facts: Correc
             lapsed.append(_lapse(history, "its value, unit, period or scope is now read differently", facts[fact_id]))
     rejected |= _successors_of_rejected(extraction.facts, lost, histories)
     extraction = replace(extraction, review_items=extraction.review_items + lapsed)
-    return Reviewed(extraction, frozenset(accepted - rejected.keys()), rejected, _settled_items(decisions))
+    settled = frozenset(item for decision in standing(decisions) for item in decision.items)
+    chosen_at = max((each.decided_at for each in standing(decisions) if each.action == "choose"), default=None)
+    return Reviewed(extraction, frozenset(accepted - rejected.keys()), rejected, settled, chosen_at)
 
 
 def _histories(facts: list[Fact], decisions: list[Decision]) -> tuple[dict[str, _History], list[_History]]:
     """By fact id, and then those whose number is not found."""
-    by_print: dict[tuple[int, str], list[Fact]] = defaultdict(list)
-    for fact in facts:
-        by_print[fact.page, compact(fact.raw_text)].append(fact)
+    printed = PrintedFacts(facts)
     found: dict[str, _History] = {}
     lost: dict[tuple[int, Box, str], _History] = {}
     for decision in decisions:
         for anchor in decision.anchors:
-            match = _find(anchor, by_print[anchor.page, compact(anchor.printed)])
+            match = printed.find(anchor)
             if match:
                 history = found.setdefault(match.fact_id, _History(anchor))
             else:
                 history = lost.setdefault((anchor.page, anchor.box, anchor.printed), _History(anchor))
             history.add(decision, anchor)
     return found, [history for history in lost.values() if history.last]
-
-
-def _find(anchor: Anchor, same_print: list[Fact]) -> Fact | None:
-    """The only fact with this text at this place. Between two, nothing is guessed."""
-    near = [fact for fact in same_print if _same_place(fact.box, anchor.box)]
-    if len(near) > 1:
-        near = [fact for fact in near if anchor_of(fact).box == anchor.box]
-    return near[0] if len(near) == 1 else None
 
 
 def _same_place(one: Box, other: Box) -> bool:
@@ -120,12 +136,3 @@ def _lapse(history: _History, why: str, fact: Fact | None = None) -> ReviewItem:
     assert last is not None
     message = f"{last.reviewer}'s decision to {last.action} {anchor.printed} ({last.reason}) is not applied: {why}"
     return ReviewItem("decision_lapsed", message, anchor.page, *((fact.table_id, fact.fact_id) if fact else ()))
-
-
-def _settled_items(decisions: list[Decision]) -> frozenset[str]:
-    by_subject: dict[str, list[str]] = defaultdict(list)
-    for decision in decisions:
-        if decision.action == "undo":
-            by_subject.pop(decision.subject, None)
-        by_subject[decision.subject] += decision.items
-    return frozenset(item for items in by_subject.values() for item in items)

@@ -7,14 +7,16 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.profile import Profile, ProfileCorrection
 from finnote_pipeline.model.table import Scope
 
-FORMAT_VERSION = 1
-Action = Literal["accept", "correct", "reject", "undo"]
+FORMAT_VERSION = 2
+Action = Literal["accept", "correct", "reject", "choose", "undo"]
 
 
 class Meaning(Struct, frozen=True):
@@ -36,7 +38,7 @@ class Anchor(Struct):
     meaning: Meaning
 
 
-class Correction(Struct, omit_defaults=True):
+class Correction(Struct, frozen=True, omit_defaults=True):
     """What is left as None stays as the engine reads it."""
 
     figure: Decimal | None = None  # as it should be printed, before its scale
@@ -47,16 +49,38 @@ class Correction(Struct, omit_defaults=True):
     period_end: date | None = None
 
 
+class Filing(Struct, frozen=True):
+    """Whose report it is, and for when. The files of one filing share the decisions on what they print alike."""
+
+    company_code: str | None
+    company_name: str | None
+    period_end: date | None
+
+    def matches(self, other: "Filing | None") -> bool:
+        if other is None or self.period_end != other.period_end:
+            return False
+        if self.company_code and other.company_code:
+            return self.company_code == other.company_code
+        return self.company_name == other.company_name
+
+
 class Decision(Struct, omit_defaults=True):
     version: int
     action: Action
     reason: str
     reviewer: str
     decided_at: datetime
-    subject: str  # the id that the reviewer named
+    subject: str  # the id of the fact, table, queue item or report that the reviewer named
     anchors: list[Anchor] = []
-    items: list[str] = []  # queue items that are no facts
+    items: list[str] = []  # the remarks that it settles, or the disputes of a report
     correction: Correction | None = None
+    profile: ProfileCorrection | None = None
+    filing: Filing | None = None  # None for a decision on a whole report, and in version 1
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """The same in each file that holds this decision."""
+        return self.decided_at, self.subject, self.action, self.correction
 
 
 class _Versioned(Struct):
@@ -65,6 +89,10 @@ class _Versioned(Struct):
 
 def meaning_of(fact: Fact) -> Meaning:
     return Meaning(fact.value, fact.unit.code, fact.scope, fact.period_start, fact.period_end)
+
+
+def filing_of(profile: Profile) -> Filing:
+    return Filing(profile.company_code, profile.company_name, profile.period_end)
 
 
 def anchor_of(fact: Fact) -> Anchor:
@@ -85,6 +113,23 @@ def read_decisions(stored: bytes, report_id: str) -> list[Decision]:
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise FinnoteError(f"{place}: not a decision ({error}); mend it or restore the file") from error
     return decisions
+
+
+def standing(decisions: list[Decision]) -> list[Decision]:
+    """Those that no later undo of the same subject has withdrawn."""
+    undone = {decision.subject: index for index, decision in enumerate(decisions) if decision.action == "undo"}
+    return [decision for index, decision in enumerate(decisions) if index > undone.get(decision.subject, -1)]
+
+
+def profile_correction(decisions: list[Decision], report_id: str, correction: ProfileCorrection) -> ProfileCorrection:
+    """An earlier correction, with the decisions on the whole report added to it."""
+    for decision in decisions:
+        if decision.profile:
+            given = {name: value for name, value in asdict(decision.profile).items() if value is not None}
+            correction = replace(correction, **given)
+        elif decision.action == "undo" and decision.subject == report_id:
+            correction = ProfileCorrection()
+    return correction
 
 
 def append_decisions(stored: bytes, decisions: list[Decision]) -> bytes:

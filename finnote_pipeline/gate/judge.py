@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Iterable, Iterator
 
 from finnote_pipeline.gate.frames import facts_frame, report_frame, sums_frame
-from finnote_pipeline.gate.suites import Failure, Suites
-from finnote_pipeline.gate.verdict import QueueItem, Reviewed, Verdict, describe, members
+from finnote_pipeline.gate.suites import FailedExpectation, Suites
+from finnote_pipeline.gate.verdict import QueueItem, Reviewed, Verdict, describe, holds, members
 from finnote_pipeline.model.fact import Check, Extraction, Fact
 
 
@@ -15,34 +15,39 @@ def judge(reviewed: Reviewed, suites: Suites) -> Verdict:
     sum_failures = suites.run("sums", sums_frame(checks)) if checks else []
     fact_failures = suites.run("facts", facts_frame(facts)) if facts else []
 
-    failed = _failed_checks(checks, [failure for failure in sum_failures if not failure.is_warning])
+    # The suite decides what is held back. A sum that does not add up has failed whatever the suite says.
+    refused = _failed_checks(checks, [failure for failure in sum_failures if not failure.is_warning])
     warned = _failed_checks(checks, [failure for failure in sum_failures if failure.is_warning])
+    failed = refused | {check.check_id: check for check in checks if not holds(check)}
     binding = [check for check in failed.values() if not check.advisory]
+    holding_back = {check_id: check for check_id, check in refused.items() if not check.advisory}
     vouched = _members_of(check for check in checks if not check.advisory and check.check_id not in failed)
 
     held: dict[str, QueueItem] = {}
-    for item in _held_back(facts, binding, vouched, fact_failures):
+    for item in _held_back(facts, list(holding_back.values()), vouched, fact_failures):
         held.setdefault(item.item_id, item)
     accepted = {fact.fact_id for fact in facts if fact.fact_id in reviewed.accepted and fact.value is not None}
     quarantined = {fact_id: item.message for fact_id, item in held.items() if fact_id not in accepted}
     quarantined |= reviewed.rejected
 
-    statuses = dict.fromkeys(vouched - _members_of(binding), "passed") | dict.fromkeys(accepted, "accepted")
-    statuses |= dict.fromkeys(quarantined, "failed")
+    statuses = dict.fromkeys(vouched - _members_of(binding), "passed")
+    statuses |= {fact_id: "failed" for check in binding for fact_id in _blamed(check)}
+    statuses |= dict.fromkeys(accepted, "accepted") | dict.fromkeys(quarantined, "failed")
 
     undecided = {check.check_id for check in binding if not accepted.issuperset(_blamed(check))}
     report_failures = suites.run("report", report_frame(extraction, undecided, len(quarantined)))
     overall = [failure for failure in sum_failures + fact_failures if failure.rows is None] + report_failures
-    blocked = "; ".join(f"expected that {failure.expectation}" for failure in overall if not failure.is_warning)
+    reasons = [dispute for dispute in extraction.profile.disputes if dispute not in reviewed.settled]
+    reasons += [f"expected that {failure.expectation}" for failure in overall if not failure.is_warning]
 
-    differing = warned | {check_id: check for check_id, check in failed.items() if check.advisory}
+    differing = {check_id: check for check_id, check in (warned | failed).items() if check_id not in holding_back}
     queue = [*held.values(), *_doubts(extraction, differing.values(), fact_failures, overall)]
     decided = accepted | reviewed.rejected.keys() | reviewed.settled
     queue = [item for item in queue if item.item_id not in decided]
-    return Verdict(blocked or None, frozenset(failed), quarantined, statuses, queue)
+    return Verdict("; ".join(reasons) or None, frozenset(failed), quarantined, statuses, queue, reviewed.chosen_at)
 
 
-def _failed_checks(checks: list[Check], failures: list[Failure]) -> dict[str, Check]:
+def _failed_checks(checks: list[Check], failures: list[FailedExpectation]) -> dict[str, Check]:
     rows = sorted({row for failure in failures for row in failure.rows or ()})
     return {checks[row].check_id: checks[row] for row in rows}
 
@@ -56,7 +61,7 @@ def _blamed(check: Check) -> Iterable[str]:
 
 
 def _held_back(
-    facts: list[Fact], failed: list[Check], vouched: set[str], failures: list[Failure]
+    facts: list[Fact], failed: list[Check], vouched: set[str], failures: list[FailedExpectation]
 ) -> Iterator[QueueItem]:
     """Each reason to hold a fact back, the most telling first."""
     by_id = {fact.fact_id: fact for fact in facts}
@@ -78,7 +83,10 @@ def _about(fact: Fact, code: str, message: str, check: Check | None = None) -> Q
 
 
 def _doubts(
-    extraction: Extraction, differing: Iterable[Check], fact_failures: list[Failure], overall: list[Failure]
+    extraction: Extraction,
+    differing: Iterable[Check],
+    fact_failures: list[FailedExpectation],
+    overall: list[FailedExpectation],
 ) -> Iterator[QueueItem]:
     """What a person should see although nothing is held back for it."""
 

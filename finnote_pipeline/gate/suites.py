@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import great_expectations as gx
 import pandas as pd
 from great_expectations.core import ExpectationSuiteValidationResult, ExpectationValidationResult
 from great_expectations.data_context.types.base import ProgressBarsConfig
+from great_expectations.expectations.expectation_configuration import ExpectationConfiguration
 
 from finnote_pipeline.errors import FinnoteError
 
@@ -18,7 +19,7 @@ _RESULT_FORMAT = {"result_format": "COMPLETE", "return_unexpected_index_query": 
 
 
 @dataclass(frozen=True)
-class Failure:
+class FailedExpectation:
     expectation: str
     rows: list[int] | None  # None where the expectation is about the frame as a whole
     is_warning: bool
@@ -31,12 +32,17 @@ class Suites:
     files: dict[str, Path]
     results: dict[str, ExpectationSuiteValidationResult] = field(default_factory=dict)
 
-    def run(self, name: str, frame: pd.DataFrame) -> list[Failure]:
+    @cached_property
+    def _loaded(self) -> dict[str, gx.ExpectationSuite]:
+        _batch_definition()  # a suite needs the context
+        return {name: _load(path) for name, path in self.files.items()}
+
+    def run(self, name: str, frame: pd.DataFrame) -> list[FailedExpectation]:
         """Validate a frame whose index counts from 0 and whose `where` column names each row for the Data Docs."""
         path = self.files[name]
         batch = _batch_definition().get_batch({"dataframe": frame.assign(row=frame.index)})
         result_format = _RESULT_FORMAT | {"unexpected_index_column_names": ["row", "where"]}
-        result = batch.validate(_load(path), result_format=result_format)
+        result = batch.validate(self._loaded[name], result_format=result_format)
         self.results[name] = result
         return [_failure(path, outcome) for outcome in result.results if not outcome.success]
 
@@ -50,13 +56,22 @@ def _batch_definition() -> Any:
 
 
 def _load(path: Path) -> gx.ExpectationSuite:
+    """Each entry is built here, since a suite that builds its own drops those that it cannot."""
+    place = str(path)
     try:
-        return gx.ExpectationSuite(**json.loads(path.read_bytes()))
+        suite = json.loads(path.read_bytes())
+        expectations = []
+        for number, entry in enumerate(suite.pop("expectations"), 1):
+            place = f"{path}, expectation {number}"
+            expectations.append(ExpectationConfiguration(**entry).to_domain_obj())
+        place = str(path)
+        return gx.ExpectationSuite(expectations=expectations, **suite)
     except Exception as error:  # Great Expectations has no one class for a suite that it cannot build
-        raise FinnoteError(f"{path}: not a valid expectation suite: {' '.join(str(error).split())}") from error
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else " ".join(str(error).split())
+        raise FinnoteError(f"{place}: not a valid expectation suite: {cause}") from error
 
 
-def _failure(path: Path, outcome: ExpectationValidationResult) -> Failure:
+def _failure(path: Path, outcome: ExpectationValidationResult) -> FailedExpectation:
     config = outcome.expectation_config
     assert config is not None
     name = config.description or f"{config.type} on {config.kwargs.get('column', 'the table')}"
@@ -64,7 +79,7 @@ def _failure(path: Path, outcome: ExpectationValidationResult) -> Failure:
         raise FinnoteError(f"{path}: cannot evaluate '{name}': {message}")
     unexpected = outcome.result.get("unexpected_index_list")
     rows = [int(entry["row"]) for entry in unexpected] if unexpected else None
-    return Failure(name, rows, is_warning=config.severity.value != "critical")
+    return FailedExpectation(name, rows, is_warning=config.severity.value != "critical")
 
 
 def _exceptions(info: dict[str, Any]) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """What goes into the gate and what comes out."""
 
+from datetime import datetime
+
 from msgspec import Struct
 
 from finnote_pipeline.model.fact import Check, Extraction
@@ -11,7 +13,8 @@ class Reviewed(Struct):
     extraction: Extraction
     accepted: frozenset[str] = frozenset()  # facts that are published whatever the sums say
     rejected: dict[str, str] = {}  # facts that are held back for good, and why
-    settled: frozenset[str] = frozenset()  # review items that need a person no longer
+    settled: frozenset[str] = frozenset()  # review items and disputes that need a person no longer
+    chosen_at: datetime | None = None  # when a reviewer chose the report as primary
 
 
 class QueueItem(Struct, array_like=True):
@@ -30,6 +33,11 @@ class Verdict(Struct):
     quarantined: dict[str, str]  # fact_id and reason
     statuses: dict[str, str]  # passed, failed or accepted; a fact that is left out is unchecked
     queue: list[QueueItem]
+    chosen_at: datetime | None = None
+
+
+def holds(check: Check) -> bool:
+    return abs(check.printed - check.expected) <= check.tolerance
 
 
 def members(check: Check) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from finnote_pipeline.errors import FinnoteError, UnreadableReportError
 from finnote_pipeline.model.profile import Overrides
-from finnote_pipeline.pipeline.intake import find_files, register
+from finnote_pipeline.pipeline.intake import find_files, register_all
 from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.pipeline.versions import stage_versions
 from finnote_pipeline.pipeline.workers import Done, Note
@@ -30,24 +30,24 @@ class Batch:
     reports: dict[str, StoredReport] = field(default_factory=dict)
     reloads: bool = False  # load every record into the warehouse, also those that it has
     refused: list[tuple[Path, str]] = field(default_factory=list)  # files that were not registered, and why
+    skipped: dict[Path, str] = field(default_factory=dict)  # what folders and ZIP files hold besides reports
     copies: list[tuple[Path, StoredReport]] = field(default_factory=list)  # files known under another name
     errors: dict[str, str] = field(default_factory=dict)  # by report_id
 
     def add_paths(self, paths: Iterable[Path], overrides: Overrides) -> None:
         versions = stage_versions(self.home.expectations)
         for path in paths:
-            files = list(find_files(path, self.home)) if path.is_dir() else [path]
+            files = list(find_files(path, self.home, self.skipped.__setitem__)) if path.is_dir() else [path]
             if not files:
                 self.refused.append((path, "no PDF or image in this folder"))
-            for file in files:
-                try:
-                    report = StoredReport(self.home, register(self.home, file, overrides), versions)
-                except UnreadableReportError as error:
-                    self.refused.append((file, str(error)))
-                    continue
-                self.reports[report.report_id] = report
-                if report.registration.file_name != file.name:
-                    self.copies.append((file, report))
+            for found in files:
+                for file, registration in register_all(self.home, found, overrides, self.skipped.__setitem__):
+                    if isinstance(registration, UnreadableReportError):
+                        self.refused.append((file, str(registration)))
+                        continue
+                    report = self.reports[registration.report_id] = StoredReport(self.home, registration, versions)
+                    if registration.file_name != file.name:
+                        self.copies.append((file, report))
 
     def stale(self) -> list[tuple[StoredReport, list[str]]]:
         """Each report with work to do, and its stale stages. The largest is first, so that workers end together."""

@@ -40,13 +40,15 @@ def _corrected(fact: Fact, decisions: list[Decision], extraction: Extraction) ->
             figure, places = change.figure, _places(change.figure)
             fact = replace(fact, needs_sum=False, doubt=fact.doubt if fact.doubt == HEADLESS else "")
         if change.scale is not None:
-            scale, fact = change.scale, replace(fact, basis=replace(fact.basis, scale="reviewer"))
+            scale = change.scale
         if change.period_end:
             fact = _dated(fact, change, extraction)
         note = f"corrected by {decision.reviewer}: {decision.reason}"
         evidence = f"{fact.evidence}; {note}" if fact.evidence else note
         unit = Unit.from_code(change.unit) if change.unit else fact.unit
-        fact = replace(fact, unit=unit, scope=change.scope or fact.scope, evidence=evidence)
+        given = {"currency": change.unit, "scale": change.scale, "period": change.period_end, "scope": change.scope}
+        basis = replace(fact.basis, **{part: "reviewer" for part, value in given.items() if value is not None})
+        fact = replace(fact, unit=unit, scope=change.scope or fact.scope, basis=basis, evidence=evidence)
     return replace(
         fact, value=None if figure is None else figure * Decimal(10) ** scale, scale=scale, decimals=places - scale
     )

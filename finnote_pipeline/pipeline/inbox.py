@@ -2,6 +2,7 @@
 
 import os
 import time
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from finnote_pipeline.errors import UnreadableReportError
-from finnote_pipeline.pipeline.intake import find_files, register
+from finnote_pipeline.pipeline.intake import find_files, register_all
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.store import Registration
 
@@ -50,10 +51,11 @@ def look_at_inbox(home: Home, now: float) -> Look:
         if not (has_room and _is_copied(path, (now - sighting.since) / home.settings.inbox_quiet_seconds)):
             look.waiting += 1
             continue
-        try:
-            look.registered.append(register(home, path))
-        except UnreadableReportError as error:
-            look.refused.append(f"{name}: {error}")
+        for file, registration in register_all(home, path):
+            if isinstance(registration, UnreadableReportError):
+                look.refused.append(f"{name if file == path else f'{name}/{file.name}'}: {registration}")
+            else:
+                look.registered.append(registration)
         sighting.taken = True
     if (encoded := msgspec.json.encode(seen)) != stored:
         home.store.write(memory, encoded)
@@ -77,6 +79,8 @@ def _has_end(path: Path) -> bool:
         with path.open("rb") as file:
             size = file.seek(0, os.SEEK_END)
             file.seek(max(size - _TAIL_BYTES, 0))
+            if path.suffix.lower() == ".zip":
+                return zipfile.is_zipfile(file)
             return b"%%EOF" in file.read() if path.suffix.lower() == ".pdf" else size > 0
     except OSError:  # Windows keeps a file locked while it is copied
         return False

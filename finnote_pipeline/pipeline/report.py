@@ -21,6 +21,7 @@ from finnote_pipeline.model.page import ParsedReport
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Table
 from finnote_pipeline.pipeline.messages import one_line
+from finnote_pipeline.pipeline.supplied import supplied_identity, trying_overrides
 from finnote_pipeline.pipeline.versions import digest, stage_versions, suite_files
 from finnote_pipeline.pipeline.watchdog import deadline, memory_allowance
 from finnote_pipeline.storage.home import Home
@@ -84,7 +85,8 @@ class StoredReport:
 
     def profile(self) -> Profile:
         def read_profile(document: Document, tables: list[Table]) -> Profile:
-            return _engine().read_profile(document, tables, self.registration.overrides)
+            with trying_overrides(self.home, self.registration, self._decisions) as supplied:
+                return _engine().read_profile(document, tables, *supplied)
 
         return self._output("report_profile", Profile, read_profile, self.document, self.tables)
 
@@ -102,12 +104,13 @@ class StoredReport:
 
     @cached_property
     def reviewed(self) -> Reviewed:
-        if not self._decisions:
-            return Reviewed(self.extraction())
         from finnote_pipeline.gate.applying import apply_decisions
+        from finnote_pipeline.pipeline.copies import all_decisions
         from finnote_pipeline.pipeline.correcting import correct_facts
 
-        return apply_decisions(self.extraction(), self._decisions, correct_facts)
+        extraction = self.extraction()
+        decisions = all_decisions(self.store, self.report_id, self._decisions, extraction)
+        return apply_decisions(extraction, decisions, correct_facts)
 
     def verdict(self) -> Verdict:
         return self._output("totals", Verdict, self._judge, lambda: self.reviewed)
@@ -135,7 +138,7 @@ class StoredReport:
 
     @cached_property
     def keys(self) -> dict[str, str]:
-        supplied = {"report_profile": self.registration.overrides, "totals": self._decisions}
+        supplied = {"report_profile": supplied_identity(self.registration, self._decisions), "totals": self._decisions}
         keys: dict[str, str] = {}
         for stage, inputs in INPUTS.items():
             keys[stage] = digest(self._versions[stage], [keys[name] for name in inputs], supplied.get(stage))

@@ -17,6 +17,7 @@ import finnote_pipeline.expectations as expectations
 import finnote_pipeline.sql as sql
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.language import vocabulary
+from finnote_pipeline.storage.home import is_system_file
 
 PACKAGE = Path(__file__).parents[1]
 SUITES = ("sums", "facts", "report")
@@ -44,9 +45,11 @@ def digest(*parts: object) -> str:
 def suite_files(user_folder: Path) -> dict[str, Path]:
     """The shipped suites, but for those that the user has replaced."""
     files = {suite: expectations.FOLDER / f"{suite}.json" for suite in SUITES}
-    for path in user_folder.glob("[!.]*.[jJ][sS][oO][nN]"):
-        if path.stem.lower() not in SUITES:
-            raise FinnoteError(f"{path} would never be run: a suite is named {'.json, '.join(SUITES)}.json")
+    for path in sorted(user_folder.glob("[!.]*")):
+        if is_system_file(path.name):
+            continue
+        if path.suffix.lower() != ".json" or files.get(path.stem.lower(), path).parent == user_folder:
+            raise FinnoteError(f"{path} would never be run: the suites are one each of {'.json, '.join(SUITES)}.json")
         files[path.stem.lower()] = path
     return files
 
@@ -56,7 +59,7 @@ def stage_versions(user_suites: Path) -> dict[str, str]:
     versions = {stage: _version(_stage_source(function)) for stage, function in _ENGINE_FUNCTIONS.items()}
     gate = digest(
         _version("from finnote_pipeline.gate import applying, data_docs, judge"),
-        _version("from finnote_pipeline.pipeline import correcting"),
+        _version("from finnote_pipeline.pipeline import copies, correcting"),
     )
     versions["totals"] = digest(gate, _files_digest(suite_files(user_suites).values()))
     record = _version("from finnote_pipeline.storage.warehouse import record")

@@ -10,6 +10,12 @@ from finnote_pipeline.storage.store import Store
 
 _NO_TELEMETRY = {"DAGSTER_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1", "GX_ANALYTICS_ENABLED": "false"}
 _USER_FOLDERS = ("vocabulary", "templates")
+_SYSTEM_FILES = {".ds_store", "thumbs.db", "desktop.ini"}
+
+
+def is_system_file(name: str) -> bool:
+    """What Windows and macOS leave in a folder. Nobody needs to hear that it is ignored."""
+    return name.lower() in _SYSTEM_FILES or name.startswith("._")
 
 
 @dataclass

@@ -32,6 +32,8 @@ class Registration(Struct):
     file_name: str
     registered_at: datetime
     overrides: Overrides = Overrides()
+    overrides_checked: bool = False  # against the print; those that 0.1.0 stored were not
+    proposed: Overrides | None = None  # given, and not yet checked
 
     @property
     def partition(self) -> str:

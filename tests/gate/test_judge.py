@@ -105,9 +105,40 @@ def test_one_failed_sum_does_not_block_an_excerpt(suites):
     assert judge(Reviewed(failing_sums(1)), suites).blocked is None
 
 
-def test_the_users_suite_decides_which_sums_fail(tmp_path):
-    lenient = own_suite(tmp_path, "sums", "expect_column_values_to_be_between", column="excess", max_value=1)
-    assert judge(Reviewed(extraction()), lenient).quarantined == {}
+ELSEWHERE = {"type": "comparison", "column": {"name": "page"}, "operator": "==", "parameter": 1}
+
+
+@pytest.mark.parametrize(
+    "leniency", [{"max_value": 1}, {"severity": "warning"}, {"mostly": 0.5}, {"row_condition": ELSEWHERE}, None]
+)
+def test_a_lenient_suite_publishes_a_failed_sum_but_cannot_vouch_for_it(tmp_path, leniency):
+    settings = {"column": "excess", "max_value": 0} | (leniency or {})
+    lenient = own_suite(tmp_path, "sums", "expect_column_values_to_be_between", **settings)
+    if leniency is None:
+        (tmp_path / "sums.json").write_text('{"name": "sums", "expectations": []}')
+    extracted = extraction()
+    extracted.facts[3].needs_sum = True
+    verdict = judge(Reviewed(extracted), lenient)
+    assert set(verdict.quarantined) == {"c"}
+    assert verdict.failed_checks == {"sum-wrong"}
+    assert [verdict.statuses[name] for name in ("total", "d", "wrong")] == ["passed", "failed", "failed"]
+    assert ("sum_differs", "sum-wrong") in {(item.code, item.check_id) for item in verdict.queue}
+
+
+@pytest.mark.parametrize(
+    ("entry", "typo"),
+    [
+        ({"type": "expect_column_values_to_not_be_nul"}, "be_nul"),
+        ({"severity": "critcal"}, "critcal"),
+        ({"serverity": "warning"}, "serverity"),
+        ({"kwargs": {"column": "excess", "mostley": 1}}, "mostley"),
+    ],
+)
+def test_a_misspelt_entry_is_refused_by_its_file_and_place(tmp_path, entry, typo):
+    sound = {"type": "expect_column_values_to_not_be_null", "kwargs": {"column": "excess"}}
+    (tmp_path / "sums.json").write_text(json.dumps({"name": "sums", "expectations": [sound, sound | entry]}))
+    with pytest.raises(FinnoteError, match=rf"sums\.json, expectation 2.*{typo}"):
+        judge(Reviewed(extraction()), Suites(suite_files(tmp_path)))
 
 
 def test_a_warning_sends_a_fact_to_review_and_publishes_it(tmp_path):
@@ -123,14 +154,16 @@ def test_a_suite_that_cannot_run_lets_nothing_through(tmp_path):
         judge(Reviewed(extraction()), misspelt)
     (tmp_path / "sums.json").write_text("{")
     with pytest.raises(FinnoteError, match="not a valid expectation suite"):
-        judge(Reviewed(extraction()), misspelt)
+        judge(Reviewed(extraction()), Suites(suite_files(tmp_path)))
 
 
-def test_a_suite_that_would_never_run_is_refused(tmp_path):
+@pytest.mark.parametrize("name", ["stricter.json", "facts.json.txt", "report.yaml", "facts", "sums.json"])
+def test_a_file_that_would_never_run_is_refused(tmp_path, name):
     (tmp_path / "Sums.JSON").touch()
+    (tmp_path / "Thumbs.db").touch()
     assert suite_files(tmp_path)["sums"].name == "Sums.JSON"
-    (tmp_path / "stricter.json").touch()
-    with pytest.raises(FinnoteError, match="stricter.json would never be run"):
+    (tmp_path / name).touch()
+    with pytest.raises(FinnoteError, match=f"{name} would never be run"):
         suite_files(tmp_path)
 
 

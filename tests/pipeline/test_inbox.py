@@ -18,7 +18,7 @@ def test_a_file_is_taken_once_after_it_has_stopped_changing(home, look):
     path.write_bytes(WHOLE)
     os.utime(path, (0, 0))  # as a copy that keeps the original's time
     assert look(1000) == []
-    path.write_bytes(WHOLE * 2)
+    path.write_bytes(WHOLE + b"an update\n%%EOF\n")
     assert look(1040) == look(1060) == []
     assert look(1070) == ["年报.PDF"]
     assert look(2000) == []

@@ -64,7 +64,7 @@ def test_the_same_bytes_are_one_report_and_keep_their_overrides(home, tmp_path):
         (tmp_path / name).write_text("same")
     first = register(home, tmp_path / "first.pdf", Overrides("600001"))
     second = register(home, tmp_path / "second.pdf", Overrides(period_end=date(2024, 6, 30)))
-    assert second == replace(first, overrides=Overrides("600001", date(2024, 6, 30)))
+    assert second == replace(first, proposed=Overrides("600001", date(2024, 6, 30)))
     assert home.store.registrations() == [second]
     for name in ("first", "first.pdf", first.partition, first.report_id, first.report_id[:6]):
         assert find_report(home, name).report_id == first.report_id

@@ -5,27 +5,31 @@ import shutil
 from decimal import Decimal
 from unittest.mock import patch
 
+import pymupdf
 import pytest
 from drawing import Report
-from homes import column, invoke, rows
+from homes import column, extraction, invoke, rows, store_report
 from msgspec.structs import replace
 
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.gate import applying
+from finnote_pipeline.gate.decisions import read_decisions
 from finnote_pipeline.pipeline.correcting import correct_facts
 from finnote_pipeline.pipeline.intake import register
 from finnote_pipeline.pipeline.report import StoredReport, find_report
+from finnote_pipeline.review.corrections import read_currency, read_scale
 from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.warehouse.publish import remove
 
 MISPRINT = "9,300.30"  # for 3,300.30
 
 
 def apply_decisions(extraction, stored):
-    return applying.apply_decisions(extraction, stored, correct_facts)
+    return applying.apply_decisions(extraction, read_decisions(stored, "r"), correct_facts)
 
 
-def draw(folder, unit="元"):
-    report = Report().lines("青禾农机股份有限公司", "2024 年年度报告", "股票代码：609999")
+def draw(folder, unit="元", code="609999"):
+    report = Report().lines("青禾农机股份有限公司", "2024 年年度报告", f"股票代码：{code}")
     report.new_page().lines("合并资产负债表", "单位：元 币种：人民币")
     report.table(["项目|期末余额", "货币资金|1,500.55", "预付款项|700.30", "存货|7,700.70", "资产总计|9,901.55"])
     report.new_page().lines("七、合并财务报表项目注释", "1、货币资金", f"单位：{unit} 币种：人民币")
@@ -34,6 +38,9 @@ def draw(folder, unit="元"):
     report.lines("3、存货", "单位：元 币种：人民币")
     report.table(["项目|期末余额|<|<", "^|账面余额|跌价准备|账面价值", f"原材料|{MISPRINT}|100.10|3,200.20",
                   "库存商品|4,700.70|200.20|4,500.50", "合计|8,001.00|300.30|7,700.70"])  # fmt: skip
+    report.lines("4、盈余公积", "单位：元").table(
+        ["项目|期初余额|本期增加|期末余额", "法定盈余公积|810.10|90.25|900.35"]
+    )
     return report.save(folder)
 
 
@@ -124,6 +131,79 @@ def test_accept_reject_and_undo(home, report):
     assert id_of(home, MISPRINT) in column(home, "SELECT item_id FROM review_queue")
 
 
+def resaved(home, report, folder):
+    with pymupdf.open(report.pdf()) as document:
+        document.set_metadata({"producer": "another viewer"})
+        document.save(folder / "copy.pdf")
+    return StoredReport(home, register(home, folder / "copy.pdf"))
+
+
+@pytest.mark.parametrize("original", ["kept", "removed"])
+def test_a_rejection_follows_the_number_into_a_copy_that_comes_later(home, report, tmp_path, original):
+    review(home, "reject", id_of(home, "300.15"))
+    copy = resaved(home, report, tmp_path)
+    if original == "removed":
+        remove(home, [report.report_id])
+    copy.republish()
+    assert status_of(home, "300.15") == []
+    assert "reject" in invoke(home, "review", "log", "copy.pdf").output
+
+
+def test_copies_share_each_decision_once_whichever_is_named(home, report, tmp_path):
+    copy = resaved(home, report, tmp_path)
+    copy.republish()
+    first, second = column(home, "SELECT fact_id FROM facts WHERE raw_text = '300.15'")
+    review(home, "reject", first)
+    assert status_of(home, "300.15") == []
+    review(home, "undo", second)
+    assert status_of(home, "300.15") == [("passed", Decimal("300.15"))] * 2
+    assert invoke(home, "review", "log", "copy.pdf").output.count("Lin") == 2
+
+
+def test_another_company_that_prints_the_same_keeps_its_number(home, report, tmp_path):
+    review(home, "reject", id_of(home, "300.15"))
+    StoredReport(home, register(home, draw(tmp_path, code="609998"))).republish()
+    assert column(home, "SELECT company_code FROM facts WHERE raw_text = '300.15'") == ["609998"]
+
+
+def test_correcting_a_table_keeps_what_was_decided_on_its_numbers(home, report):
+    review(home, "reject", id_of(home, "300.15"))
+    review(home, "accept", id_of(home, MISPRINT))
+    review(home, "correct", id_of(home, "300.15", "table_id"), id_of(home, MISPRINT, "table_id"), "--unit", "元")
+    assert id_of(home, "300.15", "reason") == "rejected by Lin: see the page"
+    assert status_of(home, MISPRINT) == [("accepted", Decimal("9300.30"))]
+    review(home, "correct", id_of(home, "300.15"), "--value", "300.15")
+    assert status_of(home, "300.15") == [("passed", Decimal("300.15"))]
+
+
+def test_a_tables_periods_move_together(home, report):
+    review(home, "correct", id_of(home, "810.10", "table_id"), "--period-end", "2023-12-31")
+    query = "SELECT period_start::VARCHAR, period_end::VARCHAR, period_source FROM facts WHERE note = '盈余公积'"
+    assert rows(home, f"{query} ORDER BY column_index") == [
+        (None, "2022-12-31", "reviewer"),
+        ("2023-01-01", "2023-12-31", "reviewer"),
+        (None, "2023-12-31", "reviewer"),
+    ]
+    review(home, "correct", id_of(home, "810.10", "table_id"), "--period-start=2024-01-01", "--period-end=2024-06-30")
+    assert [row[:2] for row in rows(home, f"{query} ORDER BY column_index")] == [
+        (None, "2023-12-31"),
+        ("2024-01-01", "2024-06-30"),
+        (None, "2024-06-30"),
+    ]
+
+
+def test_a_reviewer_overrules_a_reports_identity_and_can_undo_it(home, report):
+    identity = "SELECT DISTINCT company_id, period_end::VARCHAR FROM facts WHERE raw_text = '300.15'"
+    review(home, "reject", id_of(home, "500.10"))
+    review(home, "correct", "report.pdf", "--company-code", "609001.SH")
+    assert "609001" in review(home, "correct", report.report_id, "--period-end", "2024/12/31")
+    assert rows(home, identity) == [("609001", "2024-12-31")]
+    assert "company_code 609001" in invoke(home, "review", "log", "report.pdf").output
+    review(home, "undo", "report")
+    assert rows(home, identity) == [("609999", "2024-12-31")]
+    assert status_of(home, "500.10") == []
+
+
 def test_decisions_survive_the_loss_of_everything_derived(home, report):
     review(home, "correct", id_of(home, MISPRINT), "--value", "3300.30")
     home.warehouse.unlink()
@@ -165,7 +245,7 @@ def test_a_file_saved_by_an_editor_is_read_and_a_damaged_or_later_one_is_refused
     with pytest.raises(FinnoteError, match="line 2: not a decision"):
         apply_decisions(extraction, stored + stored[:40])
     with pytest.raises(FinnoteError, match="later version"):
-        apply_decisions(extraction, stored.replace(b'"version":1', b'"version":2'))
+        apply_decisions(extraction, stored.replace(b'"version":2', b'"version":3'))
 
 
 def test_ids_from_a_warehouse_that_is_behind_are_refused(home, report):
@@ -184,7 +264,38 @@ def test_a_bad_request_gets_one_line_and_stores_nothing(home, report):
         ["correct", fact, "--unit", "bushels", "--reason", "x"],
         ["correct", fact, "--period-start", "2024-01-01", "--reason", "x"],
         ["correct", table, "--value", "1", "--reason", "x"],
+        ["correct", table, "--currency", "USD", "--reason", "x"],
+        ["correct", "report.pdf", "--reason", "x"],
+        ["correct", "report.pdf", "--unit", "元", "--reason", "x"],
+        ["correct", "report.pdf", "--scale", "1000", "--reason", "x"],
+        ["correct", "report.pdf", "--currency", "bushels", "--reason", "x"],
+        ["correct", "report.pdf", "--period-start", "2025-01-01", "--reason", "x"],
+        ["accept", "report.pdf", "--reason", "x"],
+        ["reject", "report.pdf", "--reason", "x"],
+        ["choose", fact, "--reason", "x"],
+        ["undo", "report.pdf", fact, "--reason", "x"],
     ):
         result = invoke(home, "review", *request)
         assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1), request
     assert stored_decisions(report) is None
+
+
+def test_a_report_in_dispute_waits_for_a_reviewer_whatever_the_suites_say(home):
+    home.expectations.mkdir(parents=True)
+    (home.expectations / "report.json").write_text('{"name": "report", "expectations": []}')
+    store_report(home, extracted=extraction(disputes=["two companies' reports in one file"])).republish()
+    assert column(home, "SELECT count(*) FROM facts") == [0]
+    for command in (["status"], ["review"], ["review", "--report", "report.pdf"]):
+        assert any("blocked" in line and "two companies" in line for line in invoke(home, *command).output.splitlines())
+    review(home, "accept", "report.pdf")
+    assert column(home, "SELECT count(*) FROM facts") == [3]
+    assert "blocked: two companies" in review(home, "undo", "report.pdf")
+
+
+@pytest.mark.parametrize(
+    ("read", "typed", "meant"),
+    [(read_scale, "３", 3), (read_scale, "万元", 4), (read_scale, "Thousands", 3), (read_scale, "0", 0)]
+    + [(read_currency, " cad", "CAD"), (read_currency, "RMB", "CNY"), (read_currency, "港元", "HKD")],
+)
+def test_a_scale_or_currency_as_people_type_it(read, typed, meant):
+    assert read(typed) == meant

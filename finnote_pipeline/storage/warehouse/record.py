@@ -41,10 +41,11 @@ def summarize(extraction: Extraction, verdict: Verdict) -> Outcome:
 def record_files(
     registration: Registration, record: str, extraction: Extraction, verdict: Verdict
 ) -> Iterator[tuple[str, bytes]]:
-    """Each file's name and bytes. The record of a blocked report holds the reason and nothing else."""
+    """Each file's name and bytes. The record of a blocked report holds only the reason and the evidence."""
     header = {"file_name": registration.file_name, "record": record}
     if verdict.blocked:
         relations = {"blocked_reports": _one_row(header | {"reason": verdict.blocked})}
+        relations["profile_evidence"] = _profile_evidence(extraction, verdict)
     else:
         relations = {"stored_reports": _one_row(header | _report(registration, extraction, verdict))}
         relations |= {table: columns_of(extraction, verdict) for table, columns_of in RELATIONS.items()}
@@ -101,7 +102,7 @@ def _report(registration: Registration, extraction: Extraction, verdict: Verdict
     return asdict(extraction.profile) | {
         "sha256": registration.sha256,
         "registered_at": registration.registered_at.replace(tzinfo=None),
-        "chosen_at": None,
+        "chosen_at": verdict.chosen_at and verdict.chosen_at.replace(tzinfo=None),
         "pages": extraction.page_count,
         "unread_pages": [page.number for page in extraction.unread],
         "facts_published": outcome.published,
