@@ -34,12 +34,16 @@ def is_figure(text: str) -> bool:
     """Digits with signs and separators, well formed or not."""
     text = compact(text)
     found = _figure().fullmatch(text)
-    return found is not None and _DATE.fullmatch(text) is None and not found["digits"].startswith("000")
+    return found is not None and not is_dotted_date(text) and not found["digits"].startswith("000")
 
 
 def is_well_formed(text: str) -> bool:
     found = _figure().fullmatch(compact(text))
     return found is not None and found["digits"][0] != "." and read_digits(found["digits"], lakhs=True) is not None
+
+
+def is_dotted_date(text: str) -> bool:
+    return _DATE.fullmatch(text) is not None
 
 
 def is_year(text: str) -> bool:

@@ -10,9 +10,10 @@ from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page
 from finnote_pipeline.model.table import Cell, Grid
 from finnote_pipeline.tables.borderless import spans_to_nodes
-from finnote_pipeline.tables.borderless.fragments import Fragment, Kind, kind_of
+from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.graph import Array, Graph, build_graph
-from finnote_pipeline.tables.borderless.opinion import WIDEST_SPAN, Relation, Role
+from finnote_pipeline.tables.borderless.predictions import WIDEST_SPAN, Relation, Role
+from finnote_pipeline.tables.borderless.shapes import Shape, shape_of
 
 UNKNOWN = -1  # a target that the loss ignores
 MIN_NODES, MAX_NODES = 6, 700
@@ -31,7 +32,7 @@ class Example(NamedTuple):
     relations: Array
 
 
-class _Place(NamedTuple):
+class _Position(NamedTuple):
     """Where a fragment stands. Ranges of rows and columns exclude their end."""
 
     role: int
@@ -55,16 +56,16 @@ def make_example(labelled: LabelledPage) -> Example | None:
     return Example(compact, roles, spans, _relations(places, graph.neighbours).astype(np.int8))
 
 
-def _place(fragment: Fragment, labelled: LabelledPage) -> _Place:
+def _place(fragment: Fragment, labelled: LabelledPage) -> _Position:
     x, y = fragment.centre, fragment.middle
     for index, grid in enumerate(labelled.grids):
         if grid.box.contains(x, y):
             cell = _cell_of(fragment, grid)
             if cell is None:
-                return _Place(UNKNOWN)
+                return _Position(UNKNOWN)
             rows, columns = (cell.row, cell.row + cell.row_span), (cell.column, cell.column + cell.column_span)
-            return _Place(_role(cell, grid), index, *rows, *columns, grid.row_parents.get(cell.row, -1))
-    return _Place(UNKNOWN if any(box.contains(x, y) for box in labelled.unknown) else Role.OUTSIDE)
+            return _Position(_role(cell, grid), index, *rows, *columns, grid.row_parents.get(cell.row, -1))
+    return _Position(UNKNOWN if any(box.contains(x, y) for box in labelled.unknown) else Role.OUTSIDE)
 
 
 def _cell_of(fragment: Fragment, grid: Grid) -> Cell | None:
@@ -80,11 +81,11 @@ def _cell_of(fragment: Fragment, grid: Grid) -> Cell | None:
 def _role(cell: Cell, grid: Grid) -> Role:
     if cell.row < (grid.header_rows or 0):
         return Role.HEADER
-    return Role.LABEL if kind_of(fold(cell.text.replace("\n", ""))) in (Kind.WORDS, Kind.YEAR) else Role.VALUE
+    return Role.LABEL if shape_of(fold(cell.text.replace("\n", ""))) in (Shape.WORDS, Shape.YEAR) else Role.VALUE
 
 
 def _relations(places: Array, neighbours: Array) -> Array:
-    own, other = _Place(*places.T[:, :, None]), _Place(*places[neighbours].transpose(2, 0, 1))
+    own, other = _Position(*places.T[:, :, None]), _Position(*places[neighbours].transpose(2, 0, 1))
     together = (own.grid == other.grid) & (own.grid >= 0)
     rows = together & (own.top < other.bottom) & (other.top < own.bottom)
     columns = together & (own.left < other.right) & (other.left < own.right)

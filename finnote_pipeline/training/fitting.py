@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from finnote_pipeline.tables.borderless.opinion import Relation, Role
+from finnote_pipeline.tables.borderless.predictions import Relation, Role
 from finnote_pipeline.training.examples import UNKNOWN, Example
 from finnote_pipeline.training.network import StructureNetwork
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from finnote_pipeline.tables.borderless.features import TOKEN_BUCKETS
 from finnote_pipeline.tables.borderless.graph import EDGE_TYPES, Graph
-from finnote_pipeline.tables.borderless.opinion import OUTPUTS, WIDEST_SPAN, Relation, Role
+from finnote_pipeline.tables.borderless.predictions import OUTPUTS, WIDEST_SPAN, Relation, Role
 
 NODE_WIDTH = 80
 EDGE_WIDTH = 32

@@ -7,27 +7,27 @@ from typing import NamedTuple
 from finnote_pipeline.language.vocabulary import fold
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.table import Cell, Grid
-from finnote_pipeline.tables.borderless.fragments import Kind, kind_of
+from finnote_pipeline.tables.borderless.shapes import Shape, shape_of
 
 _IGNORED = re.compile(r"[\W_]")
 
 
-class Reading(NamedTuple):
+class LabelledNumber(NamedTuple):
     box: Box
     number: str
     label: str
     headings: str
 
 
-def readings(grid: Grid) -> Iterator[Reading]:
+def readings(grid: Grid) -> Iterator[LabelledNumber]:
     header = [cell for cell in grid.cells if cell.row < (grid.header_rows or 0)]
     body = [cell for cell in grid.cells if cell.row >= (grid.header_rows or 0) and cell.text]
-    words = [cell for cell in body if kind_of(_flat(cell)) == Kind.WORDS]
+    words = [cell for cell in body if shape_of(_flat(cell)) == Shape.WORDS]
     for cell in body:
-        if kind_of(_flat(cell)) == Kind.AMOUNT:
+        if shape_of(_flat(cell)) == Shape.AMOUNT:
             label = next((c for c in words if c.row <= cell.row < c.row + c.row_span and c.column < cell.column), None)
             headings = (c for c in header if c.column <= cell.column < c.column + c.column_span)
-            yield Reading(cell.box, _plain(cell), _plain(label) if label else "", "".join(map(_plain, headings)))
+            yield LabelledNumber(cell.box, _plain(cell), _plain(label) if label else "", "".join(map(_plain, headings)))
 
 
 def _flat(cell: Cell) -> str:
@@ -38,9 +38,9 @@ def _plain(cell: Cell) -> str:
     return _IGNORED.sub("", _flat(cell))
 
 
-def compare(truth: list[Grid], found: list[Grid]) -> Iterator[tuple[Reading, Reading | None]]:
+def compare(truth: list[Grid], found: list[Grid]) -> Iterator[tuple[LabelledNumber, LabelledNumber | None]]:
     """Each true number, with the same number as it was found in the same place."""
-    by_number: dict[str, list[Reading]] = {}
+    by_number: dict[str, list[LabelledNumber]] = {}
     for grid in found:
         for reading in readings(grid):
             by_number.setdefault(reading.number, []).append(reading)

@@ -1,4 +1,4 @@
-from typeset import Paper
+from drawing import Paper
 
 from finnote_pipeline.layout.reading_order import order_blocks
 from finnote_pipeline.model.table import Grid

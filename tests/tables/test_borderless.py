@@ -1,5 +1,5 @@
 import pytest
-from typeset import Paper
+from drawing import Paper
 
 from finnote_pipeline.pages.lines import unwrap
 from finnote_pipeline.tables.borderless import WEIGHTS, find_borderless

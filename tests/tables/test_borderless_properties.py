@@ -53,7 +53,6 @@ def assert_valid(grid):
     assert all(cell.row_span > 0 and cell.column_span > 0 for cell in grid.cells)
     assert all(0 <= row < rows and 0 <= column < columns for row, column in slots)
     assert grid.header_rows < rows
-    assert all(grid.header_rows <= parent < row < rows for row, parent in grid.row_parents.items())
     assert 0 <= grid.confidence <= 1
 
 

@@ -3,8 +3,8 @@ import pytest
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.model.page import Page, Rule
 from finnote_pipeline.tables.templates import match_templates
+from finnote_pipeline.training.generator.canvas import Canvas, runs_to_spans
 from finnote_pipeline.training.generator.faces import Face
-from finnote_pipeline.training.generator.sheet import Sheet, runs_to_spans
 
 LOANS = """
 columns = [
@@ -27,7 +27,7 @@ TABLE = [
 
 
 def page_of(rows):
-    sheet, face = Sheet(), Face("sans", 10)
+    sheet, face = Canvas(), Face("sans", 10)
     for number, row in enumerate(rows):
         sheet.write(row[0], (50, 300), 100 + 14 * number, face)
         for text, right in zip(row[1:], (300, 380, 460, 540), strict=False):

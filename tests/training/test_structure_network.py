@@ -6,7 +6,7 @@ from finnote_pipeline.cli import app
 from finnote_pipeline.demo import draw_report
 from finnote_pipeline.tables.borderless import WEIGHTS, find_borderless, spans_to_nodes
 from finnote_pipeline.tables.borderless.graph import build_graph
-from finnote_pipeline.tables.borderless.opinion import Role, run_network
+from finnote_pipeline.tables.borderless.predictions import Role, run_network
 from finnote_pipeline.training.ablation import score_pages
 from finnote_pipeline.training.examples import make_example
 from finnote_pipeline.training.generator import BENCHMARK_SEEDS, generate_page

@@ -6,13 +6,14 @@ from pathlib import Path
 from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.tables.borderless.broken_numbers import mend_numbers
-from finnote_pipeline.tables.borderless.fragments import Fragment, Kind, spans_to_fragments
+from finnote_pipeline.tables.borderless.fragments import Fragment, spans_to_fragments
 from finnote_pipeline.tables.borderless.graph import build_graph
 from finnote_pipeline.tables.borderless.grid import region_to_grid
-from finnote_pipeline.tables.borderless.opinion import NetworkOpinion, Opinion
-from finnote_pipeline.tables.borderless.panes import split_into_panes
+from finnote_pipeline.tables.borderless.pane import Pane
+from finnote_pipeline.tables.borderless.predictions import NetworkPredictions, Predictions
 from finnote_pipeline.tables.borderless.regions import find_regions
-from finnote_pipeline.tables.borderless.sheet import Sheet
+from finnote_pipeline.tables.borderless.shapes import Shape
+from finnote_pipeline.tables.borderless.side_by_side import split_into_panes
 
 WEIGHTS = Path(__file__).with_name("structure.onnx")
 MAX_NODES = 2500  # the graph takes memory by the square, so a denser page is left to alignment
@@ -25,14 +26,14 @@ def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: P
     fragments = spans_to_nodes(spans)
     if not _has_candidates(fragments):
         return []
-    opinion = Opinion()
+    predictions = Predictions()
     if weights and len(fragments) <= MAX_NODES:
-        opinion = NetworkOpinion(build_graph(page, fragments), weights)
+        predictions = NetworkPredictions(build_graph(page, fragments), weights)
     grids: list[Grid] = []
-    for pane in split_into_panes(page, fragments, opinion):
-        for stretch in _between_grids(pane, ruled):
-            sheet = Sheet(page, stretch, opinion)
-            grids += filter(None, (region_to_grid(sheet, region) for region in find_regions(sheet)))
+    for side in split_into_panes(page, fragments, predictions):
+        for stretch in _between_grids(side, ruled):
+            pane = Pane(page, stretch, predictions)
+            grids += filter(None, (region_to_grid(pane, region) for region in find_regions(pane)))
     return grids
 
 
@@ -45,7 +46,7 @@ def spans_to_nodes(spans: list[Span]) -> list[Fragment]:
 
 def _has_candidates(fragments: list[Fragment]) -> bool:
     """Whether there is a number that stands alone, or lines that are set in three columns or more."""
-    if any(fragment.kind == Kind.AMOUNT for fragment in fragments):
+    if any(fragment.shape == Shape.AMOUNT for fragment in fragments):
         return True
     if sum(fragment.is_figure for fragment in fragments) >= MIN_SMALL_FIGURES:
         return True

@@ -4,21 +4,21 @@ import re
 
 from msgspec.structs import replace
 
+from finnote_pipeline.language.digits import could_begin_amount, is_cut_short
+from finnote_pipeline.language.figures import is_well_formed
 from finnote_pipeline.model.box import Box
-from finnote_pipeline.tables.borderless.fragments import Fragment, Kind
+from finnote_pipeline.tables.borderless.fragments import Fragment
+from finnote_pipeline.tables.borderless.shapes import Shape
 
 MAX_STEP = 2.0  # ems from one piece to the next
 SAME_STEP = 0.1  # ems
 MINUS_DOUBT = "the dash above this wrapped number may be its minus sign"
 _PIECE = re.compile(r"[-(]?[\d,.]+[)%]?")
-_BEGINNING = re.compile(r"[-(]?\d{1,3}(?:,\d{3})*(?:,\d{0,3}|,\d{3}\.\d{0,2})\)?")
-_UNFINISHED = re.compile(r"[-(]?\d{1,3}(?:,\d{3})*(?:,\d{0,2}|,\d{3}\.\d?)")
-_WHOLE = re.compile(r"[-(]?\d{1,3}(?:,\d{3})+(?:\.\d\d)?\)?")
 
 
 def mend_numbers(fragments: list[Fragment]) -> list[Fragment]:
     """Each wrapped number becomes one fragment, on a line midway between its pieces."""
-    pieces = [f for f in fragments if f.kind != Kind.DASH and _PIECE.fullmatch(f.folded)]
+    pieces = [f for f in fragments if f.shape != Shape.DASH and _PIECE.fullmatch(f.folded)]
     swaps: dict[Fragment, Fragment | None] = {}
     for at, first in enumerate(pieces):
         if first not in swaps and "," in first.folded and len(chain := _chain(first, pieces[at + 1 :])) > 1:
@@ -38,13 +38,15 @@ def _chain(first: Fragment, later: list[Fragment]) -> list[Fragment]:
             break
         if not _is_under(chain[-1], piece):
             continue
-        is_cut = _UNFINISHED.fullmatch(text) or piece.folded[0] in ",."
-        if not (is_cut and _BEGINNING.fullmatch(text + piece.folded)):
+        is_cut = is_cut_short(text) or piece.folded[0] in ",."
+        if not (is_cut and could_begin_amount(text + piece.folded)):
             break
         chain.append(piece)
         text += piece.folded
     # With decimal commas "12,5" is whole, so a chain must show a second separator.
-    return chain if _WHOLE.fullmatch(text) and (text.count(",") > 1 or "." in text) else [first]
+    return (
+        chain if not is_cut_short(text) and is_well_formed(text) and (text.count(",") > 1 or "." in text) else [first]
+    )
 
 
 def _with_minus(chain: list[Fragment], fragments: list[Fragment], swaps: dict[Fragment, Fragment | None]) -> Fragment:
@@ -53,7 +55,7 @@ def _with_minus(chain: list[Fragment], fragments: list[Fragment], swaps: dict[Fr
     dash = next((f for f in fragments if f.folded == "-" and _is_under(f, first)), None)
     if dash is None or abs(first.y1 - dash.y1 - step) > SAME_STEP * first.size:
         return _mended(chain)
-    if any(f.kind == Kind.WORDS and abs(f.y1 - dash.y1) < first.size / 4 for f in fragments):
+    if any(f.shape == Shape.WORDS and abs(f.y1 - dash.y1) < first.size / 4 for f in fragments):
         return _mended(chain, MINUS_DOUBT)
     swaps[dash] = None
     return _mended([dash, *chain])
@@ -65,4 +67,4 @@ def _mended(chain: list[Fragment], doubt: str = "") -> Fragment:
     y0, y1 = (top + bottom - size) / 2, (top + bottom + size) / 2
     edges = [x0 + (x1 - x0) * at / len(text) for at in range(len(text) + 1)]
     span = replace(chain[0].span, text=text, x0=x0, y0=y0, x1=x1, y1=y1, edges=edges)
-    return Fragment(span, text, Kind.AMOUNT, x0, x1, y0, y1, size, True, pieces=[p.span for p in chain], doubt=doubt)
+    return Fragment(span, text, Shape.AMOUNT, x0, x1, y0, y1, size, True, pieces=[p.span for p in chain], doubt=doubt)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 
-from finnote_pipeline.tables.borderless.fragments import Fragment, Kind
-from finnote_pipeline.tables.borderless.sheet import TextLine, is_marker, overlap
+from finnote_pipeline.tables.borderless.fragments import Fragment
+from finnote_pipeline.tables.borderless.pane import TextLine, is_marker, overlap
+from finnote_pipeline.tables.borderless.shapes import Shape
 
 # Distances in ems.
 MIN_TEXT_GAP = 0.5
@@ -14,7 +15,7 @@ CROSSING_SHARE = 0.2  # of the lines may run over a gap between text columns
 
 
 @dataclass(slots=True, eq=False)
-class Column:
+class AlignedColumn:
     x0: float
     x1: float
     is_numeric: bool = False
@@ -27,17 +28,17 @@ class Column:
     def overlap(self, fragment: Fragment) -> float:
         return overlap(self.x0, self.x1, fragment.x0, fragment.x1)
 
-    def absorb(self, other: "Column") -> None:
+    def absorb(self, other: "AlignedColumn") -> None:
         self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
         self.lines |= other.lines
 
 
-def figure_columns(lines: list[TextLine]) -> list[Column]:
+def figure_columns(lines: list[TextLine]) -> list[AlignedColumn]:
     """Stretches of figures that overlap. A figure that bridges two of them widens neither."""
-    columns: list[Column] = []
+    columns: list[AlignedColumn] = []
     figures = [(figure, line) for line in lines for figure in line.figures]
     for figure, line in sorted(figures, key=lambda entry: entry[0].x1 - entry[0].x0):
-        own = Column(figure.x0, figure.x1, True, {line})
+        own = AlignedColumn(figure.x0, figure.x1, True, {line})
         met = [column for column in columns if column.x0 < figure.x1 - 0.5 and column.x1 > figure.x0 + 0.5]
         if not met:
             columns.append(own)
@@ -49,7 +50,7 @@ def figure_columns(lines: list[TextLine]) -> list[Column]:
     return sorted(columns, key=lambda column: column.x0)
 
 
-def body_columns(body: list[TextLine], header: list[TextLine]) -> list[Column]:
+def body_columns(body: list[TextLine], header: list[TextLine]) -> list[AlignedColumn]:
     size = body[0].size
     headings = [fragment for line in header for fragment in line.fragments]
     numeric = _without_strays(figure_columns(body), headings, size)
@@ -70,7 +71,7 @@ def body_columns(body: list[TextLine], header: list[TextLine]) -> list[Column]:
     return sorted(columns, key=lambda column: column.x0)
 
 
-def _without_strays(columns: list[Column], headings: list[Fragment], size: float) -> list[Column]:
+def _without_strays(columns: list[AlignedColumn], headings: list[Fragment], size: float) -> list[AlignedColumn]:
     """Centred dashes miss the right-aligned numbers of their own column."""
     kept = columns[:1]
     for column in columns[1:]:
@@ -87,18 +88,18 @@ def _without_strays(columns: list[Column], headings: list[Fragment], size: float
     return kept
 
 
-def _lies_in_text(column: Column, body: list[TextLine]) -> bool:
+def _lies_in_text(column: AlignedColumn, body: list[TextLine]) -> bool:
     """Whether a few figures, such as a label's last word, stand in what is really a column of words."""
     covering = sum(
-        any(f.kind == Kind.WORDS and f.x0 < column.x0 - 3 * f.size and f.x1 > column.centre for f in line.fragments)
-        or (line.fragments[0].kind == Kind.WORDS and column.overlap(line.fragments[0]) > 0)
+        any(f.shape == Shape.WORDS and f.x0 < column.x0 - 3 * f.size and f.x1 > column.centre for f in line.fragments)
+        or (line.fragments[0].shape == Shape.WORDS and column.overlap(line.fragments[0]) > 0)
         for line in body
         if line.figures
     )
     return covering > len(column.lines)
 
 
-def _text_slot(fragment: Fragment, numeric: list[Column]) -> int | None:
+def _text_slot(fragment: Fragment, numeric: list[AlignedColumn]) -> int | None:
     """How many columns of figures lie to the fragment's left; None if it stands in one."""
     for index, column in enumerate(numeric):
         if fragment.x0 < column.x1:
@@ -108,7 +109,7 @@ def _text_slot(fragment: Fragment, numeric: list[Column]) -> int | None:
     return len(numeric)
 
 
-def _stands_alone(column: Column, numeric: list[Column], headings: list[Fragment], size: float) -> bool:
+def _stands_alone(column: AlignedColumn, numeric: list[AlignedColumn], headings: list[Fragment], size: float) -> bool:
     """Words between figures are a column unless they are a stray entry of the figures' own."""
     if any(column.overlap(h) > 0 and all(other.overlap(h) <= 0 for other in numeric) for h in headings):
         return True
@@ -116,12 +117,12 @@ def _stands_alone(column: Column, numeric: list[Column], headings: list[Fragment
     return all(not column.lines.isdisjoint(other.lines) for other in beside)
 
 
-def _text_columns(entries: list[tuple[Fragment, TextLine]], size: float) -> list[Column]:
+def _text_columns(entries: list[tuple[Fragment, TextLine]], size: float) -> list[AlignedColumn]:
     cut = _best_cut(entries, size)
     if cut is None:
         on_rows = [entry for entry in entries if entry[1].figures] or entries
         x0, x1 = min(f.x0 for f, _ in entries), max(f.x1 for f, _ in on_rows)
-        return [Column(x0, x1, False, {line for _, line in entries})]
+        return [AlignedColumn(x0, x1, False, {line for _, line in entries})]
     left = _text_columns([entry for entry in entries if entry[0].x0 < cut], size)
     right = _text_columns([entry for entry in entries if entry[0].x0 >= cut], size)
     left[-1].x1 = min(left[-1].x1, right[0].x0 - 0.1)
@@ -145,11 +146,11 @@ def _best_cut(entries: list[tuple[Fragment, TextLine]], size: float) -> float | 
 
 def _is_one_label(left: Fragment, right: Fragment) -> bool:
     gap = (right.x0 - left.x1) / left.size
-    spaced_out = len(left.folded) == 1 and len(right.folded) == 1 and left.kind == right.kind == Kind.WORDS
+    spaced_out = len(left.folded) == 1 and len(right.folded) == 1 and left.shape == right.shape == Shape.WORDS
     return gap < MIN_TEXT_GAP or spaced_out or gap < (6 if is_marker(left) else 3 * left.folded.endswith(":"))
 
 
-def fit_to_header(header: list[TextLine], columns: list[Column]) -> list[Column]:
+def fit_to_header(header: list[TextLine], columns: list[AlignedColumn]) -> list[AlignedColumn]:
     """A heading that misses every column widens a neighbour that has none, or else is an empty column of its own."""
     fragments = [fragment for line in header for fragment in line.fragments]
     lowest = [f for f in fragments if not any(o.y0 > f.middle and o.x0 < f.x1 and f.x0 < o.x1 for o in fragments)]
@@ -159,7 +160,7 @@ def fit_to_header(header: list[TextLine], columns: list[Column]) -> list[Column]
         if any(column.overlap(heading) > 0 for column in columns):
             continue
         at = sum(column.x0 < heading.x0 for column in columns)
-        own = Column(heading.x0, heading.x1, at > 0)
+        own = AlignedColumn(heading.x0, heading.x1, at > 0)
         beside = columns[at + side] if 0 <= at + side < len(columns) else None
         if side and at == 1 and not columns[0].is_numeric and own.x0 - columns[0].x1 > CORNER_REACH * heading.size:
             beside = None
@@ -178,7 +179,7 @@ def _heads_empty_column(heading: Fragment, lowest: list[Fragment]) -> bool:
     return bool(drops) and (len(drops) == 1 or min(drops) < 1.0) and max(drops) > -2.0
 
 
-def column_of(fragment: Fragment, columns: list[Column]) -> int:
+def column_of(fragment: Fragment, columns: list[AlignedColumn]) -> int:
     """The column that a body fragment belongs to. Long words belong where they begin."""
     best, best_reach = 0, float("-inf")
     for index, column in enumerate(columns):

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from finnote_pipeline.language import vocabulary
 from finnote_pipeline.language.vocabulary import CJK, fold
-from finnote_pipeline.tables.borderless.fragments import BULLET, HAS_YEAR, NUMBERING, Kind, ends_open, kind_of
+from finnote_pipeline.tables.borderless.shapes import BULLET, HAS_YEAR, NUMBERING, Shape, ends_open, shape_of
 
 TOKEN_BUCKETS = 4096  # bucket 0 stands for an unknown token
 _TOKEN = re.compile(r"[a-zäöüß]+|\d+|\S")
@@ -16,9 +16,9 @@ _DIGIT = re.compile(r"\d")
 @lru_cache(maxsize=1 << 14)
 def text_pattern(text: str) -> tuple[float, ...]:
     folded = fold(text) or " "
-    kind, length = kind_of(folded), len(folded)
+    shape, length = shape_of(folded), len(folded)
     return (
-        *(kind == each for each in Kind),
+        *(shape == each for each in Shape),
         len(CJK.findall(folded)) / length,
         len(_DIGIT.findall(folded)) / length,
         min(length, 60) / 30,

@@ -3,8 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
-from enum import IntEnum
-from functools import cache, lru_cache
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -13,60 +11,34 @@ from finnote_pipeline.language import vocabulary
 from finnote_pipeline.language.vocabulary import fold
 from finnote_pipeline.model.page import Span
 from finnote_pipeline.pages.lines import spans_to_lines
+from finnote_pipeline.tables.borderless.shapes import CLOSER, FIGURES, Shape, is_opener, is_range, shape_of
 from finnote_pipeline.tables.cells import is_superscript
 
 # Distances in ems.
-EDGE_SLACK = 0.45
-COLUMN_REACH = 8.0
-WIDE_SPACE = 0.42
-CLOSER_REACH = 2.5
-MARK_REACH = 1.0
-REMARK_WIDTH = 16.0
+EDGE_SLACK = 0.45  # a closing bracket hangs this far past its column
+COLUMN_REACH = 8.0  # up or down, to another number of the same column
+WIDE_SPACE = 0.42  # more than a word space, even in justified text
+CLOSER_REACH = 2.5  # US filings set ")" and "%" in cells of their own
+MARK_REACH = 1.0  # from a number to its footnote mark
+REMARK_WIDTH = 16.0  # a longer text that starts with a number is a sentence
 
-_CURRENCY = r"(?:(?:[a-z]{1,2})?\$|[£€¥]|rmb)"
-_DIGITS = r"(?:\d{1,3}(?:[,.'] ?\d{2,3})+(?:[.,]\d+)?|\d{1,3}(?: \d{3})+(?:,\d+)?|\d+(?:[.,]\d+)?|\.\d+)"
-_SIGN = re.compile(rf"{_CURRENCY} ?\(?|\(")
-_CLOSER = re.compile(r"\)? ?%\)?|\)")
-_DASH = re.compile(rf"{_CURRENCY}? ?\(?[-/_]{{1,4}}\)? ?%?")
-_YEAR = re.compile(r"(?:19[89]|20[0-6])\d(?: ?\*+| ?\(\w\))?|(?:hk|us|rmb)?[$£€]? ?'?000|\d\d?\.\d\d?\.(?:19|20)\d\d")
-_SERIAL = re.compile(r"\(?\d{1,2}\)?|\d{1,2}\.\d{1,2}")
-_BROKEN = re.compile(r"[-(]?\d{1,3}(?:,\d{3})*(?:,\d{0,2}|,\d{3}\.)|[\d,]*\.\d\d\)?|,[\d,]+")
 _LEADER = re.compile(r"(?: ?[.·…_]){4,} ?|…{2,}")
 _GLUED = re.compile(
     r"(?<=,\d{3}\.\d\d)(?=[-(]?\d{1,3}[,.]\d\d)|(?<=\d\))(?=\(?\d{1,3},\d{3})|(?<=\d,\d{3})(?=\(?\d{1,3},\d{3})"
 )
 _LEADING_AMOUNT = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(\.\d\d)?|\d+\.\d\d%?) ")
-_RANGE = re.compile(r"[\d.]+%? [-–—] [\d.]+%?")
 _FOOTNOTE = re.compile(r"\([1-9a-h]\)")
 _WORD = re.compile(r"\S+")
 _HAS_DIGIT = re.compile(r"[\d$—–-]")
-NUMBERING = re.compile(
-    r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4}|[一二三四五六七八九十]{1,3})[).、]|\d{1,2}(?:\.\d{1,2})*(?= |$)"
-)
-HAS_YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d,])|二[零〇]..年")
-BULLET = re.compile(r"[-•·*●■▪\uf000-\uf8ff]")
-
 
 Ends = list[tuple[float, float]]  # the lower right corners of numbers, by x
-
-
-class Kind(IntEnum):
-    WORDS = 0
-    AMOUNT = 1
-    SERIAL = 2  # a small number: an amount, a note reference or a heading's number
-    DASH = 3
-    NIL = 4
-    YEAR = 5
-
-
-FIGURES = frozenset([Kind.AMOUNT, Kind.SERIAL, Kind.DASH])
 
 
 @dataclass(slots=True, eq=False)
 class Fragment:
     span: Span
     folded: str
-    kind: Kind
+    shape: Shape
     x0: float  # of a number's digits, without a currency sign that stands apart
     x1: float
     y0: float
@@ -91,40 +63,10 @@ class Fragment:
         return (self.y0 + self.y1) / 2
 
 
-@cache
-def _amount_pattern() -> re.Pattern[str]:
-    suffix = vocabulary.words("borderless.suffixes").pattern
-    prefix = vocabulary.words("borderless.prefixes").pattern
-    lead = rf"[-+(<>]? ?(?:{_CURRENCY}|{prefix})? ?[-(]? ?"
-    term = rf"\d+\.\d+ ?(?:{vocabulary.words('borderless.terms').pattern})"
-    return re.compile(rf"{term}|{lead}{_DIGITS} ?%? ?\)? ?(?:%|{suffix})?\)?(?: ?[*#]+| ?\([a-z1-9]\))?")
-
-
-@lru_cache(maxsize=1 << 15)
-def kind_of(folded: str) -> Kind:
-    if len(folded) > 32:
-        return Kind.WORDS
-    if _YEAR.fullmatch(folded):
-        return Kind.YEAR
-    if _SERIAL.fullmatch(folded):
-        return Kind.SERIAL
-    if _amount_pattern().fullmatch(folded) or _BROKEN.fullmatch(folded):
-        return Kind.AMOUNT
-    if _DASH.fullmatch(folded):
-        return Kind.DASH
-    return Kind.NIL if vocabulary.words("borderless.nil").fullmatch(folded) else Kind.WORDS
-
-
-def ends_open(folded: str) -> bool:
-    """Whether the text ends in a word that cannot end a label."""
-    ending = vocabulary.words("borderless.open_endings")
-    return any(match.end() == len(folded) for match in ending.finditer(folded, max(len(folded) - 12, 0)))
-
-
 def span_to_fragment(span: Span) -> Fragment:
     folded = fold(span.text)
-    kind = kind_of(folded)
-    return Fragment(span, folded, kind, span.x0, span.x1, span.y0, span.y1, span.size, kind in FIGURES)
+    shape = shape_of(folded)
+    return Fragment(span, folded, shape, span.x0, span.x1, span.y0, span.y1, span.size, shape in FIGURES)
 
 
 def spans_to_fragments(spans: list[Span]) -> list[Fragment]:
@@ -140,7 +82,7 @@ def spans_to_fragments(spans: list[Span]) -> list[Fragment]:
 
 
 def _number_end(fragment: Fragment) -> float | None:
-    if fragment.kind in (Kind.AMOUNT, Kind.DASH):
+    if fragment.shape in (Shape.AMOUNT, Shape.DASH):
         return fragment.x1
     leading = _LEADING_AMOUNT.match(fragment.span.text)
     is_short = fragment.x1 - fragment.x0 < REMARK_WIDTH * fragment.size
@@ -157,9 +99,9 @@ def _without_leaders(span: Span) -> list[Span]:
 
 def _split(fragment: Fragment, ends: Ends, opens_line: bool) -> list[Fragment]:
     span = fragment.span
-    if not _HAS_DIGIT.search(span.text) or (fragment.kind != Kind.WORDS and " " not in span.text):
+    if not _HAS_DIGIT.search(span.text) or (fragment.shape != Shape.WORDS and " " not in span.text):
         return [fragment]
-    if _RANGE.fullmatch(span.text):
+    if is_range(fragment.folded):
         return [fragment]
     cuts = _cuts(fragment, ends, opens_line)
     if not cuts:
@@ -172,12 +114,12 @@ def _cuts(fragment: Fragment, ends: Ends, opens_line: bool) -> list[int]:
     """Where a span holds several cells: numbers set tightly against each other, or against words."""
     span = fragment.span
     words = [word.span() for word in _WORD.finditer(span.text)]
-    if fragment.kind != Kind.WORDS:  # "148 205" is one number only if nothing ends where its first group does
+    if fragment.shape != Shape.WORDS:  # "148 205" is one number only if nothing ends where its first group does
         plain = all(span.text[start:stop].isdigit() for start, stop in words)
-        if words[0] == (0, 1) and _DASH.fullmatch(fragment.folded[0]) and _ends_column(span, 1, ends):
+        if words[0] == (0, 1) and fragment.folded[0] == "-" and _ends_column(span, 1, ends):
             return [1]  # the nil of the column before, and not a minus
         last = span.text[words[-1][0] :]
-        if _FOOTNOTE.fullmatch(last) or _CLOSER.fullmatch(last):
+        if _FOOTNOTE.fullmatch(last) or CLOSER.fullmatch(last):
             return [words[-1][0]]
         return [stop for _, stop in words[:-1] if plain and _ends_column(span, stop, ends)]
     first = len(words)
@@ -196,8 +138,10 @@ def _cuts_after_label(span: Span, words: list[tuple[int, int]], ends: Ends) -> l
     cuts = [start for start, _ in words[1:]]
     (_, label_stop), (start, stop) = words[:2]
     wide = span.edges[start] - span.edges[label_stop] > WIDE_SPACE * span.size
-    amounts = sum(kind_of(fold(span.text[slice(*word)])) == Kind.AMOUNT for word in words[1:])
-    in_row = amounts > 1 or ((amounts or _DASH.fullmatch(fold(span.text[start:stop]))) and _is_followed(span, ends))
+    amounts = sum(shape_of(fold(span.text[slice(*word)])) == Shape.AMOUNT for word in words[1:])
+    in_row = amounts > 1 or (
+        (amounts or shape_of(fold(span.text[start:stop])) == Shape.DASH) and _is_followed(span, ends)
+    )
     if span.text[start:stop] == "$" or ((wide or in_row) and _ends_column(span, stop, ends)):
         return cuts
     return cuts[1:] if amounts > 1 and _ends_column(span, len(span.text), ends) else []
@@ -207,7 +151,10 @@ def _opens_with_figure(span: Span, words: list[tuple[int, int]], ends: Ends) -> 
     """Whether a remark is set tightly after a number."""
     stop, rest = words[0][1], span.text[words[1][0] :]
     leading = _LEADING_AMOUNT.match(span.text)
-    if not (leading or kind_of(fold(span.text[:stop])) == Kind.AMOUNT) or span.x1 - span.x0 > REMARK_WIDTH * span.size:
+    if (
+        not (leading or shape_of(fold(span.text[:stop])) == Shape.AMOUNT)
+        or span.x1 - span.x0 > REMARK_WIDTH * span.size
+    ):
         return False
     is_spaced = span.edges[words[1][0]] - span.edges[stop] > WIDE_SPACE * span.size
     if vocabulary.words("borderless.suffixes").match(rest) or (
@@ -219,7 +166,7 @@ def _opens_with_figure(span: Span, words: list[tuple[int, int]], ends: Ends) -> 
 
 def _is_numeric(word: str) -> bool:
     folded = fold(word)
-    return kind_of(folded) in FIGURES or bool(_SIGN.fullmatch(folded) or _CLOSER.fullmatch(folded))
+    return shape_of(folded) in FIGURES or bool((is_opener(folded) and not folded.isalpha()) or CLOSER.fullmatch(folded))
 
 
 def _ends_column(span: Span, stop: int, ends: Ends) -> bool:
@@ -240,11 +187,11 @@ def _join_signs(line: list[Fragment], ends: Ends) -> list[Fragment]:
         gap = (fragment.x0 - (last.marks[-1] if last.marks else last.span).x1) / last.size
         if gap < MARK_REACH and _is_mark(fragment, last, ends):
             last.marks.append(fragment.span)
-        elif fragment.is_figure and _SIGN.fullmatch(last.folded):
+        elif fragment.is_figure and is_opener(last.folded) and (gap < CLOSER_REACH or not last.folded.isalpha()):
             joined[-1] = _joined(last, fragment, fragment)
-        elif last.is_figure and gap < CLOSER_REACH and _CLOSER.fullmatch(fragment.folded):
+        elif last.is_figure and gap < CLOSER_REACH and CLOSER.fullmatch(fragment.folded):
             joined[-1] = _joined(last, fragment, last)
-        elif last.marks and gap < WIDE_SPACE and last.kind == fragment.kind == Kind.WORDS:
+        elif last.marks and gap < WIDE_SPACE and last.shape == fragment.shape == Shape.WORDS:
             joined[-1] = span_to_fragment(_concatenated(last.span, " ", fragment.span, last.span))
             joined[-1].marks = last.marks
         else:
@@ -266,5 +213,5 @@ def _concatenated(a: Span, space: str, b: Span, like: Span) -> Span:
 
 def _joined(left: Fragment, right: Fragment, number: Fragment) -> Fragment:
     span = _concatenated(left.span, "", right.span, number.span)
-    kind = Kind.DASH if number.kind == Kind.DASH else Kind.AMOUNT
-    return Fragment(span, fold(span.text), kind, number.x0, number.x1, span.y0, span.y1, span.size, True, number.marks)
+    shape = Shape.DASH if number.shape == Shape.DASH else Shape.AMOUNT
+    return Fragment(span, fold(span.text), shape, number.x0, number.x1, span.y0, span.y1, span.size, True, number.marks)

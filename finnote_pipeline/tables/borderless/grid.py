@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.table import Cell, Grid
-from finnote_pipeline.tables.borderless.columns import Column, body_columns, fit_to_header
-from finnote_pipeline.tables.borderless.fragments import Fragment, Kind
-from finnote_pipeline.tables.borderless.header import HeaderReader, Heading
+from finnote_pipeline.tables.borderless.columns import AlignedColumn, body_columns, fit_to_header
+from finnote_pipeline.tables.borderless.fragments import Fragment
+from finnote_pipeline.tables.borderless.header import ColumnHeading, HeaderReader
+from finnote_pipeline.tables.borderless.pane import Pane
 from finnote_pipeline.tables.borderless.regions import Region
-from finnote_pipeline.tables.borderless.rows import Row, RowJoiner, row_tree
-from finnote_pipeline.tables.borderless.sheet import Sheet
+from finnote_pipeline.tables.borderless.rows import BodyRow, RowJoiner
+from finnote_pipeline.tables.borderless.shapes import Shape
 from finnote_pipeline.tables.cells import spans_to_cell
 
 MARGIN = 1.0  # points around the text
@@ -26,12 +27,12 @@ class _Slot(NamedTuple):
     right: int
 
 
-def region_to_grid(sheet: Sheet, region: Region) -> Grid | None:
+def region_to_grid(pane: Pane, region: Region) -> Grid | None:
     columns = fit_to_header(region.header, body_columns(region.body, region.header))
     if len(columns) < 2:
         return None
-    rows = RowJoiner(sheet, region, columns).rows()
-    headings = HeaderReader(sheet, columns, region.body[0].middle).read(region.header)
+    rows = RowJoiner(pane, region, columns).rows()
+    headings = HeaderReader(pane, columns, region.body[0].middle).read(region.header)
     levels = _levels(headings)
     header_rows = max((stop for _, stop in levels.values()), default=0)
     slots = [_Slot(h.fragments, top, bottom, h.first, h.last + 1) for h, (top, bottom) in levels.items()]
@@ -39,20 +40,19 @@ def region_to_grid(sheet: Sheet, region: Region) -> Grid | None:
     xs = _column_edges(columns, headings, [fragment for slot in slots for fragment in slot.fragments])
     ys = _row_edges(levels, header_rows, rows)
     return Grid(
-        page=sheet.page.number,
+        page=pane.page.number,
         box=Box(xs[0], ys[0], xs[-1], ys[-1]),
         row_edges=ys,
         column_edges=xs,
-        cells=[_cell(slot, sheet.page.number, xs, ys) for slot in sorted(slots, key=lambda s: (s.top, s.left))],
-        method=sheet.opinion.method,
-        confidence=_confidence(sheet, region, slots[len(levels) :]),
+        cells=[_cell(slot, pane.page.number, xs, ys) for slot in sorted(slots, key=lambda s: (s.top, s.left))],
+        method=pane.predictions.method,
+        confidence=_confidence(pane, region, slots[len(levels) :]),
         header_rows=header_rows,
-        rows_under_rule=[at for at, pair in enumerate(pairwise(rows), header_rows + 1) if _is_under_rule(sheet, *pair)],
-        row_parents={row + header_rows: up + header_rows for row, up in row_tree(sheet, rows).items()},
+        rows_under_rule=[at for at, pair in enumerate(pairwise(rows), header_rows + 1) if _is_under_rule(pane, *pair)],
     )
 
 
-def _row_slots(row: Row, index: int, columns: list[Column]) -> list[_Slot]:
+def _row_slots(row: BodyRow, index: int, columns: list[AlignedColumn]) -> list[_Slot]:
     numeric = [at for at, column in enumerate(columns) if column.is_numeric]
     if len(row) == 1 and row[0].is_subheader and len(row[0].line.fragments) == 1:
         return [_Slot(row[0].line.fragments, index, index + 1, numeric[0], numeric[-1] + 1)]
@@ -60,12 +60,12 @@ def _row_slots(row: Row, index: int, columns: list[Column]) -> list[_Slot]:
     return [_Slot([f for strip in row for f in strip.cells.get(at, [])], index, index + 1, at, at + 1) for at in filled]
 
 
-def _confidence(sheet: Sheet, region: Region, body: list[_Slot]) -> float:
+def _confidence(pane: Pane, region: Region, body: list[_Slot]) -> float:
     """The network's belief in the table, lowered by the share of its numbers that had to share a cell."""
-    counts = [sum(fragment.kind == Kind.AMOUNT for fragment in slot.fragments) for slot in body]
+    counts = [sum(fragment.shape == Shape.AMOUNT for fragment in slot.fragments) for slot in body]
     crowded = sum(count for count in counts if count > 1) / max(sum(counts), 1)
     rows = [fragment for line in region.body if line.figures for fragment in line.fragments]
-    return round(sheet.opinion.support(rows or region.fragments) * (1 - crowded), 3)
+    return round(pane.predictions.support(rows or region.fragments) * (1 - crowded), 3)
 
 
 def _cell(slot: _Slot, page: int, xs: list[float], ys: list[float]) -> Cell:
@@ -77,9 +77,9 @@ def _cell(slot: _Slot, page: int, xs: list[float], ys: list[float]) -> Cell:
     return cell
 
 
-def _levels(headings: list[Heading]) -> dict[Heading, tuple[int, int]]:
+def _levels(headings: list[ColumnHeading]) -> dict[ColumnHeading, tuple[int, int]]:
     """Each heading's first header row, and the row after its last."""
-    starts: dict[Heading, int] = {}
+    starts: dict[ColumnHeading, int] = {}
     for heading in headings:
         starts[heading] = max((row + 1 for other, row in starts.items() if _meet(heading, other)), default=0)
     depth = max(starts.values(), default=0) + 1
@@ -90,11 +90,13 @@ def _levels(headings: list[Heading]) -> dict[Heading, tuple[int, int]]:
     return levels
 
 
-def _meet(a: Heading, b: Heading) -> bool:
+def _meet(a: ColumnHeading, b: ColumnHeading) -> bool:
     return a.first <= b.last and b.first <= a.last
 
 
-def _column_edges(columns: list[Column], headings: list[Heading], fragments: list[Fragment]) -> list[float]:
+def _column_edges(
+    columns: list[AlignedColumn], headings: list[ColumnHeading], fragments: list[Fragment]
+) -> list[float]:
     spans = [span for fragment in fragments for span in (fragment.span, *fragment.marks)]
     edges = [min(span.x0 for span in spans) - MARGIN]
     for index, (left, right) in enumerate(pairwise(columns)):
@@ -104,7 +106,7 @@ def _column_edges(columns: list[Column], headings: list[Heading], fragments: lis
     return [*edges, max(*(span.x1 for span in spans), edges[-1]) + MARGIN]
 
 
-def _row_edges(levels: dict[Heading, tuple[int, int]], header_rows: int, rows: list[Row]) -> list[float]:
+def _row_edges(levels: dict[ColumnHeading, tuple[int, int]], header_rows: int, rows: list[BodyRow]) -> list[float]:
     printed = [[span for strip in row for f in strip.line.fragments for span in f.printed] for row in rows]
     extents = [(min(span.y0 for span in spans), max(span.y1 for span in spans)) for spans in printed]
     edges: list[float] = []
@@ -118,9 +120,9 @@ def _row_edges(levels: dict[Heading, tuple[int, int]], header_rows: int, rows: l
     return [*edges, max(extents[-1][1], edges[-1]) + MARGIN]
 
 
-def _is_under_rule(sheet: Sheet, above: Row, row: Row) -> bool:
+def _is_under_rule(pane: Pane, above: BodyRow, row: BodyRow) -> bool:
     line = next((strip.line for strip in row if strip.has_figures), None)
     if line is None:
         return False
     top = above[-1].line.middle
-    return any(sheet.is_ruled(top, line.middle, figure.x0, figure.x1) for figure in line.figures)
+    return any(pane.is_ruled(top, line.middle, figure.x0, figure.x1) for figure in line.figures)

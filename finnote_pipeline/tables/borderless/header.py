@@ -9,9 +9,10 @@ from math import inf
 from finnote_pipeline.language import vocabulary
 from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.model.page import Rule
-from finnote_pipeline.tables.borderless.columns import Column
-from finnote_pipeline.tables.borderless.fragments import HAS_YEAR, Fragment, Kind
-from finnote_pipeline.tables.borderless.sheet import Sheet, TextLine, is_unit_line, overlap
+from finnote_pipeline.tables.borderless.columns import AlignedColumn
+from finnote_pipeline.tables.borderless.fragments import Fragment
+from finnote_pipeline.tables.borderless.pane import Pane, TextLine, is_unit_line, overlap
+from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape
 from finnote_pipeline.tables.borderless.tight_headings import part_heading
 
 # Distances in ems.
@@ -25,7 +26,7 @@ SPAN_ODDS = 4.0  # how sure the network must be, in log odds, to change the colu
 
 
 @dataclass(slots=True, eq=False)
-class Heading:
+class ColumnHeading:
     fragments: list[Fragment]
     x0: float
     x1: float
@@ -49,7 +50,7 @@ class Heading:
     def covers(self, column: int) -> bool:
         return self.first <= column <= self.last
 
-    def absorb(self, other: "Heading") -> None:
+    def absorb(self, other: "ColumnHeading") -> None:
         self.fragments += other.fragments
         self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
         self.y0, self.y1 = min(self.y0, other.y0), max(self.y1, other.y1)
@@ -60,7 +61,7 @@ def _are_spaced_letters(left: Fragment, right: Fragment) -> bool:
     return single and right.x0 - left.x1 < SPACED_LETTERS * right.size
 
 
-def _names_group(heading: Heading) -> bool:
+def _names_group(heading: ColumnHeading) -> bool:
     return vocabulary.words("borderless.groups").fullmatch(heading.text) is not None
 
 
@@ -74,12 +75,12 @@ def _period(names: list[str]) -> int | None:
 class HeaderReader:
     """Works upwards, so that each line is placed over the headings that are already known."""
 
-    def __init__(self, sheet: Sheet, columns: list[Column], body_top: float) -> None:
-        self.sheet, self.columns, self.body_top = sheet, columns, body_top
-        self.placed: list[Heading] = []
+    def __init__(self, pane: Pane, columns: list[AlignedColumn], body_top: float) -> None:
+        self.pane, self.columns, self.body_top = pane, columns, body_top
+        self.placed: list[ColumnHeading] = []
         self.extents = [[column.x0, column.x1] for column in columns]
 
-    def read(self, lines: list[TextLine]) -> list[Heading]:
+    def read(self, lines: list[TextLine]) -> list[ColumnHeading]:
         shared = self._shared_line(lines)
         for line in reversed(lines[: len(lines) - len(shared)]):
             headings = self._headings(line)
@@ -95,7 +96,7 @@ class HeaderReader:
         self.placed += shared
         return self._stacked()
 
-    def _shared_line(self, lines: list[TextLine]) -> list[Heading]:
+    def _shared_line(self, lines: list[TextLine]) -> list[ColumnHeading]:
         """A last line, such as "(In millions)" or a period, that is centred under all the columns of figures."""
         numeric = [index for index, column in enumerate(self.columns) if column.is_numeric]
         if len(lines) < 2 or len(numeric) < 2 or len(lines[-1].fragments) > 1:
@@ -106,13 +107,13 @@ class HeaderReader:
         is_period = HAS_YEAR.search(last.folded) and sum(column.overlap(last) > 0 for column in self.columns) > 1
         if not (is_period or is_unit_line(lines[-1])):
             return []
-        return [Heading([last], last.x0, last.x1, last.y0, last.y1, numeric[0], numeric[-1])]
+        return [ColumnHeading([last], last.x0, last.x1, last.y0, last.y1, numeric[0], numeric[-1])]
 
-    def _headings(self, line: TextLine) -> list[Heading]:
-        headings: list[Heading] = []
+    def _headings(self, line: TextLine) -> list[ColumnHeading]:
+        headings: list[ColumnHeading] = []
         is_dense = len(line.fragments) - 1 > DENSE_SHARE * len(self.columns)
         for fragment in (part for whole in line.fragments for part in self._parted(whole, is_dense)):
-            heading = Heading([fragment], fragment.x0, fragment.x1, fragment.y0, fragment.y1)
+            heading = ColumnHeading([fragment], fragment.x0, fragment.x1, fragment.y0, fragment.y1)
             last = headings[-1] if headings else None
             if last and _are_spaced_letters(last.fragments[-1], fragment):
                 last.absorb(heading)
@@ -125,17 +126,17 @@ class HeaderReader:
         if len(met) < 2:
             return [fragment]
         over_headings = not is_dense and all(any(h.covers(index) for h in self.placed) for index in met)
-        is_lowest = not over_headings and self.sheet.opinion.span_cost(fragment, 1) < SPAN_ODDS
+        is_lowest = not over_headings and self.pane.predictions.span_cost(fragment, 1) < SPAN_ODDS
         return part_heading(fragment, [self.columns[index] for index in met], is_lowest)
 
-    def _nearest(self, heading: Heading) -> int:
+    def _nearest(self, heading: ColumnHeading) -> int:
         reaches = [overlap(x0, x1, heading.x0, heading.x1) for x0, x1 in self.extents]
         return reaches.index(max(reaches))
 
-    def _under(self, column: int, heading: Heading) -> Heading | None:
+    def _under(self, column: int, heading: ColumnHeading) -> ColumnHeading | None:
         return next((h for h in reversed(self.placed) if h.covers(column) and h.y0 > heading.y0), None)
 
-    def _place(self, heading: Heading, line: list[Heading]) -> None:
+    def _place(self, heading: ColumnHeading, line: list[ColumnHeading]) -> None:
         own = self._nearest(heading)
         heading.first = heading.last = own
         under = self._under(own, heading)
@@ -154,9 +155,9 @@ class HeaderReader:
         if not self._repeating_group(heading):
             self._reconsider(heading, line, own)
 
-    def _reconsider(self, heading: Heading, line: list[Heading], own: int) -> None:
+    def _reconsider(self, heading: ColumnHeading, line: list[ColumnHeading], own: int) -> None:
         """Take the number of columns that the network is sure of, where some run of that many lies well."""
-        cost = partial(self.sheet.opinion.span_cost, heading.fragments[0])
+        cost = partial(self.pane.predictions.span_cost, heading.fragments[0])
         doubt = cost(heading.last - heading.first + 1)
         # Counting many columns is hard for the network, and a date that loses its columns loses them their period.
         if doubt < SPAN_ODDS or (heading.first < heading.last and HAS_YEAR.search(heading.text)):
@@ -169,16 +170,18 @@ class HeaderReader:
                 options.append((cost(last - first + 1) + off, first, last))
         _, heading.first, heading.last = min(options)
 
-    def _is_aligned(self, heading: Heading, under: Heading) -> bool:
+    def _is_aligned(self, heading: ColumnHeading, under: ColumnHeading) -> bool:
         offsets = heading.x1 - under.x1, heading.centre - under.centre, heading.x0 - under.x0
         return min(map(abs, offsets)) < ALIGNED * heading.size
 
-    def _is_within(self, heading: Heading, own: int) -> bool:
+    def _is_within(self, heading: ColumnHeading, own: int) -> bool:
         flush = abs(heading.x1 - self.extents[own][1]) < ALIGNED * heading.size
         others = (extent for index, extent in enumerate(self.extents) if index != own)
         return all(overlap(x0, x1, heading.x0, heading.x1) < (0.5 + flush) * heading.size for x0, x1 in others)
 
-    def _over_rule(self, heading: Heading, line: list[Heading], under: Heading | None) -> tuple[int, int] | None:
+    def _over_rule(
+        self, heading: ColumnHeading, line: list[ColumnHeading], under: ColumnHeading | None
+    ) -> tuple[int, int] | None:
         """The columns over a short rule that underlines this heading alone."""
         middle = (heading.y0 + heading.y1) / 2
         floor = min(
@@ -186,7 +189,7 @@ class HeaderReader:
             default=None,
         )
         floor = floor or (under.y1 if under else self.body_top)
-        for rule in self.sheet.rules_between(middle, min(floor - heading.size / 2, heading.y1 + 1.5 * heading.size)):
+        for rule in self.pane.rules_between(middle, min(floor - heading.size / 2, heading.y1 + 1.5 * heading.size)):
             if not rule.start < heading.centre < rule.end:
                 continue
             if under:
@@ -199,10 +202,10 @@ class HeaderReader:
             return covered[0], covered[-1]
         return None
 
-    def _whole_rule(self, rule: Rule, heading: Heading, line: list[Heading]) -> Rule:
+    def _whole_rule(self, rule: Rule, heading: ColumnHeading, line: list[ColumnHeading]) -> Rule:
         """A rule may be drawn column by column, or broken by a seal. Pieces under other headings are theirs."""
         others = [h for h in line + self.placed if h is not heading and 0 < rule.at - h.y0 < 2.5 * h.size]
-        pieces = self.sheet.rules_between(rule.at - 1, rule.at + 1)
+        pieces = self.pane.rules_between(rule.at - 1, rule.at + 1)
         pieces = [r for r in pieces if all(overlap(r.start, r.end, h.x0, h.x1) <= 0 for h in others)]
         start, end = rule.start, rule.end
         for piece in sorted(pieces, key=lambda r: abs(r.start - rule.start)):
@@ -211,7 +214,9 @@ class HeaderReader:
         is_centred = abs((start + end) / 2 - heading.centre) < abs((rule.start + rule.end) / 2 - heading.centre)
         return Rule(rule.at, start, end) if is_centred else rule
 
-    def _centred_over(self, heading: Heading, line: list[Heading], own: int, under: Heading | None) -> tuple[int, int]:
+    def _centred_over(
+        self, heading: ColumnHeading, line: list[ColumnHeading], own: int, under: ColumnHeading | None
+    ) -> tuple[int, int]:
         """The widest run of columns that is centred on the heading and leaves its neighbours theirs."""
         size = heading.size
         met = [i for i, (x0, x1) in enumerate(self.extents) if overlap(x0, x1, heading.x0, heading.x1) > size / 2]
@@ -224,7 +229,7 @@ class HeaderReader:
                 best, best_cost = (first, last), cost
         return best
 
-    def _off_centre(self, heading: Heading, first: int, last: int) -> float:
+    def _off_centre(self, heading: ColumnHeading, first: int, last: int) -> float:
         """In ems, from the middle of a run of columns or of the headings at its two ends."""
         middles = [(self.extents[first][0] + self.extents[last][1]) / 2]
         left, right = self._under(first, heading), self._under(last, heading)
@@ -232,7 +237,9 @@ class HeaderReader:
             middles.append((left.centre + right.centre) / 2)
         return min(abs(middle - heading.centre) for middle in middles) / heading.size
 
-    def _free_runs(self, heading: Heading, line: list[Heading], low: int, high: int) -> Iterator[tuple[int, int]]:
+    def _free_runs(
+        self, heading: ColumnHeading, line: list[ColumnHeading], low: int, high: int
+    ) -> Iterator[tuple[int, int]]:
         """Runs of headed columns, from low to high at least, that neither cut a heading nor lie under a neighbour."""
         left = max((h.x1 for h in line if h.x1 <= heading.x0), default=-inf) - heading.size
         right = min((h.x0 for h in line if h.x0 >= heading.x1), default=inf) + heading.size
@@ -249,7 +256,7 @@ class HeaderReader:
                 if last >= high and under[first].first == first and under[last].last == last:
                     yield first, last
 
-    def _merit(self, first: int, last: int, heading: Heading, line: list[Heading]) -> float:
+    def _merit(self, first: int, last: int, heading: ColumnHeading, line: list[ColumnHeading]) -> float:
         """Wider is better, until the run repeats a heading or takes columns that lie nearer to a neighbour."""
         names = [self._name(column, heading.y0) for column in range(first, last + 1)]
         nearer = sum(
@@ -263,7 +270,7 @@ class HeaderReader:
     def _name(self, column: int, top: float) -> str:
         return "".join(h.text for h in self.placed if h.covers(column) and h.y0 > top)
 
-    def _without_clashes(self, headings: list[Heading]) -> list[Heading]:
+    def _without_clashes(self, headings: list[ColumnHeading]) -> list[ColumnHeading]:
         kept = headings[:1]
         for heading in headings[1:]:
             last = kept[-1]
@@ -288,14 +295,14 @@ class HeaderReader:
             under = self._under(heading.first, heading)
             if under and under.first < under.last and self._is_aligned(heading, under):
                 group = under.first, under.last
-            elif under and under.fragments[0].kind != Kind.YEAR and any(h.text == heading.text for h in level):
+            elif under and under.fragments[0].shape != Shape.YEAR and any(h.text == heading.text for h in level):
                 continue  # it repeats too, so it is the first line of a wrapped heading
             else:
                 group = self._repeating_group(heading) or (heading.first, heading.last)
             if not any(h.first <= group[1] and h.last >= group[0] for h in level):
                 heading.first, heading.last = group
 
-    def _repeating_group(self, heading: Heading) -> tuple[int, int] | None:
+    def _repeating_group(self, heading: ColumnHeading) -> tuple[int, int] | None:
         numeric = [index for index, column in enumerate(self.columns) if column.is_numeric]
         single = [h for h in self.placed if h.first == h.last]
         below = [h for h in single if h.y0 > heading.y1 - heading.size / 2]
@@ -308,13 +315,13 @@ class HeaderReader:
                 return run[at], run[at + period - 1]
         return None
 
-    def _stacked(self) -> list[Heading]:
+    def _stacked(self) -> list[ColumnHeading]:
         """Top to bottom, with the lines of a wrapped heading joined."""
-        stacked: list[Heading] = []
+        stacked: list[ColumnHeading] = []
         for heading in sorted(self.placed, key=lambda h: (h.y0 + h.y1, h.x0)):
             above = next((h for h in reversed(stacked) if h.first <= heading.last and h.last >= heading.first), None)
             same = above and (above.first, above.last) == (heading.first, heading.last)
-            if above and same and not self.sheet.is_ruled(above.y1 - 1, heading.y0 + 2, heading.x0, heading.x1):
+            if above and same and not self.pane.is_ruled(above.y1 - 1, heading.y0 + 2, heading.x0, heading.x1):
                 above.absorb(heading)
             else:
                 stacked.append(heading)

@@ -1,9 +1,10 @@
 """Find which of the lines above a table's first figures are its header."""
 
-from finnote_pipeline.tables.borderless.fragments import HAS_YEAR, NUMBERING, Fragment
-from finnote_pipeline.tables.borderless.opinion import Role, weigh
+from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.outline import Outline
-from finnote_pipeline.tables.borderless.sheet import TIGHT, Sheet, TextLine, is_caption, is_unit_line
+from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine, is_caption, is_unit_line
+from finnote_pipeline.tables.borderless.predictions import Role, weigh
+from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, NUMBERING
 
 # Distances in steps between lines.
 MAX_HEADER_GAP = 2.3
@@ -16,31 +17,31 @@ MAX_CORNER_EMS = 17.0
 KEEP_HEADER = 2.5  # log odds: a header line left out costs more than a caption taken in
 
 
-def heads_figures(sheet: Sheet, outline: Outline, line: TextLine) -> bool:
+def heads_figures(pane: Pane, outline: Outline, line: TextLine) -> bool:
     """A missed header gives its figures the period of the table above, so the network cannot veto a plain one."""
     over, headings = outline.over_figures(line), outline.headings(line)
     if any(map(outline.stands_over_column, headings)):
         return True
     if not headings and not any(map(outline.stands_over_column, over)):
         return False
-    return weigh(bool(headings), sheet.opinion.role(over, Role.HEADER) + KEEP_HEADER * bool(headings))
+    return weigh(bool(headings), pane.predictions.role(over, Role.HEADER) + KEEP_HEADER * bool(headings))
 
 
-def header_range(sheet: Sheet, outline: Outline, floor: int, start: int) -> tuple[int, int]:
+def header_range(pane: Pane, outline: Outline, floor: int, start: int) -> tuple[int, int]:
     """The first line of the header and the first of the body, given the first line with figures."""
-    lines = sheet.lines
+    lines = pane.lines
     for first in range(start, max(floor, start - MAX_OPENING_LINES), -1):
         line = lines[first - 1]
-        if sheet.steps(line, lines[first]) > MAX_GAP_UNDER_HEADER:
+        if pane.steps(line, lines[first]) > MAX_GAP_UNDER_HEADER:
             break
-        is_remark = _is_caption(outline, line) and weigh(True, sheet.opinion.role(line.fragments, Role.OUTSIDE))
-        if heads_figures(sheet, outline, line) and not is_remark:
-            return _header_top(sheet, outline, floor, first - 1), _under_corner(sheet, outline, first, start)
+        is_remark = _is_caption(outline, line) and weigh(True, pane.predictions.role(line.fragments, Role.OUTSIDE))
+        if heads_figures(pane, outline, line) and not is_remark:
+            return _header_top(pane, outline, floor, first - 1), _under_corner(pane, outline, first, start)
         under_header = first - 1 > floor and len(outline.headings(lines[first - 2])) > 1
         if (is_remark or (line.ends_sentence and not outline.over_figures(line))) and not under_header:
             break
     first = start
-    while first > floor and _opens_body(sheet, outline, lines[first - 1], lines[first]):
+    while first > floor and _opens_body(pane, outline, lines[first - 1], lines[first]):
         first -= 1
     return first, first
 
@@ -51,22 +52,22 @@ def _is_caption(outline: Outline, line: TextLine) -> bool:
     return is_caption(over if len(over) > 1 else line.fragments)
 
 
-def _under_corner(sheet: Sheet, outline: Outline, first: int, start: int) -> int:
+def _under_corner(pane: Pane, outline: Outline, first: int, start: int) -> int:
     """Labels between the header and its rule are the corner cell."""
-    lines = sheet.lines
+    lines = pane.lines
     if first < start and is_unit_line(lines[first]):
         return first + 1
-    if not sheet.is_ruled(lines[first - 1].middle, lines[first].middle, outline.figures_x0, outline.x1):
+    if not pane.is_ruled(lines[first - 1].middle, lines[first].middle, outline.figures_x0, outline.x1):
         for index in range(first, min(start, first + 2)):
-            if sheet.is_ruled(lines[index].middle, lines[index + 1].middle, outline.x0, outline.x1):
+            if pane.is_ruled(lines[index].middle, lines[index + 1].middle, outline.x0, outline.x1):
                 return index + 1
     # The last lines of headings over columns of words.
-    while first < start and not weigh(True, -sheet.opinion.role(lines[first].fragments, Role.HEADER)):
+    while first < start and not weigh(True, -pane.predictions.role(lines[first].fragments, Role.HEADER)):
         first += 1
     return first
 
 
-def _opens_body(sheet: Sheet, outline: Outline, line: TextLine, under: TextLine) -> bool:
+def _opens_body(pane: Pane, outline: Outline, line: TextLine, under: TextLine) -> bool:
     if (
         line.ends_sentence
         or is_caption(line.fragments)
@@ -74,16 +75,16 @@ def _opens_body(sheet: Sheet, outline: Outline, line: TextLine, under: TextLine)
         or line.x0 < outline.x0 - 2.5 * line.size
     ):
         return False
-    attached = sheet.steps(line, under) < TIGHT and line.size < 1.1 * under.size
-    return weigh(attached, sheet.opinion.role(line.fragments, Role.LABEL))
+    attached = pane.steps(line, under) < TIGHT and line.size < 1.1 * under.size
+    return weigh(attached, pane.predictions.role(line.fragments, Role.LABEL))
 
 
-def _header_top(sheet: Sheet, outline: Outline, floor: int, lowest: int) -> int:
-    lines = sheet.lines
+def _header_top(pane: Pane, outline: Outline, floor: int, lowest: int) -> int:
+    lines = pane.lines
     top = lowest
     for index in range(lowest - 1, max(floor, lowest - MAX_HEADER_LINES) - 1, -1):
         line, header = lines[index], lines[top : lowest + 1]
-        steps = sheet.steps(line, lines[index + 1])
+        steps = pane.steps(line, lines[index + 1])
         # The more the header still lacks, the further it is looked for.
         if steps > MAX_HEADER_GAP + (not outline.is_told_apart(header)) + 1.5 * (not all(outline.names(header))):
             break
@@ -92,12 +93,12 @@ def _header_top(sheet: Sheet, outline: Outline, floor: int, lowest: int) -> int:
             if top - index > 2 or steps > TIGHT or _is_text(outline, line, cells):
                 break
             continue
-        belongs = not _is_text(outline, line, cells) and not _is_above_table(sheet, outline, index, header, cells)
+        belongs = not _is_text(outline, line, cells) and not _is_above_table(pane, outline, index, header, cells)
         is_date = belongs and HAS_YEAR.search(line.folded)
-        if not is_date and not weigh(belongs, sheet.opinion.role(cells, Role.HEADER) + KEEP_HEADER * belongs):
+        if not is_date and not weigh(belongs, pane.predictions.role(cells, Role.HEADER) + KEEP_HEADER * belongs):
             break
         top = index
-    while top > floor and _wraps_corner(sheet, outline, lines[top - 1], lines[top]):
+    while top > floor and _wraps_corner(pane, outline, lines[top - 1], lines[top]):
         top -= 1
     return top
 
@@ -115,26 +116,26 @@ def _is_text(outline: Outline, line: TextLine, cells: list[Fragment]) -> bool:
     return len(titles) <= 2 and (line.is_numbered or (is_long and not is_flush))
 
 
-def _wraps_corner(sheet: Sheet, outline: Outline, line: TextLine, under: TextLine) -> bool:
-    return sheet.steps(line, under) < INTERLEAVED and not outline.runs_across(line) and not is_caption(line.fragments)
+def _wraps_corner(pane: Pane, outline: Outline, line: TextLine, under: TextLine) -> bool:
+    return pane.steps(line, under) < INTERLEAVED and not outline.runs_across(line) and not is_caption(line.fragments)
 
 
-def _is_above_table(sheet: Sheet, outline: Outline, index: int, header: list[TextLine], cells: list[Fragment]) -> bool:
+def _is_above_table(pane: Pane, outline: Outline, index: int, header: list[TextLine], cells: list[Fragment]) -> bool:
     """Whether a line over the figures is a title, or stands above the table's top rule."""
-    line, under = sheet.lines[index : index + 2]
+    line, under = pane.lines[index : index + 2]
     if sum(map(bool, outline.names([line, *header]))) > sum(map(bool, outline.names(header))) + (len(cells) == 1):
         return False
-    rules = sheet.rules_between(line.middle, under.middle)
+    rules = pane.rules_between(line.middle, under.middle)
     slack = 2 * outline.size
     if outline.is_labelled and any(r.start < outline.x0 + slack and r.end > outline.x1 - slack for r in rules):
         if len(cells) >= max(2, len(outline.columns) - 1) or (len(cells) > 1 and not outline.is_told_apart(header)):
             return False
-        ruled_above = sheet.is_ruled(line.y0 - 4 * line.size, line.middle, outline.x0, outline.x1)
+        ruled_above = pane.is_ruled(line.y0 - 4 * line.size, line.middle, outline.x0, outline.x1)
         return not ruled_above and (outline.is_told_apart(header) or len(cells) < len(line.fragments))
     if len(line.fragments) > 1 or rules:
         return False
     centre = cells[0].centre
-    on_page = min(abs(centre - sheet.page.width / 2), abs(centre - (sheet.x0 + sheet.x1) / 2)) < line.size
+    on_page = min(abs(centre - pane.page.width / 2), abs(centre - (pane.x0 + pane.x1) / 2)) < line.size
     continued = any(abs(f.centre - centre) < 1 or abs(f.x1 - line.x1) < 1 for f in under.fragments)
-    wraps = continued and len(under.fragments) > 1 and sheet.steps(line, under) < TIGHT
+    wraps = continued and len(under.fragments) > 1 and pane.steps(line, under) < TIGHT
     return (on_page or line.x0 < outline.figures_x0 - 10 * line.size) and not wraps and all(outline.names(header))

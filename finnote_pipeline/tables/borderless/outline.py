@@ -1,8 +1,9 @@
 """Where a table's figures and labels stand, and how another line lies against them."""
 
-from finnote_pipeline.tables.borderless.columns import Column, figure_columns
-from finnote_pipeline.tables.borderless.fragments import NUMBERING, Fragment, Kind
-from finnote_pipeline.tables.borderless.sheet import TextLine
+from finnote_pipeline.tables.borderless.columns import AlignedColumn, figure_columns
+from finnote_pipeline.tables.borderless.fragments import Fragment
+from finnote_pipeline.tables.borderless.pane import TextLine
+from finnote_pipeline.tables.borderless.shapes import NUMBERING, Shape
 
 # Distances in ems.
 LABEL_REACH = 6.0
@@ -13,7 +14,7 @@ _SPECKS = frozenset(".,'`_")
 
 class Outline:
     def __init__(self, rows: list[TextLine]) -> None:
-        self.columns: list[Column] = figure_columns(rows)
+        self.columns: list[AlignedColumn] = figure_columns(rows)
         self.x0, self.x1 = min(row.x0 for row in rows), max(row.x1 for row in rows)
         self.size = rows[0].size
         labels = [row.fragments[0] for row in rows if row.fragments[0] not in row.figures]
@@ -59,7 +60,7 @@ class Outline:
 
     def headings(self, line: TextLine) -> list[Fragment]:
         """What stands over the figures and is not the wrapped text of a cell of words."""
-        return [f for f in self.over_figures(line) if f.kind != Kind.NIL and not self._wraps_words(f)]
+        return [f for f in self.over_figures(line) if f.shape != Shape.NIL and not self._wraps_words(f)]
 
     def stands_over_column(self, fragment: Fragment) -> bool:
         return any(column.overlap(fragment) > 0 for column in self.columns)
@@ -90,6 +91,6 @@ class Outline:
 
 
 def _may_wrap(fragment: Fragment) -> bool:
-    if fragment.kind == Kind.AMOUNT:
+    if fragment.shape == Shape.AMOUNT:
         return fragment.folded[-1].isalpha()
-    return fragment.kind == Kind.WORDS
+    return fragment.shape == Shape.WORDS

@@ -1,15 +1,16 @@
-"""Find which lines of a sheet make tables: by alignment and number density, weighed with the network's opinion."""
+"""Find which lines of a pane make tables: by alignment and number density, weighed with the network's predictions."""
 
 import re
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from finnote_pipeline.language import vocabulary
-from finnote_pipeline.tables.borderless.fragments import HAS_YEAR, Fragment, Kind
+from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.header_lines import header_range, heads_figures
-from finnote_pipeline.tables.borderless.opinion import Role, weigh
 from finnote_pipeline.tables.borderless.outline import Outline
-from finnote_pipeline.tables.borderless.sheet import TIGHT, Sheet, TextLine, is_unit_line
+from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine, is_unit_line
+from finnote_pipeline.tables.borderless.predictions import Role, weigh
+from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape
 
 MAX_BODY_GAP = 5.0  # steps between lines
 MAX_LINES_WITHOUT_FIGURES = 12
@@ -35,10 +36,10 @@ class Region:
         return [fragment for line in self.header + self.body for fragment in line.fragments]
 
 
-def find_regions(sheet: Sheet) -> list[Region]:
-    lines = sheet.lines
+def find_regions(pane: Pane) -> list[Region]:
+    lines = pane.lines
     for index, line in enumerate(lines):
-        if line.figures and not _is_row(sheet, index):
+        if line.figures and not _is_row(pane, index):
             line.figures = []
     regions: list[Region] = []
     floor = start = 0
@@ -46,11 +47,11 @@ def find_regions(sheet: Sheet) -> list[Region]:
         if not lines[start].figures:
             start += 1
             continue
-        stop = _body_end(sheet, start)
+        stop = _body_end(pane, start)
         outline = Outline([line for line in lines[start:stop] if line.figures])
-        top, first = header_range(sheet, outline, floor, start)
-        region = Region(lines[top:first], lines[first:stop], _lines_below(sheet, outline, stop))
-        if _is_table(sheet, region, outline, lines[max(top - 3, 0) : first]):
+        top, first = header_range(pane, outline, floor, start)
+        region = Region(lines[top:first], lines[first:stop], _lines_below(pane, outline, stop))
+        if _is_table(pane, region, outline, lines[max(top - 3, 0) : first]):
             if regions:
                 regions[-1].below = [line for line in regions[-1].below if line.y0 < lines[top].y0]
             regions.append(region)
@@ -61,27 +62,27 @@ def find_regions(sheet: Sheet) -> list[Region]:
             for line in lines[start:stop]:
                 line.figures = []
         start = stop
-    return sorted(regions + _tables_of_words(sheet, regions), key=lambda region: region.body[0].y0)
+    return sorted(regions + _tables_of_words(pane, regions), key=lambda region: region.body[0].y0)
 
 
-def _is_row(sheet: Sheet, index: int) -> bool:
-    line = sheet.lines[index]
-    if line.is_justified or _is_page_number(sheet, index) or _lists_shifts(line):
+def _is_row(pane: Pane, index: int) -> bool:
+    line = pane.lines[index]
+    if line.is_justified or _is_page_number(pane, index) or _lists_shifts(line):
         return False
-    odds = sheet.opinion.role(line.figures, Role.VALUE)
-    if any(figure.kind == Kind.AMOUNT for figure in line.figures):
+    odds = pane.predictions.role(line.figures, Role.VALUE)
+    if any(figure.shape == Shape.AMOUNT for figure in line.figures):
         # A chart's numbers are judged as a whole, later; one doubtful line must not cut a table in two.
         is_prose = line.ends_sentence and line.fragments[-1].x1 - line.fragments[-1].x0 > SENTENCE_EMS * line.size
-        return weigh(False, odds) if is_prose else weigh(True, -sheet.opinion.role(line.figures, Role.HEADER) - 1)
+        return weigh(False, odds) if is_prose else weigh(True, -pane.predictions.role(line.figures, Role.HEADER) - 1)
     return weigh(_has_small_values(line), odds)
 
 
-def _is_page_number(sheet: Sheet, index: int) -> bool:
-    line = sheet.lines[index]
-    if index < len(sheet.lines) - 2 or len(line.fragments) > 1 or not line.folded.isdigit():
+def _is_page_number(pane: Pane, index: int) -> bool:
+    line = pane.lines[index]
+    if index < len(pane.lines) - 2 or len(line.fragments) > 1 or not line.folded.isdigit():
         return False
-    centred = abs(line.fragments[0].centre - sheet.page.width / 2) < 2 * line.size
-    return centred or not index or sheet.steps(sheet.lines[index - 1], line) > MAX_BODY_GAP / 2
+    centred = abs(line.fragments[0].centre - pane.page.width / 2) < 2 * line.size
+    return centred or not index or pane.steps(pane.lines[index - 1], line) > MAX_BODY_GAP / 2
 
 
 def _lists_shifts(line: TextLine) -> bool:
@@ -95,22 +96,22 @@ def _has_small_values(line: TextLine) -> bool:
     first = line.fragments[0]
     if first in line.figures and {figure.folded for figure in line.figures} <= _MONTH_ENDS:
         return False
-    if max(f.size for f in line.figures) < 0.75 * line.size or sum(f.kind == Kind.YEAR for f in line.fragments) > 1:
+    if max(f.size for f in line.figures) < 0.75 * line.size or sum(f.shape == Shape.YEAR for f in line.fragments) > 1:
         return False
-    words = [f for f in line.fragments if f.kind == Kind.WORDS and f.x0 > line.figures[0].x0]
-    return len(words) <= len(line.figures) or (first.kind == Kind.WORDS and len(words) < 3)
+    words = [f for f in line.fragments if f.shape == Shape.WORDS and f.x0 > line.figures[0].x0]
+    return len(words) <= len(line.figures) or (first.shape == Shape.WORDS and len(words) < 3)
 
 
-def _body_end(sheet: Sheet, start: int) -> int:
-    lines = sheet.lines
+def _body_end(pane: Pane, start: int) -> int:
+    lines = pane.lines
     rows, last = [lines[start]], start
     outline = Outline(rows)
     for index in range(start + 1, len(lines)):
         line = lines[index]
-        if sheet.steps(lines[index - 1], line) > MAX_BODY_GAP:
+        if pane.steps(lines[index - 1], line) > MAX_BODY_GAP:
             break
         if index - last > MAX_LINES_WITHOUT_FIGURES and not weigh(
-            False, -sheet.opinion.role(line.fragments, Role.OUTSIDE)
+            False, -pane.predictions.role(line.fragments, Role.OUTSIDE)
         ):
             break
         if not line.figures:
@@ -120,15 +121,15 @@ def _body_end(sheet: Sheet, start: int) -> int:
         rows.append(line)
         if index > last + 1 or len(rows) < 4:
             outline = Outline(rows[:3] + rows[3:][-12:])
-        if index > last + 1 and _interrupts(sheet, outline, lines[last + 1 : index], line):
+        if index > last + 1 and _interrupts(pane, outline, lines[last + 1 : index], line):
             break
         last = index
     return last + 1
 
 
-def _interrupts(sheet: Sheet, outline: Outline, between: list[TextLine], below: TextLine) -> bool:
+def _interrupts(pane: Pane, outline: Outline, between: list[TextLine], below: TextLine) -> bool:
     """Whether the lines between two rows hold a new header, a sentence or a note's heading."""
-    headed = [line for line in between if heads_figures(sheet, outline, line)]
+    headed = [line for line in between if heads_figures(pane, outline, line)]
     if len(headed) > 1 or (headed and not _is_subheader(outline, headed[0])):
         return True
     across = [line for line in between if outline.runs_across(line)]
@@ -142,40 +143,40 @@ def _interrupts(sheet: Sheet, outline: Outline, between: list[TextLine], below: 
 def _is_subheader(outline: Outline, line: TextLine) -> bool:
     """One line that changes the unit or the period of the rows under it, and leaves the header in force."""
     over = outline.over_figures(line)
-    if len(outline.columns) < 2 or len({fragment.folded for fragment in over}) > 1 or over[0].kind == Kind.YEAR:
+    if len(outline.columns) < 2 or len({fragment.folded for fragment in over}) > 1 or over[0].shape == Shape.YEAR:
         return False
     return len(over) > 1 or (
         len(line.fragments) == 1 and (is_unit_line(line) or HAS_YEAR.search(line.folded) is not None)
     )
 
 
-def _lines_below(sheet: Sheet, outline: Outline, stop: int) -> list[TextLine]:
+def _lines_below(pane: Pane, outline: Outline, stop: int) -> list[TextLine]:
     below: list[TextLine] = []
-    for above, line in pairwise(sheet.lines[stop - 1 : stop + MAX_LINES_BELOW]):
-        steps = sheet.steps(above, line)
+    for above, line in pairwise(pane.lines[stop - 1 : stop + MAX_LINES_BELOW]):
+        steps = pane.steps(above, line)
         if line.figures or steps > MAX_BODY_GAP / 2 or outline.runs_across(line):
             break
-        attached = steps < TIGHT and (steps < TIGHT / 2 or not sheet.rules_between(above.middle, line.middle))
-        if not weigh(attached, sheet.opinion.role(line.fragments, Role.LABEL, Role.VALUE)):
+        attached = steps < TIGHT and (steps < TIGHT / 2 or not pane.rules_between(above.middle, line.middle))
+        if not weigh(attached, pane.predictions.role(line.fragments, Role.LABEL, Role.VALUE)):
             break
         below.append(line)
     return below
 
 
-def _is_table(sheet: Sheet, region: Region, outline: Outline, heading: list[TextLine]) -> bool:
+def _is_table(pane: Pane, region: Region, outline: Outline, heading: list[TextLine]) -> bool:
     rows = [line for line in region.body if line.figures]
-    if _is_contents(rows, region.header, heading) or (len(region.fragments) < 3 and sheet.lines[0] is not rows[0]):
+    if _is_contents(rows, region.header, heading) or (len(region.fragments) < 3 and pane.lines[0] is not rows[0]):
         return False
     if _has_axis(outline, rows):
         return False
     cells = [fragment for row in rows for fragment in row.fragments]
-    return weigh(_is_dense(region, outline, rows), -sheet.opinion.role(cells, Role.OUTSIDE))
+    return weigh(_is_dense(region, outline, rows), -pane.predictions.role(cells, Role.OUTSIDE))
 
 
 def _is_dense(region: Region, outline: Outline, rows: list[TextLine]) -> bool:
     figures = [figure for row in rows for figure in row.figures]
     labelled = sum(row.fragments[0] not in row.figures for row in rows) + len(region.body) - len(rows)
-    amounts = sum(figure.kind == Kind.AMOUNT or "." in figure.folded for figure in figures)
+    amounts = sum(figure.shape == Shape.AMOUNT or "." in figure.folded for figure in figures)
     if len(rows) == 1:
         headings = max((len(line.fragments) for line in region.header), default=0)
         if not labelled:
@@ -191,12 +192,12 @@ def _is_dense(region: Region, outline: Outline, rows: list[TextLine]) -> bool:
 
 def _is_contents(rows: list[TextLine], header: list[TextLine], heading: list[TextLine]) -> bool:
     """Titles after page numbers, or before rising ones."""
-    before_titles = all(row.fragments[-1].kind == Kind.WORDS for row in rows)
+    before_titles = all(row.fragments[-1].shape == Shape.WORDS for row in rows)
     if before_titles and not header and all(f.folded.isdecimal() for row in rows for f in row.figures):
         return True
     found = [_PAGE_NUMBER.fullmatch("".join(figure.folded for figure in row.figures[-3:])) for row in rows]
     pages = [int(match[1]) for match in found if match]
-    if len(pages) < len(rows) or any(sum(f.kind != Kind.DASH for f in row.figures) > 2 for row in rows):
+    if len(pages) < len(rows) or any(sum(f.shape != Shape.DASH for f in row.figures) > 2 for row in rows):
         return False
     rising = sum(a <= b for a, b in pairwise(pages)) >= 0.8 * (len(pages) - 1)
     named = any(vocabulary.words("borderless.contents").search(line.folded) for line in heading)
@@ -215,23 +216,23 @@ def _has_axis(outline: Outline, rows: list[TextLine]) -> bool:
     return len(steps) == 1 and steps != {0} and int(digits[0]) > int(digits[1]) and not is_full
 
 
-def _tables_of_words(sheet: Sheet, found: list[Region]) -> list[Region]:
+def _tables_of_words(pane: Pane, found: list[Region]) -> list[Region]:
     """Tables without figures, which only the network can tell from text in columns."""
     taken = {line for region in found for line in region.header + region.body + region.below}
-    opinion = sheet.opinion
+    predictions = pane.predictions
 
     def is_inside(line: TextLine) -> bool:
-        return line not in taken and opinion.role(line.fragments, Role.OUTSIDE) < 0
+        return line not in taken and predictions.role(line.fragments, Role.OUTSIDE) < 0
 
     regions = []
-    for inside, group in groupby(sheet.lines, is_inside):
+    for inside, group in groupby(pane.lines, is_inside):
         lines = list(group)
         if not inside:
             continue
-        first = next((at for at, line in enumerate(lines) if opinion.role(line.fragments, Role.HEADER) < 0), 0)
+        first = next((at for at, line in enumerate(lines) if predictions.role(line.fragments, Role.HEADER) < 0), 0)
         region = Region(lines[:first], lines[first:], [])
         width = max((len(line.fragments) for line in region.header), default=0)
         rows = sum(len(line.fragments) >= width for line in region.body)
-        if width > 1 and rows > 1 and -opinion.role(region.fragments, Role.OUTSIDE) > SURE_OF_WORDS:
+        if width > 1 and rows > 1 and -predictions.role(region.fragments, Role.OUTSIDE) > SURE_OF_WORDS:
             regions.append(region)
     return regions

@@ -3,21 +3,21 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from finnote_pipeline.tables.borderless.columns import Column, column_of
-from finnote_pipeline.tables.borderless.fragments import Fragment, Kind
-from finnote_pipeline.tables.borderless.opinion import Relation
+from finnote_pipeline.tables.borderless.columns import AlignedColumn, column_of
+from finnote_pipeline.tables.borderless.fragments import Fragment
+from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine
+from finnote_pipeline.tables.borderless.predictions import Relation
 from finnote_pipeline.tables.borderless.regions import Region
-from finnote_pipeline.tables.borderless.sheet import TIGHT, Sheet, TextLine
+from finnote_pipeline.tables.borderless.shapes import Shape
 from finnote_pipeline.tables.borderless.wrapping import WordColumn
 
 CERTAIN = 12.0
 NETWORK_WEIGHT = 0.7  # so that wording which leaves no doubt, such as a label ending in "and", prevails
 INTERLEAVED = 0.85  # ems; lines this close overlap, so their cells are set at different heights of one row
-MIN_INDENT = 0.4  # ems
 
 
 @dataclass(slots=True, eq=False)
-class Strip:
+class BodyLine:
     """A body line, by column."""
 
     line: TextLine
@@ -27,14 +27,14 @@ class Strip:
     is_subheader: bool  # words over the figures, and nothing else
 
 
-Row = list[Strip]
+BodyRow = list[BodyLine]
 
 
 class RowJoiner:
     """Weighs, for each two neighbouring lines, whether they are one row."""
 
-    def __init__(self, sheet: Sheet, region: Region, columns: list[Column]) -> None:
-        self.sheet, self.columns = sheet, columns
+    def __init__(self, pane: Pane, region: Region, columns: list[AlignedColumn]) -> None:
+        self.pane, self.columns = pane, columns
         wordy = [index for index, column in enumerate(columns) if not column.is_numeric]
         self.label_column = wordy[0] if wordy else -1
         self.strips = [self._strip(line) for line in region.body + region.below]
@@ -47,20 +47,20 @@ class RowJoiner:
         ruled = [self._is_ruled(a, b) for a, b in pairwise(strip for strip in self.strips if strip.has_figures)]
         self.rules_every_row = len(ruled) > 2 and all(ruled)
 
-    def _strip(self, line: TextLine) -> Strip:
+    def _strip(self, line: TextLine) -> BodyLine:
         cells: dict[int, list[Fragment]] = {}
         for fragment in line.fragments:
             cells.setdefault(column_of(fragment, self.columns), []).append(fragment)
         numeric = [found for column, found in cells.items() if self.columns[column].is_numeric]
-        has_figures = any(f in line.figures or f.kind == Kind.NIL for found in numeric for f in found)
+        has_figures = any(f in line.figures or f.shape == Shape.NIL for found in numeric for f in found)
         is_subheader = not has_figures and len(numeric) == len(cells)
-        return Strip(line, cells, cells.get(self.label_column, []), has_figures, is_subheader)
+        return BodyLine(line, cells, cells.get(self.label_column, []), has_figures, is_subheader)
 
     def _word_column(self, index: int) -> WordColumn:
         limit = self.columns[index + 1].x0 if index + 1 < len(self.columns) else None
         return WordColumn([s.cells.get(index, []) for s in self.strips], [s.has_figures for s in self.strips], limit)
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[BodyRow]:
         strips = self.strips
         scores = [self._score(index) for index in range(len(strips) - 1)]
         # Two lines of figures are two rows, so the weakest link between them gives way.
@@ -79,7 +79,7 @@ class RowJoiner:
                 rows.append([strips[index]])
         return rows
 
-    def _share_row(self, upper: Strip, lower: Strip) -> bool:
+    def _share_row(self, upper: BodyLine, lower: BodyLine) -> bool:
         """Figures on two lines are one row when their cells are set at different heights."""
         clash = any(self.columns[column].is_numeric for column in upper.cells.keys() & lower.cells.keys())
         if clash or self._is_ruled(upper, lower):
@@ -88,9 +88,9 @@ class RowJoiner:
         wraps = any(f.pieces for f in upper.line.figures + lower.line.figures)
         return step < INTERLEAVED * (1 + wraps)
 
-    def _is_ruled(self, upper: Strip, lower: Strip) -> bool:
+    def _is_ruled(self, upper: BodyLine, lower: BodyLine) -> bool:
         first = self.columns[max(self.label_column, 0)]
-        rules = self.sheet.rules_between(upper.line.middle, lower.line.middle)
+        rules = self.pane.rules_between(upper.line.middle, lower.line.middle)
         in_labels = any(rule.start < first.centre and rule.end > first.x1 for rule in rules)
         return in_labels and any(rule.start < self.columns[-1].centre < rule.end for rule in rules)
 
@@ -100,7 +100,7 @@ class RowJoiner:
             return -CERTAIN
         if upper.has_figures and lower.has_figures:
             return 0.0
-        odds = self.sheet.opinion.relation(
+        odds = self.pane.predictions.relation(
             upper.line.fragments, lower.line.fragments, Relation.SAME_CELL, Relation.SAME_ROW
         )
         layout = self._spacing(upper, lower) + 6.0 * self.rules_every_row
@@ -122,33 +122,15 @@ class RowJoiner:
             return 1.0 if index and self.strips[index - 1].label and not self.strips[index - 1].has_figures else -2.5
         if lower.has_figures:
             figure = lower.line.fragments[-1]
-            return -3.0 if self.sheet.is_ruled(upper.line.middle, lower.line.middle, figure.x0, figure.x1) else 1.5
+            return -3.0 if self.pane.is_ruled(upper.line.middle, lower.line.middle, figure.x0, figure.x1) else 1.5
         return 1.0
 
-    def _spacing(self, upper: Strip, lower: Strip) -> float:
+    def _spacing(self, upper: BodyLine, lower: BodyLine) -> float:
         step = lower.line.middle - upper.line.middle
         if step < INTERLEAVED * upper.line.size and not (upper.label and lower.label):
             return 5.0
-        steps = self.sheet.steps(upper.line, lower.line)
+        steps = self.pane.steps(upper.line, lower.line)
         if self.row_step and step < 0.86 * self.row_step and steps < TIGHT:
             return 2.5 - steps
         usual = min(self.row_step or step, 1.25 * step / steps)
         return -0.1 * steps - min(8.0, 10 * max(step / usual - 1.15, 0.0))
-
-
-def row_tree(sheet: Sheet, rows: list[Row]) -> dict[int, int]:
-    """Each row's parent: the network's choice, or else the nearest row above that is indented less."""
-    labels = {at: [f for strip in row for f in strip.label] for at, row in enumerate(rows)}
-    row_of = {fragment.index: at for at, label in labels.items() for fragment in label}
-    parents: dict[int, int] = {}
-    stack: list[int] = []
-    for at, label in labels.items():
-        if not label:
-            continue
-        while stack and labels[stack[-1]][0].x0 > label[0].x0 - MIN_INDENT * label[0].size:
-            stack.pop()
-        chosen = row_of.get(sheet.opinion.parent(label[0]), at)
-        if chosen < at or stack:
-            parents[at] = chosen if chosen < at else stack[-1]
-        stack.append(at)
-    return parents

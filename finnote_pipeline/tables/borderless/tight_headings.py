@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from finnote_pipeline.language.vocabulary import CJK
-from finnote_pipeline.tables.borderless.columns import Column
+from finnote_pipeline.tables.borderless.columns import AlignedColumn
 from finnote_pipeline.tables.borderless.fragments import Fragment, span_to_fragment
 
 # Distances in ems.
@@ -13,7 +13,7 @@ WORD_SPACE = 0.36
 _BREAK = re.compile(r" |(?<=[)）日])(?=[\d(（])")
 
 
-def part_heading(fragment: Fragment, met: list[Column], is_lowest: bool) -> list[Fragment]:
+def part_heading(fragment: Fragment, met: list[AlignedColumn], is_lowest: bool) -> list[Fragment]:
     """`met` are the columns that it overlaps. Higher up, a heading may well span them, so it takes more to cut it."""
     span, slack = fragment.span, FLUSH * fragment.size
     gaps = _possible_cuts(fragment, is_lowest)

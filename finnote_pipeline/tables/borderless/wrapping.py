@@ -4,7 +4,8 @@ import re
 
 from finnote_pipeline.language import vocabulary
 from finnote_pipeline.language.vocabulary import CJK
-from finnote_pipeline.tables.borderless.fragments import BULLET, Fragment, ends_open
+from finnote_pipeline.tables.borderless.fragments import Fragment
+from finnote_pipeline.tables.borderless.shapes import BULLET, ends_open
 
 BILINGUAL_SHARE = 0.3
 _LATIN_WORD = re.compile(r"[a-z]{3}")

@@ -163,7 +163,6 @@ class GrowingTable:
         self.rows += piece.rows[skip:]
         self.table.confidence = min(self.table.confidence, grid.confidence)
         self.table.rows_under_rule += [row + offset for row in grid.rows_under_rule if row >= skip]
-        self.table.row_parents |= {row + offset: up + offset for row, up in grid.row_parents.items() if up >= skip}
 
     def _last_cells(self) -> dict[int, Cell]:
         """The cells that reach the table's last row, by column."""

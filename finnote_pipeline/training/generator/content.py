@@ -12,7 +12,7 @@ RowKind = Literal["item", "section", "total"]
 CONTINUED = "\0"  # in place of a cell's text: the cell above runs on
 
 
-class Column(Struct):
+class PlannedColumn(Struct):
     kind: ColumnKind
     title: str
     groups: tuple[str, ...] = ()  # the spanning headers over it, outermost first
@@ -23,7 +23,7 @@ class Column(Struct):
         return self.kind in ("amount", "share")
 
 
-class Row(Struct):
+class PlannedRow(Struct):
     kind: RowKind
     texts: list[str]
     depth: int = 0
@@ -32,8 +32,8 @@ class Row(Struct):
 
 
 class Content(Struct):
-    columns: list[Column]
-    rows: list[Row]
+    columns: list[PlannedColumn]
+    rows: list[PlannedRow]
     unit_row: str = ""  # one cell under all the number columns' headers
 
 
@@ -50,13 +50,13 @@ def make_content(dice: Dice, words: Wording, style: Style, most_columns: int, mo
     body = _Body(dice, words, style, columns, digits)
     body.compose(1 if headed and dice.chance(0.2) else 3, most_rows)
     if not headed and all(map(any, zip(*(row.texts for row in body.rows), strict=True))):
-        return Content([Column(column.kind, "", (), column.translates) for column in columns], body.rows)
+        return Content([PlannedColumn(column.kind, "", (), column.translates) for column in columns], body.rows)
     all_numbers_last = all(column.numeric for column in columns[-len(numbers) :])
     spanning_unit = len(numbers) > 1 and all_numbers_last and style.currency and dice.chance(0.25)
     return Content(columns, body.rows, words.phrases["unit_lines"][0] if spanning_unit else "")
 
 
-def _number_columns(dice: Dice, words: Wording, most: int) -> list[Column]:
+def _number_columns(dice: Dice, words: Wording, most: int) -> list[PlannedColumn]:
     scheme = dice.weighted({"periods": 42, "categories": 30 * (most >= 3), "groups": 28 * (most >= 4)})
     if scheme == "groups":
         return _grouped_columns(dice, words, most)
@@ -64,29 +64,29 @@ def _number_columns(dice: Dice, words: Wording, most: int) -> list[Column]:
         kind = "relative_periods" if dice.chance(0.3 if words.language == "zh" else 0.03) else "periods"
         count = min(most, dice.weighted({1: 7, 2: 60, 3: 23, 4: 4, 5: 6}))
         over = (words.stacked("over_periods"),) if count > 1 and dice.chance(0.3) else ()
-        columns = [Column("amount", title, over) for title in words.series(kind, count)]
-        return columns + [Column("share", words.stacked("shares"))] * (count < most and dice.chance(0.1))
-    columns = [Column("amount", title) for title in words.series("categories", dice.randint(2, most - 1))]
+        columns = [PlannedColumn("amount", title, over) for title in words.series(kind, count)]
+        return columns + [PlannedColumn("share", words.stacked("shares"))] * (count < most and dice.chance(0.1))
+    columns = [PlannedColumn("amount", title) for title in words.series("categories", dice.randint(2, most - 1))]
     if dice.chance(0.35):
         start, over = dice.randrange(len(columns) - 1), (words.series(dice.choice(["scopes", "periods"]), 1)[0],)
         for column in columns[start : dice.randint(start + 2, len(columns))]:
             column.groups = over
-    columns.append(Column("amount", words.stacked("column_totals")))
+    columns.append(PlannedColumn("amount", words.stacked("column_totals")))
     return _under_one_header(dice, words, columns)
 
 
-def _grouped_columns(dice: Dice, words: Wording, most: int) -> list[Column]:
+def _grouped_columns(dice: Dice, words: Wording, most: int) -> list[PlannedColumn]:
     outer, inner = dice.choice([("scopes", "periods"), ("periods", "measures"), ("categories", "periods")])
     width = dice.randint(2, min(4, most // 2))
-    leaves = [Column("amount", title) for title in words.series(inner, width)]
+    leaves = [PlannedColumn("amount", title) for title in words.series(inner, width)]
     if inner == "measures" and dice.chance(0.5):
-        leaves[dice.randrange(1, width)] = Column("share", words.stacked("shares"))
+        leaves[dice.randrange(1, width)] = PlannedColumn("share", words.stacked("shares"))
     groups = words.series(outer, dice.randint(2, min(3, most // width)))
-    columns = [Column(leaf.kind, leaf.title, (group,)) for group in groups for leaf in leaves]
+    columns = [PlannedColumn(leaf.kind, leaf.title, (group,)) for group in groups for leaf in leaves]
     return _under_one_header(dice, words, columns)
 
 
-def _under_one_header(dice: Dice, words: Wording, columns: list[Column]) -> list[Column]:
+def _under_one_header(dice: Dice, words: Wording, columns: list[PlannedColumn]) -> list[PlannedColumn]:
     if dice.chance(0.2):
         over = words.stacked("over_periods")
         for column in columns:
@@ -94,26 +94,30 @@ def _under_one_header(dice: Dice, words: Wording, columns: list[Column]) -> list
     return columns
 
 
-def _with_text_columns(dice: Dice, words: Wording, style: Style, numbers: list[Column], spare: int) -> list[Column]:
-    before = [Column("label", words.say("corners") if dice.chance(0.7 if words.language == "zh" else 0.25) else "")]
-    after: list[Column] = []
+def _with_text_columns(
+    dice: Dice, words: Wording, style: Style, numbers: list[PlannedColumn], spare: int
+) -> list[PlannedColumn]:
+    before = [
+        PlannedColumn("label", words.say("corners") if dice.chance(0.7 if words.language == "zh" else 0.25) else "")
+    ]
+    after: list[PlannedColumn] = []
     if style.second_language == "column" and spare >= 2:
-        before.append(Column("label", "", translates=True))
+        before.append(PlannedColumn("label", "", translates=True))
         spare -= 2
     if spare >= 2 and dice.chance(0.22):
         for title in words.series("text_headers", dice.randint(1, min(3, spare // 2))):
-            (before if dice.chance(0.75) else after).append(Column("text", title))
+            (before if dice.chance(0.75) else after).append(PlannedColumn("text", title))
     elif spare >= 1 and dice.chance(0.25):
-        before.append(Column("note", words.stacked("notes")))
+        before.append(PlannedColumn("note", words.stacked("notes")))
     return before + numbers + after
 
 
 class _Body:
     """Rows whose totals add up."""
 
-    def __init__(self, dice: Dice, words: Wording, style: Style, columns: list[Column], digits: int) -> None:
+    def __init__(self, dice: Dice, words: Wording, style: Style, columns: list[PlannedColumn], digits: int) -> None:
         self.dice, self.words, self.style, self.columns, self.digits = dice, words, style, columns, digits
-        self.rows: list[Row] = []
+        self.rows: list[PlannedRow] = []
         self.decimals = 2 if digits > 8 else dice.choice([0, 0, 0, 0, 1])
         self.sparsity = dice.choice([0.0, 0.05, 0.1, 0.3, 0.55])
         self.nil = style.nil if dice.chance(0.85) else ""
@@ -184,8 +188,10 @@ class _Body:
             values[dice.choice([at for at, column in enumerate(self.columns) if column.numeric])] = top
         return values
 
-    def _append(self, kind: RowKind, phrase: str, values: list[int] | None, depth: int, parent: int | None) -> Row:
-        row = Row(kind, [""] * len(self.columns), depth, parent)
+    def _append(
+        self, kind: RowKind, phrase: str, values: list[int] | None, depth: int, parent: int | None
+    ) -> PlannedRow:
+        row = PlannedRow(kind, [""] * len(self.columns), depth, parent)
         if values:
             row.texts = [self._cell(column, value, kind) for column, value in zip(self.columns, values, strict=True)]
         row.texts[0] = self._label(self.words, phrase)
@@ -205,7 +211,7 @@ class _Body:
             return words.say(phrase)
         return words.company() if self.lists_companies else words.item()
 
-    def _cell(self, column: Column, value: int, kind: RowKind) -> str:
+    def _cell(self, column: PlannedColumn, value: int, kind: RowKind) -> str:
         if column.kind == "text" and kind == "item":
             return self.words.say("texts")
         if column.kind == "note" and kind == "item" and self.dice.chance(0.5):

@@ -2,14 +2,14 @@
 
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Span
-from finnote_pipeline.training.generator.sheet import Sheet
+from finnote_pipeline.training.generator.canvas import Canvas
 from finnote_pipeline.training.generator.wording import Dice
 
 MAX_SLOPE = 0.006  # what is left after a scan is straightened
 JITTER = 0.07  # ems
 
 
-def skew(dice: Dice, sheet: Sheet, width: float) -> None:
+def skew(dice: Dice, canvas: Canvas, width: float) -> None:
     slope = dice.uniform(-MAX_SLOPE, MAX_SLOPE)
 
     def rise(left: float, right: float) -> float:
@@ -19,14 +19,14 @@ def skew(dice: Dice, sheet: Sheet, width: float) -> None:
         dy = rise(box[0], box[2])
         return Box(box[0], box[1] + dy, box[2], box[3] + dy)
 
-    for run in sheet.runs:
+    for run in canvas.runs:
         run.baseline += rise(run.x, run.x + run.face.width(run.text))
-    for rule in sheet.horizontals:
+    for rule in canvas.horizontals:
         rule.at += rise(rule.start, rule.end)
-    for grid in sheet.grids:
+    for grid in canvas.grids:
         for cell in grid.cells:
             cell.box = moved(cell.box)
-    sheet.fills = [moved(fill) for fill in sheet.fills]
+    canvas.fills = [moved(fill) for fill in canvas.fills]
 
 
 def jitter(dice: Dice, span: Span) -> Span:

@@ -5,9 +5,9 @@ from msgspec import Struct
 from finnote_pipeline.model.page import Page, Rule
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.pages.drawings import join_segments
+from finnote_pipeline.training.generator.canvas import Canvas, Owner, TextRun, runs_to_spans
 from finnote_pipeline.training.generator.content import make_content
 from finnote_pipeline.training.generator.distortion import jitter, skew
-from finnote_pipeline.training.generator.sheet import Owner, Run, Sheet, runs_to_spans
 from finnote_pipeline.training.generator.style import Style, choose_style
 from finnote_pipeline.training.generator.surroundings import Flow
 from finnote_pipeline.training.generator.typesetting import set_table
@@ -26,7 +26,7 @@ class Sample(Struct):
     owners: list[Owner | None]  # for each span of the page; None outside the tables
     language: str
     borders: str
-    runs: list[Run]  # the text as it is set, for drawing
+    runs: list[TextRun]  # the text as it is set, for drawing
 
 
 def generate_page(seed: int) -> Sample:
@@ -34,42 +34,42 @@ def generate_page(seed: int) -> Sample:
     words = Wording(dice, dice.weighted(LANGUAGES))
     style = choose_style(dice, words)
     width, height = dice.weighted(PAPERS)
-    sheet = Sheet()
+    canvas = Canvas()
     has_tables = not dice.chance(SHARE_WITHOUT_TABLES)
-    for flow in _text_columns(dice, words, style, sheet, width, height):
+    for flow in _text_columns(dice, words, style, canvas, width, height):
         if has_tables:
             _fill_with_tables(flow, style)
         else:
             _fill_without_tables(flow)
     scanned = dice.chance(SHARE_SCANNED)
     if scanned:
-        skew(dice, sheet, width)
-    owned = runs_to_spans(sheet.runs)
+        skew(dice, canvas, width)
+    owned = runs_to_spans(canvas.runs)
     spans = [jitter(dice, span) if scanned else span for span, _ in owned]
-    page = Page(1, width, height, spans, _joined(sheet.horizontals), _joined(sheet.verticals), sheet.fills)
+    page = Page(1, width, height, spans, _joined(canvas.horizontals), _joined(canvas.verticals), canvas.fills)
     page.origin = "ocr" if scanned else "text"
-    return Sample(page, sheet.grids, [owner for _, owner in owned], words.language, style.borders, sheet.runs)
+    return Sample(page, canvas.grids, [owner for _, owner in owned], words.language, style.borders, canvas.runs)
 
 
 def _joined(rules: list[Rule]) -> list[Rule]:
     return join_segments([(rule.at, rule.start, rule.end) for rule in rules])
 
 
-def _text_columns(dice: Dice, words: Wording, style: Style, sheet: Sheet, width: float, height: float) -> list[Flow]:
+def _text_columns(dice: Dice, words: Wording, style: Style, canvas: Canvas, width: float, height: float) -> list[Flow]:
     """Write the running head and foot, and divide what is between them."""
     margin, top, bottom = dice.uniform(30, 80), dice.uniform(65, 100), height - dice.uniform(50, 80)
     face = style.face.scaled(dice.choice([1.0, 1.0, 1.1, 1.2]))
     extent = (margin, width - margin)
     if dice.chance(0.85):
-        sheet.write(words.say("names"), extent, top - 28, face)
-        sheet.write(words.say("running"), extent, top - 28, face, "right")
-        sheet.horizontals += [Rule(top - 22, *extent)] * dice.chance(0.5)
-    sheet.write(str(dice.randint(2, 280)), extent, bottom + 28, face, dice.choice(("centre", "right")))
+        canvas.write(words.say("names"), extent, top - 28, face)
+        canvas.write(words.say("running"), extent, top - 28, face, "right")
+        canvas.horizontals += [Rule(top - 22, *extent)] * dice.chance(0.5)
+    canvas.write(str(dice.randint(2, 280)), extent, bottom + 28, face, dice.choice(("centre", "right")))
     count = 2 if width > 1000 or dice.chance(0.4 if width > height else 0.06) else 1
     gutter = dice.uniform(16, 40) * (3 if width > 1000 else 1)
     pitch = (width - 2 * margin + gutter) / count
     lefts = [margin + at * pitch for at in range(count)]
-    return [Flow(dice, words, sheet, face, (left, top, left + pitch - gutter, bottom)) for left in lefts]
+    return [Flow(dice, words, canvas, face, (left, top, left + pitch - gutter, bottom)) for left in lefts]
 
 
 def _fill_with_tables(flow: Flow, style: Style) -> None:
@@ -105,13 +105,13 @@ def _add_table(flow: Flow, style: Style) -> None:
     rows = int((flow.bottom - flow.y) / (em * (style.leading + style.row_gap) * 1.3)) - 4
     for _ in range(ATTEMPTS):
         content = make_content(dice, flow.words, style, max(1, columns), max(1, rows), digits)
-        table = set_table(dice, content, style, left, right, flow.y, len(flow.sheet.grids))
+        table = set_table(dice, content, style, left, right, flow.y, len(flow.canvas.grids))
         if table is None:
             columns -= 1
         elif table.grids[0].box[3] > flow.bottom:
             rows = rows * 2 // 3
         else:
-            flow.sheet.add(table)
+            flow.canvas.add(table)
             flow.y = table.grids[0].box[3]
             flow.skip(0.6, 2.2)
             return

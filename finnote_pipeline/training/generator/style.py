@@ -4,8 +4,8 @@ from typing import Literal, cast
 
 from msgspec import Struct
 
+from finnote_pipeline.training.generator.canvas import Align
 from finnote_pipeline.training.generator.faces import Face
-from finnote_pipeline.training.generator.sheet import Align
 from finnote_pipeline.training.generator.wording import Dice, Wording
 
 Borders = Literal["none", "totals", "three_line", "rows", "columns", "grid"]

@@ -2,8 +2,8 @@
 
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Rule
+from finnote_pipeline.training.generator.canvas import Align, Canvas
 from finnote_pipeline.training.generator.faces import Face
-from finnote_pipeline.training.generator.sheet import Align, Sheet
 from finnote_pipeline.training.generator.wording import Dice, Wording
 
 
@@ -11,9 +11,9 @@ class Flow:
     """A text column, filled from the top. Lines that would pass its foot are dropped."""
 
     def __init__(
-        self, dice: Dice, words: Wording, sheet: Sheet, face: Face, box: tuple[float, float, float, float]
+        self, dice: Dice, words: Wording, canvas: Canvas, face: Face, box: tuple[float, float, float, float]
     ) -> None:
-        self.dice, self.words, self.sheet, self.face = dice, words, sheet, face
+        self.dice, self.words, self.canvas, self.face = dice, words, canvas, face
         self.left, self.y, self.right, self.bottom = box
         self.em = face.size
         self.leading = self.em * dice.uniform(1.15, 1.7 if words.chinese else 1.45)
@@ -30,7 +30,7 @@ class Flow:
         if self.lines_left >= 1:
             self.y += self.leading
             for text, offset, align in pieces:
-                self.sheet.write(
+                self.canvas.write(
                     text, (self.left + offset, self.right), self.y - 0.3 * self.em, face or self.face, align
                 )
 
@@ -78,7 +78,7 @@ class Flow:
             self.line((f"{number}.", 0, "left"), (title, 3 * self.em, "left"), (str(page), 0, "right"))
 
     def chart(self) -> None:
-        dice, sheet, em = self.dice, self.sheet, self.em
+        dice, canvas, em = self.dice, self.canvas, self.em
         height = dice.uniform(9, 18) * em
         if self.y + height + 5 * em > self.bottom:
             return
@@ -87,14 +87,14 @@ class Flow:
         pitch, grid_lines, year = (self.right - left) / bars, dice.chance(0.5), dice.randint(2008, 2020)
         for tick in range(6 if dice.chance(0.75) else 1):
             y = floor - tick * height / 5
-            sheet.write(self.words.figure(tick * step, 0), (0, left - em / 2), y + 0.3 * em, self.face, "right")
-            sheet.horizontals += [Rule(y, left, self.right)] * (grid_lines or not tick)
+            canvas.write(self.words.figure(tick * step, 0), (0, left - em / 2), y + 0.3 * em, self.face, "right")
+            canvas.horizontals += [Rule(y, left, self.right)] * (grid_lines or not tick)
         for bar in range(bars):
             extent, share = (left + bar * pitch, left + (bar + 1) * pitch), dice.uniform(0.15, 0.9)
-            sheet.fills.append(Box(extent[0] + pitch / 4, floor - share * height, extent[1] - pitch / 4, floor))
+            canvas.fills.append(Box(extent[0] + pitch / 4, floor - share * height, extent[1] - pitch / 4, floor))
             figure = self.words.figure(int(share * 5 * step), 0)
-            sheet.write(figure, extent, floor - share * height - em / 2, self.face, "centre")
-            sheet.write(str(year + bar), extent, floor + 1.3 * em, self.face, "centre")
+            canvas.write(figure, extent, floor - share * height - em / 2, self.face, "centre")
+            canvas.write(str(year + bar), extent, floor + 1.3 * em, self.face, "centre")
         self.y = floor + 3 * em
 
     def _paragraph(self, text: str, mark: str = "") -> None:
@@ -108,7 +108,7 @@ class Flow:
         pitch, ends = (self.right - self.left + gutter) / len(languages), []
         for at, words in enumerate(languages):
             left = self.left + at * pitch
-            column = Flow(self.dice, words, self.sheet, self.face, (left, self.y, left + pitch - gutter, self.bottom))
+            column = Flow(self.dice, words, self.canvas, self.face, (left, self.y, left + pitch - gutter, self.bottom))
             column.leading = self.leading
             column._paragraph(words.paragraph(sentences))
             ends.append(column.y)

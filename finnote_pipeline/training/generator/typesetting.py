@@ -7,10 +7,10 @@ from msgspec import Struct
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.table import Cell, Grid
 from finnote_pipeline.pages.glyphs import ASCENT
-from finnote_pipeline.training.generator.content import CONTINUED, Column, Content, Row
+from finnote_pipeline.training.generator.canvas import Align, Canvas, Owner, Role
+from finnote_pipeline.training.generator.content import CONTINUED, Content, PlannedColumn, PlannedRow
 from finnote_pipeline.training.generator.faces import Face
 from finnote_pipeline.training.generator.ruling import rule_table
-from finnote_pipeline.training.generator.sheet import Align, Owner, Role, Sheet
 from finnote_pipeline.training.generator.style import Anchor, Style
 from finnote_pipeline.training.generator.wording import Dice
 
@@ -21,7 +21,7 @@ _ANCHOR_SHARE = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
 _ROLES: dict[str, Role] = {"label": "label", "text": "label", "note": "note", "amount": "value", "share": "value"}
 
 
-class _Block(Struct):
+class _SetCell(Struct):
     """A cell whose text is broken into lines."""
 
     row: int
@@ -41,7 +41,7 @@ class _Block(Struct):
 
 def set_table(
     dice: Dice, content: Content, style: Style, left: float, right: float, top: float, index: int
-) -> Sheet | None:
+) -> Canvas | None:
     """The table as the page's grid number `index`, or None if it is too wide."""
     widths = _column_widths(dice, content, style, right - left)
     if widths is None:
@@ -88,9 +88,9 @@ class _Setter:
         self.levels = max(len(column.groups) for column in content.columns)
         self.header_rows = any(column.title for column in content.columns) * (self.levels + 1 + bool(content.unit_row))
         self.first_number = next(at for at, column in enumerate(content.columns) if column.numeric)
-        self.sheet = Sheet()
+        self.canvas = Canvas()
 
-    def set(self, top: float) -> Sheet:
+    def set(self, top: float) -> Canvas:
         blocks = [block for block in self._header_blocks() + self._body_blocks() if block.lines]
         row_edges, bands = self._rows(blocks, top)
         cells = [self._write(block, row_edges, bands) for block in blocks]
@@ -102,11 +102,11 @@ class _Setter:
             for at, row in enumerate(self.content.rows)
             if row.parent is not None and self._shows_depth(row)
         }
-        rule_table(self.dice, self.sheet, grid, self.content, self.style)
-        self.sheet.grids.append(grid)
-        return self.sheet
+        rule_table(self.dice, self.canvas, grid, self.content, self.style)
+        self.canvas.grids.append(grid)
+        return self.canvas
 
-    def _shows_depth(self, row: Row) -> bool:
+    def _shows_depth(self, row: PlannedRow) -> bool:
         """With no indent, nothing on the page tells a part from the item above it."""
         return bool(self.style.indent) or self.content.rows[row.parent or 0].kind == "section"
 
@@ -117,12 +117,12 @@ class _Setter:
         left, right = self._extent(column, span)
         return face.wrap(text, right - left - indent, hang)
 
-    def _header(self, text: str, row: int, column: int, align: Align, rows: int = 1, columns: int = 1) -> _Block:
+    def _header(self, text: str, row: int, column: int, align: Align, rows: int = 1, columns: int = 1) -> _SetCell:
         face = self.style.face.weight(self.style.bold_header)
         lines = self._wrap(text, face, column, columns)
-        return _Block(row, column, lines, face, "header", align, self.style.header_anchor, rows, columns)
+        return _SetCell(row, column, lines, face, "header", align, self.style.header_anchor, rows, columns)
 
-    def _header_blocks(self) -> list[_Block]:
+    def _header_blocks(self) -> list[_SetCell]:
         columns, blocks = self.content.columns, []
         over: Align = "centre" if self.dice.chance(0.8) else self.style.header_align
         for level in range(self.levels):
@@ -139,16 +139,16 @@ class _Setter:
             blocks.append(self._header(unit, self.levels + 1, self.first_number, "centre", columns=count))
         return blocks
 
-    def _align(self, column: Column) -> Align:
+    def _align(self, column: PlannedColumn) -> Align:
         if column.numeric:
             return self.style.number_align
         if column.kind == "note":
             return "right" if self.style.text_align == "right" else "centre"
         return self.style.text_align if column.kind == "text" else "left"
 
-    def _body_blocks(self) -> list[_Block]:
+    def _body_blocks(self) -> list[_SetCell]:
         style, blocks = self.style, []
-        labels: list[_Block] = []
+        labels: list[_SetCell] = []
         first_figures = next(row for row in self.content.rows if row.kind != "section")
         for at, row in enumerate(self.content.rows, self.header_rows):
             for place, (column, text) in enumerate(zip(self.content.columns, row.texts, strict=True)):
@@ -165,18 +165,18 @@ class _Setter:
                     face = style.face.weight(bold)
                     lines = [text] if column.numeric and text else self._wrap(text, face, place)
                     blocks.append(
-                        _Block(at, place, lines, face, _ROLES[column.kind], self._align(column), style.anchor)
+                        _SetCell(at, place, lines, face, _ROLES[column.kind], self._align(column), style.anchor)
                     )
                     if column.kind == "amount" and (row is first_figures or row.kind == "total"):
                         blocks[-1].sign = style.currency
         return blocks
 
-    def _label(self, row: Row, at: int, column: int) -> _Block:
+    def _label(self, row: PlannedRow, at: int, column: int) -> _SetCell:
         style = self.style
         face = style.face.weight(style.bold_totals and row.kind != "item")
         indent, hang = min(row.depth, 2) * style.indent * self.em, style.hang * self.em
         lines = self._wrap(row.texts[column], face, column, 1, indent, hang)
-        block = _Block(at, column, lines, face, "label", "left", style.anchor, indent=indent, hang=hang)
+        block = _SetCell(at, column, lines, face, "label", "left", style.anchor, indent=indent, hang=hang)
         alone = row.kind == "section" and not any(row.texts[1:]) and style.borders != "columns"
         if alone and len(lines) > 1 and self.dice.chance(0.4):
             block.column_span = len(row.texts)
@@ -187,7 +187,7 @@ class _Setter:
             block.run_on = self._wrap(row.translation, face, column, block.column_span, indent)
         return block
 
-    def _rows(self, blocks: list[_Block], top: float) -> tuple[list[float], list[tuple[float, float]]]:
+    def _rows(self, blocks: list[_SetCell], top: float) -> tuple[list[float], list[tuple[float, float]]]:
         """The row edges, and for each row the band that its lines stand in."""
         count = self.header_rows + len(self.content.rows)
         lines, run_on = [1] * count, [0] * count
@@ -211,7 +211,7 @@ class _Setter:
             gap += style.section_gap + RULE_CLEARANCE * style.double_rule
         return gap * self.em
 
-    def _write(self, block: _Block, row_edges: list[float], bands: list[tuple[float, float]]) -> Cell:
+    def _write(self, block: _SetCell, row_edges: list[float], bands: list[tuple[float, float]]) -> Cell:
         start, stop = bands[block.row][0], bands[block.row + block.row_span - 1][1]
         start += (stop - start - len(block.lines) * self.leading) * _ANCHOR_SHARE[block.anchor]
         baseline = start + (self.leading - self.em) / 2 + ASCENT * self.em
@@ -222,7 +222,7 @@ class _Setter:
             if block.role == "value":
                 self._write_figure(block, line, (x, right), baseline, owner)
             else:
-                end = self.sheet.write(line, (x, right), baseline, block.face, block.align, owner)
+                end = self.canvas.write(line, (x, right), baseline, block.face, block.align, owner)
                 if number == len(block.lines) - 1:
                     self._write_leader(block, (end, right), baseline, owner)
             baseline += self.leading
@@ -239,20 +239,20 @@ class _Setter:
         )
 
     def _write_figure(
-        self, block: _Block, text: str, extent: tuple[float, float], baseline: float, owner: Owner
+        self, block: _SetCell, text: str, extent: tuple[float, float], baseline: float, owner: Owner
     ) -> None:
         left, right = extent
-        self.sheet.write(block.sign, extent, baseline, block.face, "left", owner)
+        self.canvas.write(block.sign, extent, baseline, block.face, "left", owner)
         if self.style.bracket_gap is not None and block.align == "right":
             gap = self.style.bracket_gap * self.em
             right -= gap + block.face.width("%" if self.content.columns[block.column].kind == "share" else ")")
             if text[-1] in ")%":
-                self.sheet.write(text[-1], (right + gap, right), baseline, block.face, "left", owner)
+                self.canvas.write(text[-1], (right + gap, right), baseline, block.face, "left", owner)
                 text = text[:-1]
-        self.sheet.write(text, (left + self.em * bool(block.sign), right), baseline, block.face, block.align, owner)
+        self.canvas.write(text, (left + self.em * bool(block.sign), right), baseline, block.face, block.align, owner)
 
-    def _write_leader(self, block: _Block, extent: tuple[float, float], baseline: float, owner: Owner) -> None:
+    def _write_leader(self, block: _SetCell, extent: tuple[float, float], baseline: float, owner: Owner) -> None:
         body = block.row - self.header_rows
         if self.style.leaders and not block.column and body >= 0 and self.content.rows[body].kind != "section":
             dots = " ." * int((extent[1] - extent[0]) / block.face.width(" ."))
-            self.sheet.write(dots.strip(), extent, baseline, block.face, "right", owner)
+            self.canvas.write(dots.strip(), extent, baseline, block.face, "right", owner)

@@ -8,8 +8,9 @@ from finnote_pipeline.layout.gutters import SPREAD_WIDTH, cut_at_gutters
 from finnote_pipeline.layout.paragraphs import paragraph_lines
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page
-from finnote_pipeline.tables.borderless.fragments import Fragment, Kind
-from finnote_pipeline.tables.borderless.opinion import Opinion, Relation, weigh
+from finnote_pipeline.tables.borderless.fragments import Fragment
+from finnote_pipeline.tables.borderless.predictions import Predictions, Relation, weigh
+from finnote_pipeline.tables.borderless.shapes import Shape
 
 SAME_BASELINE = 1.5  # points
 RULE_SLACK = 8.0  # points
@@ -18,15 +19,15 @@ MIN_WORD_EMS = 3.0
 _SENTENCE_BREAK = re.compile(r"[，。]|[a-z]{4}(?:\. [A-Z]|, [a-z]|\.$)")
 
 
-def split_into_panes(page: Page, fragments: list[Fragment], opinion: Opinion) -> list[list[Fragment]]:
-    return cut_at_gutters(fragments, _is_wordy, partial(_are_apart, page, opinion), page.horizontals)
+def split_into_panes(page: Page, fragments: list[Fragment], predictions: Predictions) -> list[list[Fragment]]:
+    return cut_at_gutters(fragments, _is_wordy, partial(_are_apart, page, predictions), page.horizontals)
 
 
 def _is_wordy(fragment: Fragment) -> bool:
-    return fragment.kind == Kind.WORDS and fragment.x1 - fragment.x0 > MIN_WORD_EMS * fragment.size
+    return fragment.shape == Shape.WORDS and fragment.x1 - fragment.x0 > MIN_WORD_EMS * fragment.size
 
 
-def _are_apart(page: Page, opinion: Opinion, left: list[Fragment], right: list[Fragment]) -> bool:
+def _are_apart(page: Page, predictions: Predictions, left: list[Fragment], right: list[Fragment]) -> bool:
     gutter = max(f.x1 for f in left), min(f.x0 for f in right)
     left_rows, right_rows = _figure_baselines(left), _figure_baselines(right)
     if page.width > SPREAD_WIDTH and gutter[0] < page.width / 2 < gutter[1]:
@@ -42,7 +43,7 @@ def _are_apart(page: Page, opinion: Opinion, left: list[Fragment], right: list[F
         return True
     by_alignment = _has_prose(page, left, right) or _has_prose(page, right, left) or _are_two_tables(page, left, right)
     wide = min(_width(left), _width(right)) > MIN_PANE_SHARE * page.width
-    return weigh(by_alignment, opinion.relation(left, right, Relation.NOTHING)) if wide else by_alignment
+    return weigh(by_alignment, predictions.relation(left, right, Relation.NOTHING)) if wide else by_alignment
 
 
 def _follows_rows(side: list[Fragment], rows: list[float]) -> bool:
@@ -76,7 +77,7 @@ def _width(side: list[Fragment]) -> float:
 
 
 def _figure_baselines(fragments: list[Fragment]) -> list[float]:
-    ys = sorted(fragment.y1 for fragment in fragments if fragment.kind == Kind.AMOUNT)
+    ys = sorted(fragment.y1 for fragment in fragments if fragment.shape == Shape.AMOUNT)
     return [y for before, y in pairwise([float("-inf"), *ys]) if y - before > SAME_BASELINE]
 
 
@@ -87,20 +88,20 @@ def _shared(ys: list[float], others: list[float]) -> int:
 def _has_labels(side: list[Fragment], rows: list[float]) -> bool:
     """Whether most rows begin with words, and not the same few words over and over as a column of kinds does."""
     edge = min(f.x0 for f in side)
-    words = [f for f in side if f.kind == Kind.WORDS and f.x0 < edge + 7 * f.size]
+    words = [f for f in side if f.shape == Shape.WORDS and f.x0 < edge + 7 * f.size]
     labels = [next((f.folded for f in words if abs(f.y1 - y) < 0.8 * f.size), None) for y in rows]
     found = [label for label in labels if label]
     return len(found) >= 0.5 * len(rows) and len(set(found)) >= 0.3 * len(found)
 
 
 def _has_twin_headers(left: list[Fragment], right: list[Fragment]) -> bool:
-    """The two halves of a balance sheet repeat their column headings, and each has labels of its own."""
+    """The two halves of a balance pane repeat their column headings, and each has labels of its own."""
     names = []
     for side in (left, right):
-        top = min(f.y0 for f in side if f.kind == Kind.AMOUNT)
+        top = min(f.y0 for f in side if f.shape == Shape.AMOUNT)
         names.append({f.folded for f in side if f.y1 < top and not f.is_figure})
         edge = min(f.x0 for f in side)
-        labels = [f.folded for f in side if f.y0 >= top - 1 and f.kind == Kind.WORDS and f.x0 < edge + 4 * f.size]
+        labels = [f.folded for f in side if f.y0 >= top - 1 and f.shape == Shape.WORDS and f.x0 < edge + 4 * f.size]
         if len(set(labels)) < max(6, 0.7 * len(labels)):
             return False
     return len(names[0] & names[1]) > 1
@@ -123,6 +124,6 @@ def _has_prose(page: Page, side: list[Fragment], other: list[Fragment]) -> bool:
 def _is_ruled_alone(page: Page, side: list[Fragment]) -> bool:
     """Whether rules run from this side's labels to its last figures, and no further."""
     x0, y0, x1, y1 = Box.around(Box(f.x0, f.y0, f.x1, f.y1) for f in side)
-    ends = [f.x1 for f in side if f.kind == Kind.AMOUNT]
+    ends = [f.x1 for f in side if f.shape == Shape.AMOUNT]
     rules = [r for r in page.horizontals if y0 < r.at < y1 + RULE_SLACK and abs(r.start - x0) < RULE_SLACK]
     return sum(min(ends) < rule.end < x1 + 2 * RULE_SLACK for rule in rules) > 1

@@ -24,7 +24,7 @@ class Owner(Struct, frozen=True):
     role: Role
 
 
-class Run(Struct):
+class TextRun(Struct):
     text: str
     x: float
     baseline: float
@@ -38,8 +38,8 @@ class Run(Struct):
         return Span(self.text, self.x, top, edges[-1], bottom, edges, size, self.face.bold, self.face.family)
 
 
-class Sheet(Struct):
-    runs: list[Run] = []
+class Canvas(Struct):
+    runs: list[TextRun] = []
     horizontals: list[Rule] = []
     verticals: list[Rule] = []
     fills: list[Box] = []
@@ -59,10 +59,10 @@ class Sheet(Struct):
         width = face.width(text)
         x = {"left": left, "centre": (left + right - width) / 2, "right": right - width}[align]
         if text:
-            self.runs.append(Run(text, x, baseline, face, owner))
+            self.runs.append(TextRun(text, x, baseline, face, owner))
         return x + width
 
-    def add(self, other: "Sheet") -> None:
+    def add(self, other: "Canvas") -> None:
         self.runs += other.runs
         self.horizontals += other.horizontals
         self.verticals += other.verticals
@@ -70,7 +70,7 @@ class Sheet(Struct):
         self.grids += other.grids
 
 
-def runs_to_spans(runs: list[Run]) -> list[tuple[Span, Owner | None]]:
+def runs_to_spans(runs: list[TextRun]) -> list[tuple[Span, Owner | None]]:
     """Join close runs as the text-layer reader would, though never across cells."""
     owned: list[tuple[Span, Owner | None]] = []
     previous = None

@@ -64,8 +64,8 @@ def weigh(by_alignment: bool, odds: float) -> bool:
     return (ALIGNMENT_ODDS if by_alignment else -ALIGNMENT_ODDS) + odds > 0
 
 
-class Opinion:
-    """No opinion: every answer is even odds, which leaves each decision to alignment."""
+class Predictions:
+    """No predictions: every answer is even odds, which leaves each decision to alignment."""
 
     method: Method = "aligned"
 
@@ -81,16 +81,12 @@ class Opinion:
         """How much less likely this number of columns is than the heading's likeliest, in log odds."""
         return 0.0
 
-    def parent(self, fragment: Fragment) -> int:
-        """The node that a label is the child of, or its own."""
-        return fragment.index
-
     def support(self, fragments: list[Fragment]) -> float:
         """The mean probability that the fragments stand in a table."""
         return 1.0
 
 
-class NetworkOpinion(Opinion):
+class NetworkPredictions(Predictions):
     method = "model"
 
     def __init__(self, graph: Graph, weights: Path) -> None:
@@ -115,10 +111,6 @@ class NetworkOpinion(Opinion):
             return 0.0
         spans = self._spans[fragment.index]
         return float(np.log(spans.max() / max(spans[min(columns, WIDEST_SPAN) - 1], 1 - SUREST)))
-
-    def parent(self, fragment: Fragment) -> int:
-        odds = self._relations[fragment.index, :, Relation.CHILD_OF]
-        return self._neighbours[fragment.index][int(odds.argmax())] if odds.max() > 0.5 else fragment.index
 
     def support(self, fragments: list[Fragment]) -> float:
         return 1 - sum(self._roles[f.index][Role.OUTSIDE] for f in fragments) / len(fragments)

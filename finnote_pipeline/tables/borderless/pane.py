@@ -8,8 +8,9 @@ from itertools import pairwise, zip_longest
 from finnote_pipeline.language import vocabulary
 from finnote_pipeline.model.page import Page, Rule
 from finnote_pipeline.pages.lines import spans_to_lines
-from finnote_pipeline.tables.borderless.fragments import BULLET, NUMBERING, Fragment, Kind
-from finnote_pipeline.tables.borderless.opinion import Opinion
+from finnote_pipeline.tables.borderless.fragments import Fragment
+from finnote_pipeline.tables.borderless.predictions import Predictions
+from finnote_pipeline.tables.borderless.shapes import BULLET, NUMBERING, Shape
 
 TIGHT = 1.35  # steps between lines that belong together
 MIN_JUSTIFIED_WORDS = 5
@@ -64,10 +65,10 @@ def fragments_to_line(fragments: list[Fragment]) -> TextLine:
 
 def _introduces(figure: Fragment, after: Fragment | None, first: Fragment) -> bool:
     """Whether what looks like a figure is the number or bullet of the words after it."""
-    if after is None or after.kind != Kind.WORDS:
+    if after is None or after.shape != Shape.WORDS:
         return False
     near = after.x0 - figure.x1 < (MAX_NUMBERING_GAP if figure is first else 1.6) * figure.size
-    return (figure.kind == Kind.SERIAL and (near or figure is first)) or (near and is_marker(figure))
+    return (figure.shape == Shape.SERIAL and (near or figure is first)) or (near and is_marker(figure))
 
 
 def is_marker(fragment: Fragment) -> bool:
@@ -86,11 +87,11 @@ def overlap(a0: float, a1: float, b0: float, b1: float) -> float:
     return (a1 if a1 < b1 else b1) - (a0 if a0 > b0 else b0)
 
 
-class Sheet:
-    def __init__(self, page: Page, fragments: list[Fragment], opinion: Opinion) -> None:
+class Pane:
+    def __init__(self, page: Page, fragments: list[Fragment], predictions: Predictions) -> None:
         by_span = {id(fragment.span): fragment for fragment in fragments}
         grouped = spans_to_lines([fragment.span for fragment in fragments])
-        self.page, self.opinion = page, opinion
+        self.page, self.predictions = page, predictions
         self.lines = [fragments_to_line([by_span[id(span)] for span in line]) for line in grouped]
         self.x0, self.x1 = min(f.x0 for f in fragments), max(f.x1 for f in fragments)
         rules = [rule for rule in page.horizontals if rule.end > self.x0 and rule.start < self.x1]
