@@ -6,7 +6,7 @@ import dagster as dg
 
 from finnote_pipeline.assets.jobs import TOTALS, ingest_report, publish_warehouse, stale_assets
 from finnote_pipeline.assets.partitions import add_partitions
-from finnote_pipeline.assets.runs import close_abandoned_runs, unfinished_runs
+from finnote_pipeline.assets.runs import PARTITION_TAG, close_abandoned_runs, unfinished_runs
 from finnote_pipeline.pipeline import versions
 from finnote_pipeline.pipeline.inbox import look_at_inbox
 from finnote_pipeline.pipeline.report import StoredReport, all_reports
@@ -27,7 +27,7 @@ def _as_it_is_now(home: Home) -> Home:
 def _run_requests(instance: dg.DagsterInstance, home: Home, reports: list[StoredReport]) -> list[dg.RunRequest]:
     """A run for each of the reports that has stale stages, is not being run already, and has not failed for good."""
     close_abandoned_runs(instance)
-    under_way = {run.tags.get("dagster/partition") for run in unfinished_runs(instance)}
+    under_way = {run.tags.get(PARTITION_TAG) for run in unfinished_runs(instance)}
     records = home.store.records()
     stale = {
         report.registration.partition: (report, stages)

@@ -6,14 +6,13 @@ from dagster_duckdb import DuckDBResource
 from finnote_pipeline.assets.automation import catch_up_schedule, inbox, publisher
 from finnote_pipeline.assets.jobs import ingest_report, publish_warehouse
 from finnote_pipeline.assets.reports import report_assets, totals
-from finnote_pipeline.assets.resources import report_resource
+from finnote_pipeline.assets.resources import report_resources
 from finnote_pipeline.assets.warehouse import warehouse
-from finnote_pipeline.pipeline.report import Progress
 from finnote_pipeline.pipeline.versions import stage_versions
 from finnote_pipeline.storage.home import Home
 
 
-def build_definitions(home: Home, progress: Progress | None = None) -> dg.Definitions:
+def build_definitions(home: Home) -> dg.Definitions:
     return dg.Definitions(
         assets=[*report_assets(stage_versions(home.expectations)), warehouse],
         asset_checks=[totals],
@@ -21,10 +20,8 @@ def build_definitions(home: Home, progress: Progress | None = None) -> dg.Defini
         sensors=[inbox, publisher],
         schedules=[catch_up_schedule(home.settings.schedule)],
         resources={
-            "home": dg.ResourceDefinition.hardcoded_resource(home, "The folder that holds the warehouse."),
-            "report": report_resource(home, progress),
+            **report_resources(home),
             "duckdb": DuckDBResource(database=str(home.warehouse), connection_config={"access_mode": "READ_ONLY"}),
-            "io_manager": dg.mem_io_manager,
         },
         executor=dg.in_process_executor,
     )

@@ -2,9 +2,10 @@
 
 import os
 import warnings
+from typing import Any
 
 import dagster as dg
-from dagster._core.launcher import CheckRunHealthResult, WorkerStatus
+from celery.exceptions import WorkerLostError
 from dagster_celery.config import DEFAULT_CONFIG
 from dagster_celery.launcher import CeleryRunLauncher
 from dagster_celery.make_app import make_app
@@ -25,14 +26,11 @@ create_execute_job_task(app)
 class RunLauncher(CeleryRunLauncher):
     """Dagster's launcher believes a task's last recorded state, which for a dead machine is "started" for ever."""
 
-    def check_run_worker_health(self, run: dg.DagsterRun) -> CheckRunHealthResult:
-        health = super().check_run_worker_health(run)
-        task_id = run.tags[DAGSTER_CELERY_TASK_ID_TAG]
-        info = self.celery.AsyncResult(task_id).info
-        if health.status != WorkerStatus.RUNNING or not isinstance(info, dict):
-            return health
-        worker = info["hostname"]
-        answers = self.celery.control.inspect([worker], timeout=_ANSWER_SECONDS, limit=1).query_task(task_id) or {}
-        if answers.get(worker):
-            return health
-        return CheckRunHealthResult(WorkerStatus.FAILED, f"Worker {worker} does not answer for this run.")
+    def check_run_worker_health(self, run: dg.DagsterRun) -> Any:
+        task = self.celery.AsyncResult(run.tags[DAGSTER_CELERY_TASK_ID_TAG])
+        if task.state == "STARTED" and isinstance(info := task.info, dict):
+            worker = info["hostname"]
+            answers = self.celery.control.inspect([worker], timeout=_ANSWER_SECONDS, limit=1).query_task(task.id) or {}
+            if not answers.get(worker):  # Celery keeps a success that came in meanwhile
+                self.celery.backend.mark_as_failure(task.id, WorkerLostError(f"{worker} does not answer for this run"))
+        return super().check_run_worker_health(run)

@@ -1,19 +1,20 @@
-# Dagster's settings for one machine. finnote copies this file into a new home, and never changes the copy.
+# Dagster's settings for one machine. finnote copies this file into a new home, where you may edit it.
 telemetry:
   enabled: false
 nux:
   enabled: false
 
 run_storage:
-  module: finnote_pipeline.assets.storage
-  class: RunStorage
+  module: dagster._core.storage.runs
+  class: SqliteRunStorage
   config:
     base_dir:
       env: DAGSTER_HOME
 
+# One file for all runs. By default Dagster builds a database for each, which takes longer than the run.
 event_log_storage:
-  module: finnote_pipeline.assets.storage
-  class: EventLogStorage
+  module: dagster._core.storage.event_log
+  class: ConsolidatedSqliteEventLogStorage
   config:
     base_dir:
       env: DAGSTER_HOME

@@ -5,6 +5,7 @@ import socket
 import dagster as dg
 import psutil
 
+PARTITION_TAG = "dagster/partition"
 _PROCESS_TAG = "finnote/process"
 _RUNNING = [dg.DagsterRunStatus.STARTING, dg.DagsterRunStatus.STARTED, dg.DagsterRunStatus.CANCELING]
 _UNFINISHED = [dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.NOT_STARTED, *_RUNNING]

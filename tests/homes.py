@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
 
-import msgspec
 from typer.testing import CliRunner
 
 from finnote_pipeline.cli import app
@@ -68,7 +67,7 @@ def store_report(home, name="report.pdf", extracted=None):
     source.write_text(name, encoding="utf-8")
     report = StoredReport(home, register(home, source))
     path = home.store.stages(report.report_id) / f"normalized_facts.{report.keys['normalized_facts']}"
-    home.store.write(path, msgspec.msgpack.encode(extracted or extraction()))
+    home.store.save_output(path, extracted or extraction())
     return report
 
 

@@ -1,6 +1,9 @@
 """Run a batch with progress on the terminal, and end with what came of each report."""
 
+import gc
+import os
 import time
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -9,11 +12,13 @@ import typer
 from finnote_pipeline.cli.printing import as_text, print_problem, print_rows
 
 if TYPE_CHECKING:
-    from finnote_pipeline.pipeline.batch import Batch
+    from finnote_pipeline.pipeline.batch import Batch, Runner
     from finnote_pipeline.pipeline.report import StoredReport
     from finnote_pipeline.pipeline.workers import Done, Note
+    from finnote_pipeline.storage.home import Home
     from finnote_pipeline.storage.store import Outcome
 
+_THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS")
 _REDRAW_SECONDS = 0.2
 _LOG_SECONDS = 30  # between lines about a long report, where there is no terminal to redraw
 
@@ -59,11 +64,22 @@ class _Display:
             self.bars.refresh() if self.is_terminal else typer.echo(line, err=True)
 
 
+def _runner(home: "Home", workers: int | None) -> "Runner":
+    for variable in _THREAD_POOLS:  # each worker has a core to itself
+        os.environ.setdefault(variable, "1")
+    gc.disable()  # it would take a quarter of the import's time
+    try:
+        from finnote_pipeline.assets.runner import run_reports
+    finally:
+        gc.enable()
+    return partial(run_reports, home, workers=workers or home.settings.workers)
+
+
 def run_and_summarize(batch: "Batch", workers: int | None) -> None:
     if stale := batch.stale():
         display = _Display(len(stale))
         with display.bars:
-            batch.run(stale, workers or batch.home.settings.workers, display.watch)
+            batch.run(stale, _runner(batch.home, workers), display.watch)
     problems: list[tuple[object, str]] = list(batch.refused)
     outcomes = []
     for report in batch.reports.values():

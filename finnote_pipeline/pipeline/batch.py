@@ -1,7 +1,5 @@
 """A batch of reports brought up to date: registered, run where they are stale, and published."""
 
-import gc
-import os
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -19,9 +17,24 @@ from finnote_pipeline.storage.store import report_id_of
 from finnote_pipeline.storage.warehouse.publish import pause_after, publish
 from finnote_pipeline.storage.warehouse.reading import WarehouseBusyError
 
+Stale = tuple[StoredReport, list[str]]  # a report, and the stages that it must run
+Runner = Callable[[list[Stale]], Iterable[Note | Done]]  # an event's task begins with the report's partition
 Watcher = Callable[[StoredReport, Note | Done], None]
 
-_THREAD_POOLS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS")
+
+class Pacer:
+    """Lets reports gather between swaps, for the longer the more a swap costs."""
+
+    def __init__(self, clock: Callable[[], float] | None = None) -> None:
+        self._clock = clock or time.monotonic
+        self._due = self._clock() + pause_after(0)
+
+    def swap_if_due(self, swap: Callable[[], None]) -> None:
+        if (began := self._clock()) >= self._due:
+            try:
+                swap()
+            finally:
+                self._due = self._clock() + pause_after(self._clock() - began)
 
 
 @dataclass
@@ -49,32 +62,22 @@ class Batch:
                     if registration.file_name != file.name:
                         self.copies.append((file, report))
 
-    def stale(self) -> list[tuple[StoredReport, list[str]]]:
-        """Each report with work to do, and its stale stages. The largest is first, so that workers end together."""
+    def stale(self) -> list[Stale]:
+        """Each report with work to do. The largest is first, so that workers end together."""
         records = self.home.store.records()
-        stale = [(report, stages) for report in self.reports.values() if (stages := report.stale_stages(records))]
-        return sorted(stale, key=lambda item: -self.home.store.pdf(item[0].report_id).stat().st_size)
+        found = ((report, report.stale_stages(records, verifies=True)) for report in self.reports.values())
+        return sorted((item for item in found if item[1]), key=lambda item: -_size(item[0]))
 
-    def run(self, stale: list[tuple[StoredReport, list[str]]], workers: int, watch: Watcher) -> None:
-        if not stale:
-            return
-        for variable in _THREAD_POOLS:  # each worker has a core to itself
-            os.environ.setdefault(variable, "1")
-        gc.disable()  # it would take a quarter of the import's time
-        from finnote_pipeline.assets.runner import run_reports
-
-        gc.enable()
-        due = time.monotonic() + pause_after(0)
-        for event in run_reports(self.home, stale, workers):
+    def run(self, stale: list[Stale], runner: Runner, watch: Watcher) -> None:
+        pacer = Pacer()
+        for event in runner(stale):
             report = self.reports[report_id_of(event.task[0])]
             watch(report, event)
             if isinstance(event, Done):
                 self._note_error(report, event)
-                if (began := time.monotonic()) >= due and not self.reloads:
+                if not self.reloads:
                     with suppress(FinnoteError, OSError):  # the last publication reports whatever is still wrong
-                        self.publish()
-                    gc.enable()
-        due = time.monotonic() + pause_after(time.monotonic() - began)
+                        pacer.swap_if_due(self.publish)
 
     def _note_error(self, report: StoredReport, event: Done) -> None:
         if event.error:
@@ -89,3 +92,10 @@ class Batch:
                 publish(self.home, everything=self.reloads)
             except WarehouseBusyError as error:
                 raise FinnoteError(f"{error}. The reports are stored: then run `finnote publish`") from error
+
+
+def _size(report: StoredReport) -> int:
+    try:
+        return report.store.pdf(report.report_id).stat().st_size
+    except FileNotFoundError:
+        return 0

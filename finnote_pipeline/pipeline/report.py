@@ -8,9 +8,8 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path, PurePath
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, cast
 
-import msgspec
 from filelock import FileLock
 
 from finnote_pipeline.errors import FinnoteError, UnreadableReportError
@@ -21,13 +20,15 @@ from finnote_pipeline.model.page import ParsedReport
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Table
 from finnote_pipeline.pipeline.messages import one_line
-from finnote_pipeline.pipeline.supplied import supplied_identity, trying_overrides
+from finnote_pipeline.pipeline.supplied import supplied_identity
 from finnote_pipeline.pipeline.versions import digest, stage_versions, suite_files
 from finnote_pipeline.pipeline.watchdog import deadline, memory_allowance
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.store import Failure, Outcome, Registration
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    import polars as pl
+
 Progress = Callable[[str, int, int], None]  # the stage, then pages done and pages in all, where the stage counts them
 
 INPUTS = {
@@ -40,6 +41,16 @@ INPUTS = {
     "totals": ("normalized_facts",),
     "published_facts": ("totals",),
 }
+OUTPUT_TYPES: dict[str, Any] = {
+    "parsed_pages": ParsedReport,
+    "table_regions": Document,
+    "structured_tables": list[Table],
+    "report_profile": Profile,
+    "hidden_tables": list[Table],
+    "normalized_facts": Extraction,
+    "totals": Verdict,
+}
+PDF_IS_GONE = "its stored copy is missing or damaged; ingest the file again, or remove the report"
 MOST_ATTEMPTS = 3  # before the schedule leaves a failing report alone
 
 
@@ -61,46 +72,46 @@ class StoredReport:
 
     def pdf(self) -> Path:
         """The stored copy of the file, on this machine."""
-        stored = self.store.pdf(self.report_id)
-        if self.store.is_local:
-            return stored
-        local = self.home.scratch(stored.name)
-        with self._lock:
-            if not local.exists() or local.stat().st_size != stored.stat().st_size:
-                local.write_bytes(stored.read_bytes())
-        return local
+        return self._pdf
+
+    def output(self, stage: str) -> Any:
+        """A stage's output, from memory or the store. One that is missing or damaged is made again."""
+        with self.lock:
+            if self._recall(stage) is None:
+                inputs = [self.output(name) for name in INPUTS[stage]] or [self.pdf()]
+                self.keep(stage, self.make(stage, *inputs))
+            return self._outputs[stage]
+
+    def make(self, stage: str, *inputs: Any) -> Any:
+        """What a stage makes of its inputs. It does not run if the store has that already."""
+        if (known := self._recall(stage)) is not None:
+            return known
+        with self._attempt(stage):
+            return getattr(self, f"_make_{stage}")(*inputs)
+
+    def keep(self, stage: str, output: Any) -> None:
+        """Store what `make` returned, unless it came from there."""
+        if self._outputs.get(stage) is not output:
+            self.store.save_output(self._path(stage), output)
+            self._outputs[stage] = output
 
     def parsed(self) -> ParsedReport:
-        return self._output("parsed_pages", ParsedReport, self._parse, self.pdf)
+        return cast(ParsedReport, self.output("parsed_pages"))
 
     def document(self) -> Document:
-        def find_regions(parsed: ParsedReport) -> Document:
-            del self._outputs["parsed_pages"]  # the largest output, and no later stage reads it
-            return _engine().find_regions(self.report_id, parsed)
-
-        return self._output("table_regions", Document, find_regions, self.parsed)
+        return cast(Document, self.output("table_regions"))
 
     def tables(self) -> list[Table]:
-        return self._output("structured_tables", list[Table], _engine_call("structure_tables"), self.document)
+        return cast(list[Table], self.output("structured_tables"))
 
     def profile(self) -> Profile:
-        def read_profile(document: Document, tables: list[Table]) -> Profile:
-            with trying_overrides(self.home, self.registration, self._decisions) as supplied:
-                return _engine().read_profile(document, tables, *supplied)
-
-        return self._output("report_profile", Profile, read_profile, self.document, self.tables)
+        return cast(Profile, self.output("report_profile"))
 
     def hidden_tables(self) -> list[Table]:
-        find = _engine_call("find_hidden_tables")
-        return self._output("hidden_tables", list[Table], find, self.document, self.tables, self.profile)
+        return cast(list[Table], self.output("hidden_tables"))
 
     def extraction(self) -> Extraction:
-        def normalize(document: Document, profile: Profile, tables: list[Table], hidden: list[Table]) -> Extraction:
-            return _engine().normalize(document, profile, tables + hidden, self.pdf(), self.home.ocr_cache)
-
-        return self._output(
-            "normalized_facts", Extraction, normalize, self.document, self.profile, self.tables, self.hidden_tables
-        )
+        return cast(Extraction, self.output("normalized_facts"))
 
     @cached_property
     def reviewed(self) -> Reviewed:
@@ -113,7 +124,7 @@ class StoredReport:
         return apply_decisions(extraction, decisions, correct_facts)
 
     def verdict(self) -> Verdict:
-        return self._output("totals", Verdict, self._judge, lambda: self.reviewed)
+        return cast(Verdict, self.output("totals"))
 
     def commit(self) -> Outcome:
         """Write the record that the verdict allows. It waits in the store until the warehouse is published."""
@@ -121,19 +132,32 @@ class StoredReport:
 
         extraction, verdict = self.reviewed.extraction, self.verdict()
         outcome = summarize(extraction, verdict)
-        with self._lock, self._attempt("published_facts"):
-            for name, data in record_files(self.registration, self.record, extraction, verdict):
-                self.store.write(self.store.record(self.record) / name, data)
-            self.store.save(self.store.outcome(self.record), outcome)
+        with self.lock, self._attempt("published_facts"):
+            if not self.store.is_whole(self.record):
+                files = record_files(self.registration, self.record, extraction, verdict)
+                self.store.save_record(self.record, files, outcome)
             self.store.drop_records(self.report_id, keep=self.record)
         return outcome
+
+    @cached_property
+    def published_facts(self) -> "pl.DataFrame":
+        """The rows of the record that the warehouse shows as `facts`. A blocked report has none."""
+        import polars as pl
+
+        if ((self.store.is_whole(self.record) and self.outcome()) or self.commit()).blocked:
+            return pl.DataFrame()
+        stored = pl.read_parquet((self.store.record(self.record) / "stored_facts.parquet").read_bytes())
+        return stored.filter(pl.col("reason").is_null()).drop("reason")
 
     def republish(self) -> Outcome:
         """Run the gate again with the decisions as they are now, and publish."""
         from finnote_pipeline.storage.warehouse.publish import publish
 
         outcome = StoredReport(self.home, self.registration).commit()
-        publish(self.home)
+        try:
+            publish(self.home)
+        finally:
+            self.home.on_republish(self.report_id)
         return outcome
 
     @cached_property
@@ -149,14 +173,17 @@ class StoredReport:
         """The name of the record that today's code, vocabulary, suites and decisions make."""
         return f"{self.report_id}.{self.keys['published_facts']}"
 
-    def stale_stages(self, records: dict[str, str]) -> list[str]:
-        """The stages that must run, in order, given the store's records."""
+    def stale_stages(self, records: dict[str, str], *, verifies: bool = False) -> list[str]:
+        """The stages that must run, in order. Verifying reads the record and the outputs, to find damage too."""
+        is_there = self.store.is_sealed if verifies else lambda path: path.exists()
         if records.get(self.report_id) == self.record:
-            return []
+            for_reviewers = map(self._path, ("normalized_facts", "totals"))
+            if not verifies or (self.store.is_whole(self.record) and all(map(is_there, for_reviewers))):
+                return []
         needed = {"totals", "published_facts"}
         for stage in reversed(INPUTS):
             if stage in needed:
-                needed.update(name for name in INPUTS[stage] if not self._path(name).exists())
+                needed.update(name for name in INPUTS[stage] if not is_there(self._path(name)))
         return [stage for stage in INPUTS if stage in needed]
 
     def outcome(self) -> Outcome | None:
@@ -172,43 +199,39 @@ class StoredReport:
 
     def note_failure(self, reason: str, attempts: int) -> None:
         with suppress(OSError):  # a full disk must not hide the failure itself
-            self.store.save(self.store.failure(self.report_id), Failure(self.keys["published_facts"], reason, attempts))
+            failure = Failure(self.keys["published_facts"], reason, attempts)
+            self.store.save(self.store.failure(self.report_id), failure, durable=False)
 
     @cached_property
     def _decisions(self) -> bytes:
         return self.store.read(self.store.decisions(self.report_id)) or b""
 
     @cached_property
-    def _lock(self) -> FileLock:
-        return FileLock(self.home.scratch(f"{self.report_id}.lock"))
+    def lock(self) -> FileLock:
+        """Whoever holds it may run the report's stages. Another process waits, and then finds the outputs stored."""
+        return FileLock(self.home.scratch(f"{self.report_id}.lock"), is_singleton=True)
 
     def _path(self, stage: str) -> Path:
         return self.store.stages(self.report_id) / f"{stage}.{self.keys[stage]}"
 
-    def _output(self, stage: str, kind: type[T], compute: Callable[..., T], *inputs: Callable[[], Any]) -> T:
-        if stage not in self._outputs:
-            with self._lock:
-                stored = self._load(stage, kind)
-                self._outputs[stage] = self._compute(stage, compute, inputs) if stored is None else stored
-        output: T = self._outputs[stage]
-        return output
+    @cached_property
+    def _pdf(self) -> Path:
+        stored, data = self.store.pdf(self.report_id), self.store.read_pdf(self.registration)
+        if data is None:
+            self.note_failure(PDF_IS_GONE, MOST_ATTEMPTS)
+            raise UnreadableReportError(PDF_IS_GONE)
+        if self.store.is_local:
+            return stored
+        local = self.home.scratch(stored.name)
+        with self.lock:
+            if not local.exists() or local.read_bytes() != data:
+                local.write_bytes(data)
+        return local
 
-    def _load(self, stage: str, kind: type[T]) -> T | None:
-        try:
-            return msgspec.msgpack.decode(self._path(stage).read_bytes(), type=kind)
-        except (FileNotFoundError, msgspec.DecodeError):
-            return None
-
-    def _compute(self, stage: str, compute: Callable[..., T], inputs: tuple[Callable[[], Any], ...]) -> T:
-        arguments = [get() for get in inputs]
-        path = self._path(stage)
-        with self._attempt(stage):
-            output = compute(*arguments)
-            self.store.write(path, msgspec.msgpack.encode(output))
-        for older in self.store.entries(path.parent, prefix=f"{stage}."):
-            if older.name != path.name:
-                self.store.delete(older)
-        return output
+    def _recall(self, stage: str) -> Any:
+        if self._outputs.get(stage) is None:
+            self._outputs[stage] = self.store.load_output(self._path(stage), OUTPUT_TYPES[stage])
+        return self._outputs[stage]
 
     @contextmanager
     def _attempt(self, stage: str) -> Iterator[None]:
@@ -225,23 +248,41 @@ class StoredReport:
             raise
         self.store.delete(self.store.failure(self.report_id))
 
-    def _parse(self, path: Path) -> ParsedReport:
+    def _make_parsed_pages(self, path: Path) -> ParsedReport:
         engine, settings = _engine(), self.home.settings
         with deadline(settings.max_page_seconds) as renew, memory_allowance(settings.max_parser_memory):
 
             def page_read(done: int, total: int) -> None:
-                renew()
-                self._progress("parsed_pages", done, total)
+                if renew():
+                    self._progress("parsed_pages", done, total)
 
-            return engine.parse(path, self.home.ocr_cache, page_read)
+            return cast(ParsedReport, engine.parse(path, self.home.ocr_cache, page_read))
 
-    def _judge(self, reviewed: Reviewed) -> Verdict:
+    def _make_table_regions(self, parsed: ParsedReport) -> Any:
+        self._outputs.pop("parsed_pages", None)  # the largest output, and no later stage reads it
+        return _engine().find_regions(self.report_id, parsed)
+
+    def _make_structured_tables(self, document: Document) -> Any:
+        return _engine().structure_tables(document)
+
+    def _make_report_profile(self, document: Document, tables: list[Table]) -> Any:
+        return _engine().read_profile(document, tables, self.registration.overrides)
+
+    def _make_hidden_tables(self, document: Document, tables: list[Table], profile: Profile) -> Any:
+        return _engine().find_hidden_tables(document, tables, profile)
+
+    def _make_normalized_facts(
+        self, document: Document, profile: Profile, tables: list[Table], hidden: list[Table]
+    ) -> Any:
+        return _engine().normalize(document, profile, tables + hidden, self.pdf(), self.home.ocr_cache)
+
+    def _make_totals(self, extraction: Extraction) -> Verdict:
         from finnote_pipeline.gate.data_docs import render_page
         from finnote_pipeline.gate.judge import judge
         from finnote_pipeline.gate.suites import Suites
 
         suites = Suites(suite_files(self.home.expectations))
-        verdict = judge(reviewed, suites)
+        verdict = judge(self.reviewed, suites)
         for name, result in suites.results.items():
             page = render_page(result, self.registration.file_name)
             self.store.write(self.store.data_docs(self.report_id) / f"{name}.html", page.encode())
@@ -252,10 +293,6 @@ def _engine() -> ModuleType:
     from finnote_pipeline.pipeline import stages
 
     return stages
-
-
-def _engine_call(function: str) -> Callable[..., list[Table]]:
-    return lambda *inputs: getattr(_engine(), function)(*inputs)
 
 
 def all_reports(home: Home) -> list[StoredReport]:

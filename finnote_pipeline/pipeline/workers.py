@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
@@ -87,19 +88,27 @@ def run_tasks(tasks: Iterable[Any], count: int, start: Start, *, forks: bool) ->
             worker.stop()
 
 
+def run_tasks_here(tasks: Iterable[Any], start: Start) -> Iterator[Done]:
+    """One at a time in this process, which a crash or a time limit then ends."""
+    perform = start(lambda *content: None)
+    for task in tasks:
+        yield Done(task, _error_of(perform, task))
+
+
+def _error_of(perform: Callable[[Any], None], task: Any) -> str | None:
+    try:
+        perform(task)
+    except Exception as error:
+        return one_line(error)
+    return None
+
+
 def _serve(start: Start, connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    perform = None
+    started = cache(lambda: start(lambda *content: connection.send(("note", content))))
     while True:
-        task = connection.recv()
-        try:
-            perform = perform or start(lambda *content: connection.send(("note", content)))
-            perform(task)
-        except Exception as error:
-            connection.send(("done", one_line(error)))
-        else:
-            connection.send(("done", None))
+        connection.send(("done", _error_of(lambda task: started()(task), connection.recv())))
 
 
 def _end_with_parent() -> None:

@@ -1,6 +1,7 @@
 """The home: one folder that holds the warehouse and all that it is built from."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +23,9 @@ def is_system_file(name: str) -> bool:
 class Home:
     root: Path
     settings: Settings
+    # A command sets these, so that Dagster hears of what is changed outside its runs.
+    on_swap: Callable[[], None] = lambda: None
+    on_republish: Callable[[str], None] = lambda report_id: None
 
     @classmethod
     def open(cls, root: Path | None = None) -> "Home":

@@ -1,29 +1,35 @@
 """The store: each report's file, stage outputs, decisions and record, in a folder or at an fsspec URL.
 
 reports/ID.json, ID.pdf     the registration and a copy of the file
-stages/ID/STAGE.KEY         each stage's output
+stages/ID/STAGE.KEY         each stage's output, then its checksum
 records/ID.KEY/*.parquet    what the warehouse is loaded from; ID.KEY.json commits it
 decisions/ID.jsonl          reviewers' decisions
 data_docs/ID/SUITE.html     the gate's Data Docs
 failures/ID.json            why the last attempt failed
 """
 
+import hashlib
 import os
 import re
 import uuid
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path, PurePath
 from typing import TypeVar, cast
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.model.page import UnreadPage
 from finnote_pipeline.model.profile import Overrides
 
 T = TypeVar("T")
 _PARTITION_NAME_LENGTH = 60
+_CHECKSUM_BYTES = 4
+_FILES_OF_FIRST_RECORDS = 8  # of a report that was not blocked, as 0.1.0 wrote it
 
 
 class Registration(Struct):
@@ -57,6 +63,7 @@ class Outcome(Struct):
     quarantined: int
     unread: list[UnreadPage]
     blocked: str | None
+    checksums: dict[str, int] = {}  # of each file of the record; 0.1.0 wrote none
 
 
 class Failure(Struct):
@@ -67,13 +74,14 @@ class Failure(Struct):
 
 class Store:
     def __init__(self, location: str) -> None:
-        self.is_local = "://" not in location
-        if self.is_local:
-            self.root = Path(location).expanduser().resolve()
-        else:
-            from upath import UPath
+        scheme, is_url, rest = location.partition("://")
+        if is_url and scheme.lower() == "file":
+            from urllib.request import url2pathname
 
-            self.root = cast(Path, UPath(location))
+            location, is_url = url2pathname(re.sub("^localhost(?=/)", "", rest)), ""
+        self.is_local = not is_url
+        self.is_in_memory = bool(is_url) and scheme == "memory"  # so no other process sees it
+        self.root = _remote_folder(location) if is_url else Path(location).expanduser().resolve()
 
     def registration(self, report_id: str) -> Path:
         return self.root / "reports" / f"{report_id}.json"
@@ -113,6 +121,24 @@ class Store:
             for report_id, paths in by_report.items()
         }
 
+    def save_record(self, name: str, files: Iterable[tuple[str, bytes]], outcome: Outcome) -> None:
+        checksums = {}
+        for file_name, data in files:
+            self.write(self.record(name) / file_name, data, durable=False)
+            checksums[file_name] = zlib.crc32(data)
+        self.save(self.outcome(name), replace(outcome, checksums=checksums), durable=False)
+
+    def is_whole(self, record: str) -> bool:
+        """Whether a record is committed, and has every file as it was written."""
+        outcome, folder = self.load(self.outcome(record), Outcome), self.record(record)
+        if outcome is None:
+            return False
+        if not outcome.checksums:
+            return len(list(self.entries(folder, suffix=".parquet"))) == (
+                1 if outcome.blocked else _FILES_OF_FIRST_RECORDS
+            )
+        return all(zlib.crc32(self.read(folder / name) or b"") == crc for name, crc in outcome.checksums.items())
+
     def drop_records(self, report_id: str, keep: str | None = None) -> None:
         names = {path.name.removesuffix(".json") for path in self.entries(self.root / "records", prefix=report_id)}
         for name in names - {keep}:
@@ -127,12 +153,9 @@ class Store:
 
     def entries(self, folder: Path, prefix: str = "", suffix: str = "") -> Iterator[Path]:
         try:
-            if self.is_local:
-                names = os.listdir(folder)  # noqa: PTH208 - making a Path of each of 10,000 names is slow
-            else:
-                folder.fs.invalidate_cache()  # type: ignore[attr-defined]
-                names = [path.name for path in folder.iterdir()]
-        except FileNotFoundError:
+            # Making a Path of each of 10,000 names is slow.
+            names = os.listdir(folder) if self.is_local else [path.name for path in folder.iterdir()]  # noqa: PTH208
+        except (FileNotFoundError, NotADirectoryError):  # the second is how a URL says that nothing is there
             names = []
         return (folder / name for name in names if name.startswith(prefix) and name.endswith(suffix))
 
@@ -142,21 +165,48 @@ class Store:
         except FileNotFoundError:
             return None
 
+    def read_pdf(self, registration: Registration) -> bytes | None:
+        """The report's file, unless its copy is missing or damaged."""
+        data = self.read(self.pdf(registration.report_id)) or b""
+        return data if hashlib.sha256(data).hexdigest() == registration.sha256 else None
+
     def load(self, path: Path, kind: type[T]) -> T | None:
-        data = self.read(path)
-        return None if data is None else msgspec.json.decode(data, type=kind)
+        """A damaged file counts as a missing one."""
+        try:
+            return msgspec.json.decode(self.read(path) or b"", type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            return None
 
-    def save(self, path: Path, value: Struct) -> None:
-        self.write(path, msgspec.json.encode(value))
+    def save(self, path: Path, value: Struct, *, durable: bool = True) -> None:
+        self.write(path, msgspec.json.encode(value), durable=durable)
 
-    def write(self, path: Path, data: bytes) -> None:
-        """Write a file whole or not at all."""
+    def is_sealed(self, path: Path) -> bool:
+        """Whether a stage's output is there as it was written."""
+        return _is_sealed(self.read(path) or b"")
+
+    def load_output(self, path: Path, kind: type[T]) -> T | None:
+        data = self.read(path) or b""
+        try:  # a checksum that does not match is left on, and then decoding fails
+            return msgspec.msgpack.decode(memoryview(data)[:-_CHECKSUM_BYTES] if _is_sealed(data) else data, type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            return None
+
+    def save_output(self, path: Path, output: object) -> None:
+        """Write a stage's output in the place of those of its earlier versions."""
+        data = msgspec.msgpack.encode(output)
+        self.write(path, data + _checksum(data), durable=False)
+        for older in self.entries(path.parent, prefix=f"{path.stem}."):
+            if older.name != path.name:
+                self.delete(older)
+
+    def write(self, path: Path, data: bytes, *, durable: bool = True) -> None:
+        """Write a file whole or not at all. What is checked on reading and can be made again need not be durable."""
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.parent / f"{path.name}.{uuid.uuid4().hex[:8]}.partial"
         try:
             with partial.open("wb") as file:
                 file.write(data)
-                if self.is_local:
+                if self.is_local and durable:
                     file.flush()
                     os.fsync(file.fileno())
             partial.replace(path) if self.is_local else partial.rename(path)
@@ -171,6 +221,26 @@ class Store:
             self.delete(child)
         if path.exists():  # in an object store a folder ends with its last file
             path.rmdir()
+
+
+def _remote_folder(url: str) -> Path:
+    from upath import UPath
+
+    try:
+        folder = UPath(url)
+        folder.fs.dircache.use_listings_cache = False  # other machines write there too
+    except (ImportError, ValueError) as error:
+        raise FinnoteError(f"FINNOTE_STORE: {error}") from error
+    return cast(Path, folder)
+
+
+def _checksum(data: bytes | memoryview) -> bytes:
+    return zlib.crc32(data).to_bytes(_CHECKSUM_BYTES)
+
+
+def _is_sealed(data: bytes) -> bool:
+    body = memoryview(data)[:-_CHECKSUM_BYTES]
+    return bool(body) and data.endswith(_checksum(body))
 
 
 def _modified(path: Path) -> float:

@@ -10,7 +10,7 @@ import finnote_pipeline.sql as sql
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.store import Store
 from finnote_pipeline.storage.warehouse import schema
-from finnote_pipeline.storage.warehouse.reading import WarehouseBusyError, connect
+from finnote_pipeline.storage.warehouse.reading import connect
 from finnote_pipeline.storage.warehouse.swap import editing
 
 _CHEAP_TO_COPY = 50_000_000  # bytes
@@ -50,15 +50,9 @@ def pause_after(seconds_spent: float) -> float:
     return min(max(_PAUSE_PER_SECOND_SPENT * seconds_spent, _LEAST_PAUSE), _LONGEST_PAUSE)
 
 
-def publish_if_cheap(home: Home) -> str:
-    """Publish at the end of one report's run, unless that is better left to the publisher. Says which it did."""
-    if not home.settings.publisher or (home.warehouse.exists() and home.warehouse.stat().st_size > _CHEAP_TO_COPY):
-        return "waits for the publisher"
-    try:
-        publish(home)
-    except WarehouseBusyError as error:
-        return f"waits: {error}"
-    return "published"
+def is_cheap_to_publish(home: Home) -> bool:
+    """Whether one report's run should publish it, and not leave that to the publisher."""
+    return home.settings.publisher and not (home.warehouse.exists() and home.warehouse.stat().st_size > _CHEAP_TO_COPY)
 
 
 def remove(home: Home, report_ids: Collection[str]) -> None:
@@ -88,6 +82,7 @@ def _editing(home: Home) -> Iterator[duckdb.DuckDBPyConnection]:
         yield db
         db.execute(sql.read("publish/derive_companies.sql"))
         db.commit()
+    home.on_swap()
 
 
 def _delete(db: duckdb.DuckDBPyConnection, report_ids: Collection[str]) -> None:
