@@ -84,12 +84,14 @@ def run_and_summarize(batch: "Batch", workers: int | None) -> None:
     outcomes = []
     for report in batch.reports.values():
         name, outcome = report.registration.file_name, report.outcome()
-        if outcome and not outcome.blocked:
+        if report.report_id in batch.errors:
+            problems.append((name, batch.errors[report.report_id]))
+        elif outcome and not outcome.blocked:
             outcomes.append((name, outcome))
         elif outcome:
             problems.append((name, f"blocked: {outcome.blocked}{_unread(outcome, '; ')}"))
         else:
-            problems.append((name, batch.errors.get(report.report_id, "changed during the run; ingest it again")))
+            problems.append((name, "changed during the run; ingest it again"))
     try:
         batch.publish()
         _print_outcomes(batch, outcomes)

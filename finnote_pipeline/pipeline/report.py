@@ -20,7 +20,7 @@ from finnote_pipeline.model.page import ParsedReport
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Table
 from finnote_pipeline.pipeline.messages import one_line
-from finnote_pipeline.pipeline.supplied import supplied_identity
+from finnote_pipeline.pipeline.supplied import supplied_identity, trying_overrides
 from finnote_pipeline.pipeline.versions import digest, stage_versions, suite_files
 from finnote_pipeline.pipeline.watchdog import deadline, memory_allowance
 from finnote_pipeline.storage.home import Home
@@ -266,7 +266,8 @@ class StoredReport:
         return _engine().structure_tables(document)
 
     def _make_report_profile(self, document: Document, tables: list[Table]) -> Any:
-        return _engine().read_profile(document, tables, self.registration.overrides)
+        with trying_overrides(self.home, self.registration, self._decisions) as supplied:
+            return _engine().read_profile(document, tables, *supplied)
 
     def _make_hidden_tables(self, document: Document, tables: list[Table], profile: Profile) -> Any:
         return _engine().find_hidden_tables(document, tables, profile)
@@ -285,7 +286,7 @@ class StoredReport:
         verdict = judge(self.reviewed, suites)
         for name, result in suites.results.items():
             page = render_page(result, self.registration.file_name)
-            self.store.write(self.store.data_docs(self.report_id) / f"{name}.html", page.encode())
+            self.store.write(self.store.data_docs(self.report_id) / f"{name}.html", page.encode(), durable=False)
         return verdict
 
 

@@ -120,7 +120,7 @@ def decide_facts(home: Home, subjects: list[str], request: ReviewRequest) -> Dec
     for copy in _copies_of(report):
         with _reviewing(home, copy.report_id):
             if shared := decisions_printed_in(copy.extraction(), decisions):
-                _record(copy, shared).commit()
+                _record(copy, shared).republish()
     decided.republish()
     anchors = {(anchor.page, anchor.box) for decision in decisions for anchor in decision.anchors}
     ids = {fact.fact_id for facts in chosen.values() for fact in facts if (fact.page, anchor_of(fact).box) in anchors}

@@ -139,6 +139,13 @@ class Store:
             )
         return all(zlib.crc32(self.read(folder / name) or b"") == crc for name, crc in outcome.checksums.items())
 
+    def withdraw_damaged(self, records: dict[str, str]) -> dict[str, str]:
+        """Those of some records that are whole. The others stop being committed, so that their reports run again."""
+        whole = {report_id: record for report_id, record in records.items() if self.is_whole(record)}
+        for report_id in records.keys() - whole.keys():
+            self.delete(self.outcome(records[report_id]))
+        return whole
+
     def drop_records(self, report_id: str, keep: str | None = None) -> None:
         names = {path.name.removesuffix(".json") for path in self.entries(self.root / "records", prefix=report_id)}
         for name in names - {keep}:

@@ -39,7 +39,7 @@ def publish(home: Home, *, everything: bool = False) -> int:
             return 0
         with _editing(home) as db:
             loaded = dict(db.execute(_LOADED).fetchall())
-            waiting = records if everything else dict(records.items() - loaded.items())
+            waiting = home.store.withdraw_damaged(records if everything else dict(records.items() - loaded.items()))
             _delete(db, waiting.keys() & loaded.keys())
             _insert(db, home.store, sorted(waiting.values()))
         return len(waiting)
