@@ -121,8 +121,8 @@ def test_a_failure_in_mid_load_leaves_the_warehouse_as_it_was(home):
     store_report(home, "first.pdf").republish()
     before = home.warehouse.read_bytes()
     second = store_report(home, "second.pdf")
-    second.commit()
-    (home.store.record(second.record) / "cells.parquet").write_bytes(b"torn")
+    outcome = second.commit()
+    home.store.save_record(second.record, [("cells.parquet", b"torn")], outcome)
     with pytest.raises(FinnoteError, match=r"cannot publish.*cells\.parquet"):
         publish(home)
     assert home.warehouse.read_bytes() == before
