@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from finnote_pipeline.language.dates import DateMatch, find_dates
+from finnote_pipeline.language.dates import DateMatch, find_dates, find_month, read_year
 from finnote_pipeline.language.numerals import small_number
 from finnote_pipeline.language.vocabulary import each_word, fold, named_words, words
 from finnote_pipeline.model.period import Edge, Nature
@@ -16,6 +16,8 @@ _DIGIT = re.compile(r"[\d月年]")
 class TimeWords:
     dates: tuple[DateMatch, ...] = ()
     years: tuple[int, ...] = ()  # those that are not part of a date
+    is_fiscal: bool = False  # the year is called so
+    month: int | None = None  # "March 2024"
     is_range: bool = False  # the dates are a first and a last day
     month_range: tuple[int, int] | None = None  # calendar months: 1-6月
     quarter: int | None = None
@@ -30,8 +32,16 @@ class TimeWords:
     rest: str = ""  # what is left without the words of time
 
 
-def _first(path: str, text: str) -> int | None:
+def first_named(path: str, text: str) -> int | None:
     return next((int(name) for name, pattern in named_words(path).items() if pattern.search(text)), None)
+
+
+def _year(match: re.Match[str]) -> int | None:
+    """Of 2020/21, the later one."""
+    year = read_year(match[1])
+    if year and match.lastindex == 2:
+        return year + 1 if (year + 1) % 100 == int(match[2]) % 100 else None
+    return year
 
 
 @lru_cache(maxsize=1 << 15)
@@ -39,7 +49,7 @@ def read_time(printed: str) -> TimeWords:
     text = words("periods.aside").sub(" ", fold(printed))
     dates: tuple[DateMatch, ...] = ()
     years: list[int] = []
-    month_range = None
+    month_range = month = None
     rest = text
     if _DIGIT.search(text):
         dates = tuple(find_dates(text))
@@ -50,8 +60,10 @@ def read_time(printed: str) -> TimeWords:
             month_range = (first, last) if 1 <= first <= last <= 12 else None
             rest = rest.replace(found[0], " ")
         for pattern in each_word("periods.year"):
-            years += [year for match in pattern.finditer(rest) if (year := small_number(match[1]))]
+            years += [year for match in pattern.finditer(rest) if (year := _year(match))]
             rest = pattern.sub(" ", rest)
+        if len(years) == 1 and not (dates or month_range) and (named := find_month(rest)):
+            month, rest = named[0], rest.replace(named[1][0], " ")
     elif not words("periods.any").search(text):
         return TimeWords(rest=text)
     opening, closing = words("periods.opening").search(text), words("periods.closing").search(text)
@@ -62,11 +74,13 @@ def read_time(printed: str) -> TimeWords:
     return TimeWords(
         dates,
         tuple(years),
+        bool(years) and words("periods.fiscal").search(text) is not None,
+        month,
         len(dates) == 2 and words("periods.until").fullmatch(text[dates[0].end : dates[1].start].strip()) is not None,
         month_range,
-        _first("periods.quarter", text),
-        _first("periods.half", text),
-        _first("periods.months", text),
+        first_named("periods.quarter", text),
+        first_named("periods.half", text),
+        first_named("periods.months", text),
         prior=words("periods.prior").search(text) is not None or bool(mixed and opening),
         current=words("periods.current").search(text) is not None,
         to_date=to_date,

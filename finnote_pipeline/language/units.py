@@ -116,6 +116,11 @@ def read_measure(printed: str, place: Literal["column", "row"]) -> str | None:
     return next((kind for kind, pattern in named_words(f"units.{place}").items() if pattern.search(text)), None)
 
 
+def read_currency_in(folded: str) -> str | None:
+    """The first currency that a sentence names."""
+    return _scan(folded)[0].currency
+
+
 def read_currency_name(printed: str) -> str | None:
     """The currency of a label such as 其中：美元."""
     unit = read_unit_words(words("units.beside_currency").sub("", fold(printed)))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.digits import groups_in_lakhs
 from finnote_pipeline.language.numbers import Number, read_number
-from finnote_pipeline.language.timeline import Timeline
 from finnote_pipeline.meaning.periods.cells import section_periods
 from finnote_pipeline.meaning.scope import column_scopes, named_scope, section_scope
 from finnote_pipeline.meaning.sections import table_to_sections
@@ -41,7 +41,7 @@ class FactReader:
 
     def __init__(self, profile: Profile, tables: list[Table]) -> None:
         self.profile = profile
-        self.timeline = Timeline(profile, profile.period_end) if profile.period_end else None
+        self.calendar = FiscalCalendar.of(profile)
         self.statements = StatementFigures()
         for table in tables:
             if table.context.statement and table.method != "prose":
@@ -65,8 +65,8 @@ class FactReader:
         table, numbers = section.table, self._numbers(section)
         units = SectionUnits(section, numbers, self.profile, self.statements)
         periods = {}
-        if self.timeline and table.method != "prose":
-            periods = section_periods(section, self.timeline, self.statements.row_natures(numbers))
+        if self.calendar and table.method != "prose":
+            periods = section_periods(section, self.calendar, self.statements.row_natures(numbers))
         headless = _headless_columns(section, numbers)
         scopes = column_scopes(section, section_scope(section))
         for row in section.rows:
@@ -111,7 +111,7 @@ class FactReader:
             page=cell.page,
             box=cell.box,
             confidence=round(cell.confidence * table.confidence, 3),
-            is_comparative=bool(self.timeline and period.end and period.end < self.timeline.start),
+            is_comparative=bool(self.calendar and period.end and period.end < self.calendar.start),
             duplicate_of=claims.duplicate_of if claims else None,
             footnote_to=claims.footnote_to if claims else None,
             evidence=cell.evidence,

@@ -50,7 +50,9 @@ class Profile(Struct):
     period_start: date | None = None
     period_end: date | None = None
     year_ends: list[date] = []  # the earlier fiscal year ends, latest first, which matter for 52-week years
-    year_offset: int = 0  # -1 where "fiscal 2023" ends early in 2024
+    quarter_ends: list[date] = []  # those that it names, where they are not the ends of months
+    year_offset: int = 0  # -1 where a column headed 2023 ends early in 2024
+    fiscal_offset: int = 0  # likewise, for "fiscal 2023"
     currency: str | None = None
     dollar: str | None = None  # the currency of a bare $
     scale: int | None = None  # of the primary statements, as a power of ten

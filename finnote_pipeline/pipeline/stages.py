@@ -1,6 +1,6 @@
 """The stages in order, as plain functions. The Dagster assets call these and nothing deeper."""
 
-from finnote_pipeline.meaning.identity import read_profile
+from finnote_pipeline.meaning.profile import read_profile
 from finnote_pipeline.pages.report import parse_report as parse
 from finnote_pipeline.pipeline.extraction import normalize
 from finnote_pipeline.prose import find_hidden_tables

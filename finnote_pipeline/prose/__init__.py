@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from finnote_pipeline.language.timeline import Timeline
+from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.model.document import Document
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Table
@@ -14,29 +14,29 @@ from finnote_pipeline.prose.footnotes import Footnotes
 from finnote_pipeline.prose.paragraphs import find_paragraphs
 from finnote_pipeline.prose.sentences import Sentence, read_sentences
 from finnote_pipeline.prose.tabulate import tabulate
-from finnote_pipeline.prose.times import Calendar
+from finnote_pipeline.prose.times import TimeReader
 
 
 def find_hidden_tables(document: Document, tables: list[Table], profile: Profile) -> list[Table]:
     """One table for each sentence that states an amount."""
-    if profile.period_end is None:
+    if (calendar := FiscalCalendar.of(profile)) is None:
         return []  # such a report is blocked, and its sentences cannot be dated
-    calendar = Calendar(Timeline(profile, profile.period_end))
+    time_reader = TimeReader(calendar)
     hidden: list[Table] = []
     counts: Counter[int] = Counter()
-    for sentence in _sentences(document, tables, calendar):
+    for sentence in _sentences(document, tables, time_reader):
         page = sentence.page
         table_id = f"{document.report_id}-p{page}-h{counts[page] + 1}"
-        if table := tabulate(sentence, table_id, calendar, profile):
+        if table := tabulate(sentence, table_id, time_reader, profile):
             counts[page] += 1
             hidden.append(table)
     mark_duplicates(hidden)
     return hidden
 
 
-def _sentences(document: Document, tables: list[Table], calendar: Calendar) -> Iterator[Sentence]:
+def _sentences(document: Document, tables: list[Table], time_reader: TimeReader) -> Iterator[Sentence]:
     has_notes = any(section.in_accounts and section.note and not section.statement for section in document.sections)
     footnotes = Footnotes(tables)
-    for passage in chain(find_paragraphs(document), find_cell_passages(document, tables, calendar.timeline)):
+    for passage in chain(find_paragraphs(document), find_cell_passages(document, tables, time_reader.calendar)):
         footnotes.link(passage)
-        yield from read_sentences(passage, calendar, in_notes=passage.context.in_accounts or not has_notes)
+        yield from read_sentences(passage, time_reader, in_notes=passage.context.in_accounts or not has_notes)

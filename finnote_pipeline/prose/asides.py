@@ -97,7 +97,7 @@ class AsideReader:
 
     def _date_by_comparative(self, mention: Mention, earlier: When) -> None:
         """An amount that is compared with an earlier period's is this period's, whatever else is dated near it."""
-        when, current = mention.when, self.dater.calendar.current
+        when, current = mention.when, self.dater.time_reader.current
         if earlier.end >= current.end or (when and not when.is_event and when.end > earlier.end):
             return
         if when is None or when.is_event or when.is_relative or when.is_inherited:
@@ -116,7 +116,7 @@ class AsideReader:
         """A bare year beside "six months ended" means those months a year before."""
         own = twin.when
         if when.is_year and own and not own.is_event and self.text.grammar.period_ended.search(fold(own.label)):
-            return replace(self.dater.calendar.in_year_of(own, when), label=when.label)
+            return replace(self.dater.time_reader.in_year_of(own, when), label=when.label)
         return when
 
     def _has_rival(self, first: Mention, alike: list[Mention], compared: Amount) -> bool:

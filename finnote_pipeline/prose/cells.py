@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.numbers import read_number
-from finnote_pipeline.language.timeline import Timeline
 from finnote_pipeline.language.units import read_declared_unit
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.periods.cells import section_periods
@@ -18,13 +18,13 @@ from finnote_pipeline.prose.passages import Passage, PrintedLine
 MAX_LABEL_LENGTH = 60
 
 
-def find_cell_passages(document: Document, tables: list[Table], timeline: Timeline) -> Iterator[Passage]:
+def find_cell_passages(document: Document, tables: list[Table], calendar: FiscalCalendar) -> Iterator[Passage]:
     frames: dict[int, list[Frame]] = {}
     for page in document.pages:
         frames.setdefault(page.number, []).append(page.frame)
     for table in tables:
         cells = [cell for cell in table.cells if cell.spans and _is_sentence(cell)]
-        periods = _row_periods(table, timeline) if any(cell.column == 0 for cell in cells) else {}
+        periods = _row_periods(table, calendar) if any(cell.column == 0 for cell in cells) else {}
         for cell in cells:
             if frame := _frame_of(cell, frames[cell.page]):
                 lines = [PrintedLine(line, cell.page, frame) for line in spans_to_lines(list(cell.spans))]
@@ -56,11 +56,11 @@ def _heading(table: Table, cell: Cell) -> str:
     return " ".join(unwrap(c.text) for c in above if c.column <= cell.column < c.column + c.column_span)
 
 
-def _row_periods(table: Table, timeline: Timeline) -> dict[int, list[Period]]:
+def _row_periods(table: Table, calendar: FiscalCalendar) -> dict[int, list[Period]]:
     """The periods across each row, with which "net of tax of $5 and $7" in its label is paired."""
     found: dict[int, dict[Period, None]] = {}
     for section in table_to_sections(table):
-        for (row, _), period in sorted(section_periods(section, timeline, {}).items()):
+        for (row, _), period in sorted(section_periods(section, calendar, {}).items()):
             found.setdefault(row, {})[period] = None
     return {row: list(periods) for row, periods in found.items()}
 

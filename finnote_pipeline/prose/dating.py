@@ -6,7 +6,7 @@ from itertools import accumulate, groupby
 from finnote_pipeline.prose.clauses import Clause
 from finnote_pipeline.prose.passages import ITEM_BREAK
 from finnote_pipeline.prose.time_roles import TimeRoles
-from finnote_pipeline.prose.times import Calendar, When
+from finnote_pipeline.prose.times import TimeReader, When
 from finnote_pipeline.prose.tokens import Kind, Text
 
 
@@ -21,10 +21,10 @@ class ClauseTime:
 
 
 class Dater:
-    def __init__(self, text: Text, calendar: Calendar) -> None:
+    def __init__(self, text: Text, time_reader: TimeReader) -> None:
         self.text = text
-        self.calendar = calendar
-        self.roles = TimeRoles(text, calendar)
+        self.time_reader = time_reader
+        self.roles = TimeRoles(text, time_reader)
 
     def date(self, clauses: list[Clause], inherited: list[When]) -> list[ClauseTime]:
         """A time after the amounts is theirs. A time before them holds until another takes its place."""

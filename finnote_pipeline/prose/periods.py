@@ -7,40 +7,40 @@ from finnote_pipeline.model.period import Nature, Period
 from finnote_pipeline.prose.grammar import Grammar
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.sentences import Sentence
-from finnote_pipeline.prose.times import Calendar, When
+from finnote_pipeline.prose.times import TimeReader, When
 
 MONTH = 31 * DAY
 PHRASE = 30  # characters after an amount that still speak of it
 _NO_PERIOD = Period("instant", None, None)
 
 
-def settle_period(mention: Mention, sentence: Sentence, calendar: Calendar) -> Period:
+def settle_period(mention: Mention, sentence: Sentence, time_reader: TimeReader) -> Period:
     when, grammar = mention.when, sentence.text.grammar
-    if (when and _is_not_of(when, mention, sentence)) or _measures_a_term(mention, sentence, calendar):
+    if (when and _is_not_of(when, mention, sentence)) or _measures_a_term(mention, sentence, time_reader):
         return _NO_PERIOD
     if when and when.is_inherited and when.is_event:
-        when = _after_event(mention, when, grammar, calendar)
+        when = _after_event(mention, when, grammar, time_reader)
     if when and when.is_cited:
-        if when.end <= calendar.current.end and grammar.movement.search(mention.words):
-            year = calendar.fiscal_year_of(when.end)
+        if when.end <= time_reader.current.end and grammar.movement.search(mention.words):
+            year = time_reader.fiscal_year_of(when.end)
             return Period("duration", year.start, year.end)
         if not _is_balance(mention, grammar):
             return _NO_PERIOD
         when = None
-    if when is None and not _is_current(mention, sentence, calendar):
+    if when is None and not _is_current(mention, sentence, time_reader):
         return _NO_PERIOD
-    when = when or calendar.current
-    has_passed = when.end <= calendar.current.end
-    is_closing = when.nature == "stock" and when.end == calendar.current.end and not mention.is_compared
+    when = when or time_reader.current
+    has_passed = when.end <= time_reader.current.end
+    is_closing = when.nature == "stock" and when.end == time_reader.current.end and not mention.is_compared
     if is_closing and grammar.change.search(mention.words):
-        return Period("duration", calendar.current.start, when.end)
+        return Period("duration", time_reader.current.start, when.end)
     if when.start == when.end:
-        opens_year = has_passed and calendar.fiscal_year_of(when.end).start == when.end
+        opens_year = has_passed and time_reader.fiscal_year_of(when.end).start == when.end
         is_opening_balance = opens_year and not grammar.event.search(sentence.text.folded)
         return Period("instant", None, when.end - DAY if is_opening_balance else when.end)
     if when.is_event and when.nature is None:
         if has_passed and grammar.booked.search(sentence.text.folded):
-            when = calendar.fiscal_year_of(when.end)
+            when = time_reader.fiscal_year_of(when.end)
     elif _nature(mention, sentence) == "stock":
         return Period("instant", None, when.end)
     return Period("duration", when.start, when.end)
@@ -57,13 +57,13 @@ def _is_not_of(when: When, mention: Mention, sentence: Sentence) -> bool:
     return is_vague and grammar.threshold.search(mention.words) is not None
 
 
-def _measures_a_term(mention: Mention, sentence: Sentence, calendar: Calendar) -> bool:
+def _measures_a_term(mention: Mention, sentence: Sentence, time_reader: TimeReader) -> bool:
     """The rate or share of an amount with no period has none either."""
     if mention.amount.quantity != "ratio" or mention.twin:
         return False
     host = next(other for other in sentence.mentions if other.item is mention.item)
     is_alike = host.amount.quantity != "ratio" and host.when == mention.when
-    return is_alike and settle_period(host, sentence, calendar).end is None
+    return is_alike and settle_period(host, sentence, time_reader).end is None
 
 
 def _is_on_unstated_day(mention: Mention, sentence: Sentence) -> bool:
@@ -73,12 +73,12 @@ def _is_on_unstated_day(mention: Mention, sentence: Sentence) -> bool:
     )
 
 
-def _after_event(mention: Mention, event: When, grammar: Grammar, calendar: Calendar) -> When | None:
+def _after_event(mention: Mention, event: When, grammar: Grammar, time_reader: TimeReader) -> When | None:
     """After a sentence on an event, what remains is the present balance, and what was booked is that year's."""
     if _is_balance(mention, grammar) or grammar.remainder.search(mention.words):
         return None
-    if event.end <= calendar.current.end and grammar.booked.search(mention.words):
-        return calendar.fiscal_year_of(event.end)
+    if event.end <= time_reader.current.end and grammar.booked.search(mention.words):
+        return time_reader.fiscal_year_of(event.end)
     return event
 
 
@@ -111,7 +111,7 @@ def _stands(mention: Mention, grammar: Grammar) -> bool:
     return grammar.standing.fullmatch(fold(label)) is not None and not grammar.booked.search(fold(label))
 
 
-def _is_current(mention: Mention, sentence: Sentence, calendar: Calendar) -> bool:
+def _is_current(mention: Mention, sentence: Sentence, time_reader: TimeReader) -> bool:
     """Whether an amount that names no time is the report's own: not a term, a forecast or a step in a story."""
     (folded, _, grammar), context = sentence.text, sentence.passage.context
     titles = fold(" ".join(context.headings[-3:]))
@@ -128,7 +128,7 @@ def _is_current(mention: Mention, sentence: Sentence, calendar: Calendar) -> boo
     if grammar.story.search(folded) and not grammar.posted.search(mention.words):
         return False
     years = [int(year) for year in grammar.cited_year.findall(folded)]
-    if years and max(years) < calendar.previous_start.year:
+    if years and max(years) < time_reader.previous_start.year:
         return False
     if words("prose.history_heading").search(titles) and grammar.past.search(folded):
         return False

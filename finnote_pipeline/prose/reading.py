@@ -11,19 +11,19 @@ from finnote_pipeline.prose.mentions import AMBIGUOUS, Item, Mention
 from finnote_pipeline.prose.names import Name, Namer
 from finnote_pipeline.prose.pairing import is_paired, mentions_list, pair_names
 from finnote_pipeline.prose.parts import PartsList
-from finnote_pipeline.prose.times import Calendar, When
+from finnote_pipeline.prose.times import TimeReader, When
 from finnote_pipeline.prose.tokens import Kind, Text, Token
 
 
 class SentenceReader:
     """Walks the clauses once. Each names a new item, or gives another measure or period of the one before."""
 
-    def __init__(self, text: Text, tokens: list[Token], calendar: Calendar, fallback: tuple[str, ...]) -> None:
+    def __init__(self, text: Text, tokens: list[Token], time_reader: TimeReader, fallback: tuple[str, ...]) -> None:
         self.text = text
         self.grammar = text.grammar
         self.fallback = fallback  # names an amount that the sentence does not
         self.namer = Namer(text)
-        self.dater = Dater(text, calendar)
+        self.dater = Dater(text, time_reader)
         self.clauses = parse_clauses(self.dater.roles.without_other_times(tokens), text)
         self.parts = PartsList(text, self.clauses)
         self.mentions: list[Mention] = []

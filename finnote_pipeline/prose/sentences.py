@@ -10,7 +10,7 @@ from finnote_pipeline.prose.names import Namer
 from finnote_pipeline.prose.passages import Passage
 from finnote_pipeline.prose.reading import SentenceReader
 from finnote_pipeline.prose.time_roles import TimeRoles
-from finnote_pipeline.prose.times import Calendar, When
+from finnote_pipeline.prose.times import TimeReader, When
 from finnote_pipeline.prose.tokens import Amount, Kind, Text, Token, tokenize
 
 MAX_SENTENCE_LENGTH = 6000
@@ -34,7 +34,7 @@ class Sentence:
         return self.passage.page_at(self.offset + self.mentions[0].amount.end - 1)
 
 
-def read_sentences(passage: Passage, calendar: Calendar, in_notes: bool) -> Iterator[Sentence]:
+def read_sentences(passage: Passage, time_reader: TimeReader, in_notes: bool) -> Iterator[Sentence]:
     """The sentences that state an amount. Outside the notes, only those that a credit analyst would look for."""
     grammar, folded = passage.grammar, fold_in_place(passage.text)
     ends = [match.end() for match in grammar.sentence_end.finditer(passage.text)]
@@ -48,8 +48,8 @@ def read_sentences(passage: Passage, calendar: Calendar, in_notes: bool) -> Iter
             Text(fold_in_place(passage.lead_in), passage.lead_in, grammar),
             *texts[max(index - LOOK_BACK, 0) : index],
         ]
-        inherited = _column_times(passage) or _inherited_time(earlier, _reach(text, tokens, calendar), calendar)
-        if mentions := SentenceReader(text, tokens, calendar, fallback).read(inherited):
+        inherited = _column_times(passage) or _inherited_time(earlier, _reach(text, tokens, time_reader), time_reader)
+        if mentions := SentenceReader(text, tokens, time_reader, fallback).read(inherited):
             yield Sentence(passage, text, starts[index], mentions, passage.row_label or Namer(text).heading(tokens))
 
 
@@ -83,15 +83,15 @@ def _column_times(passage: Passage) -> list[When]:
     ]
 
 
-def _reach(text: Text, tokens: list[Token], calendar: Calendar) -> int:
+def _reach(text: Text, tokens: list[Token], time_reader: TimeReader) -> int:
     """An earlier event is soon left behind, and at once by a sentence that has one of its own."""
     times = (text.folded[token.start : token.end] for token in tokens if token.kind is Kind.TIME)
-    return 0 if any(calendar.resolve(time, text.grammar).is_event for time in times) else EVENT_REACH
+    return 0 if any(time_reader.resolve(time, text.grammar).is_event for time in times) else EVENT_REACH
 
 
-def _inherited_time(earlier: list[Text], reach: int, calendar: Calendar) -> list[When]:
+def _inherited_time(earlier: list[Text], reach: int, time_reader: TimeReader) -> list[When]:
     for distance, text in enumerate(reversed(earlier), 1):
-        if (whens := TimeRoles(text, calendar).handed_on(tokenize(text))) is not None:
+        if (whens := TimeRoles(text, time_reader).handed_on(tokenize(text))) is not None:
             is_far = distance > reach
             return [replace(w, is_inherited=True, is_cited=w.is_cited or (w.is_event and is_far)) for w in whens]
     return []

@@ -15,7 +15,7 @@ from finnote_pipeline.prose.owners import settle_scope
 from finnote_pipeline.prose.periods import settle_period
 from finnote_pipeline.prose.quantities import read_quantity
 from finnote_pipeline.prose.sentences import Sentence
-from finnote_pipeline.prose.times import Calendar
+from finnote_pipeline.prose.times import TimeReader
 
 MAX_PATH_BYTES = 190  # of a row's labels with its column's headings: a name, not the sentence
 TOTAL_SHARE = 0.6  # of that, for a total whose parts add their own labels
@@ -37,8 +37,8 @@ class _Entry:
         return self.number.unit.kind, self.claims.period_end, self.mention.when and self.mention.when.start
 
 
-def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, profile: Profile) -> Table | None:
-    entries = [entry for mention in sentence.mentions if (entry := _enter(mention, sentence, calendar, profile))]
+def tabulate(sentence: Sentence, table_id: str, time_reader: TimeReader, profile: Profile) -> Table | None:
+    entries = [entry for mention in sentence.mentions if (entry := _enter(mention, sentence, time_reader, profile))]
     if not entries:
         return None
     _align_parts(entries)
@@ -67,11 +67,11 @@ def tabulate(sentence: Sentence, table_id: str, calendar: Calendar, profile: Pro
     return table
 
 
-def _enter(mention: Mention, sentence: Sentence, calendar: Calendar, profile: Profile) -> _Entry | None:
+def _enter(mention: Mention, sentence: Sentence, time_reader: TimeReader, profile: Profile) -> _Entry | None:
     if (quantity := read_quantity(mention, sentence, profile.decimal_comma)) is None:
         return None
     passage, (first, last) = sentence.passage, mention.amount.digits
-    period = settle_period(mention, sentence, calendar)
+    period = settle_period(mention, sentence, time_reader)
     place = passage.place(sentence.offset + first, sentence.offset + last)
     cell = Cell(0, 0, quantity.text, place.page, place.box, confidence=place.confidence)
     cell.evidence, cell.doubt = " ".join(sentence.text.printed.split()), mention.doubt or quantity.doubt

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from finnote_pipeline.prose.clauses import Clause, has_dated_aside
-from finnote_pipeline.prose.times import Calendar, When, time_series
+from finnote_pipeline.prose.times import TimeReader, When, time_series
 from finnote_pipeline.prose.tokens import Kind, Text, Token
 
 CUE_REACH = 40
@@ -30,7 +30,7 @@ class NamedTime(NamedTuple):
 @dataclass
 class TimeRoles:
     text: Text
-    calendar: Calendar
+    time_reader: TimeReader
 
     def without_other_times(self, tokens: list[Token]) -> list[Token]:
         """Maturities, terms and the base of a comparison are words of a name, not periods."""
@@ -50,8 +50,8 @@ class TimeRoles:
             return True
         if self._is_base(start):
             return grammar.owns_amount.match(folded, end) is None
-        first = self.calendar.resolve(folded[start : series[0].end], grammar)
-        if not first.is_year or first.start <= self.calendar.current.end:
+        first = self.time_reader.resolve(folded[start : series[0].end], grammar)
+        if not first.is_year or first.start <= self.time_reader.current.end:
             return False
         return follows_amount or not (grammar.is_chinese or grammar.time_preposition.match(folded, start))
 
@@ -66,7 +66,7 @@ class TimeRoles:
             start, end = series[0].start, series[-1].end
             left = max((pause.end for pause in pauses if pause.end <= start), default=tokens[0].start)
             right = min((pause.start for pause in pauses if pause.start >= end), default=tokens[-1].end)
-            whens, is_last = self.calendar.resolve_series(series, self.text), right == tokens[-1].end
+            whens, is_last = self.time_reader.resolve_series(series, self.text), right == tokens[-1].end
             is_left_behind = left > 0 and any(self.text.folded[p.start] == ";" for p in pauses if p.start >= end)
             is_citation = not is_last and self.text.grammar.citation.match(self.text.folded, left, right)
             if whens[0].is_event and (is_citation or is_left_behind):
@@ -155,8 +155,8 @@ class TimeRoles:
         """Not if two things speak against it: another time before, a relative clause between, an event or old year."""
         folded, _, grammar = self.text
         first, is_remark = named.first, grammar.relative_clause.search(folded, amounts_end, named.start) is not None
-        is_ahead = self.calendar.current.end < first.start < first.end
-        is_old = first.end.year < self.calendar.current.end.year - YEARS_REPORTED
+        is_ahead = self.time_reader.current.end < first.start < first.end
+        is_old = first.end.year < self.time_reader.current.end.year - YEARS_REPORTED
         return not is_ahead and sum((before is not None, is_remark, first.is_event or is_old)) < 2
 
     def handed_on(self, tokens: list[Token]) -> list[When] | None:
@@ -171,7 +171,7 @@ class TimeRoles:
         follows_amount = any(token.kind is Kind.AMOUNT and start <= token.start < named.start for token in tokens)
         if not follows_amount and grammar.before_opening_time.fullmatch(folded, start, named.start):
             return named.whens
-        is_recent = self.calendar.previous_start <= named.first.start <= self.calendar.current.end
+        is_recent = self.time_reader.previous_start <= named.first.start <= self.time_reader.current.end
         is_alone = len(found) == len(named.whens) == 1 and not _is_bracketed(folded, named.start)
         return named.whens if is_recent and is_alone else []
 

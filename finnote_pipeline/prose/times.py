@@ -4,19 +4,16 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 
-from finnote_pipeline.language.dates import DAY, add_months, find_dates, month_end
+from finnote_pipeline.language.calendar import QUARTER, WEEK, YEAR, FiscalCalendar, months_between, nominal
+from finnote_pipeline.language.dates import DAY, add_months, find_dates, find_month, month_end
 from finnote_pipeline.language.numerals import small_number
 from finnote_pipeline.language.period_words import read_time
-from finnote_pipeline.language.timeline import Timeline
-from finnote_pipeline.language.vocabulary import entry
+from finnote_pipeline.language.time_frames import TimeFrame, narrow
 from finnote_pipeline.model.period import Nature
 from finnote_pipeline.prose.grammar import Grammar
 from finnote_pipeline.prose.tokens import Kind, Text, Token
 
 CENTURY = "20"  # of FY23
-YEAR = 12
-QUARTER = 3
-WEEK = 7 * DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +31,11 @@ class When:
     is_cited: bool = False  # the date of a document that the sentence relies on, or of an event it has moved on from
 
 
-class Calendar:
-    def __init__(self, timeline: Timeline) -> None:
-        self.timeline = timeline
-        self.current = When(timeline.start, timeline.end)
-        self.previous_start = add_months(timeline.start - DAY, -YEAR) + DAY
+class TimeReader:
+    def __init__(self, calendar: FiscalCalendar) -> None:
+        self.calendar = calendar
+        self.current = When(calendar.start, calendar.end)
+        self.previous_start = calendar.year_start(calendar.start - DAY)
 
     def resolve_series(self, tokens: list[Token], sentence: Text) -> list[When]:
         """In "December 31, 2021 and 2022" or 2023年及2022年度, a bare year takes the form of its fuller sibling."""
@@ -46,7 +43,7 @@ class Calendar:
         if grammar.year_range.fullmatch(folded, tokens[0].start, tokens[-1].end):
             first, last = sorted(map(int, grammar.year.findall(folded, tokens[0].start, tokens[-1].end)))
             years = range(first, last + 1)
-            return [replace(self.ending_on(self.timeline.year_end_in(year), None), label=str(year)) for year in years]
+            return [replace(self.ending_on(self.calendar.year_named(year), None), label=str(year)) for year in years]
         texts = [folded[token.start : token.end] for token in tokens]
         whens = [self.resolve(text, grammar) for text in texts]
         model = min(whens, key=lambda when: (when.is_year, when.nature != "flow"))
@@ -64,26 +61,26 @@ class Calendar:
         """The period like `model` in the year that a bare year names."""
         if model.is_year:
             return replace(year, nature=model.nature)
-        if model.is_event or model.end != self.timeline.year_end_in(model.end.year):
+        if model.is_event:
             shift = YEAR * (year.end.year - model.end.year)
             return replace(model, start=add_months(model.start, shift), end=add_months(model.end, shift))
-        end = self.timeline.year_end_in(year.end.year)
+        years = nominal(year.end).year - nominal(model.end).year
+        end = self.calendar.period_end_near(add_months(nominal(model.end), YEAR * years))
         if model.start == model.end:
             return replace(model, start=end, end=end)
         return replace(self.ending_on(end, _months(model)), nature=model.nature)
 
     def ending_on(self, end: date, months: int | None) -> When:
-        if months is None or (months == YEAR and end == self.timeline.year_end_in(end.year)):
-            return When(self.timeline.year_start(end), end, "flow")
-        return When(add_months(end, -months) + DAY, end, "flow")
+        if months is None or (months == YEAR and self.calendar.is_year_end(end)):
+            return When(self.calendar.year_start(end), end, "flow")
+        return When(self.calendar.start_of(months, end), end, "flow")
 
     def fiscal_year_of(self, day: date) -> When:
-        end = self.timeline.year_end_in(day.year)
-        end = end if day <= end else self.timeline.year_end_in(day.year + 1)
-        return self.ending_on(min(end, self.timeline.end) if day <= self.timeline.end else end, None)
+        end = self.calendar.year_end_of(day)
+        return self.ending_on(min(end, self.calendar.end) if day <= self.calendar.end else end, None)
 
     def resolve(self, text: str, grammar: Grammar) -> When:
-        text = grammar.short_year.sub(CENTURY, text)
+        text = grammar.short_year.sub(lambda prefix: "fy " * prefix[0].startswith("fy") + CENTURY, text)
         time = read_time(text)
         if time.dates:
             return self._dated(text, grammar)
@@ -94,34 +91,39 @@ class Calendar:
                 return self._on(last)
             return When(last.replace(day=1), last, is_event=True)
         if grammar.report_date.fullmatch(text):
-            return self._on(self.timeline.end)
-        if year and not self.timeline.knows(year):
+            return self._on(self.calendar.end)
+        if year and not self.calendar.knows(year):
             if time.quarter or time.half or time.month_range:
-                part = self.timeline.apply(self.timeline.current, replace(time, years=(self.timeline.end.year,)))
-                shift = YEAR * (year - self.timeline.end.year)
+                part = narrow(
+                    TimeFrame.current(self.calendar), replace(time, years=(self.calendar.end.year,)), self.calendar
+                )
+                shift = YEAR * (year - self.calendar.end.year)
                 return When(add_months(part.start - DAY, shift) + DAY, add_months(part.end, shift), is_event=True)
             return replace(
-                self.ending_on(self.timeline.year_end_in(year), None), is_event=True, nature=None, is_year=True
+                self.ending_on(self.calendar.year_named(year), None), is_event=True, nature=None, is_year=True
             )
         prior = time.prior or grammar.prior.search(text) is not None
-        frame = self.timeline.apply(self.timeline.current, replace(time, prior=prior and time.edge is None))
+        frame = narrow(
+            TimeFrame.current(self.calendar),
+            replace(time, prior=prior and time.edge is None, months=None),
+            self.calendar,
+        )
         if frame.day:
             return replace(self._on(frame.day), is_relative=not year)
         if quarters := grammar.first_quarters.search(text):
-            return When(frame.start, add_months(frame.start - DAY, QUARTER * (quarters.lastindex or 1)), "flow")
+            return When(frame.start, self.calendar.part_of_year(frame.end, QUARTER, quarters.lastindex or 1)[1], "flow")
         if time.quarter or time.half or time.month_range:
-            year_end = self.timeline.year_end_in(frame.end.year)  # a 52-week year does not end with a month
-            return When(frame.start, year_end if abs(frame.end - year_end) <= WEEK else frame.end, "flow")
-        if year and not self.timeline.is_full_year and grammar.whole_year.search(text):
-            return self.ending_on(self.timeline.year_end_in(year), None)
+            return When(frame.start, frame.end, "flow")
+        if year and not self.calendar.is_full_year and grammar.whole_year.search(text):
+            return self.ending_on(self.calendar.year_named(year), None)
         flows = grammar.during.search(text) is not None
         return When(frame.start, frame.end, "flow" if flows else None, is_year=bool(year), is_relative=not year)
 
     def _dated(self, text: str, grammar: Grammar) -> When:
         time, matches = read_time(text), find_dates(text)
         year = next((match.year for match in matches if match.year), None)
-        days = [match.in_year(match.year or year or self.timeline.end.year) for match in matches]
-        if year is None and days[-1] > self.timeline.end + WEEK:
+        days = [self.calendar.day_of(match, year or self.calendar.end.year) for match in matches]
+        if year is None and days[-1] > self.calendar.end + WEEK:
             days = [add_months(day, -YEAR) for day in days]
         if len(days) > 1 and days[0] < days[-1]:
             return When(days[0], days[-1], "flow", is_event=not self._is_reporting_day(days[-1]))
@@ -134,10 +136,7 @@ class Calendar:
         return When(day, day, "stock" if reporting else None, is_event=not reporting)
 
     def _is_reporting_day(self, day: date) -> bool:
-        end = self.timeline.end
-        return day <= end and (
-            day == self.timeline.year_end_in(day.year) or (day.month, day.day) == (end.month, end.day)
-        )
+        return day <= self.calendar.end and self.calendar.is_reporting_day(day)
 
 
 def time_series(tokens: list[Token], text: Text) -> list[list[Token]]:
@@ -157,10 +156,9 @@ def _is_bare_date(text: str, grammar: Grammar) -> bool:
 
 
 def _months(when: When) -> int | None:
-    months = round((when.end - when.start).days / 30.4)
-    return months if months else None
+    return months_between(when.start, when.end) or None
 
 
 def _month_number(match: re.Match[str]) -> int:
-    named = [int(number) for number, names in entry("dates.months").items() if match[0] in names]
+    named = find_month(match[0])
     return named[0] if named else min(max(small_number(match[0]) or 1, 1), YEAR)

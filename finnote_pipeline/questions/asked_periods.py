@@ -4,11 +4,10 @@ import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from finnote_pipeline.language.dates import add_months, find_dates, month_end
+from finnote_pipeline.language.calendar import HALF, QUARTER, YEAR, FiscalCalendar, months_between, nominal
+from finnote_pipeline.language.dates import DAY, add_months, find_dates, month_end
+from finnote_pipeline.language.period_words import first_named
 from finnote_pipeline.language.vocabulary import named_words, words
-
-YEAR_END_DRIFT = timedelta(days=7)  # a year of 52 or 53 weeks
-DAYS_IN_A_MONTH = 30.44
 
 
 class AskedPeriod(NamedTuple):
@@ -17,10 +16,10 @@ class AskedPeriod(NamedTuple):
     exact: bool = False
 
     def holds(self, start: date | None, end: date | None, year_end_month: int) -> bool:
-        if end is None or abs(end - self.end) > (timedelta() if self.exact else YEAR_END_DRIFT):
+        if end is None or (end != self.end if self.exact else nominal(end) != nominal(self.end)):
             return False
-        to_date = ((self.end - YEAR_END_DRIFT).month - year_end_month - 1) % 12 + 1
-        return start is None or round((end - start).days / DAYS_IN_A_MONTH) == (self.months or to_date)
+        to_date = (nominal(self.end).month - year_end_month - 1) % YEAR + 1
+        return start is None or months_between(start, end) == (self.months or to_date)
 
     def year_before(self) -> "AskedPeriod":
         return AskedPeriod(add_months(self.end, -12), self.months)
@@ -34,7 +33,7 @@ class Mention(NamedTuple):
 
 def find_periods(text: str, year_end_month: int) -> list[Mention]:
     """Dates, and years with the quarter, half or beginning that the question gives for them."""
-    months = _first("periods.months", text)
+    months = first_named("periods.months", text)
     mentions = [
         Mention(day.start, day.end, _dated(day.in_year(day.year), months)) for day in find_dates(text) if day.year
     ]
@@ -63,13 +62,10 @@ def _dated(day: date, months: int | None) -> AskedPeriod:
 
 
 def _part_of_year(text: str, year_end: date) -> AskedPeriod:
+    calendar = FiscalCalendar(add_months(year_end, -YEAR) + DAY, year_end)
     if words("ask.three_quarters").search(text):
-        return AskedPeriod(add_months(year_end, -3), 9)
-    for name, months in (("quarter", 3), ("half", 6)):
-        if number := _first(f"periods.{name}", text):
-            return AskedPeriod(add_months(year_end, number * months - 12), months)
+        return AskedPeriod(calendar.part_of_year(year_end, QUARTER, 3)[1], 3 * QUARTER)
+    for name, months in (("quarter", QUARTER), ("half", HALF)):
+        if number := first_named(f"periods.{name}", text):
+            return AskedPeriod(calendar.part_of_year(year_end, months, number)[1], months)
     return AskedPeriod(year_end)
-
-
-def _first(path: str, text: str) -> int | None:
-    return next((int(name) for name, pattern in named_words(path).items() if pattern.search(text)), None)

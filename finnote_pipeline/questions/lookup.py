@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from finnote_pipeline.language.calendar import DRIFT
 from finnote_pipeline.outputs.stored import StoredFact
-from finnote_pipeline.questions.asked_periods import YEAR_END_DRIFT, AskedPeriod
+from finnote_pipeline.questions.asked_periods import AskedPeriod
 from finnote_pipeline.questions.entries import Entry
 from finnote_pipeline.questions.matching import MOST_UNNAMED, Match, Matcher
 from finnote_pipeline.questions.shelf import Shelf
@@ -67,7 +68,7 @@ def _is_of_the_kind_asked(entry: Entry, query: Query) -> bool:
 def _source_cost(entry: Entry, query: Query) -> float:
     fact, report = entry.fact, entry.report
     return (
-        COMPARATIVE * (report.period_end is not None and report.period_end > query.period.end + YEAR_END_DRIFT)
+        COMPARATIVE * (report.period_end is not None and report.period_end > query.period.end + DRIFT)
         + NOT_PRIMARY * (not report.is_primary)
         + OUTSIDE_ACCOUNTS * (not entry.in_accounts)
         + PROSE * (fact.source == "prose")

@@ -5,8 +5,9 @@ from datetime import date, timedelta
 
 from duckdb import DuckDBPyConnection
 
+from finnote_pipeline.language.calendar import DRIFT, nominal
 from finnote_pipeline.outputs.stored import StoredCheck, StoredFact, StoredReport, select
-from finnote_pipeline.questions.asked_periods import YEAR_END_DRIFT, AskedPeriod
+from finnote_pipeline.questions.asked_periods import AskedPeriod
 from finnote_pipeline.questions.entries import Entry, load_entries
 
 COMPARATIVES_REACH = timedelta(days=2 * 366 + 7)
@@ -20,12 +21,12 @@ class Shelf:
         ends = [(report.period_end, report.report_type) for report in self.reports if report.period_end]
         year_ends = [end for end, report_type in ends if report_type == "annual"]
         self.latest = AskedPeriod(ends[-1][0] if ends else date.today())
-        self.year_end_month = (year_ends[-1] - YEAR_END_DRIFT).month if year_ends else 12
+        self.year_end_month = nominal(year_ends[-1]).month if year_ends else 12
         self._entries: dict[str, list[Entry]] = {}
 
     def entries(self, period: AskedPeriod) -> Iterator[Entry]:
         for report in self.reports:
-            if report.period_end and -YEAR_END_DRIFT <= report.period_end - period.end <= COMPARATIVES_REACH:
+            if report.period_end and -DRIFT <= report.period_end - period.end <= COMPARATIVES_REACH:
                 for entry in self.of_report(report):
                     if period.holds(entry.fact.period_start, entry.fact.period_end, self.year_end_month):
                         yield entry

@@ -6,7 +6,7 @@ from decimal import Decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from finnote_pipeline.language.timeline import Timeline
+from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.vocabulary import fold_in_place
 from finnote_pipeline.meaning.facts import FactReader
 from finnote_pipeline.model.page import Frame, Span
@@ -16,11 +16,11 @@ from finnote_pipeline.prose.grammar import grammar_for
 from finnote_pipeline.prose.passages import Passage, PrintedLine
 from finnote_pipeline.prose.sentences import read_sentences
 from finnote_pipeline.prose.tabulate import tabulate
-from finnote_pipeline.prose.times import Calendar
+from finnote_pipeline.prose.times import TimeReader
 from finnote_pipeline.prose.tokens import Text, tokenize
 
 IDENTITY = Profile(period_end=date(2024, 12, 31), currency="CNY")
-CALENDAR = Calendar(Timeline(IDENTITY, IDENTITY.period_end))
+CALENDAR = TimeReader(FiscalCalendar.of(IDENTITY))
 SCALES = {"元": 0, "千元": 3, "万元": 4, "百万元": 6, "亿元": 8}
 ITEMS = ["票据保证金", "信用证保证金", "土地使用权", "机器设备", "定期存款", "应收票据"]
 PIECES = [

@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
+from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.period_words import TimeWords, read_time
-from finnote_pipeline.language.timeline import Frame, Timeline
+from finnote_pipeline.language.time_frames import TimeFrame, are_landmarks, is_name, narrow
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.model.table import Context
 
@@ -13,13 +14,13 @@ NEAR_CAPTION_LINES = 4
 MIN_SENTENCE, MAX_CAPTION_REST = 8, 40  # characters
 
 
-def caption_frame(section: Section, timeline: Timeline) -> Frame:
+def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame:
     context = section.table.context
-    frame = timeline.current
+    frame = TimeFrame.current(calendar)
     for line in reversed([*_standing_dates(context), *context.headings[-1:], *lead_in(context.caption)]):
         time = read_time(line)
-        if _names_one_period(time, timeline):
-            frame = timeline.apply(frame, time)
+        if _names_one_period(time, calendar):
+            frame = narrow(frame, time, calendar)
             if len(time.rest) > 2 or time.edge:  # a sentence gives the year; the table says what kind of period
                 frame = replace(frame, edge=None, month_day=None, months=None)
             elif frame.month_day is None:
@@ -28,7 +29,7 @@ def caption_frame(section: Section, timeline: Timeline) -> Frame:
     for text in section.corner:
         time = read_time(text)
         if len(time.rest) <= MAX_CAPTION_REST and len(time.years) + len(time.dates) <= 2:
-            frame = timeline.apply(frame, time)
+            frame = narrow(frame, time, calendar)
     return frame
 
 
@@ -54,8 +55,8 @@ def lead_in(caption: tuple[str, ...]) -> list[str]:
     return lines
 
 
-def _names_one_period(time: TimeWords, timeline: Timeline) -> bool:
-    if not timeline.are_landmarks(time) or timeline.is_name(time):
+def _names_one_period(time: TimeWords, calendar: FiscalCalendar) -> bool:
+    if not are_landmarks(time, calendar) or is_name(time, calendar):
         return False
     named = {match.year for match in time.dates if match.year} | set(time.years)
     if named or time.dates:

@@ -1,10 +1,11 @@
 """The period of each cell of a section."""
 
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
+from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.period_words import TimeWords, read_time
-from finnote_pipeline.language.timeline import Frame, Timeline
+from finnote_pipeline.language.time_frames import TimeFrame, narrow
 from finnote_pipeline.meaning.periods.captions import caption_frame, lead_in
 from finnote_pipeline.meaning.periods.columns import column_frames
 from finnote_pipeline.meaning.periods.natures import SectionNatures
@@ -13,34 +14,36 @@ from finnote_pipeline.model.period import Nature, Period
 from finnote_pipeline.model.section import Section
 
 
-def section_periods(section: Section, timeline: Timeline, stated: dict[int, Nature]) -> dict[tuple[int, int], Period]:
+def section_periods(
+    section: Section, calendar: FiscalCalendar, stated: dict[int, Nature]
+) -> dict[tuple[int, int], Period]:
     """The period for each row and column. Also sets the rows' and columns' `edge`.
 
     `stated` has the nature of the rows whose figures the primary statements print too.
     """
-    base = caption_frame(section, timeline)
-    frames = column_frames(section.columns, base, timeline)
-    row_times = [read_row_times(row, timeline) for row in section.rows]
-    if _lists_maturities(section, timeline):
+    base = caption_frame(section, calendar)
+    frames = column_frames(section.columns, base, calendar)
+    row_times = [read_row_times(row, calendar) for row in section.rows]
+    if _lists_maturities(section, calendar):
         ends = [Period("instant", None, frame.day or frame.end) for frame in frames]
         return {(row.index, c.index): end for row in section.rows for c, end in zip(section.columns, ends, strict=True)}
     if _rows_name_the_years(section, row_times):
-        return _periods_by_row(section, base, row_times, timeline)
+        return _periods_by_row(section, base, row_times, calendar)
     periods: dict[tuple[int, int], Period] = {}
     natures = SectionNatures(section, lead_in(section.table.context.caption), stated)
-    known: dict[tuple[Frame, tuple[Nature, ...]], list[Period]] = {}
+    known: dict[tuple[TimeFrame, tuple[Nature, ...]], list[Period]] = {}
     for column, frame in zip(section.columns, frames, strict=True):
         key = (frame, natures.of_rows(column, frame))
         if key not in known:
-            known[key] = row_periods(section, row_times, *key, timeline)
+            known[key] = row_periods(section, row_times, *key, calendar)
         periods.update(zip(((row.index, column.index) for row in section.rows), known[key], strict=True))
     return periods
 
 
-def _lists_maturities(section: Section, timeline: Timeline) -> bool:
+def _lists_maturities(section: Section, calendar: FiscalCalendar) -> bool:
     """What falls due in coming years is a balance at the report's date."""
     times = [read_time(row.label) for row in section.rows]
-    return sum(bool(time.years) and not time.rest and time.years[0] > timeline.end.year for time in times) > 1
+    return sum(bool(time.years) and not time.rest and time.years[0] > calendar.end.year for time in times) > 1
 
 
 def _rows_name_the_years(section: Section, row_times: list[list[TimeWords]]) -> bool:
@@ -57,12 +60,12 @@ def _rows_name_the_years(section: Section, row_times: list[list[TimeWords]]) -> 
 
 
 def _periods_by_row(
-    section: Section, base: Frame, row_times: list[list[TimeWords]], timeline: Timeline
+    section: Section, base: TimeFrame, row_times: list[list[TimeWords]], calendar: FiscalCalendar
 ) -> dict[tuple[int, int], Period]:
     periods = {}
     for row, times in zip(section.rows, row_times, strict=True):
-        year = replace(reduce(timeline.apply, times, base), day=None, nature=None)
-        frames = column_frames(section.columns, year, timeline)
+        year = replace(reduce(partial(narrow, calendar=calendar), times, base), day=None, nature=None)
+        frames = column_frames(section.columns, year, calendar)
         for column, frame in zip(section.columns, frames, strict=True):
             periods[row.index, column.index] = frame.period(frame.nature or "stock")
     return periods

@@ -1,7 +1,7 @@
 """Whether a row's figures flow over a period or stand at a date, where no date in the row says so."""
 
 from finnote_pipeline.language.period_words import read_nature
-from finnote_pipeline.language.timeline import Frame
+from finnote_pipeline.language.time_frames import TimeFrame
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.period import Nature
 from finnote_pipeline.model.section import Column, Row, Section
@@ -28,7 +28,7 @@ class SectionNatures:
         elif found:
             self.title = None
 
-    def of_rows(self, column: Column, frame: Frame) -> tuple[Nature, ...]:
+    def of_rows(self, column: Column, frame: TimeFrame) -> tuple[Nature, ...]:
         heading = fold(column.path[-1]) if column.path else ""
         if self.statement == "balance_sheet" or words("periods.always_stock").fullmatch(heading):
             return tuple("stock" for _ in self.rows)

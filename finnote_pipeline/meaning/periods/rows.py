@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.dates import DAY
 from finnote_pipeline.language.period_words import TimeWords, read_nature, read_time
-from finnote_pipeline.language.timeline import Frame, Timeline
+from finnote_pipeline.language.time_frames import TimeFrame, are_landmarks, narrow
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.hierarchy import is_period_heading
 from finnote_pipeline.model.period import Nature, Period
@@ -14,13 +15,13 @@ MAX_RESTATEMENTS = 4  # rows
 MAX_HEADING_REST = 40  # characters beside the date in a row that governs others
 
 
-def read_row_times(row: Row, timeline: Timeline) -> list[TimeWords]:
+def read_row_times(row: Row, calendar: FiscalCalendar) -> list[TimeWords]:
     inherited = len(row.path) - len(row.labels)
-    times = (_row_time(label, timeline, is_own=depth >= inherited) for depth, label in enumerate(row.path))
+    times = (_row_time(label, calendar, is_own=depth >= inherited) for depth, label in enumerate(row.path))
     return [time for time in times if time]
 
 
-def _row_time(label: str, timeline: Timeline, is_own: bool = True) -> TimeWords | None:
+def _row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> TimeWords | None:
     """What a row label says of time, unless its dates are part of a name or of a contract."""
     time = read_time(label)
     if not (time.dates or time.years or time.quarter or time.month_range or time.edge):
@@ -29,7 +30,7 @@ def _row_time(label: str, timeline: Timeline, is_own: bool = True) -> TimeWords 
     if (not is_own and len(time.rest) > MAX_HEADING_REST) or words("periods.not_a_balance").search(text):
         return None
     if time.dates:
-        if len(time.rest) <= 1 and (time.is_range or timeline.are_landmarks(time)):
+        if len(time.rest) <= 1 and (time.is_range or are_landmarks(time, calendar)):
             return time
         return time if words("periods.dated_label").search(text) else None
     if time.years or time.quarter or time.month_range:
@@ -38,13 +39,17 @@ def _row_time(label: str, timeline: Timeline, is_own: bool = True) -> TimeWords 
 
 
 def row_periods(
-    section: Section, row_times: list[list[TimeWords]], column: Frame, natures: tuple[Nature, ...], timeline: Timeline
+    section: Section,
+    row_times: list[list[TimeWords]],
+    column: TimeFrame,
+    natures: tuple[Nature, ...],
+    calendar: FiscalCalendar,
 ) -> list[Period]:
-    frames = [_row_frame(column, times, timeline) for times in row_times]
+    frames = [_row_frame(column, times, calendar) for times in row_times]
     balances = [
         index
         for index, (row, frame) in enumerate(zip(section.rows, frames, strict=True))
-        if row_times[index] and frame.edge and frame.day and _row_time(row.label, timeline) and _is_balance(row)
+        if row_times[index] and frame.edge and frame.day and _row_time(row.label, calendar) and _is_balance(row)
     ]
     for index in balances:
         section.rows[index].edge = frames[index].edge
@@ -56,13 +61,13 @@ def row_periods(
         periods[index] = Period("instant", None, frames[index].day)
     is_cash_flow = section.table.context.statement == "cash_flow"
     if not is_cash_flow:
-        _roll_forward(section.rows, frames, balances, periods, timeline)
+        _roll_forward(section.rows, frames, balances, periods, calendar)
     if len(balances) > 1 and frames[balances[-1]].edge == "closing":
         _break_down(section.rows, frames, balances[-1], periods, is_cash_flow)
     return periods
 
 
-def _row_frame(column: Frame, times: list[TimeWords], timeline: Timeline) -> Frame:
+def _row_frame(column: TimeFrame, times: list[TimeWords], calendar: FiscalCalendar) -> TimeFrame:
     """A row's own date sets aside what its column said of the kind and length of period."""
     frame = replace(column, edge=None) if times else column
     for time in times:
@@ -70,7 +75,7 @@ def _row_frame(column: Frame, times: list[TimeWords], timeline: Timeline) -> Fra
             frame = replace(frame, nature=None, month_day=None, months=None)
         elif time.years:
             frame = replace(frame, nature=column.nature, months=None)
-        frame = timeline.apply(frame, time)
+        frame = narrow(frame, time, calendar)
     return frame
 
 
@@ -80,7 +85,7 @@ def _is_balance(row: Row) -> bool:
 
 
 def _roll_forward(
-    rows: list[Row], frames: list[Frame], balances: list[int], periods: list[Period], timeline: Timeline
+    rows: list[Row], frames: list[TimeFrame], balances: list[int], periods: list[Period], calendar: FiscalCalendar
 ) -> None:
     """Rows between two balances are the movements from one to the other."""
     for above, below in zip(balances, balances[1:], strict=False):
@@ -95,10 +100,10 @@ def _roll_forward(
                 if frames[below].edge == "opening" or below - above <= MAX_RESTATEMENTS:
                     periods[index] = Period("instant", None, opening)
             elif not _is_part_of(rows[index], rows[above]):
-                periods[index] = Period("duration", max(opening + DAY, timeline.year_start(closing)), closing)
+                periods[index] = Period("duration", max(opening + DAY, calendar.year_start(closing)), closing)
 
 
-def _break_down(rows: list[Row], frames: list[Frame], last: int, periods: list[Period], flows_follow: bool) -> None:
+def _break_down(rows: list[Row], frames: list[TimeFrame], last: int, periods: list[Period], flows_follow: bool) -> None:
     """Rows after the closing balance say what it is made of, unless they name flows."""
     for index in range(last + 1, len(rows)):
         nature = read_nature(rows[index].label) or ("flow" if flows_follow else "stock")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.language.numbers import Number
 from finnote_pipeline.language.units import PERCENT, UnitWords
+from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.meaning.statement_figures import Numbers, StatementFigures
 from finnote_pipeline.meaning.units.axes import Axis, column_axis, odd_rows, row_axis
 from finnote_pipeline.meaning.units.declared import share_scale, table_unit
@@ -14,7 +15,6 @@ from finnote_pipeline.model.unit import Kind
 
 WHOLE_SCALES = {3, 6}  # amounts in 万元 and 亿元 are printed with decimals
 _SILENT = Axis(UnitWords(), None)
-_DOLLARS = ("HKD", "SGD", "AUD", "CAD")
 
 
 class Resolved(NamedTuple):
@@ -26,6 +26,7 @@ class Resolved(NamedTuple):
 class SectionUnits:
     def __init__(self, section: Section, numbers: Numbers, profile: Profile, statements: StatementFigures) -> None:
         self.currency = profile.currency or "other"
+        self.dollar = profile.dollar or "USD"
         self.prose = section.table.method == "prose"
         self.table, self.source = (UnitWords(), "default") if self.prose else table_unit(section, numbers, statements)
         # HK$500 is five hundred dollars, whatever the notes in general are stated in.
@@ -94,7 +95,7 @@ class SectionUnits:
             currency = currency or row.currency or "other"
         currency = currency or self.table.currency or self.currency
         if currency == "dollar":
-            return next((own for own in (self.table.currency, self.currency) if own in _DOLLARS), "USD")
+            return self.table.currency if self.table.currency in entry("identity.dollars") else self.dollar
         return currency
 
 

@@ -1,0 +1,136 @@
+"""A company's fiscal calendar: where its years and quarters really end, and what "2023" names."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from finnote_pipeline.language.dates import DAY, DateMatch, add_months, month_end
+from finnote_pipeline.model.profile import Profile
+
+YEAR, HALF, QUARTER = 12, 6, 3  # months
+YEARS_BACK = 12  # as far as a ten-year summary goes
+WEEK = timedelta(weeks=1)
+DRIFT = timedelta(days=10)  # of a 52- or 53-week period's end from the end of its month
+# Where in the week around a month's end a year of whole weeks ends: the last Saturday, the nearest, or the first after.
+_WEEK_WINDOWS = (range(-6, 1), range(-3, 4), range(1, 8))
+
+
+def nominal(day: date) -> date:
+    """The month's end that a period's end stands for: 1 January 2023 closes December 2022."""
+    before, after = day - timedelta(days=day.day), month_end(day.year, day.month)
+    return before if day - before <= DRIFT else after if after - day <= DRIFT else day
+
+
+def months_between(earlier: date, later: date) -> int:
+    return round((later - earlier).days / 30.44)
+
+
+@dataclass
+class FiscalCalendar:
+    start: date  # of the report's own period
+    end: date
+    known_ends: tuple[date, ...] = ()  # of fiscal years
+    quarter_ends: tuple[date, ...] = ()
+    year_offset: int = 0
+    fiscal_offset: int = 0
+    month_first: bool = False  # 6/5/2024 is in June
+
+    def __post_init__(self) -> None:
+        self.is_full_year = (self.end - self.start).days > 350
+        ends = (*self.known_ends, self.start - DAY, *[self.end] * self.is_full_year)
+        self._year_ends = {nominal(day).year: day for day in ends}
+        self._latest = max(ends)
+        self.is_weekly = any(day != nominal(day) for day in (*ends, self.end))
+
+    @classmethod
+    def of(cls, profile: Profile) -> "FiscalCalendar | None":
+        if profile.period_end is None:
+            return None
+        start = profile.period_start or add_months(profile.period_end, -YEAR) + DAY
+        ends = tuple(profile.year_ends), tuple(profile.quarter_ends)
+        return cls(start, profile.period_end, *ends, profile.year_offset, profile.fiscal_offset, profile.market == "us")
+
+    def year_end_in(self, year: int) -> date:
+        """The fiscal year's end that stands for a day of this calendar year."""
+        if year not in self._year_ends:
+            known = self._latest if year > self._latest.year else min(self._year_ends.values())
+            day = add_months(nominal(known), YEAR * (year - nominal(known).year))
+            self._year_ends[year] = self._in_whole_weeks(day, known)
+        return self._year_ends[year]
+
+    def _in_whole_weeks(self, day: date, known: date) -> date:
+        drifts = [(end - nominal(end)).days for end in self._year_ends.values()]
+        if not any(drifts):
+            return day
+        fits = [sum(drift in window for drift in drifts) for window in _WEEK_WINDOWS]
+        days = (
+            day + drift * DAY
+            for window, fit in zip(_WEEK_WINDOWS, fits, strict=True)
+            if fit == max(fits)
+            for drift in window
+        )
+        return min(
+            (end for end in days if end.weekday() == known.weekday()), key=lambda end: abs(end - known)
+        )  # 52 weeks
+
+    def year_named(self, name: int, *, is_fiscal: bool = False) -> date:
+        """The end of "2023" or "fiscal 2023", which for many retailers is early in 2024."""
+        return self.year_end_in(name - (self.fiscal_offset if is_fiscal else self.year_offset))
+
+    def year_end_of(self, day: date) -> date:
+        """The end of the fiscal year that a day is in."""
+        return next(end for year in range(day.year - 1, day.year + 3) if (end := self.year_end_in(year)) >= day)
+
+    def year_start(self, day: date) -> date:
+        """The first day of the fiscal year that a day closes or is in."""
+        ends = (self.year_end_in(year) for year in range(day.year, day.year - 3, -1))
+        return next(end for end in ends if day - end > WEEK or day - end == DAY) + DAY
+
+    def is_year_end(self, day: date) -> bool:
+        return self.year_end_in(nominal(day).year) == day
+
+    def is_opening_day(self, day: date) -> bool:
+        """Whether a balance "at" this day is one at the end of the day before."""
+        is_an_end = self.is_year_end(day) or day == self.end or day in self.quarter_ends
+        return not is_an_end and (day.day == 1 or self.is_year_end(day - DAY))
+
+    def is_reporting_day(self, day: date) -> bool:
+        """Whether a day ends a year, the report's own period, or that period in another year."""
+        same_time_of_year = nominal(day).month == nominal(self.end).month and self.period_end_near(day) == day
+        return self.is_year_end(day) or same_time_of_year
+
+    def is_landmark(self, day: date) -> bool:
+        """Whether a day starts or ends one of the report's periods."""
+        return self.is_reporting_day(day) or self.is_year_end(day - DAY) or day in self.quarter_ends
+
+    def knows(self, year: int) -> bool:
+        """Later years are maturities, not periods."""
+        return self.end.year - YEARS_BACK <= year <= self.end.year
+
+    def period_end_near(self, day: date) -> date:
+        """The real end of the year or quarter that nominally ends on a day."""
+        target = nominal(day)
+        named = (self.year_end_in(target.year), self.end, *self.quarter_ends)
+        if known := next((end for end in named if nominal(end) == target), None):
+            return known
+        before = self.year_start(target) - DAY
+        months = months_between(before, target)
+        if before != nominal(before) or self.year_end_of(target) != nominal(self.year_end_of(target)):
+            return before + 13 * WEEK * (months // QUARTER) if months % QUARTER == 0 else target
+        return day if self.is_weekly and day.weekday() == self.end.weekday() else target
+
+    def start_of(self, months: int, end: date) -> date:
+        """The first day of so many months, as in "six months ended"."""
+        if end != nominal(end) and not self.is_weekly:
+            return add_months(end, -months) + DAY
+        return self.period_end_near(add_months(nominal(end), -months)) + DAY
+
+    def part_of_year(self, day: date, months: int, number: int) -> tuple[date, date]:
+        """The first and last day of a quarter or a half of the fiscal year that a day closes or is in."""
+        end = self.period_end_near(add_months(nominal(self.year_start(day) - DAY), months * number))
+        return self.start_of(months, end), end
+
+    def day_of(self, match: DateMatch, year: int) -> date:
+        """A printed date, in the given year if it prints none."""
+        if match.may_be_month_first and self.month_first:
+            match = match._replace(month=match.day, day=match.month)
+        return match.in_year(match.year or year)

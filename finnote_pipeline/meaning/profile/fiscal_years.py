@@ -1,0 +1,142 @@
+"""The fiscal calendar around a report: where its period starts, where earlier years ended, and their names."""
+
+from collections import Counter
+from datetime import date
+
+from finnote_pipeline.language.calendar import HALF, QUARTER, WEEK, YEAR, months_between, nominal
+from finnote_pipeline.language.dates import DAY, add_months
+from finnote_pipeline.language.period_words import read_time
+from finnote_pipeline.language.vocabulary import named_words, words
+from finnote_pipeline.meaning.profile.period import PeriodVote, dates_in, stated_ends
+from finnote_pipeline.meaning.profile.places import Text
+
+LONGEST_YEAR = 18  # months; a UK company may lengthen its year so far
+LONGEST_INTERIM = 9
+YEARS_NAMED = 6
+_PERIODIC = ("other", "annual", "interim", "quarterly")
+
+
+class FiscalYears:
+    def __init__(self, vote: PeriodVote, end: date) -> None:
+        self.profile, self.places, self.ballot, self.end = vote.profile, vote.places, vote.ballot, end
+        self.headed = [(statement, days) for statement, days in vote.headed if statement.kind != "equity"]
+        self.mentions = vote.mentions + Counter(day for text in vote.places.auditor for day in dates_in(text.printed))
+        self.headings = [(s.page, text) for s, _ in self.headed for text in (*s.caption, *s.columns)]
+        self.lengths = {months for _, text in self.headings if (months := read_time(text).months)}
+        self.ranges = {
+            days[1]: (days[0], page, text)
+            for page, text in self.headings
+            if read_time(text).is_range and len(days := dates_in(text)) == 2
+            if LONGEST_INTERIM < months_between(*days) <= LONGEST_YEAR
+        }
+
+    def settle(self, start: date | None) -> None:
+        profile = self.profile
+        before = start - DAY if start else self._last_year_end()
+        profile.period_start, profile.year_ends = before + DAY, [before]
+        months = months_between(before, self.end)
+        if profile.market not in ("cn", "tw"):
+            while len(profile.year_ends) < YEARS_NAMED and (earlier := self._year_end_before(profile.year_ends[-1])):
+                profile.year_ends.append(earlier)
+            profile.quarter_ends = self._quarter_ends()
+            self._name_years(nominal(self.end) if months > LONGEST_INTERIM else add_months(nominal(before), YEAR))
+        if profile.report_type in _PERIODIC:
+            is_half = months == HALF and profile.report_type != "quarterly"
+            profile.report_type = "annual" if months > LONGEST_INTERIM else "interim" if is_half else "quarterly"
+
+    def _last_year_end(self) -> date:
+        if self.profile.market in ("cn", "tw"):  # the fiscal year is the calendar year by law
+            return date(self.end.year - 1, 12, 31)
+        if self.end in self.ranges:
+            start, page, text = self.ranges[self.end]
+            self.ballot.add("period_start", start, "statement", page, text, 4)
+            return start - DAY
+        is_interim = YEAR not in self.lengths if self.lengths else self.profile.report_type in ("interim", "quarterly")
+        for statement, days in self.headed if is_interim else ():
+            # An interim balance sheet compares with the last year's end.
+            earlier = [day for day in days if 1 < months_between(day, self.end) < YEAR]
+            if statement.kind == "balance_sheet" and earlier:
+                self.ballot.add(
+                    "period_start", min(earlier) + DAY, "statement", statement.page, " ".join(statement.columns), 4
+                )
+                return min(earlier)
+        day = add_months(nominal(self.end), -self._months_covered())
+        if named := self._named_end(day, self.end):
+            return named
+        return day if self.end == nominal(self.end) else self.end - round((self.end - day) / WEEK) * WEEK
+
+    def _months_covered(self) -> int:
+        kind = self.profile.report_type
+        if self.lengths:
+            return max(self.lengths)
+        if kind != "quarterly" and (kind != "other" or self.headed):
+            return HALF if kind == "interim" else YEAR
+        counts = {int(n): len(p.findall(self.places.sample)) for n, p in named_words("periods.months").items()}
+        if counts[YEAR] > sum(counts.values()) / 2 or not any(counts.values()):
+            return QUARTER if kind == "quarterly" else YEAR
+        return next((months for months in (9, 6, 3) if counts[months] > max(counts.values()) / 5), YEAR)
+
+    def _year_end_before(self, day: date) -> date | None:
+        if day in self.ranges:
+            return self.ranges[day][0] - DAY
+        like = next((end for end in (day, self.end) if end != nominal(end)), day)
+        return self._named_end(add_months(nominal(day), -YEAR), like)
+
+    def _named_end(self, day: date, like: date) -> date | None:
+        """The day near a month's end that the statements print, or that the text keeps naming."""
+        near = Counter({other: count for other, count in self.mentions.items() if nominal(other) == day})
+        printed = {other for _, days in self.headed for other in days if nominal(other) == day}
+        same_weekday = [other for other in {*near, *printed} if other.weekday() == like.weekday()]
+        if like != nominal(like):
+            return next(iter(same_weekday or sorted(printed)), None)
+        if day in printed:
+            return day
+        for other in same_weekday:  # 1 January mostly opens a year, and is named often for that
+            is_common = other in printed or near[other] > 2 * near[day] + 2
+            if self._is_said_to_end(other) if other.day == 1 else is_common:
+                return other
+        return day if day in near else None
+
+    def _is_said_to_end(self, day: date) -> bool:
+        columns = (
+            text for statement, _ in self.headed if statement.kind != "balance_sheet" for text in statement.columns
+        )
+        texts = [
+            *(text for text in columns if not read_time(text).is_range),
+            *(text.printed for text in self.places.auditor),
+        ]
+        is_compared = any(
+            day in days and day - DAY not in days for days in map(dates_in, texts) if self.end in days or len(days) == 1
+        )
+        return is_compared or any(ended == day for _, ended, _ in stated_ends([Text(0, self.places.sample)]))
+
+    def _quarter_ends(self) -> list[date]:
+        if all(day == nominal(day) for day in (self.end, *self.profile.year_ends)):
+            return []
+        named = {day for _, days in self.headed for day in days} | {day for day, n in self.mentions.items() if n > 1}
+        by_month = {
+            nominal(day): day
+            for day in sorted(named, key=lambda day: (self.mentions[day], day))
+            if day <= self.end and day.weekday() == self.end.weekday() and (nominal(day) + DAY).day == 1
+            if (nominal(day).month - nominal(self.end).month) % QUARTER == 0
+        }
+        return sorted(set(by_month.values()) - set(self.profile.year_ends))
+
+    def _name_years(self, year_end: date) -> None:
+        """Whether the year that ends early in 2024 is called 2023."""
+        profile, year = self.profile, year_end.year
+        if year_end.month > HALF:
+            return
+        named = Counter(int(match[1]) for match in words("identity.fiscal_year").finditer(self.places.sample))
+        if named[year - 1] > 2 * named[year] + 2:  # a report speaks of its own year most, and of the next far less
+            summary = f"fiscal {year - 1} is named {named[year - 1]} times, and fiscal {year} {named[year]}"
+            self.ballot.add("year_offset", -1, "text", None, summary, 2)
+            profile.fiscal_offset = -1
+        for statement, _ in self.headed:
+            years = [y for text in statement.columns[1:] if not (time := read_time(text)).dates for y in time.years]
+            if years and max(years) - year in (0, -1) and nominal(self.end) == year_end:
+                self.ballot.add(
+                    "year_offset", max(years) - year, "statement", statement.page, " ".join(statement.columns), 4
+                )
+        profile.year_offset = int(self.ballot.winner("year_offset") or 0)
+        profile.fiscal_offset = min(profile.fiscal_offset, profile.year_offset)
