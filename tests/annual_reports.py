@@ -6,7 +6,6 @@ from decimal import Decimal
 from drawing import Report, extract
 
 from finnote_pipeline.gate.verdict import members
-from finnote_pipeline.topics.breakdown import holds
 from finnote_pipeline.topics.figures import settle_topics
 
 YUAN = "单位：元 币种：人民币"
@@ -51,7 +50,7 @@ class Topics:
 
     def __init__(self, report, folder):
         self.extraction = extract(report.save(folder), prose=True)
-        self.failed = [check for check in self.extraction.checks if not holds(check)]
+        self.failed = [check for check in self.extraction.checks if not check.holds]
         binding = [check for check in self.failed if not check.advisory]
         self.quarantined = {fact_id for check in binding for fact_id in check.blames or members(check)}
         self.coverage, self.figures = settle_topics(

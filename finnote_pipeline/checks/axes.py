@@ -1,12 +1,14 @@
 """Read a section's rows and columns as lines."""
 
+from functools import cache
 from itertools import takewhile
 
-from finnote_pipeline.checks.labels import read_column_label, read_row_label
-from finnote_pipeline.checks.lines import PLACES, Amount, Axis, Line
+from finnote_pipeline.checks.lines import PLACES, ExactAmount, SumAxis, SumLine
 from finnote_pipeline.language.figures import is_dash
+from finnote_pipeline.language.labels import read_column_label, read_row_label
 from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.rounding import half_unit
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.pages.lines import unwrap
@@ -15,7 +17,7 @@ RULED_THROUGHOUT = 0.8  # with rules above this share of its rows, a rule says n
 FEWEST_ROWS_FOR_A_STYLE = 4
 
 
-def section_to_axes(section: Section) -> tuple[Axis, Axis]:
+def section_to_axes(section: Section) -> tuple[SumAxis, SumAxis]:
     """Down and across."""
     rows = _rows(section)
     columns = {column.index: _column(column) for column in section.columns}
@@ -25,12 +27,12 @@ def section_to_axes(section: Section) -> tuple[Axis, Axis]:
     _place_balances(across)
     statement = section.table.context.statement
     return (
-        Axis(list(rows.values()), False, {index: line.name for index, line in columns.items()}, statement),
-        Axis(across, True, {index: line.name for index, line in rows.items()}, statement),
+        SumAxis(list(rows.values()), False, {index: line.name for index, line in columns.items()}, statement),
+        SumAxis(across, True, {index: line.name for index, line in rows.items()}, statement),
     )
 
 
-def _fill(section: Section, rows: dict[int, Line], columns: dict[int, Line]) -> None:
+def _fill(section: Section, rows: dict[int, SumLine], columns: dict[int, SumLine]) -> None:
     """Ratios, prices and rates are left out."""
     for (row, column), cell in section.cells.items():
         if row not in rows or columns[column].label.is_rate:
@@ -48,43 +50,44 @@ def _fill(section: Section, rows: dict[int, Line], columns: dict[int, Line]) -> 
         line.amounts = line.printed
 
 
-def _amount(fact: Fact) -> Amount:
+def _amount(fact: Fact) -> ExactAmount:
     value = 0 if fact.value is None else int(fact.value.scaleb(PLACES))
     own_measure = fact.unit.code == "other" and fact.basis.scale in ("row", "cell")  # barrels beside cubic feet
     unit = fact.fact_id if own_measure else fact.unit.code
-    return Amount(value, 5 * 10 ** (PLACES - 1 - fact.decimals), unit, ((fact, 1),))
+    return ExactAmount(value, _slack(fact.decimals), unit, ((fact, 1),))
 
 
-def _rows(section: Section) -> dict[int, Line]:
+@cache
+def _slack(decimals: int) -> int:
+    return int(half_unit(decimals).scaleb(PLACES))
+
+
+def _rows(section: Section) -> dict[int, SumLine]:
     rules = [row.under_rule for row in section.rows if row.has_numbers]
     rules_tell = len(rules) < FEWEST_ROWS_FOR_A_STYLE or sum(rules) <= RULED_THROUGHOUT * len(rules)
-    is_form = section.table.method == "ruled"
-    return {row.index: _row(row, rules_tell=rules_tell, is_form=is_form) for row in section.rows}
+    return {row.index: _row(row, rules_tell=rules_tell) for row in section.rows}
 
 
-def _row(row: Row, *, rules_tell: bool, is_form: bool) -> Line:
-    """A ruled form prints every line item, so a row without numbers there is mostly just blank."""
+def _row(row: Row, *, rules_tell: bool) -> SumLine:
     label, alone = read_row_label(row.labels), len(row.labels) == 1
-    return Line(
+    return SumLine(
         " ".join(row.labels),
         label,
-        row.index,
-        indent=row.indent,
+        row,
         bold=row.bold,
         under_rule=row.under_rule and rules_tell and not label.known_item,
-        is_heading=not row.has_numbers and (not is_form or label.announces or bool(label.numbering) or row.bold),
         edge=label.edge or (row.edge if alone and not label.known_item else None),
         may_be_memo=alone and label.is_rate,  # "tax at the statutory rate" is an addend all the same
     )
 
 
-def _column(column: Column) -> Line:
+def _column(column: Column) -> SumLine:
     path, label = read_column_label(column.path)
     edge = label.edge or (column.edge if label.role in ("item", "net") and not label.moves else None)
-    return Line(" / ".join(column.path), label, column.index, path=path, edge=edge)
+    return SumLine(" / ".join(column.path), label, column, path=path, edge=edge)
 
 
-def _blank_columns(section: Section) -> list[Line]:
+def _blank_columns(section: Section) -> list[SumLine]:
     """Headings with nothing under them still say what the table is: a balance with no movements has not moved."""
     table = section.table
     if not section.rows or section.rows[0].index > table.header_rows + 1:
@@ -103,7 +106,7 @@ def _covers(cell: Cell, column: int) -> bool:
     return cell.column <= column < cell.column + cell.column_span
 
 
-def _place_balances(columns: list[Line]) -> None:
+def _place_balances(columns: list[SumLine]) -> None:
     """Dated columns are balances only around movements, and not every column between them is a movement."""
     rolls = any(line.label.moves for line in columns) and any(line.edge for line in columns)
     for line in columns:

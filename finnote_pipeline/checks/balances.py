@@ -1,6 +1,6 @@
 """Roll-forwards: a balance is the one before it and the movements between them."""
 
-from finnote_pipeline.checks.lines import Axis, Line
+from finnote_pipeline.checks.lines import SumAxis, SumLine
 from finnote_pipeline.checks.readings import Claim, Strength
 from finnote_pipeline.checks.signs import allowed_changes, nearest_first, sign_schemes
 from finnote_pipeline.language.vocabulary import words
@@ -9,7 +9,7 @@ MOVEMENTS_BEFORE_OPENING = 4  # a cash-flow statement prints its net increase ab
 EARLIER_START_COST = 2
 
 
-def roll_forward(balance: Line, stack: list[Line], axis: Axis) -> Claim | None:
+def roll_forward(balance: SumLine, stack: list[SumLine], axis: SumAxis) -> Claim | None:
     lines = _across(balance, stack) if axis.across else _down(balance, stack)
     strength = _strength(balance, lines, axis) if lines else None
     if strength is None:
@@ -32,7 +32,7 @@ def roll_forward(balance: Line, stack: list[Line], axis: Axis) -> Claim | None:
     )
 
 
-def _strength(balance: Line, lines: list[Line], axis: Axis) -> Strength | None:
+def _strength(balance: SumLine, lines: list[SumLine], axis: SumAxis) -> Strength | None:
     opening = lines[0].edge
     between = lines[1:] if opening else lines
     moves = any(line.label.moves for line in between)
@@ -49,7 +49,7 @@ def _strength(balance: Line, lines: list[Line], axis: Axis) -> Strength | None:
     return Strength.IMPLIED if carried_over or (balance.edge, opening) == ("closing", "opening") else None
 
 
-def _down(balance: Line, stack: list[Line]) -> list[Line]:
+def _down(balance: SumLine, stack: list[SumLine]) -> list[SumLine]:
     for at in range(len(stack) - 1, -1, -1):
         line = stack[at]
         if line.edge and not line.memo:
@@ -60,7 +60,7 @@ def _down(balance: Line, stack: list[Line]) -> list[Line]:
     return _without_opening(balance, stack)
 
 
-def _across(balance: Line, stack: list[Line]) -> list[Line]:
+def _across(balance: SumLine, stack: list[SumLine]) -> list[SumLine]:
     """Columns may roll several things at once, such as a number and an amount, or an asset and its allowance."""
     if balance.edge != "closing":
         return []
@@ -81,10 +81,10 @@ def _across(balance: Line, stack: list[Line]) -> list[Line]:
     return [opening, *between]
 
 
-def _subject(balance: Line) -> str:
+def _subject(balance: SumLine) -> str:
     return words("totals.balance_word").sub("", balance.path[-1] if balance.path else "")
 
 
-def _without_opening(balance: Line, stack: list[Line]) -> list[Line]:
+def _without_opening(balance: SumLine, stack: list[SumLine]) -> list[SumLine]:
     start = next((at for at, line in enumerate(stack) if line.label.moves), None)
     return stack[start:] if start is not None and balance.edge == "closing" else []

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from datetime import date
 
-from finnote_pipeline.checks.labels import read_label
-from finnote_pipeline.checks.lines import Axis, Line
-from finnote_pipeline.checks.readings import Claim, Reading, Strength
+from finnote_pipeline.checks.lines import SumAxis, SumLine
+from finnote_pipeline.checks.readings import Claim, Strength, SumReading
 from finnote_pipeline.checks.signs import allowed_changes, sign_schemes
+from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.vocabulary import entry, words
 
 OTHER_READING_COST = 2
 _Key = date | str
 
 
-def carrying_amounts(axis: Axis) -> Iterator[Claim]:
+def carrying_amounts(axis: SumAxis) -> Iterator[Claim]:
     """Cost less depreciation less impairment, for each date or each class that the blocks of rows share."""
-    blocks: dict[str, dict[_Key, Line]] = {}
+    blocks: dict[str, dict[_Key, SumLine]] = {}
     block = None
     for line in axis.lines:
         if _opens_block(line, block):
@@ -34,12 +34,12 @@ def carrying_amounts(axis: Axis) -> Iterator[Claim]:
                 yield _net_claim(line, parts, stated=len(parts) == len(dated) > 1 and bool(line.edge))
 
 
-def _unchanged(block: dict[_Key, Line]) -> Line | None:
+def _unchanged(block: dict[_Key, SumLine]) -> SumLine | None:
     """One line for the opening and the closing balance."""
     return next((line for line in block.values() if line.label.has("both_balances")), None)
 
 
-def _opens_block(line: Line, block: str | None) -> bool:
+def _opens_block(line: SumLine, block: str | None) -> bool:
     """Among a block's movements, "depreciation" or "impairment" with figures is a movement and opens nothing."""
     label = line.label
     is_top = label.numbering is not None and label.numbering[0] in ("chinese", "roman_chapter")
@@ -49,21 +49,21 @@ def _opens_block(line: Line, block: str | None) -> bool:
     return label.block != block and (is_top or not is_movement)
 
 
-def _key(line: Line) -> _Key:
+def _key(line: SumLine) -> _Key:
     if line.edge:
         return line.day or line.edge
     return "" if line.label.block else line.label.text
 
 
-def _net_claim(net: Line, parts: list[Line], *, stated: bool) -> Claim:
+def _net_claim(net: SumLine, parts: list[SumLine], *, stated: bool) -> Claim:
     deductions = len(parts) - 1
-    schemes = [Reading(0, (1, *[-1] * deductions)), Reading(OTHER_READING_COST, (1,) * len(parts))]
+    schemes = [SumReading(0, (1, *[-1] * deductions)), SumReading(OTHER_READING_COST, (1,) * len(parts))]
     extents = [(0, len(parts)), *[(OTHER_READING_COST, 2)] * (deductions > 1)]  # some print a net before impairment
     strength = Strength.STATED if stated else Strength.IMPLIED
     return Claim("net_of_allowance", strength, net, parts, extents, schemes, copies_count=True)
 
 
-def group_totals(axis: Axis) -> Iterator[Claim]:
+def group_totals(axis: SumAxis) -> Iterator[Claim]:
     """Under a heading "Total", each column is the sum of its namesakes under the other headings."""
     for at, total in enumerate(axis.lines):
         for level, heading in enumerate(total.path[:-1]):
@@ -73,14 +73,14 @@ def group_totals(axis: Axis) -> Iterator[Claim]:
                     yield _group_claim(total, namesakes, level)
 
 
-def _is_namesake(line: Line, total: Line, level: int) -> bool:
+def _is_namesake(line: SumLine, total: SumLine, level: int) -> bool:
     if len(line.path) <= level + 1 or line.path[:level] != total.path[:level] or line.path[-1] != total.path[-1]:
         return False
     return line.path[level] != total.path[level] and read_label(line.path[level]).role not in ("total", "subtotal")
 
 
-def _group_claim(total: Line, namesakes: list[Line], level: int) -> Claim:
-    lines = [Line(it.name, read_label(it.path[level]), it.position, it.printed, it.printed) for it in namesakes]
+def _group_claim(total: SumLine, namesakes: list[SumLine], level: int) -> Claim:
+    lines = [SumLine(it.name, read_label(it.path[level]), it.place, it.printed, it.printed) for it in namesakes]
     for line in lines:
         line.memo, line.may_be_memo = line.label.of_which, line.label.role != "item"
     schemes, changes = sign_schemes(lines, deducting=False), allowed_changes(lines, backwards=False, free_signs=False)
@@ -88,7 +88,7 @@ def _group_claim(total: Line, namesakes: list[Line], level: int) -> Claim:
     return Claim("row_total", strength, total, lines, [(0, len(lines))], schemes, changes, copies_count=True)
 
 
-def identities(axis: Axis) -> Iterator[Claim]:
+def identities(axis: SumAxis) -> Iterator[Claim]:
     """Equations between named lines, such as assets and the total of liabilities and equity."""
     for name, identity in entry("totals.identity").items():
         if identity.get("across", False) != axis.across or identity.get("statement", axis.statement) != axis.statement:
@@ -100,13 +100,13 @@ def identities(axis: Axis) -> Iterator[Claim]:
             yield _identity_claim(totals[0], added, taken, stated="statement" in identity)
 
 
-def _identity_claim(total: Line, added: list[Line], taken: list[Line], *, stated: bool) -> Claim:
-    lines, schemes = added + taken, [Reading(0, (1,) * len(added) + (-1,) * len(taken))]
+def _identity_claim(total: SumLine, added: list[SumLine], taken: list[SumLine], *, stated: bool) -> Claim:
+    lines, schemes = added + taken, [SumReading(0, (1,) * len(added) + (-1,) * len(taken))]
     strength = Strength.STATED if stated else Strength.IMPLIED
     changes = allowed_changes(lines, backwards=False, free_signs=False)
     return Claim("identity", strength, total, lines, [(0, len(lines))], schemes, changes, copies_count=True)
 
 
-def _named(axis: Axis, path: str) -> list[Line]:
+def _named(axis: SumAxis, path: str) -> list[SumLine]:
     pattern = words(f"totals.{path}")
     return [line for line in axis.lines if line.printed and pattern.fullmatch(line.label.text)]

@@ -4,13 +4,13 @@ A sum that no label states is believed because it holds elsewhere. So it vouches
 still be believed with that lane wrong: otherwise an altered number would turn it into no check at all.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from math import gcd
 from typing import NamedTuple
 
-from finnote_pipeline.checks.lines import Amount, Line
-from finnote_pipeline.checks.readings import Claim, Reading, Strength, solve
+from finnote_pipeline.checks.lines import ExactAmount, SumLine
+from finnote_pipeline.checks.readings import Claim, Strength, SumReading, solve
 
 MARGIN = {Strength.STATED: 0, Strength.IMPLIED: 6, Strength.POSSIBLE: 11}  # bits of evidence beyond a reading's cost
 DEPARTURE_MARGIN = 3  # for another reading than the labels give
@@ -27,7 +27,7 @@ class Trial(NamedTuple):
 
     holds: bool
     bits: int  # the evidence if it holds, and otherwise how far it misses
-    addends: list[tuple[Amount, int]]
+    addends: list[tuple[ExactAmount, int]]
     slip: int = 0  # the evidence that it would hold but for one digit
 
 
@@ -36,15 +36,23 @@ class Finding:
     """A claim that is stated, or that the numbers bear out."""
 
     claim: Claim
-    reading: Reading
+    reading: SumReading
     judged: dict[int, Trial]  # the lanes that make a check
     held: list[int]
+    own: dict[int, SumReading] = field(default_factory=dict)  # the lanes that hold by another reading
+
+    def lanes_by_reading(self) -> dict[SumReading, list[int]]:
+        """The lanes in which each reading holds."""
+        lanes = {self.reading: self.held}
+        for lane, reading in self.own.items():
+            lanes.setdefault(reading, []).append(lane)
+        return lanes
 
     @property
-    def members(self) -> list[tuple[Line, int]]:
+    def members(self) -> list[tuple[SumLine, int]]:
         return [(line, sign) for line, sign in zip(self.claim.lines, self.reading.signs, strict=False) if sign]
 
-    def suspects(self) -> list[Line]:
+    def suspects(self) -> list[SumLine]:
         """Lines left out that no holding lane speaks against: the wrong number may be in one of them."""
         signs = self.reading.signs
         reach = max(count for _, count in self.claim.extents)
@@ -67,9 +75,10 @@ def judge(claim: Claim) -> Finding | None:
     reading = next((other for other in credible if _is_bypassed(claim, other, reading, tried[other])), reading)
     trials = tried[reading]
     held = [lane for lane, trial in trials.items() if trial.holds]
-    own = _own_readings(claim, reading, held, tried)
+    others = _own_readings(claim, reading, held, tried)
+    own = {lane: tried[other][lane] for lane, other in others.items()}
     if claim.strength is Strength.STATED:
-        return Finding(claim, reading, trials | own, held)
+        return Finding(claim, reading, trials | own, held, others)
     failed = [lane for lane, trial in trials.items() if not trial.holds and lane not in own]
     if len(failed) > len(held) + len(own):
         return None
@@ -79,10 +88,10 @@ def judge(claim: Claim) -> Finding | None:
     judged = {lane: trials[lane] for lane in failed if believed or (len(failed) == 1 and trials[lane].slip)}
     if _is_believed(claim.strength, len(held) - 1, len(failed) + 1):
         judged |= {lane: trials[lane] for lane in _spare_lanes(claim, reading, tried)} | own
-    return Finding(claim, reading, judged, held)
+    return Finding(claim, reading, judged, held, others)
 
 
-def _is_bypassed(claim: Claim, likelier: Reading, other: Reading, trials: dict[int, Trial]) -> bool:
+def _is_bypassed(claim: Claim, likelier: SumReading, other: SumReading, trials: dict[int, Trial]) -> bool:
     """Whether another reading goes round lines that a likelier one is shown to need.
 
     Total liabilities and equity also equal total assets. That must not excuse a wrong liability.
@@ -97,7 +106,7 @@ def _is_bypassed(claim: Claim, likelier: Reading, other: Reading, trials: dict[i
     return any(line.amounts[lane].value for line in skipped for lane in held if lane in line.amounts)
 
 
-def _spare_lanes(claim: Claim, reading: Reading, tried: dict[Reading, dict[int, Trial]]) -> list[int]:
+def _spare_lanes(claim: Claim, reading: SumReading, tried: dict[SumReading, dict[int, Trial]]) -> list[int]:
     """The holding lanes without which the reading would be credible still."""
     trials, default = tried[reading], tried.get(claim.default) if reading.cost else None
     spare = _bits(trials) - reading.cost - MARGIN[claim.strength]
@@ -108,7 +117,7 @@ def _spare_lanes(claim: Claim, reading: Reading, tried: dict[Reading, dict[int, 
     return [lane for lane in lanes if _gain({lane: trials[lane]}, default) <= spare]
 
 
-def _one_digit_out(claim: Claim, tried: dict[Reading, dict[int, Trial]]) -> Finding | None:
+def _one_digit_out(claim: Claim, tried: dict[SumReading, dict[int, Trial]]) -> Finding | None:
     """A sum that misses by exactly one digit, in one lane only, is a sum with a wrong number in it."""
     for reading, trials in tried.items():
         failed = {lane: trial for lane, trial in trials.items() if not trial.holds}
@@ -118,7 +127,7 @@ def _one_digit_out(claim: Claim, tried: dict[Reading, dict[int, Trial]]) -> Find
     return None
 
 
-def _as_suggested(claim: Claim, tried: dict[Reading, dict[int, Trial]]) -> Finding | None:
+def _as_suggested(claim: Claim, tried: dict[SumReading, dict[int, Trial]]) -> Finding | None:
     """Small or round numbers prove too little for a check, but enough to take the layout at its word."""
     trials = tried.get(claim.default, {})
     if _all_hold(trials) and any(amount.value for trial in trials.values() for amount, _ in trial.addends):
@@ -130,23 +139,23 @@ def _all_hold(trials: dict[int, Trial]) -> bool:
     return bool(trials) and all(trial.holds for trial in trials.values())
 
 
-def _is_partial(claim: Claim, reading: Reading) -> bool:
+def _is_partial(claim: Claim, reading: SumReading) -> bool:
     """Whether the supposed total is blank in a lane where its addends are not."""
     members = [line for line, sign in zip(claim.lines, reading.signs, strict=False) if sign]
     lanes = {lane for line in members for lane, amount in line.printed.items() if amount.value}
     return not lanes <= claim.total.printed.keys()
 
 
-def _is_plainly_so(claim: Claim, reading: Reading, trials: dict[int, Trial]) -> bool:
+def _is_plainly_so(claim: Claim, reading: SumReading, trials: dict[int, Trial]) -> bool:
     return claim.strength is Strength.STATED and reading.cost <= PLAIN_COST and _all_hold(trials)
 
 
-def _merit(claim: Claim, reading: Reading, trials: dict[int, Trial]) -> tuple[bool, int]:
+def _merit(claim: Claim, reading: SumReading, trials: dict[int, Trial]) -> tuple[bool, int]:
     covers = _is_plainly_so(claim, reading, trials) and trials.keys() >= claim.total.printed.keys() - claim.skipped
     return covers, _bits(trials) - reading.cost
 
 
-def _is_credible(claim: Claim, reading: Reading, tried: dict[Reading, dict[int, Trial]]) -> bool:
+def _is_credible(claim: Claim, reading: SumReading, tried: dict[SumReading, dict[int, Trial]]) -> bool:
     trials = tried[reading]
     if _is_plainly_so(claim, reading, trials):
         return True
@@ -177,10 +186,10 @@ def _lanes(claim: Claim) -> list[int]:
     return [lane for lane in lanes if lane not in claim.skipped]
 
 
-def _search(claim: Claim, lanes: list[int]) -> dict[Reading, dict[int, Trial]]:
+def _search(claim: Claim, lanes: list[int]) -> dict[SumReading, dict[int, Trial]]:
     """The default reading, and the cheapest one for each lane that is still open, each tried in all lanes."""
     default = claim.default
-    tried = {default: _try(claim, default, lanes)} if claim.strength else {}
+    tried = {default: try_reading(claim, default, lanes)} if claim.strength else {}
     settled = {lane for trials in tried.values() for lane, trial in trials.items() if trial.holds}
     waiting = [
         lane
@@ -202,7 +211,7 @@ def _search(claim: Claim, lanes: list[int]) -> dict[Reading, dict[int, Trial]]:
 
 
 def _settle(
-    claim: Claim, lane: int, lanes: list[int], tried: dict[Reading, dict[int, Trial]], settled: set[int]
+    claim: Claim, lane: int, lanes: list[int], tried: dict[SumReading, dict[int, Trial]], settled: set[int]
 ) -> bool:
     """Look for a lane's reading: first near the best one so far, then from the start."""
     best = max(tried, key=lambda reading: _bits(tried[reading]) - reading.cost, default=None)
@@ -210,16 +219,16 @@ def _settle(
     if best and best.cost:
         signs = best.signs + claim.schemes[0].signs[len(best.signs) :]
         further = [(cost, count) for cost, count in claim.extents if count > len(best.signs)]
-        near = replace(claim, schemes=[Reading(best.cost, signs)], extents=[(0, len(best.signs)), *further])
+        near = replace(claim, schemes=[SumReading(best.cost, signs)], extents=[(0, len(best.signs)), *further])
         reading = solve(near, lane)
     reading = reading or solve(claim, lane)
     if reading and reading not in tried:
-        tried[reading] = _try(claim, reading, lanes)
+        tried[reading] = try_reading(claim, reading, lanes)
         settled.update(lane for lane, trial in tried[reading].items() if trial.holds)
     return reading is not None
 
 
-def _try(claim: Claim, reading: Reading, lanes: list[int]) -> dict[int, Trial]:
+def try_reading(claim: Claim, reading: SumReading, lanes: list[int]) -> dict[int, Trial]:
     members = [(line.amounts, sign) for line, sign in zip(claim.lines, reading.signs, strict=False) if sign]
     trials = {}
     for lane in lanes:
@@ -241,14 +250,14 @@ def _try(claim: Claim, reading: Reading, lanes: list[int]) -> dict[int, Trial]:
     return trials
 
 
-def _may_cancel(claim: Claim, lane: int, addends: list[tuple[Amount, int]]) -> bool:
+def _may_cancel(claim: Claim, lane: int, addends: list[tuple[ExactAmount, int]]) -> bool:
     """A blank total is nil only if its addends could come to nil. Otherwise it was just not printed."""
     signed = [amount.value * sign for amount, sign in addends]
     meant = claim.kind == "roll_forward" or lane in claim.total.dashes or len(addends) <= MAX_TRANSFER_ADDENDS
     return meant and min(signed) < 0 < max(signed)
 
 
-def _evidence(claim: Claim, addends: list[tuple[Amount, int]]) -> int:
+def _evidence(claim: Claim, addends: list[tuple[ExactAmount, int]]) -> int:
     sizes = sorted(abs(amount.value) for amount, _ in addends if amount.value)
     if not sizes or (len(sizes) == 1 and not claim.copies_count):
         return 0
@@ -256,7 +265,7 @@ def _evidence(claim: Claim, addends: list[tuple[Amount, int]]) -> int:
     return (sizes[-2:][0] // max(step, 2 * sum(amount.slack for amount, _ in addends if amount.value))).bit_length()
 
 
-def _slip(claim: Claim, addends: list[tuple[Amount, int]], gap: int, slack: int) -> int:
+def _slip(claim: Claim, addends: list[tuple[ExactAmount, int]], gap: int, slack: int) -> int:
     place = 10 ** (len(str(gap + slack)) - 1)
     is_one_digit = place >= SLIP_OVER_SLACK * slack and (gap + slack) % place <= 2 * slack
     if not is_one_digit or any(abs(amount.value) in (gap, gap // 2) for amount, _ in addends):
@@ -269,17 +278,17 @@ def _bits(trials: dict[int, Trial]) -> int:
 
 
 def _own_readings(
-    claim: Claim, common: Reading, held: list[int], tried: dict[Reading, dict[int, Trial]]
-) -> dict[int, Trial]:
+    claim: Claim, common: SumReading, held: list[int], tried: dict[SumReading, dict[int, Trial]]
+) -> dict[int, SumReading]:
     """Lanes that hold by another reading. A lost minus must not pass for one, so a sign that others show stays."""
-    own: dict[int, Trial] = {}
+    own: dict[int, SumReading] = {}
     for reading, trials in tried.items():
         if reading is common or _gain(trials, tried[common]) < reading.cost + OWN_READING_MARGIN:
             continue
         pairs = zip(claim.lines, common.signs, reading.signs, strict=False)
         turned = [line for line, one, other in pairs if one * other < 0]
         shown = any(line.amounts[lane].value for line in turned for lane in held if lane in line.amounts)
-        lanes = {lane: trial for lane, trial in trials.items() if trial.holds and lane not in held}
+        lanes = {lane: reading for lane, trial in trials.items() if trial.holds and lane not in held}
         if _is_bypassed(claim, common, reading, tried[common]):
             continue
         if not shown or len(lanes) > 1:

@@ -1,12 +1,12 @@
 """How far back a total reaches, over the stack of lines before it."""
 
-from finnote_pipeline.checks.lines import Axis, Line, count_while
+from finnote_pipeline.checks.lines import SumAxis, SumLine, count_while
 
 BOUNDARY_COST = 2  # of starting at another heading or total than the likeliest
 ANYWHERE_COST = 5
 
 
-def extents(total: Line, stack: list[Line], axis: Axis) -> list[tuple[int, int]]:
+def extents(total: SumLine, stack: list[SumLine], axis: SumAxis) -> list[tuple[int, int]]:
     """Each number of lines with its cost, the likeliest first."""
     blanks = count_while(reversed(stack), lambda line: line.memo or not line.amounts)
     likeliest = min(len(stack), max(likeliest_extent(total, stack, axis), blanks + 1))  # or it could not fail
@@ -21,7 +21,7 @@ def extents(total: Line, stack: list[Line], axis: Axis) -> list[tuple[int, int]]
     return found
 
 
-def likeliest_extent(total: Line, stack: list[Line], axis: Axis) -> int:
+def likeliest_extent(total: SumLine, stack: list[SumLine], axis: SumAxis) -> int:
     role, last, group = total.label.role, stack[-1], total.path[:-1]
     if group and (siblings := count_while(reversed(stack), lambda line: line.path[: len(group)] == group)):
         return siblings
@@ -33,7 +33,7 @@ def likeliest_extent(total: Line, stack: list[Line], axis: Axis) -> int:
     return _to_boundary(total, stack)
 
 
-def _to_boundary(total: Line, stack: list[Line]) -> int:
+def _to_boundary(total: SumLine, stack: list[SumLine]) -> int:
     """A result runs back to the result before it. A part's total stops at its heading, or at another's total."""
     role, seen = total.label.role, 0
     for count, line in enumerate(reversed(stack)):
@@ -47,12 +47,12 @@ def _to_boundary(total: Line, stack: list[Line]) -> int:
     return len(stack)
 
 
-def _are_peers(one: Line, other: Line) -> bool:
+def _are_peers(one: SumLine, other: SumLine) -> bool:
     """Two subtotals, or two net amounts: neither is part of the other."""
     both_net = one.label.role == other.label.role == "net"
     return both_net or all(line.label.role == "subtotal" or line.label.has("peer_subtotal") for line in (one, other))
 
 
-def _is_final(line: Line) -> bool:
+def _is_final(line: SumLine) -> bool:
     """A total that later ones do not usually take in."""
     return bool(line.amounts) and (line.label.role == "total" or line.label.reads("final"))

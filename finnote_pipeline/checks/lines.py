@@ -9,15 +9,16 @@ from datetime import date
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from finnote_pipeline.checks.labels import Label
+from finnote_pipeline.language.labels import Label
 from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.section import Place
 
 PLACES = 9  # amounts are whole numbers of 10**-PLACES, so that the search is exact and quick
 # What arithmetic alone may find: nothing, sums, or also a line whose only part repeats it.
 Unmarked = Literal["nothing", "sums", "copies"]
 
 
-class Amount(NamedTuple):
+class ExactAmount(NamedTuple):
     value: int
     slack: int  # half a unit of the last printed digit of each fact
     unit: str
@@ -25,23 +26,29 @@ class Amount(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Line:
+class SumLine:
     name: str  # as printed
     label: Label
-    position: int
-    printed: dict[int, Amount] = field(default_factory=dict)  # by lane
-    amounts: dict[int, Amount] = field(default_factory=dict)  # the same, with stand-ins for blanks
+    place: Place
+    printed: dict[int, ExactAmount] = field(default_factory=dict)  # by lane
+    amounts: dict[int, ExactAmount] = field(default_factory=dict)  # the same, with stand-ins for blanks
     dashes: set[int] = field(default_factory=set)
     path: tuple[str, ...] = ()  # a column's headings, folded, outermost first
-    indent: float | None = None
     bold: bool = False
     under_rule: bool = False
-    is_heading: bool = False
     edge: str | None = None  # an opening or a closing balance
     memo: bool = False  # by the layout it is a part of another line, and no addend beside it
     may_be_memo: bool = False
     settled: bool = False  # its sum lies elsewhere, not in the lines just before it
     is_sum: bool = False  # found to be the sum of other lines
+
+    @property
+    def position(self) -> int:
+        return self.place.index
+
+    @property
+    def is_heading(self) -> bool:
+        return self.place.is_heading
 
     @property
     def is_called_total(self) -> bool:
@@ -52,13 +59,13 @@ class Line:
         """The date of a balance."""
         return next((amount.facts[0][0].period_end for amount in self.printed.values()), None)
 
-    def let_parts_stand_in(self, parts: list[tuple["Line", int]], checked: Iterable[int]) -> None:
+    def let_parts_stand_in(self, parts: list[tuple["SumLine", int]], checked: Iterable[int]) -> None:
         """Where a subtotal is left blank in a lane, its parts take its place in the sums above it."""
         blank = {lane for line, _ in parts for lane in line.amounts}.difference(self.amounts, checked)
         self.amounts = dict(self.amounts)
         for lane in blank:
             signed = [(line.amounts[lane], sign) for line, sign in parts if lane in line.amounts]
-            self.amounts[lane] = Amount(
+            self.amounts[lane] = ExactAmount(
                 sum(amount.value * sign for amount, sign in signed),
                 sum(amount.slack for amount, _ in signed),
                 signed[0][0].unit,
@@ -67,8 +74,8 @@ class Line:
 
 
 @dataclass(slots=True)
-class Axis:
-    lines: list[Line]
+class SumAxis:
+    lines: list[SumLine]
     across: bool
     lane_names: dict[int, str]
     statement: str | None  # the kind of primary statement
@@ -77,5 +84,5 @@ class Axis:
     net_lanes: frozenset[int] = frozenset()  # rows of carrying amounts, which print balances but no movements
 
 
-def count_while(lines: Iterable[Line], test: Callable[[Line], object]) -> int:
+def count_while(lines: Iterable[SumLine], test: Callable[[SumLine], object]) -> int:
     return len(list(takewhile(test, lines)))

@@ -5,10 +5,8 @@ The lines are read from the last to the first, so the parts of a part are alread
 
 from typing import NamedTuple
 
-from finnote_pipeline.checks import nesting
 from finnote_pipeline.checks.evidence import Finding, judge
-from finnote_pipeline.checks.lines import Axis, Line, count_while
-from finnote_pipeline.checks.nesting import ends_list, starts_list
+from finnote_pipeline.checks.lines import SumAxis, SumLine, count_while
 from finnote_pipeline.checks.readings import Claim, Strength
 from finnote_pipeline.checks.signs import allowed_changes, sign_schemes
 from finnote_pipeline.checks.totals import fold_totals
@@ -29,10 +27,10 @@ class _Marked(NamedTuple):
 _UNMARKED = _Marked(0, Strength.POSSIBLE)
 
 
-def fold_parts(axis: Axis) -> tuple[list[Line], list[Finding]]:
+def fold_parts(axis: SumAxis) -> tuple[list[SumLine], list[Finding]]:
     """The lines that are left when parts are folded into their totals, and the sums found on the way."""
     findings: list[Finding] = []
-    following: list[Line] = []
+    following: list[SumLine] = []
     for line in reversed(axis.lines):
         if line.printed and following:
             findings += _fold_breakdowns(line, following, axis) or _fold_own_parts(line, following, axis)
@@ -42,13 +40,13 @@ def fold_parts(axis: Axis) -> tuple[list[Line], list[Finding]]:
     return following, findings
 
 
-def _fold_breakdowns(total: Line, following: list[Line], axis: Axis) -> list[Finding]:
+def _fold_breakdowns(total: SumLine, following: list[SumLine], axis: SumAxis) -> list[Finding]:
     """A total may be broken down several times over, each under a heading such as "attributable to"."""
     findings = []
     while following and not following[0].printed and following[0].label.has("breakdown"):
         headings = 1 + count_while(following[1:2], lambda line: line.label.of_which and not line.printed)
         run = _run(following[headings:])
-        length = nesting.count_under(following[0], run) or count_while(run, lambda line: not starts_list(line))
+        length = _count_under(following[0], run)
         if (finding := _judge_parts(total, run, _Marked(length, Strength.IMPLIED), axis)) is None:
             break
         findings.append(finding)
@@ -56,7 +54,7 @@ def _fold_breakdowns(total: Line, following: list[Line], axis: Axis) -> list[Fin
     return findings
 
 
-def _fold_own_parts(total: Line, following: list[Line], axis: Axis) -> list[Finding]:
+def _fold_own_parts(total: SumLine, following: list[SumLine], axis: SumAxis) -> list[Finding]:
     if not (run := _run(following)):
         return []
     marked = _after_leading_total(total, run, axis) or _whole_list(total, run, axis) or _marked_parts(total, run)
@@ -64,7 +62,7 @@ def _fold_own_parts(total: Line, following: list[Line], axis: Axis) -> list[Find
         if total.edge or axis.unmarked == "nothing":
             return []
         run = run[: MAX_PARTS if total.bold or total.label.role != "item" else MAX_UNMARKED_PARTS]
-    run = run[: marked.length + nesting.count_items(total, run[marked.length :])]
+    run = run[: marked.length + _count_items(total, run[marked.length :])]
     finding = _judge_parts(total, run, marked, axis)
     covered = len(finding.reading.signs) if finding else 0
     if finding and marked.strength is Strength.STATED and total.label.numbering:
@@ -77,10 +75,10 @@ def _fold_own_parts(total: Line, following: list[Line], axis: Axis) -> list[Find
     del following[:covered]
     total.is_sum = True
     total.let_parts_stand_in(finding.members, finding.judged)
-    return [finding, *(fold_totals(parts, axis) if any(map(ends_list, parts)) else [])]
+    return [finding, *(fold_totals(parts, axis) if any(map(_ends_list, parts)) else [])]
 
 
-def _set_aside(total: Line, marked: list[Line], covered: int, strength: Strength) -> None:
+def _set_aside(total: SumLine, marked: list[SumLine], covered: int, strength: Strength) -> None:
     """Parts that do not add up are parts all the same. Lines indented under a total or a balance need not be."""
     nested = strength is not Strength.POSSIBLE and total.label.role == "item" and not total.edge and not covered
     if nested or marked[0].label.of_which:
@@ -90,7 +88,7 @@ def _set_aside(total: Line, marked: list[Line], covered: int, strength: Strength
         marked[0].may_be_memo = True
 
 
-def _run(following: list[Line]) -> list[Line]:
+def _run(following: list[SumLine]) -> list[SumLine]:
     """The lines that could be parts: up to the next total or balance."""
     for at, line in enumerate(following[:MAX_PARTS]):
         label = line.label
@@ -101,7 +99,7 @@ def _run(following: list[Line]) -> list[Line]:
     return following[:MAX_PARTS]
 
 
-def _after_leading_total(total: Line, run: list[Line], axis: Axis) -> _Marked | None:
+def _after_leading_total(total: SumLine, run: list[SumLine], axis: SumAxis) -> _Marked | None:
     """A "total" that comes first in the table, or in each group of columns, can only be of what follows."""
     if total.label.role != "total" or total.label.reads("limit") or run[0].label.of_which:
         return None
@@ -112,7 +110,7 @@ def _after_leading_total(total: Line, run: list[Line], axis: Axis) -> _Marked | 
     return _Marked(1 + count_while(run[1:], lambda line: not line.is_heading), Strength.STATED) if leads else None
 
 
-def _whole_list(total: Line, run: list[Line], axis: Axis) -> _Marked | None:
+def _whole_list(total: SumLine, run: list[SumLine], axis: SumAxis) -> _Marked | None:
     """Lists that the reporting forms require to be whole, such as the ages within "over three years"."""
     for name in entry("totals.whole_list"):
         if length := _count_whole_list(f"whole_list.{name}", total, run, axis):
@@ -120,7 +118,7 @@ def _whole_list(total: Line, run: list[Line], axis: Axis) -> _Marked | None:
     return None
 
 
-def _count_whole_list(path: str, total: Line, run: list[Line], axis: Axis) -> int:
+def _count_whole_list(path: str, total: SumLine, run: list[SumLine], axis: SumAxis) -> int:
     length = count_while(run, lambda line: line.label.reads(f"{path}.parts"))
     if not length or not total.label.reads(f"{path}.total") or total.label.reads(f"{path}.parts"):
         return 0
@@ -128,38 +126,44 @@ def _count_whole_list(path: str, total: Line, run: list[Line], axis: Axis) -> in
     return length if all(column.search(fold(axis.lane_names[lane])) for lane in total.printed) else 0
 
 
-def _marked_parts(total: Line, run: list[Line]) -> _Marked:
-    label, first = total.label, run[0]
-    complete = label.reads("complete_parts")
-    if first.label.of_which:
-        if label.of_which and not nesting.is_deeper(first, total):
-            return _UNMARKED
-        return _Marked(nesting.count_of_which(total, run), Strength.IMPLIED if complete else Strength.POSSIBLE)
-    if label.of_which:  # the lines after "of which: A" are indented to line up with A, and are beside it
+def _marked_parts(total: SumLine, run: list[SumLine]) -> _Marked:
+    """The lines under it in the tree. How they hang from it says how sure it is that they are all of its parts."""
+    label, first, length = total.label, run[0], _count_under(total, run)
+    link, complete = first.place.link, label.reads("complete_parts")
+    if not length or (link == "order" and not (complete and label.numbering)):
         return _UNMARKED
-    if length := nesting.count_numbered(total, run):
+    if link == "of_which":
+        length = max(length, min(len(run), 2) if not first.label.text else 0)  # the line after a bare "of which:"
+        return _Marked(length, Strength.IMPLIED if complete else Strength.POSSIBLE)
+    if link == "numbering":
         return _Marked(length, Strength.STATED if complete and label.numbering else Strength.IMPLIED)
-    length = _count_unnumbered(total, run, complete=complete)
-    return _Marked(length, Strength.IMPLIED) if length else _UNMARKED
-
-
-def _count_unnumbered(total: Line, run: list[Line], *, complete: bool) -> int:
-    label, first = total.label, run[0]
-    is_another_total = ends_list(first) and first.label.role != "item" and not (complete and label.role == "result")
+    is_another_total = _ends_list(first) and first.label.role != "item" and not (complete and label.role == "result")
     if is_another_total or first.label.sign or (label.sign and not label.numbering):
-        return 0
-    if complete and label.numbering and not nesting.outranks(first, total):
-        return nesting.count_items(total, run) or 1
-    announced = count_while(run, lambda line: not starts_list(line) and not ends_list(line)) if label.announces else 0
-    return nesting.count_under(total, run) or announced
+        return _UNMARKED
+    return _Marked(length, Strength.IMPLIED)
 
 
-def _judge_parts(total: Line, run: list[Line], marked: _Marked, axis: Axis) -> Finding | None:
+def _count_under(head: SumLine, run: list[SumLine]) -> int:
+    return count_while(run, lambda line: line.position <= head.place.last_under)
+
+
+def _count_items(head: SumLine, run: list[SumLine]) -> int:
+    """As far as a list could go, wherever the tree ends it."""
+    return count_while(run, lambda line: line.position <= head.place.reach and not _ends_list(line))
+
+
+def _ends_list(line: SumLine) -> bool:
+    """Whether a line looks like a total of lines above it."""
+    label = line.label
+    return bool(line.printed) and not line.is_sum and not label.numbering and (label.role != "item" or line.under_rule)
+
+
+def _judge_parts(total: SumLine, run: list[SumLine], marked: _Marked, axis: SumAxis) -> Finding | None:
     length = marked.length
     if not any(line.printed for line in run[: length or None]):
         return None
     for line in run[:length]:
-        line.may_be_memo = line.may_be_memo or ends_list(line)
+        line.may_be_memo = line.may_be_memo or _ends_list(line)
     schemes = sign_schemes(run, deducting=False)
     claim = Claim(
         "parts",
@@ -175,23 +179,24 @@ def _judge_parts(total: Line, run: list[Line], marked: _Marked, axis: Axis) -> F
     return judge(claim)
 
 
-def _extents(total: Line, run: list[Line], length: int) -> list[tuple[int, int]]:
+def _extents(total: SumLine, run: list[SumLine], length: int) -> list[tuple[int, int]]:
     shortest = length if length and total.label.numbering and run[length - 1].label.numbering else 0
     others = [count for count, line in enumerate(run, 1) if count > shortest and count != length and line.printed]
     return [(0, length)] * bool(length) + [(OTHER_EXTENT_COST, count) for count in others]
 
 
-def _may_have_one_part(total: Line, first: Line) -> bool:
+def _may_have_one_part(total: SumLine, first: SumLine) -> bool:
     """Otherwise two equal lines are just two items of one size."""
     return bool(total.label.numbering) or total.label.reads("complete_parts") or first.name.startswith(total.name)
 
 
-def _pass_sign_down(heading: Line, following: list[Line]) -> None:
+def _pass_sign_down(heading: SumLine, following: list[SumLine]) -> None:
     """The items under a heading such as "3. Decreases" are taken off, when it has no figure of its own."""
     label = heading.label
     sign = label.sign or (-1 if label.moves and label.deducts else 0)
     if sign and (label.numbering or label.announces):
         run = _run(following)
-        for line in run[: nesting.count_under(heading, run) or int(label.announces)]:
-            if not ends_list(line):
+        count = _count_under(heading, run)
+        for line in run[: count if count and run[0].place.link != "order" else int(label.announces)]:
+            if not _ends_list(line):
                 line.label = line.label._replace(sign=line.label.sign or sign)

@@ -11,7 +11,7 @@ from enum import IntEnum
 from itertools import accumulate
 from typing import NamedTuple
 
-from finnote_pipeline.checks.lines import Line
+from finnote_pipeline.checks.lines import SumLine
 
 Signs = tuple[int, ...]
 DROP, TURN = 0, 2
@@ -24,7 +24,7 @@ class Strength(IntEnum):
     STATED = 2  # the label says so, and it fails if no reading holds
 
 
-class Reading(NamedTuple):
+class SumReading(NamedTuple):
     cost: int
     signs: Signs  # for the claim's first lines; 0 leaves one out
 
@@ -43,21 +43,21 @@ class Claim:
 
     kind: str
     strength: Strength
-    total: Line
-    lines: list[Line]  # nearest first
+    total: SumLine
+    lines: list[SumLine]  # nearest first
     extents: list[tuple[int, int]]  # cost and number of lines; the first is what the layout says
-    schemes: list[Reading]  # signs for all the lines; the first is what the labels say
+    schemes: list[SumReading]  # signs for all the lines; the first is what the labels say
     changes: list[Change] = field(default_factory=list)
     blank_is_zero: bool = False
     skipped: frozenset[int] = frozenset()  # lanes that it does not apply to
     copies_count: bool = False  # a total that merely repeats one line is evidence too
 
     @property
-    def default(self) -> Reading:
-        return Reading(0, self.schemes[0].signs[: self.extents[0][1]])
+    def default(self) -> SumReading:
+        return SumReading(0, self.schemes[0].signs[: self.extents[0][1]])
 
 
-def solve(claim: Claim, lane: int) -> Reading | None:
+def solve(claim: Claim, lane: int) -> SumReading | None:
     """The cheapest reading that holds in one lane."""
     total = claim.total.printed.get(lane)
     target, own_slack = (total.value, total.slack) if total else (0, 0)
@@ -76,7 +76,7 @@ def solve(claim: Claim, lane: int) -> Reading | None:
         sums = list(accumulate((value * sign for value, sign in zip(values, scheme.signs, strict=True)), initial=0))
         gaps.append([(scheme.cost + cost, count, target - sums[count]) for cost, count in claim.extents])
     found = [
-        Reading(cost, scheme.signs[:count])
+        SumReading(cost, scheme.signs[:count])
         for scheme, its_gaps in zip(claim.schemes, gaps, strict=True)
         for cost, count, gap in its_gaps
         if abs(gap) <= widest[count] and holds(scheme.signs[:count])
@@ -90,7 +90,7 @@ def solve(claim: Claim, lane: int) -> Reading | None:
 
 def _changed(
     changes: list[Change], signs: Signs, values: list[int], gaps: list[tuple[int, int, int]], slacks: list[int]
-) -> Iterator[Reading]:
+) -> Iterator[SumReading]:
     """The readings, one or two changes away, that close a gap."""
     effects = [
         (effect, change)
@@ -110,13 +110,13 @@ def _changed(
 
     for cost, count, gap in gaps:
         for change in closing(gap, count):
-            yield Reading(cost + change.cost, _apply(signs[:count], change))
+            yield SumReading(cost + change.cost, _apply(signs[:count], change))
         if cost > gaps[0][0] + MAX_COST_FOR_PAIRS:
             continue
         for effect, first in effects:
             for second in closing(gap - effect, count):
                 if first.places[-1] < second.places[0]:
-                    yield Reading(cost + first.cost + second.cost, _apply(_apply(signs[:count], first), second))
+                    yield SumReading(cost + first.cost + second.cost, _apply(_apply(signs[:count], first), second))
 
 
 def _doubles_a_minus(change: Change, signs: Signs, values: list[int]) -> bool:

@@ -3,12 +3,12 @@
 from decimal import Decimal
 
 from finnote_pipeline.checks.evidence import Finding
-from finnote_pipeline.checks.lines import PLACES, Amount, Axis
+from finnote_pipeline.checks.lines import PLACES, ExactAmount, SumAxis
 from finnote_pipeline.checks.readings import DROP
 from finnote_pipeline.model.fact import Check, Fact
 
 
-def finding_to_checks(finding: Finding, axis: Axis, first_number: int) -> list[Check]:
+def finding_to_checks(finding: Finding, axis: SumAxis, first_number: int) -> list[Check]:
     checks: list[Check] = []
     for lane, trial in sorted(finding.judged.items()):
         addends = _firm_addends(finding, lane) if trial.holds else trial.addends
@@ -17,7 +17,7 @@ def finding_to_checks(finding: Finding, axis: Axis, first_number: int) -> list[C
     return checks
 
 
-def _check(finding: Finding, lane: int, amounts: list[tuple[Amount, int]], lane_name: str, number: int) -> Check:
+def _check(finding: Finding, lane: int, amounts: list[tuple[ExactAmount, int]], lane_name: str, number: int) -> Check:
     line, trial = finding.claim.total, finding.judged[lane]
     printed = line.printed.get(lane)
     total = printed.facts[0][0] if printed else None
@@ -41,7 +41,7 @@ def _check(finding: Finding, lane: int, amounts: list[tuple[Amount, int]], lane_
     )
 
 
-def _firm_addends(finding: Finding, lane: int) -> list[tuple[Amount, int]]:
+def _firm_addends(finding: Finding, lane: int) -> list[tuple[ExactAmount, int]]:
     """A lane's addends, less the zeros that another reading could leave out if they were altered."""
     claim, addends = finding.claim, finding.judged[lane].addends
     if all(amount.value for amount, _ in addends):

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from finnote_pipeline.checks.labels import read_label
-from finnote_pipeline.model.section import Section
+from finnote_pipeline.language.labels import read_label
+from finnote_pipeline.model.section import Column, Section
 
 
 def side_by_side(sections: list[Section]) -> list[Section]:
@@ -33,7 +33,13 @@ def _join(left: Section, right: Section) -> Section:
     keys = {(row, column): (rows[row], column + shift) for row, column in right.cells if row in rows}
     return replace(
         left,
-        columns=left.columns + [replace(column, index=column.index + shift) for column in right.columns],
+        columns=left.columns + [_shifted(column, shift) for column in right.columns],
         cells=left.cells | {moved: right.cells[key] for key, moved in keys.items()},
         facts=left.facts | {keys[key]: fact for key, fact in right.facts.items()},
     )
+
+
+def _shifted(column: Column, shift: int) -> Column:
+    parent = None if column.parent is None else column.parent + shift
+    index, last_under, reach = column.index + shift, column.last_under + shift, column.reach + shift
+    return replace(column, index=index, parent=parent, last_under=last_under, reach=reach)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from finnote_pipeline.checks.lines import Line
-from finnote_pipeline.checks.readings import DROP, TURN, Change, Reading
+from finnote_pipeline.checks.lines import SumLine
+from finnote_pipeline.checks.readings import DROP, TURN, Change, SumReading
 
 OTHER_SCHEME_COST = 1
 HINTED_CHANGE_COST = 3
@@ -11,7 +11,7 @@ FREE_CHANGE_COST = 6
 MAX_RUN = 12
 
 
-def sign_schemes(lines: list[Line], *, deducting: bool, plain: bool = False) -> list[Reading]:
+def sign_schemes(lines: list[SumLine], *, deducting: bool, plain: bool = False) -> list[SumReading]:
     """For lines in printed order. Costs and decreases are likely to be taken off if `deducting`, and not if `plain`."""
     said = [line.label.sign or 1 for line in lines]
     meant = [line.label.sign or (-1 if (line.label.offsets if plain else line.label.deducts) else 1) for line in lines]
@@ -20,10 +20,10 @@ def sign_schemes(lines: list[Line], *, deducting: bool, plain: bool = False) -> 
     unique = dict.fromkeys(
         tuple(0 if line.memo else sign for line, sign in zip(lines, signs, strict=True)) for signs in ordered
     )
-    return [Reading(OTHER_SCHEME_COST * bool(rank), signs) for rank, signs in enumerate(unique)]
+    return [SumReading(OTHER_SCHEME_COST * bool(rank), signs) for rank, signs in enumerate(unique)]
 
 
-def _carried(lines: list[Line]) -> list[int]:
+def _carried(lines: list[SumLine]) -> list[int]:
     """An "add" or a "less" holds until the next one, or the next total."""
     signs, sign = [], 1
     for line in lines:
@@ -36,11 +36,11 @@ def _carried(lines: list[Line]) -> list[int]:
     return signs
 
 
-def nearest_first(schemes: list[Reading]) -> list[Reading]:
-    return [Reading(cost, signs[::-1]) for cost, signs in schemes]
+def nearest_first(schemes: list[SumReading]) -> list[SumReading]:
+    return [SumReading(cost, signs[::-1]) for cost, signs in schemes]
 
 
-def allowed_changes(lines: list[Line], *, backwards: bool, free_signs: bool) -> list[Change]:
+def allowed_changes(lines: list[SumLine], *, backwards: bool, free_signs: bool) -> list[Change]:
     """For lines in printed order; `backwards` numbers their places from the last."""
     last = len(lines) - 1
     return [
@@ -49,7 +49,7 @@ def allowed_changes(lines: list[Line], *, backwards: bool, free_signs: bool) -> 
     ]
 
 
-def _changes(lines: list[Line], free_signs: bool) -> Iterator[tuple[int, range, int]]:
+def _changes(lines: list[SumLine], free_signs: bool) -> Iterator[tuple[int, range, int]]:
     for at, line in enumerate(lines):
         label, alone = line.label, range(at, at + 1)
         before = lines[at - 1] if at else None
@@ -74,18 +74,18 @@ def _changes(lines: list[Line], free_signs: bool) -> Iterator[tuple[int, range, 
                 yield HINTED_CHANGE_COST + 1, range(at, stop), TURN
 
 
-def _may_go_on_list(lines: list[Line], at: int) -> bool:
+def _may_go_on_list(lines: list[SumLine], at: int) -> bool:
     """A total, or a line with parts of its own, is never left out: its parts could hide a wrong figure in it."""
     line, has_parts = lines[at], any(after.label.of_which for after in lines[at + 1 : at + 2])
     return line.label.role == "item" and not line.is_sum and not has_parts
 
 
-def _is_hinted(line: Line) -> bool:
+def _is_hinted(line: SumLine) -> bool:
     """Whether reports print such a line with either sign."""
     return line.label.sign < 0 or line.label.deducts or line.label.either_sign
 
 
-def _run_end(lines: list[Line], start: int) -> int:
+def _run_end(lines: list[SumLine], start: int) -> int:
     """Where the lines like this one end: all memos or none, with no sign word of their own."""
     stop, memo = start + 1, lines[start].memo
     while stop < min(len(lines), start + MAX_RUN) and lines[stop].memo == memo and not lines[stop].label.sign:

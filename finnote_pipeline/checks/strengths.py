@@ -1,12 +1,12 @@
 """How firmly the labels and the layout say that a line totals those before it."""
 
 from finnote_pipeline.checks.extents import likeliest_extent
-from finnote_pipeline.checks.lines import Axis, Line, count_while
+from finnote_pipeline.checks.lines import SumAxis, SumLine, count_while
 from finnote_pipeline.checks.readings import Strength
-from finnote_pipeline.language.vocabulary import entry, words
+from finnote_pipeline.language.vocabulary import entry
 
 
-def strength_of(total: Line, stack: list[Line], axis: Axis) -> Strength:
+def strength_of(total: SumLine, stack: list[SumLine], axis: SumAxis) -> Strength:
     role = total.label.role
     if total.is_called_total:
         return Strength.IMPLIED if total.is_sum else Strength.STATED
@@ -20,19 +20,19 @@ def strength_of(total: Line, stack: list[Line], axis: Axis) -> Strength:
     return Strength.STATED if stated else Strength.IMPLIED
 
 
-def _stands_out(line: Line, before: Line, axis: Axis) -> bool:
+def _stands_out(line: SumLine, before: SumLine, axis: SumAxis) -> bool:
     if axis.unmarked == "nothing" or before.label.role in ("total", "named_total"):  # the rule is that total's
         return False
     return line.under_rule or (line.bold and not before.bold) or (line.edge == "closing" and not axis.across)
 
 
-def _follows_gross_and_allowance(net: Line, stack: list[Line], axis: Axis) -> bool:
+def _follows_gross_and_allowance(net: SumLine, stack: list[SumLine], axis: SumAxis) -> bool:
     near = stack[-likeliest_extent(net, stack, axis) :]
     has_gross = any(line.amounts and line.label.reads("gross") for line in near)
     return has_gross and any(line.label.deducts or line.label.sign for line in near) and not net.edge
 
 
-def _is_stated_by_form(total: Line, stack: list[Line], axis: Axis) -> bool:
+def _is_stated_by_form(total: SumLine, stack: list[SumLine], axis: SumAxis) -> bool:
     """The statements, and a few notes that one of their lines identifies, have totals that are not called so."""
     if axis.statement in entry("totals.statement_total"):
         has_items = any(line.amounts and (line.is_sum or line.label.role == "item") for line in stack)
@@ -45,7 +45,7 @@ def _is_stated_by_form(total: Line, stack: list[Line], axis: Axis) -> bool:
     )
 
 
-def _closes_list(total: Line, stack: list[Line], axis: Axis) -> bool:
+def _closes_list(total: SumLine, stack: list[SumLine], axis: SumAxis) -> bool:
     """A row under a rule with no label, or "Total X" under the heading "X" or at the foot of a plain list."""
     length = count_while(reversed(stack), lambda line: line.label.role == "item" and not line.is_heading)
     addends = sum(bool(line.amounts) and not line.memo for line in stack[len(stack) - length :])
@@ -57,6 +57,6 @@ def _closes_list(total: Line, stack: list[Line], axis: Axis) -> bool:
     ends_table = length == len(stack) and not any(line.printed and not line.memo for line in later)
     if total.label.role == "blank":
         return total.under_rule or ends_table
-    subject = words("totals.total_word").sub("", total.label.text).strip()
+    subject = total.label.subject
     under_its_heading = length < len(stack) and stack[-length - 1].label.text == subject
     return subject != total.label.text and (ends_table or under_its_heading)

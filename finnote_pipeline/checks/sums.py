@@ -1,25 +1,25 @@
 """Find a section's sums, down and across, and let each direction correct the other."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from finnote_pipeline.checks.axes import section_to_axes
 from finnote_pipeline.checks.blocks import carrying_amounts, group_totals, identities
 from finnote_pipeline.checks.evidence import Finding, judge
-from finnote_pipeline.checks.lines import Axis, Line, Unmarked
+from finnote_pipeline.checks.lines import SumAxis, SumLine, Unmarked
 from finnote_pipeline.checks.parts import fold_parts
-from finnote_pipeline.checks.readings import Claim, Reading, Strength
+from finnote_pipeline.checks.readings import Claim, Strength
+from finnote_pipeline.checks.sentences import listed_totals
 from finnote_pipeline.checks.totals import fold_totals
 from finnote_pipeline.model.section import Section
 
-FEWEST_PARTS_FOR_A_SLIP = 3
 ROUNDING_BITS = 4  # a miss this small could hide in the tolerance of a longer sum
-Sums = tuple[Axis, list[Finding]]
+Sums = tuple[SumAxis, list[Finding]]
 
 
 def section_to_findings(section: Section) -> list[Sums]:
     if section.table.method == "prose":
         down, _ = section_to_axes(section)
-        return [(down, _judge_all(_listed_totals(section, down)))]
+        return [(down, _judge_all(listed_totals(section, down)))]
     read = _read_axes(section, "sums")
     # A sum found by arithmetic alone may be chance, and take lines that a labelled total needs. Or one was missed.
     for unmarked in ("nothing", "copies"):
@@ -40,11 +40,11 @@ def _read_axes(section: Section, unmarked: Unmarked) -> list[Sums]:
     return [(down, down_sums), (across, _find_sums(across))]
 
 
-def _prints_no_movements(row: Line) -> bool:
+def _prints_no_movements(row: SumLine) -> bool:
     return row.settled or row.label.block == "net" or row.label.has("current_part")
 
 
-def _find_sums(axis: Axis) -> list[Finding]:
+def _find_sums(axis: SumAxis) -> list[Finding]:
     if len(axis.lines) < 2:
         return []
     apart = _judge_all(group_totals(axis) if axis.across else carrying_amounts(axis))
@@ -95,25 +95,3 @@ def _numbers(finding: Finding, lane: int) -> list[str]:
     total = finding.claim.total.printed.get(lane)
     amounts = [amount for amount, _ in finding.judged[lane].addends] + ([total] if total else [])
     return [fact.fact_id for amount in amounts for fact, _ in amount.facts]
-
-
-def _listed_totals(section: Section, down: Axis) -> Iterator[Claim]:
-    """A sentence's total is summed where the prose reader marks its list as complete, or where a zero has slipped."""
-    table = section.table
-    for total in down.lines:
-        parts = [line for line in down.lines if table.row_parents.get(line.position) == total.position]
-        listed = {lane: [part.printed[lane].value for part in parts if lane in part.printed] for lane in total.printed}
-        if total.position in table.rows_under_rule:
-            lanes = {lane for lane, values in listed.items() if len(values) > 1}
-        else:
-            lanes = {lane for lane, values in listed.items() if _is_tenfold(total.printed[lane].value, values)}
-        if lanes:
-            schemes, others = [Reading(0, (1,) * len(parts))], frozenset(listed.keys() - lanes)
-            yield Claim("parts", Strength.STATED, total, parts, [(0, len(parts))], schemes, skipped=others)
-
-
-def _is_tenfold(total: int, parts: list[int]) -> bool:
-    """Several parts do not come to exactly a tenth of their total, or to ten times it, by chance."""
-    return (
-        len(parts) >= FEWEST_PARTS_FOR_A_SLIP and total != 0 and (sum(parts) * 10 == total or sum(parts) == total * 10)
-    )

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from finnote_pipeline.checks.balances import roll_forward
 from finnote_pipeline.checks.evidence import Finding, judge
 from finnote_pipeline.checks.extents import ANYWHERE_COST, extents
-from finnote_pipeline.checks.lines import Axis, Line, count_while
-from finnote_pipeline.checks.readings import Claim, Reading, Strength
+from finnote_pipeline.checks.lines import SumAxis, SumLine, count_while
+from finnote_pipeline.checks.readings import Claim, Strength, SumReading
 from finnote_pipeline.checks.signs import OTHER_SCHEME_COST, allowed_changes, nearest_first, sign_schemes
 from finnote_pipeline.checks.strengths import strength_of
 
@@ -17,9 +17,9 @@ MAX_UNMARKED_ADDENDS = 12
 MAX_IMPLIED_ADDENDS = 150  # any row of a long list may look like a total, so each must be cheap
 
 
-def fold_totals(lines: list[Line], axis: Axis) -> list[Finding]:
+def fold_totals(lines: list[SumLine], axis: SumAxis) -> list[Finding]:
     findings = []
-    stack: list[Line] = []
+    stack: list[SumLine] = []
     for line in lines:
         if finding := next(filter(None, map(judge, _claims(line, stack, axis))), None):
             findings.append(finding)
@@ -28,7 +28,7 @@ def fold_totals(lines: list[Line], axis: Axis) -> list[Finding]:
     return findings
 
 
-def _fold(finding: Finding, stack: list[Line], axis: Axis) -> None:
+def _fold(finding: Finding, stack: list[SumLine], axis: SumAxis) -> None:
     kind, total = finding.claim.kind, finding.claim.total
     if kind == "difference" or (kind == "roll_forward" and axis.across):
         return  # these columns may belong to another sum too
@@ -41,7 +41,7 @@ def _fold(finding: Finding, stack: list[Line], axis: Axis) -> None:
         total.label = total.label._replace(sign=-1)
 
 
-def _claims(line: Line, stack: list[Line], axis: Axis) -> Iterator[Claim]:
+def _claims(line: SumLine, stack: list[SumLine], axis: SumAxis) -> Iterator[Claim]:
     """What a line may be the sum of, the likeliest first."""
     if line.settled or not any(before.amounts for before in stack):
         return
@@ -58,11 +58,11 @@ def _claims(line: Line, stack: list[Line], axis: Axis) -> Iterator[Claim]:
         yield _marked_sum(line, stack if strength is Strength.STATED else stack[-MAX_IMPLIED_ADDENDS:], strength, axis)
 
 
-def _kind(total: Line, axis: Axis) -> str:
+def _kind(total: SumLine, axis: SumAxis) -> str:
     return "net_of_allowance" if total.label.role == "net" else "row_total" if axis.across else "column_total"
 
 
-def _marked_sum(total: Line, stack: list[Line], strength: Strength, axis: Axis) -> Claim:
+def _marked_sum(total: SumLine, stack: list[SumLine], strength: Strength, axis: SumAxis) -> Claim:
     role, stated, reaches = total.label.role, strength is Strength.STATED, extents(total, stack, axis)
     plain = total.is_called_total or total.label.reads("plain_total")
     return Claim(
@@ -78,16 +78,20 @@ def _marked_sum(total: Line, stack: list[Line], strength: Strength, axis: Axis) 
     )
 
 
-def _only_repeats(total: Line, lines: list[Line]) -> bool:
+def _only_repeats(total: SumLine, lines: list[SumLine]) -> bool:
     """Whether the total of a group with one item, or with a blank deduction, can only repeat that item."""
     valued = [line for line in lines if line.amounts and not line.memo]
-    if len(valued) != 1 or total.label.role == "item":
+    if total.label.role == "item":
+        return total.under_rule and not lines[-1].is_sum and len(lines) > 1 and lines[-2].is_sum
+    if len(valued) != 1:
         return False
     return lines[-1].label.sign < 0 or (valued[0].label.role == "item" and total.label.role != "net")
 
 
-def _unmarked_sum(total: Line, stack: list[Line], axis: Axis) -> Iterator[Claim]:
-    length = count_while(reversed(stack[-MAX_UNMARKED_ADDENDS:]), lambda line: not line.is_heading)
+def _unmarked_sum(total: SumLine, stack: list[SumLine], axis: SumAxis) -> Iterator[Claim]:
+    """A transfer out may equal the opening balance and the additions, yet it is no total of them."""
+    near = reversed(stack[-MAX_UNMARKED_ADDENDS:])
+    length = count_while(near, lambda line: not line.is_heading and not (line.edge and total.label.moves))
     reaches = [(ANYWHERE_COST, count) for count in range(2, length + 1) if stack[-count].amounts]
     if reaches and not total.memo and axis.unmarked != "nothing":
         lines = stack[-length:]
@@ -97,8 +101,8 @@ def _unmarked_sum(total: Line, stack: list[Line], axis: Axis) -> Iterator[Claim]
         )
 
 
-def _difference(change: Line, stack: list[Line]) -> Iterator[Claim]:
+def _difference(change: SumLine, stack: list[SumLine]) -> Iterator[Claim]:
     """A change between the two columns before it, taken in either order."""
     if len(stack) > 1:
-        schemes = [Reading(0, (-1, 1)), Reading(OTHER_SCHEME_COST, (1, -1))]
+        schemes = [SumReading(0, (-1, 1)), SumReading(OTHER_SCHEME_COST, (1, -1))]
         yield Claim("difference", Strength.IMPLIED, change, [stack[-1], stack[-2]], [(0, 2)], schemes)

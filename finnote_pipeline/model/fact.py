@@ -71,6 +71,10 @@ class Check(Struct, array_like=True, gc=False):
     blames: tuple[str, ...] | None = None  # the facts to quarantine if it fails; None means all its members
     advisory: bool = False  # it may rightly differ: a failure goes to review, and it vouches for nothing
 
+    @property
+    def holds(self) -> bool:
+        return abs(self.printed - self.expected) <= self.tolerance
+
 
 class ReviewItem(Struct):
     """Something for a person that is not a quarantined fact."""

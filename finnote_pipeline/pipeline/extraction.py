@@ -84,6 +84,7 @@ def _read_scanned(
     sections = reader.read(table)
     for section in sections:
         section.facts = {key: judged[fact.fact_id] for key, fact in section.facts.items()}
+    check_table(sections)  # for what the sums settle on the sections
     return table, sections, checks
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal
 
 from msgspec.structs import replace
 
@@ -19,7 +18,6 @@ from finnote_pipeline.prose.times import TimeReader
 
 MAX_PATH_BYTES = 190  # of a row's labels with its column's headings: a name, not the sentence
 TOTAL_SHARE = 0.6  # of that, for a total whose parts add their own labels
-TELLING_GAP = 100  # rounding tolerances: a smaller gap comes out round by chance too often
 HEADER_ROWS = 2  # the measure, then the time
 
 
@@ -60,7 +58,7 @@ def tabulate(sentence: Sentence, table_id: str, time_reader: TimeReader, profile
         cells += [replace(entry.cell, row=index, column=columns[entry.column]) for entry in members]
         if item.parent in first_rows:
             table.row_parents[index] = first_rows[item.parent]
-        if index == first_rows[item] and _is_total(item, members, entries):
+        if index == first_rows[item] and item.is_complete:
             table.rows_under_rule.append(index)
     cells.sort(key=lambda cell: (cell.row, cell.column))
     table.method = "prose"
@@ -141,30 +139,3 @@ def _fit_paths(rows: list[tuple[Item, list[_Entry]]], outer: str) -> list[tuple[
         used[item] = used.get(item.parent, 0) + path_size(path)
         paths.append(path)
     return paths
-
-
-def _is_total(item: Item, members: list[_Entry], entries: list[_Entry]) -> bool:
-    """Whether a row's parts are all there: the wording says so, or they reach it in every column."""
-    verdicts = []
-    for total in members:
-        parts = [entry for entry in entries if entry.mention.item.parent is item and entry.column == total.column]
-        if len(parts) > 1:
-            verdicts.append(item.is_complete or _reaches(parts, total))
-    return bool(verdicts) and all(verdicts)
-
-
-def _reaches(parts: list[_Entry], total: _Entry) -> bool:
-    """Parts that miss their total in one digit alone are no chance selection: they are all there, and one is wrong."""
-
-    def scaled(entry: _Entry, value: Decimal | None) -> Decimal:
-        return (value or Decimal(0)).scaleb(entry.number.unit.scale or 0)
-
-    tolerance = sum(scaled(entry, Decimal("0.5").scaleb(-entry.number.places)) for entry in (*parts, total))
-    values = [scaled(part, part.number.value) for part in parts]
-    gap = abs(scaled(total, total.number.value) - sum(values))
-    if gap <= tolerance:
-        return True
-    place = Decimal(1).scaleb(gap.adjusted())
-    is_one_digit = place >= TELLING_GAP * tolerance and abs(gap.remainder_near(place)) <= tolerance
-    # Round figures leave a round gap by chance.
-    return is_one_digit and sum(value % place.scaleb(-1) != 0 for value in values) > 1

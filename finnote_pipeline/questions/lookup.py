@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from finnote_pipeline.language.calendar import DRIFT
+from finnote_pipeline.model.rounding import half_unit
 from finnote_pipeline.outputs.stored import StoredFact
 from finnote_pipeline.questions.asked_periods import AskedPeriod
 from finnote_pipeline.questions.entries import Entry
@@ -118,7 +119,7 @@ def agree(one: StoredFact, other: StoredFact) -> bool:
     """The same figure, though one may be rounded, or printed as a deduction."""
     if one.value is None or other.value is None or one.unit != other.unit:
         return one is other
-    rounding = Decimal("0.5").scaleb(-min(one.decimals, other.decimals))
+    rounding = half_unit(min(one.decimals, other.decimals))
     return abs(abs(one.value) - abs(other.value)) <= rounding
 
 

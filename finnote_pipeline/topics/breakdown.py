@@ -1,13 +1,14 @@
 """A topic's lines for one scope and period, while they are being read and tied."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from msgspec.structs import replace
 
-from finnote_pipeline.model.fact import Check, Fact
+from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.item import Item
+from finnote_pipeline.model.rounding import rounding
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.strips import ZERO, Strip, When
 
@@ -80,15 +81,6 @@ def amount(terms: Terms) -> Decimal:
     return sum(((fact.value or ZERO) * sign for fact, sign in terms), ZERO)
 
 
-def rounding(facts: Iterable[Fact]) -> Decimal:
-    """Half a unit of the last printed digit for each number."""
-    return sum((Decimal(5).scaleb(-fact.decimals - 1) for fact in facts), ZERO)
-
-
 def agree(left: Terms, right: Terms) -> bool:
     difference = abs(amount(left) - amount(right))
     return not difference or difference <= rounding(fact for fact, _ in (*left, *right))
-
-
-def holds(check: Check) -> bool:
-    return abs(check.printed - check.expected) <= check.tolerance

@@ -13,7 +13,8 @@ from msgspec import Struct
 
 from finnote_pipeline.model.fact import Extraction, Fact
 from finnote_pipeline.model.item import Item
-from finnote_pipeline.topics.breakdown import Terms, agree, amount, rounding
+from finnote_pipeline.model.rounding import rounding
+from finnote_pipeline.topics.breakdown import Terms, agree, amount
 from finnote_pipeline.topics.definitions import topics
 from finnote_pipeline.topics.statements import STATEMENTS
 from finnote_pipeline.topics.strips import When

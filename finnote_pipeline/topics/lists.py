@@ -8,16 +8,7 @@ from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, amount, cell, positive, signed
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import OTHER, closest_name, says
-from finnote_pipeline.topics.leaves import (
-    Signs,
-    filled,
-    first_reading,
-    is_deduction,
-    is_grand_total,
-    other_readings,
-    settle,
-    split_total,
-)
+from finnote_pipeline.topics.leaves import Signs, filled, is_grand_total, labelled_leaves, settled_leaves, split_total
 from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, when
 
 UNALLOCATED = "unallocated"
@@ -58,15 +49,9 @@ def own_lines(topic: Topic, strips: list[Strip]) -> list[Strip]:
 
 
 def leaves_and_total(topic: Topic, strips: list[Strip], across: list[int]) -> tuple[Signs, Strip | None]:
-    body, total = split_total(filled(strips, across), topic.entry("total"))
-    deductions = topic.entry("deduction")
-    signs = first_reading(body, across, deductions)
-    if total:
-        totals = {index: cell(total, index) for index in across if index in total.facts}
-        headings = [strip for strip in strips if not strip.facts and is_deduction(strip, deductions)]
-        deducted = [{s: -1 for s in body if signs[s] and s.index > heading.index} for heading in headings]
-        signs = settle(signs, [*deducted, *other_readings(signs, deductions)], totals)
-    return {strip: sign for strip, sign in signs.items() if sign}, total
+    body, total = split_total(filled(strips, across), across, topic.entry("total"))
+    settled = settled_leaves(total, body, across) if total else {}
+    return settled or labelled_leaves(body, across, topic.entry("deduction")), total
 
 
 def strips_to_breakdown(

@@ -6,8 +6,8 @@ from finnote_pipeline.language.dates import DAY
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, cell
 from finnote_pipeline.topics.definitions import Topic
-from finnote_pipeline.topics.labels import OTHER, closest_name, says
-from finnote_pipeline.topics.leaves import Signs, filled, is_of_which, is_total, parts_of, settle
+from finnote_pipeline.topics.labels import OTHER, closest_name
+from finnote_pipeline.topics.leaves import Signs, filled, labelled_leaves, settled_leaves
 from finnote_pipeline.topics.lists import leaves_and_total, line_name, own_lines
 from finnote_pipeline.topics.strips import Strip, When, rows_and_columns
 
@@ -85,39 +85,27 @@ def add_movements(
     def change(strip: Strip) -> Terms:
         return cell(closing, strip.index) + cell(opening, strip.index, -1)
 
-    signs, paths = _directions(between, [leaf.index for leaf in leaves])
-    signs = settle(signs, list(_other_directions(signs)), {leaf.index: change(leaf) for leaf in leaves})
+    by_index = {step.index: step for step in between}
     for leaf in leaves:
-        name = line_name(topic.names, leaf.path)
+        name, own = line_name(topic.names, leaf.path), filled(between, [leaf.index])
+        signs = settled_leaves(closing, own, [leaf.index], finest=True) or _as_labelled(own, by_index, leaf.index)
         for step, sign in signs.items():
-            if sign and leaf.index in step.facts:
-                kind = closest_name("topics.names.movements", paths[step]) or OTHER
-                figures = {measure: cell(step, leaf.index, sign)}
-                breakdown.lines.append(Line(name, leaf.label, figures, kind=kind, detail=step.label))
+            kind = closest_name("topics.names.movements", _headings(step, by_index)) or OTHER
+            figures = {measure: cell(step, leaf.index, sign)}
+            breakdown.lines.append(Line(name, leaf.label, figures, kind=kind, detail=step.label))
     breakdown.totals[measure] = [term for strip in ([total] if total else leaves) for term in change(strip)]
 
 
-def _directions(steps: list[Strip], across: list[int]) -> tuple[Signs, dict[Strip, tuple[str, ...]]]:
-    """The finest movements, with a minus for a decrease that is printed without one; and each one's headings."""
-    steps = filled(steps, across)
-    families = parts_of(steps, across)
-    parents = {part: parent for parent, parts in families.items() for part in parts}
-    by_index = {step.index: step for step in steps}
+def _headings(step: Strip, steps: dict[int, Strip]) -> tuple[str, ...]:
+    return (*steps[step.parent].labels, *step.labels) if step.parent in steps else step.path[-2:]
+
+
+def _as_labelled(steps: list[Strip], by_index: dict[int, Strip], lane: int) -> Signs:
+    """Where no sum holds: the finest movements, with a minus for a decrease that is printed without one."""
     signs: Signs = {}
-    paths = {}
-    for step in steps:
-        parent = parents.get(step)
-        paths[step] = (*parent.labels, *step.labels) if parent else step.path[-2:]
-        if step in families or is_total(step) or (not parent and (step.parent in by_index or is_of_which(step))):
-            signs[step] = 0
-            continue
-        leader = parent or step
-        falls = closest_name("topics.directions", reversed(paths[step])) == "decrease"
-        signs[step] = -1 if falls and sum(map(leader.value, across)) > 0 else 1
-    return signs, paths
-
-
-def _other_directions(signs: Signs) -> Iterator[Signs]:
-    yield {step: -1 for step, sign in signs.items() if sign and says("topics.directions.decrease", *step.path[-2:])}
-    yield from ({step: -sign} for step, sign in signs.items() if sign)
-    yield from ({step: other} for step, sign in signs.items() if not sign for other in (1, -1))
+    for step in labelled_leaves(steps, [lane], None):
+        falls = closest_name("topics.directions", reversed(_headings(step, by_index))) == "decrease"
+        sign = -1 if falls and step.value(lane) > 0 else 1
+        parts = settled_leaves(step, steps, [lane], finest=True) or {step: 1}
+        signs |= {part: sign * own for part, own in parts.items()}
+    return signs

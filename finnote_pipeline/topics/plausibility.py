@@ -4,7 +4,8 @@ from collections.abc import Container, Iterator
 
 from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Check
-from finnote_pipeline.topics.breakdown import Terms, agree, amount, holds, rounding
+from finnote_pipeline.model.rounding import rounding
+from finnote_pipeline.topics.breakdown import Terms, agree, amount
 from finnote_pipeline.topics.notes import Notes
 from finnote_pipeline.topics.strips import ZERO, When
 
@@ -15,7 +16,7 @@ Known = dict[tuple[str, When], Terms]
 
 
 def plausibility_checks(known: Known, notes: Notes, ties: list[Check]) -> Iterator[Check]:
-    blamed = {fact_id for tie in ties if not (tie.advisory or holds(tie)) for fact_id in tie.blames or ()}
+    blamed = {fact_id for tie in ties if not (tie.advisory or tie.holds) for fact_id in tie.blames or ()}
     yield from _larger_than_the_company(known, notes, blamed)
     yield from _cash_against_equivalents(known)
     yield from _year_on_year(known)

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Check
-from finnote_pipeline.topics.breakdown import Line, amount, holds, signed
+from finnote_pipeline.topics.breakdown import Line, amount, signed
 
 MEASURE = "value"  # a statement line's only one
 
@@ -29,7 +29,7 @@ def _losses_printed_as_gains(
 ) -> Iterator[str]:
     """By whether operating profit adds the line or, if no sum says, by the lines among which it stands."""
     ids = {line.name: line.figures[MEASURE][0][0].fact_id for line in lines}
-    own = [check for check in sums if check.total == ids.get("operating_profit", "") and holds(check)]
+    own = [check for check in sums if check.total == ids.get("operating_profit", "") and check.holds]
     is_added = {fact_id: sign == 1 for check in own for fact_id, sign in check.addends}
     among_gains = False
     for name, fact_id in ids.items():

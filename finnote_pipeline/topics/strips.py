@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.period import Edge
-from finnote_pipeline.model.section import Section
+from finnote_pipeline.model.section import Section, Sum
 from finnote_pipeline.model.table import Scope
 from finnote_pipeline.topics.labels import says
 
@@ -29,6 +29,7 @@ class Strip:
     labels: tuple[str, ...]  # its own part of the path
     parent: int | None = None
     edge: Edge | None = None
+    sums: tuple[Sum, ...] = ()
     facts: dict[int, Fact] = field(default_factory=dict)  # by the index of the strip that crosses it
 
     @property
@@ -49,8 +50,8 @@ def is_money(fact: Fact) -> bool:
 
 
 def rows_and_columns(section: Section, *, money_only: bool = True) -> tuple[list[Strip], list[Strip]]:
-    rows = {row.index: Strip(row.index, row.path, row.labels, row.parent, row.edge) for row in section.rows}
-    columns = {c.index: Strip(c.index, c.path, _own_header(c.path), edge=c.edge) for c in section.columns}
+    rows = {row.index: Strip(row.index, row.path, row.labels, row.parent, row.edge, row.sums) for row in section.rows}
+    columns = {c.index: Strip(c.index, c.path, _own_header(c.path), c.parent, c.edge, c.sums) for c in section.columns}
     for (row, column), fact in section.facts.items():
         if is_money(fact) or not money_only:
             rows[row].facts[column] = columns[column].facts[row] = fact

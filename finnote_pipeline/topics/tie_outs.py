@@ -6,8 +6,9 @@ from itertools import chain, product
 
 from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Check, Fact
+from finnote_pipeline.model.rounding import rounding
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown, Terms, agree, amount, holds, rounding, signed
+from finnote_pipeline.topics.breakdown import Breakdown, Terms, agree, amount, signed
 from finnote_pipeline.topics.definitions import Tie, Topic
 from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.notes import Notes, titles
@@ -71,7 +72,7 @@ class Figures:
         self._in_sums: dict[bool, set[str | None]] = {True: set(), False: set()}  # by whether the sum held
         for check in sums:
             if not check.advisory:
-                self._in_sums[holds(check)].update((check.total, *(addend for addend, _ in check.addends)))
+                self._in_sums[check.holds].update((check.total, *(addend for addend, _ in check.addends)))
 
     def add(self, name: str, period: When, terms: Terms) -> None:
         if terms and all(fact.value is not None for fact, _ in terms):

@@ -27,6 +27,21 @@ _SPELLINGS = {
     "帐": "账",
 }
 
+# Words that users' files may have under keys which are now one key under `totals`, and the form that they take there.
+_FORMER_KEYS = {
+    "tables.of_which": ("of_which", "{}"),
+    "tables.bullet": ("bullet", "{}"),
+    "tables.sign_prefix": ("add", "{}"),
+    "tables.subtotal": ("named_total", ".*(?:{}).*"),
+    "tables.closes_a_group": ("peer_subtotal", "{}"),
+    "tables.group_label": ("group_heading", "{}"),
+    "tables.never_a_parent": ("never_a_parent", "{}"),
+    "topics.maybe_total": ("result", ".*(?:{}).*"),
+    "topics.of_which": ("of_which", "{}"),
+    "topics.bare_of_which": ("of_which", "{}"),
+    "topics.deduction": ("less", "{}"),
+}
+
 
 class _Folding(dict[int, str]):
     """A translation table that works each character out once."""
@@ -80,6 +95,9 @@ def _tree() -> dict[str, Any]:
             _merge(tree, tomllib.loads(path.read_text(encoding="utf-8-sig")))
         except (tomllib.TOMLDecodeError, UnicodeDecodeError, TypeError) as error:
             raise FinnoteError(f"{path}: not a valid vocabulary file: {error}") from error
+    for former, (key, form) in _FORMER_KEYS.items():
+        section, name = former.split(".")
+        tree["totals"][key] += [form.format(word) for word in tree[section].get(name, ())]
     return tree
 
 

@@ -112,4 +112,4 @@ def _break_down(rows: list[Row], frames: list[TimeFrame], last: int, periods: li
 
 
 def _is_part_of(row: Row, balance: Row) -> bool:
-    return row.parent == balance.index and words("tables.of_which").match(fold(row.label)) is not None
+    return row.parent == balance.index and row.link == "of_which"

@@ -1,13 +1,15 @@
 """What a row's or a column's words say about its place in a sum."""
 
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from finnote_pipeline.language.headings import read_numbering
-from finnote_pipeline.language.vocabulary import CJK, fold, words
+from finnote_pipeline.language.vocabulary import CJK, entry, fold, words
+from finnote_pipeline.model.period import Edge
+from finnote_pipeline.model.section import Role
 
-Role = Literal["item", "total", "subtotal", "named_total", "net", "result", "difference", "blank"]
 _BLOCKS = ("cost", "depreciation", "impairment", "net")
+_EDGES: tuple[Edge, ...] = ("closing", "opening")
 _ROLES: tuple[Role, ...] = ("item", "total", "subtotal", "net", "result", "named_total", "difference")
 
 
@@ -21,18 +23,46 @@ class Label(NamedTuple):
     moves: bool = False  # it names a movement in a balance
     of_which: bool = False
     announces: bool = False  # it ends in a colon
+    bullet: bool = False
     numbering: tuple[str, int] | None = None  # style and number
-    edge: str | None = None
+    depth: int = 0  # how deep its style of numbering usually stands
+    edge: Edge | None = None
     block: str | None = None  # cost, depreciation, impairment or net, in a note on assets
     is_rate: bool = False
     known_item: bool = False  # the vocabulary says that it is no total, however it looks
 
+    @property
+    def closes_group(self) -> bool:
+        """Whether it ends the group of lines under a heading, as "Net cash used in investing activities" does."""
+        return self.role in ("total", "subtotal", "named_total") or (self.role != "item" and self.has("closes_group"))
+
+    @property
+    def introduces(self) -> bool:
+        """Whether it is a heading when it has no figures, even in a form that prints its blank items."""
+        named = self.reads("group_heading") or self.has("breakdown") or (self.of_which and not self.text)
+        return self.announces or self.numbering is not None or named
+
+    @property
+    def subject(self) -> str:
+        """What "Total X" is the total of."""
+        return words("totals.total_word").sub("", self.text).strip()
+
     def reads(self, name: str) -> bool:
         """Whether the whole label is one of the vocabulary's words under `totals`."""
-        return words(f"totals.{name}").fullmatch(self.text) is not None
+        return _reads(name, self.text)
 
     def has(self, name: str) -> bool:
-        return words(f"totals.{name}").search(self.text) is not None
+        return _has(name, self.text)
+
+
+@lru_cache(maxsize=1 << 16)
+def _reads(name: str, text: str) -> bool:
+    return words(f"totals.{name}").fullmatch(text) is not None
+
+
+@lru_cache(maxsize=1 << 16)
+def _has(name: str, text: str) -> bool:
+    return words(f"totals.{name}").search(text) is not None
 
 
 @lru_cache(maxsize=1 << 14)
@@ -82,7 +112,8 @@ def read_label(printed: str) -> Label:
     text = words("totals.aside").sub("", text).strip(" :*") or text
     halves = _halves(text)
     role: Role = next((role for role in _ROLES if _is(f"totals.{role}", halves)), "item")
-    edge = next((edge for edge in ("closing", "opening") if _is(f"totals.{edge}", halves)), None)
+    edge = next((edge for edge in _EDGES if _is(f"totals.{edge}", halves)), None)
+    depths: dict[str, int] = entry("totals.numbering_depth")
     return Label(
         text,
         "item" if of_which or (sign and role in ("result", "net")) else role,
@@ -92,8 +123,10 @@ def read_label(printed: str) -> Label:
         offsets=not signed and words("totals.offset").search(text) is not None,
         moves=edge is None and words("totals.movement").search(text) is not None,
         of_which=of_which is not None,
+        bullet=words("totals.bullet").match(printed) is not None,
         announces=whole.endswith(":"),
         numbering=(numbering.style, numbering.number) if numbering else None,
+        depth=depths.get(numbering.style, len(depths)) if numbering else 0,
         edge=edge,
         is_rate=words("totals.rate").search(whole) is not None,
         known_item=_is("totals.item", halves),
