@@ -197,7 +197,7 @@ def _is_total_under_addend(node: _Node, above: _Node) -> bool:
 
 def _heading_holds(heading: _Node, node: _Node) -> bool:
     """Whether a row that is not indented under a heading is in its group all the same."""
-    if _is_indented(heading, node):
+    if _is_indented(heading, node) or (heading.label.numbering and heading.first_link == "numbering"):
         return False
     if _is_block(heading) and heading.first_link != "indent" and not _is_block(node):
         return not (node.place.is_heading and not node.label.moves and heading.order != node.order - 1)
@@ -212,7 +212,7 @@ def _is_closed_by(heading: _Node, total: _Node, nodes: list[_Node]) -> bool:
     if not heading.place.is_heading or heading.label.numbering or heading.is_period:
         return False
     if _is_total_of(total, heading) or total.order == heading.order + 1:
-        return total.order > heading.order + 1 or total.label.role != "result"
+        return _is_total_of(total, heading)
     for later in nodes[total.order + 1 :]:
         if later.label.text == heading.label.text or _is_total_of(later, heading):
             return later.place.is_heading or not later.label.closes_group

@@ -77,7 +77,7 @@ class Section(Struct):
             if row.parent is not None and (parent := rows.get(row.parent)):
                 # Rows of two label columns that share the first one name it once.
                 shared = len(row.labels) > 1 and parent.labels[:1] == row.labels[:1] and self.table.source == "table"
-                above = parent.path[: -len(parent.labels)] if shared else parent.path
+                above = parent.path[: -len(parent.labels)] if shared and parent.has_numbers else parent.path
             elif self.first_heading and row.index < self.first_heading[1]:
                 above = self.first_heading[:1]
             row.path = above + row.labels
