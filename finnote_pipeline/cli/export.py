@@ -12,13 +12,13 @@ from finnote_pipeline.errors import FinnoteError
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-    from finnote_pipeline.outputs.stored import StoredReport
+    from finnote_pipeline.outputs.stored import PublishedReport
 
 MOST_REPORTS_IN_A_WORKBOOK = 20
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 
 
-class Format(StrEnum):
+class ExportFormat(StrEnum):
     csv = "csv"
     parquet = "parquet"
     json = "json"
@@ -28,19 +28,21 @@ class Format(StrEnum):
     chunks = "chunks"
 
 
-_SUFFIXES = {Format.markdown: ".md", Format.excel: ".xlsx", Format.chunks: ".jsonl"}
+_SUFFIXES = {ExportFormat.markdown: ".md", ExportFormat.excel: ".xlsx", ExportFormat.chunks: ".jsonl"}
 
 
 def export(
     reports: Annotated[
-        list[str] | None, typer.Argument(help="Report ids, file names or stock codes. Default: every report.")
+        list[str] | None, typer.Argument(help="Report ids, file names or companies. Default: every company.")
     ] = None,
     out: Annotated[Path | None, typer.Option("--out", "-o", help="Default: finnote-export, in this folder.")] = None,
     form: Annotated[
-        Format | None, typer.Option("--format", "-f", case_sensitive=False, help="Default: by the ending of --out.")
+        ExportFormat | None,
+        typer.Option("--format", "-f", case_sensitive=False, help="Default: by the ending of --out."),
     ] = None,
     note: Annotated[str, typer.Option(help="Only the notes whose title has these words.")] = "",
     view: Annotated[str | None, typer.Option(help="For csv and parquet: the view to write. Default: facts.")] = None,
+    superseded: Annotated[bool, typer.Option("--superseded", help="Also files that are not primary, marked.")] = False,
     chunk_size: Annotated[int, typer.Option(min=200, help="For chunks: the most characters in one.")] = 2000,
     force: ForceOption = False,
     home: HomeOption = None,
@@ -53,27 +55,27 @@ def export(
 
     form = form or _format_of(out)
     out = out or Path("finnote-export" + _suffix(form))
-    as_rows = form in (Format.csv, Format.parquet)
+    as_rows = form in (ExportFormat.csv, ExportFormat.parquet)
     if view and not as_rows:
         raise FinnoteError("--view applies to csv and parquet only")
     with connect(open_home(home).warehouse) as db:
-        chosen = select_reports(db, reports or [])
+        chosen = select_reports(db, reports or [], superseded)
         notes = relations.notes_named(db, chosen, note) if note else None
         with replacing(out, force) as scratch:
             if as_rows:
-                write = relations.write_csv if form is Format.csv else relations.write_parquet
-                write(db, relations.select_rows(db, view or "facts", chosen, notes), scratch)
+                write = relations.write_csv if form is ExportFormat.csv else relations.write_parquet
+                write(db, relations.select_rows(db, view or "facts", chosen, notes, superseded), scratch)
             else:
                 _write_tables(db, chosen, notes, form, chunk_size, scratch)
     typer.echo(f"Wrote {out}")
 
 
-def _suffix(form: Format) -> str:
+def _suffix(form: ExportFormat) -> str:
     return _SUFFIXES.get(form, f".{form}")
 
 
-def _format_of(out: Path | None) -> Format:
-    formats = {_suffix(form): form for form in Format}
+def _format_of(out: Path | None) -> ExportFormat:
+    formats = {_suffix(form): form for form in ExportFormat}
     if out is None or out.suffix.lower() not in formats:
         raise FinnoteError(f"give --format, or an --out that ends in one of {', '.join(formats)}")
     return formats[out.suffix.lower()]
@@ -81,16 +83,16 @@ def _format_of(out: Path | None) -> Format:
 
 def _write_tables(
     db: "DuckDBPyConnection",
-    reports: list["StoredReport"],
+    reports: list["PublishedReport"],
     notes: list[str] | None,
-    form: Format,
+    form: ExportFormat,
     size: int,
     path: Path,
 ) -> None:
     from finnote_pipeline.outputs import excel, html, text_formats
     from finnote_pipeline.outputs.stored import load_tables
 
-    if form is Format.excel and len(reports) > MOST_REPORTS_IN_A_WORKBOOK:
+    if form is ExportFormat.excel and len(reports) > MOST_REPORTS_IN_A_WORKBOOK:
         raise FinnoteError(
             f"a workbook takes at most {MOST_REPORTS_IN_A_WORKBOOK} reports, not {len(reports)}: name some"
         )
@@ -99,15 +101,15 @@ def _write_tables(
         for report in reports
     )
     match form:
-        case Format.json:
+        case ExportFormat.json:
             text_formats.write_json(selection, path)
-        case Format.markdown:
+        case ExportFormat.markdown:
             text_formats.write_markdown(selection, path)
-        case Format.chunks:
+        case ExportFormat.chunks:
             text_formats.write_chunks(selection, path, size)
-        case Format.html:
+        case ExportFormat.html:
             html.write_html(selection, path)
-        case Format.excel:
+        case ExportFormat.excel:
             excel.write_excel(selection, path)
 
 

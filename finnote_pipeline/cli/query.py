@@ -4,6 +4,7 @@ import csv
 import sys
 from decimal import Decimal
 from enum import StrEnum
+from itertools import count
 from typing import Annotated
 
 import typer
@@ -15,7 +16,7 @@ from finnote_pipeline.errors import FinnoteError
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-class Format(StrEnum):
+class ResultFormat(StrEnum):
     table = "table"
     csv = "csv"
     json = "json"
@@ -24,7 +25,9 @@ class Format(StrEnum):
 def sql(
     query: Annotated[str, typer.Argument(help="The query, or - to read it from standard input.")],
     home: HomeOption = None,
-    output: Annotated[Format, typer.Option("--format", help="json prints one object on each line.")] = Format.table,
+    output: Annotated[
+        ResultFormat, typer.Option("--format", help="json prints one object on each line.")
+    ] = ResultFormat.table,
 ) -> None:
     """Run a query on the warehouse, read-only, and print its result."""
     import duckdb
@@ -33,18 +36,25 @@ def sql(
 
     with connect(open_home(home).warehouse) as db:
         try:
-            cursor = db.execute(sys.stdin.buffer.read().decode("utf-8-sig", "replace") if query == "-" else query)
+            cursor = db.execute(_query_text(query))
             if cursor is None:
                 raise FinnoteError("the query is empty")
             names, rows = [column[0] for column in cursor.description], cursor.fetchall()
         except duckdb.Error as error:
             raise FinnoteError(str(error).partition("\n\n")[0]) from error
-    if output is Format.table:
+    if output is ResultFormat.table:
         print_rows(names, rows)
-    elif output is Format.csv:
+    elif output is ResultFormat.csv:
         csv.writer(sys.stdout, lineterminator="\n").writerows(map(_csv_field, row) for row in (names, *rows))
     else:
         _print_json(names, rows)
+
+
+def _query_text(query: str) -> str:
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig") if query == "-" else query.encode().decode()
+    except UnicodeError as error:
+        raise FinnoteError("the query is not UTF-8 text; save it as UTF-8, not as GBK, ANSI or UTF-16") from error
 
 
 def _csv_field(value: object) -> str:
@@ -57,9 +67,19 @@ def _print_json(names: list[str], rows: list[tuple[object, ...]]) -> None:
     import msgspec
 
     encoder = msgspec.json.Encoder(decimal_format="number", enc_hook=str)
+    keys = _distinct(names)
     for row in rows:
         values = (Decimal(as_text(value)) if isinstance(value, Decimal) else value for value in row)
-        typer.echo(encoder.encode(dict(zip(names, values, strict=True))).decode())
+        typer.echo(encoder.encode(dict(zip(keys, values, strict=True))).decode())
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A second column called page becomes page_1, as it does in DuckDB's own files."""
+    keys: list[str] = []
+    for name in names:
+        numbered = (f"{name}_{number}" for number in count(1))
+        keys.append(next(key for key in numbered if key not in keys + names) if name in keys else name)
+    return keys
 
 
 def register(app: typer.Typer) -> None:

@@ -11,7 +11,7 @@ from finnote_pipeline.cli.printing import as_text, print_problem, print_rows
 from finnote_pipeline.errors import FinnoteError
 
 
-class Format(StrEnum):
+class GridFormat(StrEnum):
     text = "text"
     markdown = "markdown"
     json = "json"
@@ -21,14 +21,14 @@ def tables(
     file: Annotated[Path, typer.Argument(help="Any PDF, or a picture of a page.")],
     pages: Annotated[str | None, typer.Option(help="One page, or a range such as 88-92. Default: all.")] = None,
     form: Annotated[
-        Format, typer.Option("--format", "-f", case_sensitive=False, help="json prints one table on each line.")
-    ] = Format.text,
+        GridFormat, typer.Option("--format", "-f", case_sensitive=False, help="json prints one table on each line.")
+    ] = GridFormat.text,
 ) -> None:
     """Print the tables of a file as they are printed. It needs no warehouse, stores nothing and checks no sums."""
     import msgspec
 
+    from finnote_pipeline.outputs.file_tables import read_tables
     from finnote_pipeline.outputs.flattening import body_rows, header_paths
-    from finnote_pipeline.outputs.loose import read_tables
     from finnote_pipeline.outputs.text_formats import table_to_json, table_to_markdown
 
     found, unread = read_tables(file, _page_range(pages) if pages else None)
@@ -36,9 +36,9 @@ def tables(
         subtitle = (
             f"{table.where}, {table.head.row_count} rows x {table.head.column_count} columns, {table.head.method}"
         )
-        if form is Format.json:
+        if form is GridFormat.json:
             typer.echo(msgspec.json.encode(table_to_json(table)).decode())
-        elif form is Format.markdown:
+        elif form is GridFormat.markdown:
             typer.echo("\n".join(map(as_text, table_to_markdown(table, subtitle).split("\n"))))
         else:
             typer.echo(as_text(f"{table.title} ({subtitle})"))

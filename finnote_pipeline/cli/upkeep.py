@@ -70,14 +70,13 @@ def remove(
 
 def alias(
     name: Annotated[str, typer.Argument(help="A stock code or a company name.")],
-    company_id: Annotated[str, typer.Argument(help="The company that it stands for.")],
+    company_id: Annotated[str, typer.Argument(help="The company that it stands for: its code, name or alias.")],
     home: HomeOption = None,
 ) -> None:
     """Treat a former name, or the code of a second listing, as a company that the warehouse knows."""
     from finnote_pipeline.storage.warehouse.publish import add_alias
 
-    add_alias(open_home(home), name, company_id)
-    typer.echo(f"{name} now stands for {company_id}")
+    typer.echo(as_text(f"{name} now stands for {add_alias(open_home(home), name, company_id)}"))
 
 
 def register(app: typer.Typer) -> None:

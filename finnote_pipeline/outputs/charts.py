@@ -8,7 +8,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
-from finnote_pipeline.outputs.stored import StoredReport, plain, select
+from finnote_pipeline.outputs.stored import PublishedReport, plain, select
 
 MOST_PERIODS = 2
 
@@ -44,7 +44,7 @@ class Chart(NamedTuple):
     page: int | None
 
 
-def load_charts(connection: DuckDBPyConnection, report: StoredReport) -> list[Chart]:
+def load_charts(connection: DuckDBPyConnection, report: PublishedReport) -> list[Chart]:
     figures = select(
         connection,
         _Figure,

@@ -14,7 +14,7 @@ from finnote_pipeline.model.box import Box
 from finnote_pipeline.outputs.charts import load_charts
 from finnote_pipeline.outputs.html import render
 from finnote_pipeline.outputs.page_images import render_page
-from finnote_pipeline.outputs.stored import StoredReport, StoredTable, load_tables, select
+from finnote_pipeline.outputs.stored import PublishedReport, StoredTable, load_tables, select
 
 ZOOM = 1.6
 QUALITY = 30
@@ -49,7 +49,9 @@ class Excerpt(NamedTuple):
     marks: list[Box]
 
 
-def write_report(connection: DuckDBPyConnection, report: StoredReport, document: pymupdf.Document, path: Path) -> None:
+def write_report(
+    connection: DuckDBPyConnection, report: PublishedReport, document: pymupdf.Document, path: Path
+) -> None:
     tables, key = load_tables(connection, report), [report.report_id]
     images = {page: _image(document[page - 1]) for page in sorted({page for table in tables for page in table.pages})}
     checks = [check for table in tables for check in table.checks]

@@ -9,16 +9,16 @@ from duckdb import DuckDBPyConnection
 
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.language.vocabulary import fold
-from finnote_pipeline.outputs.stored import StoredReport, plain
+from finnote_pipeline.outputs.stored import PublishedReport, plain
 
-Query = tuple[str, list[list[str]]]
+Query = tuple[str, dict[str, list[str]]]
 
 BATCH_ROWS = 10_000
 _ORDER = ("report_id", "page", "table_id", "row_index", "column_index")
 _LOOKS_LIKE_A_FORMULA = re.compile(r"(?![-+]?[\d,.]*%?\Z)\s*[-=+@＝＋－＠]")
 
 
-def notes_named(connection: DuckDBPyConnection, reports: list[StoredReport], words: str) -> list[str]:
+def notes_named(connection: DuckDBPyConnection, reports: list[PublishedReport], words: str) -> list[str]:
     """The titles that have the words, in either script and any letter case."""
     titles = connection.execute(
         "SELECT DISTINCT note FROM tables WHERE note IS NOT NULL AND report_id IN (SELECT unnest(?))",
@@ -31,8 +31,9 @@ def notes_named(connection: DuckDBPyConnection, reports: list[StoredReport], wor
 
 
 def select_rows(
-    connection: DuckDBPyConnection, name: str, reports: list[StoredReport], notes: list[str] | None
+    connection: DuckDBPyConnection, name: str, reports: list[PublishedReport], notes: list[str] | None, marked: bool
 ) -> Query:
+    """The rows get a column is_primary if asked for, or if one of the reports is superseded."""
     described = connection.execute(
         """SELECT table_name, list(column_name) AS names FROM duckdb_columns()
            WHERE NOT internal AND schema_name = 'main' GROUP BY 1 HAVING list_contains(names, 'report_id')"""
@@ -45,8 +46,15 @@ def select_rows(
         raise FinnoteError(f"--note does not apply to {name}, which has no note column")
     order = ", ".join(column for column in _ORDER if column in relations[name])
     quoted = name.replace('"', '""')
-    query = f'SELECT * FROM "{quoted}" WHERE report_id IN (SELECT unnest(?))' + " AND note = ANY(?)" * bool(notes)
-    parameters = [[report.report_id for report in reports], *filter(None, [notes])]
+    columns, parameters = "*", {"reports": [report.report_id for report in reports]}
+    superseded = [report.report_id for report in reports if not report.is_primary]
+    if (marked or superseded) and "is_primary" not in relations[name]:
+        columns += ", report_id NOT IN (SELECT unnest($superseded::VARCHAR[])) AS is_primary"
+        parameters["superseded"] = superseded
+    query = f'SELECT {columns} FROM "{quoted}" WHERE report_id IN (SELECT unnest($reports))'
+    if notes:
+        query += " AND note = ANY($notes)"
+        parameters["notes"] = notes
     return f"{query} ORDER BY {order}", parameters
 
 

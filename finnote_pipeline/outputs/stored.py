@@ -14,12 +14,13 @@ from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.language.numbers import read_number
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.table import Cell
+from finnote_pipeline.storage.warehouse.companies import companies_named
 
 CORRECTED = "corrected by "
 Record = TypeVar("Record", bound=Struct)
 
 
-class StoredReport(Struct):
+class PublishedReport(Struct):
     report_id: str
     file_name: str
     company_id: str
@@ -33,9 +34,8 @@ class StoredReport(Struct):
 
     @property
     def title(self) -> str:
-        return " ".join(
-            str(part) for part in (self.company_name or self.file_name, self.company_code, self.period_end) if part
-        )
+        parts = self.company_name or self.file_name, self.company_code, self.period_end
+        return " ".join(str(part) for part in parts if part) + ("" if self.is_primary else " (superseded)")
 
 
 class StoredFact(Struct):
@@ -158,6 +158,8 @@ class StoredTable(Struct):
         """What a reader must be told beside the cell's printed text, if anything."""
         if self.quarantine_reason(cell):
             return "quarantined"
+        if any(fact.check_status == "failed" for fact in self.facts_in(cell)):
+            return "fails a sum"
         return "; ".join(f"corrected: {fact.amount}" for fact in self.facts_in(cell) if fact.is_corrected)
 
     def quarantine_reason(self, cell: Cell) -> str | None:
@@ -208,28 +210,31 @@ def select(
     return [record(*row) for row in connection.execute(f"SELECT {columns} FROM {clause}", parameters).fetchall()]
 
 
-def select_reports(connection: DuckDBPyConnection, names: Sequence[str]) -> list[StoredReport]:
-    """The reports that the names stand for, or all of them if there is no name."""
-    reports = select(connection, StoredReport, "reports ORDER BY company_id, period_end, report_id")
+def select_reports(
+    connection: DuckDBPyConnection, names: Sequence[str], superseded: bool = False
+) -> list[PublishedReport]:
+    """The files that the names stand for. A company, or no name at all, stands for primary reports unless told."""
+    reports = select(connection, PublishedReport, "reports ORDER BY company_id, period_end, NOT is_primary, report_id")
     if not reports:
         raise FinnoteError("the warehouse has no reports yet: run `finnote ingest` first")
-    chosen: dict[str, StoredReport] = {}
+    current = [report for report in reports if report.is_primary or superseded]
+    chosen: dict[str, PublishedReport] = {}
     for name in names:
-        wanted = re.split(r"[/\\]", name.strip())[-1].casefold()
-        found = [report for report in reports if wanted in _names(report)]
+        companies, wanted = companies_named(connection, name), re.split(r"[/\\]", name.strip())[-1].casefold()
+        found = [report for report in current if report.company_id in companies]
+        found = found or [report for report in reports if wanted in _file_names(report)]
         found = found or [report for report in reports if wanted and report.report_id.startswith(wanted)]
         if not found:
             raise FinnoteError(f"no published report has the id, file name or company '{name}'")
         chosen.update((report.report_id, report) for report in found)
-    return list(chosen.values()) or reports
+    return list(chosen.values()) or current
 
 
-def _names(report: StoredReport) -> set[str]:
-    names = [report.file_name, report.file_name.rpartition(".")[0], report.company_id, report.company_name]
-    return {name.casefold() for name in [*names, report.company_code] if name}
+def _file_names(report: PublishedReport) -> set[str]:
+    return {report.file_name.casefold(), report.file_name.rpartition(".")[0].casefold()}
 
 
-def load_tables(connection: DuckDBPyConnection, report: StoredReport) -> list[StoredTable]:
+def load_tables(connection: DuckDBPyConnection, report: PublishedReport) -> list[StoredTable]:
     """All of a report's tables, in page order."""
     key = [report.report_id]
     heads = select(connection, TableHead, "tables WHERE report_id = ?", key)

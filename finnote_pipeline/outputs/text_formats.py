@@ -9,9 +9,9 @@ import msgspec
 
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.outputs.flattening import body_rows, description, header_paths, unit_line
-from finnote_pipeline.outputs.stored import StoredFact, StoredReport, StoredTable, plain
+from finnote_pipeline.outputs.stored import PublishedReport, StoredFact, StoredTable, plain
 
-Selection = Iterable[tuple[StoredReport, list[StoredTable]]]
+Selection = Iterable[tuple[PublishedReport, list[StoredTable]]]
 
 _FACT_FIELDS = (
     "unit",
@@ -91,7 +91,7 @@ def write_chunks(selection: Selection, path: Path, size: int) -> None:
                 file.write(msgspec.json.Encoder().encode_lines(table_to_chunks(report, table, size)))
 
 
-def table_to_chunks(report: StoredReport, table: StoredTable, size: int) -> Iterator[dict[str, Any]]:
+def table_to_chunks(report: PublishedReport, table: StoredTable, size: int) -> Iterator[dict[str, Any]]:
     """The table whole if it fits in `size` characters, or else runs of whole rows, each able to stand alone."""
     rows = body_rows(table)
     context = escape_markdown(f"{report.title}: {table.title} ({description(table)})")
@@ -115,6 +115,7 @@ def table_to_chunks(report: StoredReport, table: StoredTable, size: int) -> Iter
             "report_id": report.report_id,
             "company_id": report.company_id,
             "period_end": report.period_end,
+            "is_primary": report.is_primary,
             "table_id": table.head.table_id,
             "note": table.head.note,
             "unit": unit_line(table),

@@ -5,7 +5,7 @@ from collections import defaultdict
 from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
-from finnote_pipeline.outputs.stored import StoredFact, StoredReport, select
+from finnote_pipeline.outputs.stored import PublishedReport, StoredFact, select
 from finnote_pipeline.pages.lines import unwrap
 from finnote_pipeline.questions.terms import Terms, label_terms
 
@@ -25,7 +25,7 @@ class _Setting(Struct):
 
 class Entry(Struct):
     fact: StoredFact
-    report: StoredReport
+    report: PublishedReport
     subjects: list[Terms]  # naming any one of these names the row
     qualifiers: list[Terms]  # likewise the column; empty where it only gives a period, a total or the plain amount
     parents: list[Terms]  # the sections and spanning headers above them
@@ -39,7 +39,7 @@ class Entry(Struct):
     opens_heading: bool
 
 
-def load_entries(connection: DuckDBPyConnection, report: StoredReport) -> list[Entry]:
+def load_entries(connection: DuckDBPyConnection, report: PublishedReport) -> list[Entry]:
     key = [report.report_id]
     tables = select(connection, _Setting, "tables WHERE report_id = ? ORDER BY source DESC, first_page, table_id", key)
     facts = select(connection, StoredFact, "stored_facts WHERE report_id = ? ORDER BY page, y0, x0", key)

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from duckdb import DuckDBPyConnection
 
 from finnote_pipeline.language.calendar import DRIFT, nominal
-from finnote_pipeline.outputs.stored import StoredCheck, StoredFact, StoredReport, select
+from finnote_pipeline.outputs.stored import StoredCheck, StoredFact, PublishedReport, select
 from finnote_pipeline.questions.asked_periods import AskedPeriod
 from finnote_pipeline.questions.entries import Entry, load_entries
 
@@ -17,7 +17,7 @@ class Shelf:
     def __init__(self, connection: DuckDBPyConnection, company_id: str) -> None:
         self.connection = connection
         clause = "reports WHERE company_id = ? ORDER BY period_end"
-        self.reports = select(connection, StoredReport, clause, [company_id])
+        self.reports = select(connection, PublishedReport, clause, [company_id])
         ends = [(report.period_end, report.report_type) for report in self.reports if report.period_end]
         year_ends = [end for end, report_type in ends if report_type == "annual"]
         self.latest = AskedPeriod(ends[-1][0] if ends else date.today())
@@ -31,7 +31,7 @@ class Shelf:
                     if period.holds(entry.fact.period_start, entry.fact.period_end, self.year_end_month):
                         yield entry
 
-    def of_report(self, report: StoredReport) -> list[Entry]:
+    def of_report(self, report: PublishedReport) -> list[Entry]:
         if report.report_id not in self._entries:
             self._entries[report.report_id] = load_entries(self.connection, report)
         return self._entries[report.report_id]

@@ -17,9 +17,16 @@ WITH derived AS (
     FROM named
     LEFT JOIN by_id ON by_id.alias = alias_key(own_id)
     LEFT JOIN by_name ON by_name.alias = alias_key(company_name)
+), counted AS ( -- quarantined facts count, so that rejecting a number never hands the period to another file
+    SELECT *, facts_published + facts_quarantined AS facts_read FROM resolved
 ), sized AS (
-    SELECT *, 2 * facts_published < max(facts_published) OVER (PARTITION BY company_id, period_end) AS is_excerpt
-    FROM resolved
+    SELECT
+        *,
+        2 * facts_read < max(facts_read) OVER (PARTITION BY company_id, period_end) AS is_excerpt,
+        -- An amendment may give only the pages that changed.
+        facts_read >= 0.9 * max(facts_read) OVER edition OR pages >= 0.9 * max(pages) OVER edition AS is_whole
+    FROM counted
+    WINDOW edition AS (PARTITION BY company_id, period_end, report_type, language)
 )
 SELECT
     report_id, file_name, sha256, company_id, company_code, company_name, market, report_type, language,
@@ -27,17 +34,20 @@ SELECT
     row_number() OVER (
         PARTITION BY company_id, period_end
         ORDER BY
+            chosen_at DESC NULLS LAST,
             is_excerpt,
             report_type NOT IN ('annual', 'interim', 'quarterly'),
             coalesce(market = 'cn' AND language = 'en', false),
-            registered_at DESC,
+            coalesce(is_amended AND is_whole, false) DESC,
+            facts_read DESC,
+            pages DESC,
             report_id
     ) = 1 AS is_primary,
     unread_pages, facts_published, facts_checked, facts_quarantined, registered_at,
     short_names, tickers, is_amended, dollar, scale, chosen_at
 FROM sized;
 
-COMMENT ON COLUMN reports.is_primary IS 'The one file that speaks for its company and period: a whole report before an excerpt, a periodic report before an audit report or prospectus, the original before a translation, then the last ingested';
+COMMENT ON COLUMN reports.is_primary IS 'The one file that speaks for its company and period: a reviewer''s choice, or else a whole report before an excerpt, a periodic report before an audit report or prospectus, the original before a translation, an amended filing before the first, then the one with most facts';
 
 CREATE OR REPLACE VIEW facts AS -- Every published number: what it means, where it is printed, and whether a sum vouches for it.
 SELECT f.fact_id, f.report_id, r.company_id, r.company_code, f.* EXCLUDE (fact_id, report_id, reason)

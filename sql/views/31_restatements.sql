@@ -2,7 +2,9 @@ CREATE OR REPLACE VIEW restatements AS -- Figures that a later report's comparat
 WITH reported AS NOT MATERIALIZED (
     -- A statement line is matched by its concept, a note's line by its label.
     SELECT
-        b.report_id, r.company_id, r.company_code, r.period_end AS report_period_end,
+        b.report_id, r.company_id, r.company_code,
+        -- Compared here: DuckDB 1.4 and 1.5 fail on a comparison of these dates after the join below.
+        r.period_end = b.period_end AS is_own_period, r.period_end > b.period_end AS is_comparative,
         b.topic, b.scope, b.period_start, b.period_end, f.measure, f.unit,
         CASE WHEN f.measure = 'value' THEN f.name ELSE concat_ws(' / ', f.label, f.detail) END AS item,
         any_value(f.name) AS name,
@@ -33,7 +35,7 @@ JOIN reported later
     ON later.company_id = earlier.company_id AND later.topic = earlier.topic AND later.scope = earlier.scope
     AND later.period_end = earlier.period_end AND later.period_start IS NOT DISTINCT FROM earlier.period_start
     AND later.item = earlier.item AND later.measure = earlier.measure AND later.unit = earlier.unit
-WHERE earlier.report_period_end = earlier.period_end AND later.report_period_end > later.period_end
+WHERE earlier.is_own_period AND later.is_comparative
     AND abs(later.value - earlier.value) > later.tolerance + earlier.tolerance;
 
 COMMENT ON COLUMN restatements.report_id IS 'The later report';

@@ -60,3 +60,14 @@ def test_a_stock_code_as_people_type_it(typed, code):
 def test_an_ambiguous_option_is_refused(read, typed):
     with pytest.raises(FinnoteError, match=typed):
         read(typed)
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
+def test_a_query_that_is_not_utf_8_is_refused(filled, encoding):
+    result = invoke(filled, "sql", "-", input="FROM facts WHERE note LIKE '存货%'".encode(encoding))
+    assert result.exit_code == 1 and "not UTF-8" in result.stderr
+
+
+def test_json_keeps_columns_that_share_a_name(filled):
+    result = invoke(filled, "sql", "SELECT 1 AS a, 2 AS a, 3 AS a_1", "--format", "json")
+    assert json.loads(result.output) == {"a": 1, "a_2": 2, "a_1": 3}

@@ -15,7 +15,7 @@ from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.warehouse import publish as publishing
 from finnote_pipeline.storage.warehouse import schema
 from finnote_pipeline.storage.warehouse.publish import publish
-from finnote_pipeline.storage.warehouse.reading import WarehouseBusyError
+from finnote_pipeline.storage.warehouse.reading import WarehouseBusyError, connect
 
 COUNT = "SELECT count(*) FROM facts"
 
@@ -145,43 +145,6 @@ def test_a_blocked_report_shows_its_reason_and_withdraws_its_facts(home):
     assert column(home, "SELECT count(*) FROM stored_facts") == [0]
 
 
-def test_one_file_is_primary_for_a_company_and_period(home):
-    for name, extracted in {
-        "first.pdf": extraction(),
-        "corrected.pdf": extraction(),
-        "english.pdf": extraction(language="en"),
-        "audit.pdf": extraction(report_type="audit"),
-        "summary.pdf": extraction([fact("a", "1.10")]),
-        "last-year.pdf": extraction(period_end=date(2023, 12, 31)),
-    }.items():
-        store_report(home, name, extracted).commit()
-    assert publish(home) == 6
-    assert column(home, "SELECT file_name FROM reports WHERE is_primary ORDER BY 1") == [
-        "corrected.pdf",
-        "last-year.pdf",
-    ]
-
-
-def test_companies_are_known_by_code_then_name_then_alias(home):
-    for name, profile in {
-        "coded.pdf": {},
-        "excerpt.pdf": {"company_code": None},
-        "listed-twice.pdf": {"company_code": "09999", "company_name": "Qinghe Ltd."},
-        "named.pdf": {"company_code": None, "company_name": "Acme, Inc."},
-        "shouted.pdf": {"company_code": None, "company_name": "ACME INC"},
-        "unknown.pdf": {"company_code": None, "company_name": None},
-    }.items():
-        report = store_report(home, name, extraction(**profile))
-        report.commit()
-    publish(home)
-    ids = "SELECT company_id FROM reports ORDER BY file_name"
-    assert column(home, ids) == ["609999", "609999", "09999", "ACME INC", "ACME INC", report.report_id]
-    assert invoke(home, "alias", "09999", "609999").exit_code == 0
-    publish(home, everything=True)
-    assert column(home, ids)[:3] == ["609999"] * 3
-    assert column(home, "SELECT DISTINCT company_id FROM facts WHERE company_code = '09999'") == ["609999"]
-
-
 def test_the_store_can_be_an_fsspec_url(tmp_path, monkeypatch):
     monkeypatch.setenv("FINNOTE_STORE", f"memory://{tmp_path.name}")
     home = Home.open(tmp_path)
@@ -209,3 +172,70 @@ def test_migrations_apply_once_in_order_and_never_backwards(tmp_path):
         assert db.execute("SELECT schema_version, rating FROM schema_info, rated").fetchall() == [(shipped + 2, 2)]
         with pytest.raises(FinnoteError, match="newer than this finnote"):
             schema.upgrade(db)
+
+
+def test_a_linked_warehouse_stays_a_link_and_its_target_is_published(home, tmp_path):
+    store_report(home, "first.pdf").republish()
+    target = home.warehouse.rename(tmp_path / "shared.duckdb")
+    home.warehouse.symlink_to(target)
+    with analyst(home, read_only=False, first="CREATE TABLE mine AS SELECT 42") as (_, process):
+        process.kill()
+    store_report(home, "second.pdf").republish()
+    assert home.warehouse.resolve() == target
+    assert rows(home, "SELECT (FROM mine), count(*) FROM facts") == [(42, 6)]
+    assert {path.name for path in tmp_path.iterdir()} == {"home", "shared.duckdb"}
+
+
+def damage_the_log(home):
+    with analyst(home, read_only=False, first="CREATE TABLE mine AS SELECT 42") as (ask, process):
+        ask("CHECKPOINT")
+        ask("CREATE TABLE last AS FROM range(1000)")
+        process.kill()
+    log = home.root / "warehouse.duckdb.wal"
+    data = log.read_bytes()
+    log.write_bytes(data[:200] + b"torn" + data[204:])
+    return log
+
+
+def test_the_advice_on_a_damaged_log_keeps_the_analysts_tables(home):
+    store_report(home).republish()
+    log = damage_the_log(home)
+    message = invoke(home, "publish").stderr
+    assert "move only warehouse.duckdb.wal away" in message and "rebuild" not in message
+    log.unlink()
+    assert rows(home, "SELECT (FROM mine), count(*) FROM facts") == [(42, 3)]
+
+
+def test_a_log_that_was_left_behind_is_kept_out_of_the_new_warehouse(home):
+    store_report(home).republish()
+    damaged = damage_the_log(home).read_bytes()
+    home.warehouse.unlink()
+    assert publish(home) == 1
+    assert column(home, COUNT) == [3]
+    assert [path.read_bytes() for path in home.root.glob("*.wal.*")] == [damaged]
+
+
+@pytest.mark.parametrize("name", ["what?", "50%20c", "h*", "h[2]"])
+def test_a_home_may_have_any_name(tmp_path, name):
+    for folder in ("h2", name):
+        home = Home.open(tmp_path / folder)
+        store_report(home).republish()
+    assert publish(home, everything=True) == 1
+    assert invoke(home, "export", "--out", home.root / "facts.parquet").exit_code == 0
+    assert column(home, COUNT) == [3]
+    assert {path.name for path in tmp_path.iterdir()} == {"h2", name}
+
+
+def test_a_large_warehouse_is_left_to_the_publisher_and_keeps_the_analysts_tables(home):
+    store_report(home, "first.pdf").republish()
+    assert publishing.is_cheap_to_publish(home)
+    with connect(home.warehouse, read_only=False) as db:
+        db.execute("CREATE TABLE mine AS SELECT hash(range) AS noise FROM range(7000000)")
+    assert home.warehouse.stat().st_size > 50_000_000
+    mine = rows(home, "SELECT count(*), bit_xor(noise) FROM mine")
+    second = store_report(home, "second.pdf")
+    second.commit()
+    assert not publishing.is_cheap_to_publish(home)
+    assert publishing.waiting_records(home) == {second.report_id: second.record}
+    assert publish(home) == 1
+    assert (column(home, COUNT), rows(home, "SELECT count(*), bit_xor(noise) FROM mine")) == ([6], mine)

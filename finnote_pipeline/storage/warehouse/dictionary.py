@@ -7,7 +7,7 @@ import duckdb
 from finnote_pipeline.storage.warehouse.reading import OFFLINE
 from finnote_pipeline.storage.warehouse.schema import upgrade
 
-Column = tuple[str, str, str]  # name, type and comment
+ColumnEntry = tuple[str, str, str]  # name, type and comment
 
 _COLUMNS = """
 SELECT c.table_name, r.comment, c.column_name, c.data_type, c.comment
@@ -30,8 +30,8 @@ def data_dictionary() -> str:
     with duckdb.connect(config=OFFLINE | {"threads": 1}) as db:
         upgrade(db)
         rows = db.execute(_COLUMNS).fetchall()
-    relations: dict[tuple[str, str], list[Column]] = defaultdict(list)
-    uses: dict[Column, int] = defaultdict(int)
+    relations: dict[tuple[str, str], list[ColumnEntry]] = defaultdict(list)
+    uses: dict[ColumnEntry, int] = defaultdict(int)
     for relation, about, name, kind, comment in rows:
         relations[relation, about].append((name, kind, comment))
         uses[name, kind, comment] += 1
@@ -45,6 +45,6 @@ def data_dictionary() -> str:
     return "\n".join(parts)
 
 
-def _table(columns: list[Column]) -> str:
+def _table(columns: list[ColumnEntry]) -> str:
     lines = [f"| `{name}` | {kind} | {comment} |\n" for name, kind, comment in columns]
     return "| column | type | meaning |\n|---|---|---|\n" + "".join(lines)

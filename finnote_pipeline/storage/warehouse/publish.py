@@ -1,5 +1,7 @@
 """Load the records that wait in the store into the warehouse, all in one swap."""
 
+import glob
+import logging
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
@@ -10,6 +12,7 @@ import finnote_pipeline.sql as sql
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.store import Store
 from finnote_pipeline.storage.warehouse import schema
+from finnote_pipeline.storage.warehouse.companies import join_companies, primaries, primary_changes
 from finnote_pipeline.storage.warehouse.reading import connect
 from finnote_pipeline.storage.warehouse.swap import editing
 
@@ -64,10 +67,11 @@ def remove(home: Home, report_ids: Collection[str]) -> None:
             home.store.drop(report_id)
 
 
-def add_alias(home: Home, alias: str, company_id: str) -> None:
+def add_alias(home: Home, alias: str, target: str) -> str:
+    """Returns the id of the company that the alias now stands for."""
+    connect(home.warehouse).close()  # a mistyped home is not to get a warehouse
     with _publishing(home), _editing(home) as db:
-        for statement in db.extract_statements(sql.read("publish/add_alias.sql")):
-            db.execute(statement, {"alias": alias, "company_id": company_id})
+        return join_companies(db, alias, target)
 
 
 def _publishing(home: Home) -> FileLock:
@@ -77,11 +81,15 @@ def _publishing(home: Home) -> FileLock:
 @contextmanager
 def _editing(home: Home) -> Iterator[duckdb.DuckDBPyConnection]:
     with editing(home.warehouse, home.scratch(home.warehouse.name)) as db:
+        before = primaries(db)
         schema.upgrade(db)
         db.begin()
         yield db
         db.execute(sql.read("publish/derive_companies.sql"))
         db.commit()
+        changes = primary_changes(before, primaries(db))
+    for change in changes:  # on the terminal of a command, or in the log of the daemon
+        logging.getLogger(__name__).warning(change)
     home.on_swap()
 
 
@@ -98,7 +106,7 @@ def _insert(db: duckdb.DuckDBPyConnection, store: Store, records: list[str]) -> 
         paths = list(store.entries(store.record(record), suffix=".parquet"))
         if store.outcome(record).exists():  # still committed, so none of its files had been deleted
             for path in paths:
-                files.setdefault(path.stem, []).append(str(path))
+                files.setdefault(path.stem, []).append(glob.escape(str(path)))  # DuckDB reads a path as a pattern
     for table in files.keys() & schema.record_tables().keys():
         source = "read_parquet(?, union_by_name = true, hive_partitioning = false)"
         db.execute(f"INSERT INTO {table} BY NAME SELECT * FROM {source}", [files[table]])

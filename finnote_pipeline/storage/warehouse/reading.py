@@ -1,5 +1,6 @@
 """Open the warehouse for reading."""
 
+import os
 from pathlib import Path
 
 import duckdb
@@ -16,10 +17,23 @@ class WarehouseBusyError(FinnoteError):
 def connect(path: Path, *, read_only: bool = True) -> duckdb.DuckDBPyConnection:
     if not path.exists():
         raise FinnoteError(f"no warehouse at {path}; run `finnote ingest` first, or give --home")
+    path = path.resolve()  # the log lies beside the file, not beside a link to it
     try:
         return duckdb.connect(str(path), read_only=read_only, config=OFFLINE)
     except duckdb.Error as error:
         if isinstance(error, duckdb.ConnectionException) or "lock" in str(error) or "another process" in str(error):
             raise WarehouseBusyError(f"{path} is held by another program; close it, or open it read-only") from error
-        cause = str(error).splitlines()[0]
-        raise FinnoteError(f"cannot open {path} ({cause}); move it away and run `finnote rebuild`") from error
+        raise FinnoteError(f"cannot open {path} ({str(error).splitlines()[0]}); {_remedy(path)}") from error
+
+
+def write_ahead_log(database: Path) -> Path:
+    return database.with_name(f"{database.name}.wal")
+
+
+def _remedy(path: Path) -> str:
+    log = write_ahead_log(path)
+    if not all(os.access(file, os.R_OK) for file in (path, log) if file.exists()):
+        return "you have no permission to read it"
+    if log.exists():
+        return f"move only {log.name} away and try again: it holds just the last changes of a writer that was killed"
+    return "restore it from a backup, or move it away and run `finnote rebuild`; keep it if it has tables of your own"
