@@ -1,12 +1,11 @@
 CREATE OR REPLACE VIEW restatements AS -- Figures that a later report's comparatives give otherwise than their period's own report, by more than rounding.
-WITH reported AS NOT MATERIALIZED (
+WITH reported AS (
     -- A statement line is matched by its concept, a note's line by its label.
     SELECT
         b.report_id, r.company_id, r.company_code,
-        -- Compared here: DuckDB 1.4 and 1.5 fail on a comparison of these dates after the join below.
-        r.period_end = b.period_end AS is_own_period, r.period_end > b.period_end AS is_comparative,
         b.topic, b.scope, b.period_start, b.period_end, f.measure, f.unit,
         CASE WHEN f.measure = 'value' THEN f.name ELSE concat_ws(' / ', f.label, f.detail) END AS item,
+        bool_or(r.period_end > b.period_end) AS is_comparative,
         any_value(f.name) AS name,
         any_value(f.label) AS label,
         sum(f.value) AS value,
@@ -16,27 +15,28 @@ WITH reported AS NOT MATERIALIZED (
     FROM stored_breakdowns b
     JOIN reports r ON r.report_id = b.report_id
     JOIN stored_figures f ON f.report_id = b.report_id AND f.breakdown = b.breakdown AND f.topic = b.topic
-    WHERE r.is_primary AND f.value IS NOT NULL
+    WHERE r.is_primary AND f.value IS NOT NULL AND f.unit IS NOT NULL AND r.period_end >= b.period_end
     GROUP BY ALL
+), paired AS ( -- by a window: DuckDB 1.4 and 1.5 fail to plan a join of these rows with themselves
+    SELECT
+        *,
+        first({'report_id': report_id, 'value': value, 'tolerance': tolerance, 'page': page, 'fact_ids': fact_ids})
+            FILTER (NOT is_comparative)
+            OVER (PARTITION BY company_id, topic, scope, period_start, period_end, item, measure, unit) AS original
+    FROM reported
 )
 SELECT
-    later.report_id, later.company_id, later.company_code, later.scope, later.period_start, later.period_end,
-    later.topic, later.name, later.label, later.measure, later.unit,
-    earlier.value AS original_value,
-    later.value AS restated_value,
-    later.value - earlier.value AS difference,
-    earlier.report_id AS original_report_id,
-    earlier.page AS original_page,
-    list_sort(earlier.fact_ids) AS original_fact_ids,
-    later.page AS restated_page,
-    list_sort(later.fact_ids) AS restated_fact_ids
-FROM reported earlier
-JOIN reported later
-    ON later.company_id = earlier.company_id AND later.topic = earlier.topic AND later.scope = earlier.scope
-    AND later.period_end = earlier.period_end AND later.period_start IS NOT DISTINCT FROM earlier.period_start
-    AND later.item = earlier.item AND later.measure = earlier.measure AND later.unit = earlier.unit
-WHERE earlier.is_own_period AND later.is_comparative
-    AND abs(later.value - earlier.value) > later.tolerance + earlier.tolerance;
+    report_id, company_id, company_code, scope, period_start, period_end, topic, name, label, measure, unit,
+    original.value AS original_value,
+    value AS restated_value,
+    value - original.value AS difference,
+    original.report_id AS original_report_id,
+    original.page AS original_page,
+    list_sort(original.fact_ids) AS original_fact_ids,
+    page AS restated_page,
+    list_sort(fact_ids) AS restated_fact_ids
+FROM paired
+WHERE is_comparative AND abs(value - original.value) > tolerance + original.tolerance;
 
 COMMENT ON COLUMN restatements.report_id IS 'The later report';
 COMMENT ON COLUMN restatements.topic IS 'The name of the topic''s view, or the statement';
