@@ -161,13 +161,17 @@ def log(report: ReportName, home: HomeOption = None) -> None:
     """List a report's decisions, oldest first, with those that it takes from other copies of the filing."""
     from msgspec import to_builtins
 
+    from finnote_pipeline.gate.decisions import read_decisions
     from finnote_pipeline.pipeline.copies import all_decisions
     from finnote_pipeline.pipeline.report import find_report
 
     found = find_report(open_home(home), report)
     stored = found.store.read(found.store.decisions(found.report_id)) or b""
+    decisions = read_decisions(stored, found.report_id)
+    if found.outcome():  # listing them is no reason to read a stale report again
+        decisions = all_decisions(found.store, found.report_id, stored, found.extraction())
     rows = []
-    for each in all_decisions(found.store, found.report_id, stored, found.extraction()):
+    for each in decisions:
         changed = to_builtins(each.correction or each.profile) or {}
         change = ", ".join(f"{name} {value}" for name, value in changed.items())
         when = f"{each.decided_at:%Y-%m-%d %H:%M} UTC"

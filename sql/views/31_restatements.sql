@@ -20,7 +20,7 @@ WITH reported AS (
 ), paired AS ( -- by a window: DuckDB 1.4 and 1.5 fail to plan a join of these rows with themselves
     SELECT
         *,
-        first({'report_id': report_id, 'value': value, 'tolerance': tolerance, 'page': page, 'fact_ids': fact_ids})
+        any_value({'report_id': report_id, 'value': value, 'tolerance': tolerance, 'page': page, 'fact_ids': fact_ids})
             FILTER (NOT is_comparative)
             OVER (PARTITION BY company_id, topic, scope, period_start, period_end, item, measure, unit) AS original
     FROM reported

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 from drawing import Report
-from homes import column, invoke, rows
+from homes import column, finnote, invoke, rows
 from msgspec.structs import replace
 
 from finnote_pipeline.errors import ContradictionError
@@ -100,17 +100,13 @@ def test_an_override_that_fills_a_gap_is_kept(home, tmp_path):
     assert rows(home, IDENTITY) == [("609001", date(2024, 12, 31))]
 
 
-def test_a_refused_override_is_not_stored_and_changes_nothing(home, tmp_path, monkeypatch):
+def test_a_refused_override_is_not_stored_and_changes_nothing(home, tmp_path):
     path = drawn(tmp_path, "股票代码：609999")
     before = register(home, path)
     StoredReport(home, before).republish()
-
-    def refuse(*arguments):
-        raise ContradictionError("609001, but it prints 609999")
-
-    monkeypatch.setattr(stages, "read_profile", refuse)
-    with pytest.raises(ContradictionError, match="609001.*609999"):
-        StoredReport(home, register(home, path, Overrides("609001"))).republish()
+    result = finnote("ingest", path, "--company-code", "609001", "--home", home.root)
+    assert result.returncode == 1
+    assert "report.pdf: --company-code says 609001, but the report prints 609999" in result.stderr
     assert find_report(home, "report.pdf").registration == before
     assert " published " in invoke(home, "status").output
     assert column(home, "SELECT company_code FROM facts") == ["609999"]

@@ -198,6 +198,8 @@ def test_a_reviewer_overrules_a_reports_identity_and_can_undo_it(home, report):
     review(home, "correct", "report.pdf", "--company-code", "609001.SH")
     assert "609001" in review(home, "correct", report.report_id, "--period-end", "2024/12/31")
     assert rows(home, identity) == [("609001", "2024-12-31")]
+    review(home, "correct", "report.pdf", "--currency", "HKD", "--scale", "千元")
+    assert rows(home, "SELECT company_code, currency, scale FROM reports") == [("609001", "HKD", 3)]
     assert "company_code 609001" in invoke(home, "review", "log", "report.pdf").output
     review(home, "undo", "report")
     assert rows(home, identity) == [("609999", "2024-12-31")]
