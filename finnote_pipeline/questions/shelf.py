@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from duckdb import DuckDBPyConnection
 
 from finnote_pipeline.language.calendar import DRIFT, nominal
-from finnote_pipeline.outputs.stored import StoredCheck, StoredFact, PublishedReport, select
+from finnote_pipeline.outputs.stored import PublishedReport, StoredCheck, StoredFact, select
 from finnote_pipeline.questions.asked_periods import AskedPeriod
 from finnote_pipeline.questions.entries import Entry, load_entries
 

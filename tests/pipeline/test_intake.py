@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from finnote_pipeline.errors import ContradictionError
 from finnote_pipeline.model.profile import Overrides
-from finnote_pipeline.pipeline import stages
 from finnote_pipeline.pipeline.batch import Batch
 from finnote_pipeline.pipeline.inbox import look_at_inbox
 from finnote_pipeline.pipeline.intake import register
