@@ -13,18 +13,18 @@ from pathlib import Path
 import pymupdf
 from timing import cost_of_ingest
 
-from finnote_pipeline.pages.ocr.routing import Router
+from finnote_pipeline.pages.ocr.routing import find_scans
 from finnote_pipeline.pages.text_layer import read_text_layer
+from finnote_pipeline.pages.visibility import read_visible
 
 
 def text_pages_only(file: Path, folder: Path) -> Path:
     """The file itself, or a copy without the pages that would go to OCR."""
-    router = Router()
     with pymupdf.open(file) as document:
         kept = []
         for page in document:
-            paths = page.get_cdrawings()
-            if not router.scans(page, read_text_layer(page, page.get_texttrace(), paths), paths):
+            visible = read_visible(page)
+            if not find_scans(visible, read_text_layer(visible)):
                 kept.append(page.number)
         if len(kept) == len(document):
             return file

@@ -6,6 +6,7 @@ import pymupdf
 
 from finnote_pipeline.model.profile import Overrides
 from finnote_pipeline.pages.text_layer import read_text_layer
+from finnote_pipeline.pages.visibility import read_visible
 from finnote_pipeline.pipeline import stages
 
 LEFT, TOP, SIZE, LEADING, PADDING = 60, 80, 9, 12, 5
@@ -125,7 +126,7 @@ class Paper:
         return self
 
     def read(self):
-        return read_text_layer(self.page, self.page.get_texttrace(), self.page.get_cdrawings())[0]
+        return read_text_layer(read_visible(self.page))[0]
 
 
 def _font(text, bold=False):

@@ -1,65 +1,91 @@
 """From a page's vector paths to the rules and fills that a reader sees."""
 
+from collections import defaultdict
+from functools import lru_cache
 from typing import Any
 
 from finnote_pipeline.model.box import Box
-from finnote_pipeline.model.page import Frame, Rule
-from finnote_pipeline.pages.glyphs import lightness
+from finnote_pipeline.model.page import Rule
+from finnote_pipeline.pages.painting import PaintedImage, Path
 
-Path = dict[str, Any]  # an entry of PyMuPDF's get_cdrawings
+Colour = tuple[float, ...]  # red, green and blue
+# An area that could hide text, or that text could stand on: its box, its seqno and its colour, which an image lacks.
+Patch = tuple[float, float, float, float, float, Colour | None]
 
 # Distances in points.
-MAX_RULE_WIDTH = 3.1
+MAX_RULE_WIDTH = 3.1  # the heavy frames of three-line tables are 3 points wide
+THINNEST_PATCH = 1.6  # a line that strikes text through is thinner
 SAME_LINE = 1.0
-DOT_GAP = 2.6
+DOT_GAP = 2.6  # in a dotted rule
 MIN_RULE_LENGTH = 4.0
-WHITE = 0.97
+THIN_IMAGE = 16  # pixels
+# Of a colour's darkest part.
+WHITE, SHADE = 0.97, 0.45
+PAPER: Colour = (1.0, 1.0, 1.0)
+LEAST_OPACITY, COVERING_OPACITY = 0.05, 0.5
+MOST_PAIRS = 1_000_000  # of white strokes and fills; a page with more is a map or a traced picture
 
 
-def paths_to_strokes(paths: list[Path]) -> tuple[list[Box], list[Box]]:
-    """The visible thin strokes and the coloured fills."""
-    strokes: list[Box] = []
-    white_strokes: list[Box] = []
+@lru_cache(maxsize=1024)
+def lightness(colour: Colour) -> float:
+    return min(colour, default=0.0)
+
+
+def paths_to_shapes(paths: list[Path]) -> tuple[list[Box], list[Box], list[Patch]]:
+    """The visible thin strokes, the coloured fills, and the patches of any colour."""
+    thin: dict[Colour, list[Box]] = defaultdict(list)
+    stroked: dict[Colour, list[Box]] = defaultdict(list)
     fills: list[Box] = []
+    patches: list[Patch] = []
+    shades: set[Colour] = set()
     for path in paths:
-        if "f" in path["type"] and path.get("fill_opacity", 1) > 0.05:
-            white = lightness(path.get("fill") or ()) > WHITE
-            for box in _filled_boxes(path):
-                if box[2] - box[0] <= MAX_RULE_WIDTH or box[3] - box[1] <= MAX_RULE_WIDTH:
-                    (white_strokes if white else strokes).append(box)
-                elif not white:
+        kind = path["type"]
+        if kind != "s" and (opacity := path.get("fill_opacity", 1)) > LEAST_OPACITY:
+            colour = path.get("fill") or ()
+            for box in (path["rect"],) if len(path["items"]) == 1 else _filled_boxes(path):
+                x0, y0, x1, y1 = box
+                width = x1 - x0 if x1 - x0 < y1 - y0 else y1 - y0
+                if width <= MAX_RULE_WIDTH:
+                    thin[colour].append(box)
+                elif lightness(colour) <= WHITE:
                     fills.append(box)
-        if "s" in path["type"] and path.get("stroke_opacity", 1) > 0.05:
-            white = lightness(path.get("color") or ()) > WHITE
-            (white_strokes if white else strokes).extend(_stroked_boxes(path))
-    if len(white_strokes) * len(fills) < 1_000_000:
-        strokes += [box for box in white_strokes if lies_on(box, fills, margin=1.0)]
+                    shades.add(colour)
+                if width > THINNEST_PATCH and opacity > COVERING_OPACITY:
+                    patches.append((x0, y0, x1, y1, path["seqno"], colour))
+        if kind != "f" and path.get("stroke_opacity", 1) > LEAST_OPACITY:
+            colour, width = path.get("color") or (), path.get("width") or 0
+            stroked[colour] += _stroked_boxes(path)
+            if width > MAX_RULE_WIDTH:
+                patches.append((*Box(*path["rect"]).grown(width / 2), path["seqno"], colour))
     # Word processors shade a cell in strips, and the thinnest strips would pass for rules.
-    return _without_shading(strokes, paths, fills), fills
+    shades = {colour for colour in shades if lightness(colour) > SHADE}
+    if stroked or any(lightness(colour) <= WHITE for colour in thin.keys() - shades):
+        thin = {colour: boxes for colour, boxes in thin.items() if colour not in shades}
+    strokes: list[Box] = []
+    for colour, boxes in (*thin.items(), *stroked.items()):
+        if lightness(colour) <= WHITE:
+            strokes += boxes
+        elif len(boxes) * len(fills) < MOST_PAIRS:
+            strokes += [box for box in boxes if _lies_on(box, fills)]
+    return strokes, fills, patches
 
 
-def lies_on(box: Box, grounds: list[Box], margin: float = 0.0) -> bool:
+def _lies_on(box: Box, fills: list[Box]) -> bool:
     x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    return any(x0 + margin <= x <= x1 - margin and y0 + margin <= y <= y1 - margin for x0, y0, x1, y1 in grounds)
+    return any(x0 + 1 <= x <= x1 - 1 and y0 + 1 <= y <= y1 - 1 for x0, y0, x1, y1 in fills)
 
 
-def _without_shading(strokes: list[Box], paths: list[Path], fills: list[Box]) -> list[Box]:
-    if not fills:
-        return strokes
-    filled = set(fills)
-    painted = [(path["fill"], _filled_boxes(path)) for path in paths if path["type"] == "f" and path.get("fill")]
-    shades = {colour for colour, boxes in painted if lightness(colour) > 0.45 and not filled.isdisjoint(boxes)}
-    inks = {colour for colour, _ in painted if lightness(colour) <= WHITE} - shades
-    if not inks and not any("s" in path["type"] for path in paths):
-        return strokes
-    strips = {box for colour, boxes in painted if colour in shades for box in boxes}
-    return [box for box in strokes if box not in strips]
+def thin_images(images: list[PaintedImage]) -> list[Box]:
+    """Some printer drivers paint dotted rules as thin images."""
+    return [
+        box
+        for box, width, height, _ in images
+        if 0 < min(width, height) <= THIN_IMAGE and min(box.x1 - box.x0, box.y1 - box.y0) <= MAX_RULE_WIDTH
+    ]
 
 
 def _filled_boxes(path: Path) -> list[Box]:
     items = path["items"]
-    if len(items) == 1:
-        return [path["rect"]]
     boxes: list[Box] = []
     points: list[tuple[float, float]] = []
     for item in items:
@@ -83,9 +109,9 @@ def _stroked_boxes(path: Path) -> list[Box]:
     boxes: list[Box] = []
     for item in path["items"]:
         if item[0] == "l":
-            box = _bounds(item[1:])
-            if box[2] - box[0] < SAME_LINE or box[3] - box[1] < SAME_LINE:
-                boxes.append(box)
+            _, (x0, y0), (x1, y1) = item
+            if abs(x1 - x0) < SAME_LINE or abs(y1 - y0) < SAME_LINE:
+                boxes.append(Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)))
         elif item[0] != "c":
             x0, y0, x1, y1 = _bounds(item[1] if item[0] == "qu" else [item[1][:2], item[1][2:]])
             boxes += [Box(x0, y0, x1, y0), Box(x0, y1, x1, y1), Box(x0, y0, x0, y1), Box(x1, y0, x1, y1)]
@@ -97,14 +123,15 @@ def _bounds(points: Any) -> Box:
     return Box(min(xs), min(ys), max(xs), max(ys))
 
 
-def strokes_to_rules(strokes: list[Box], turn: Frame) -> tuple[list[Rule], list[Rule]]:
-    """Horizontal and vertical rules, with dots and touching pieces joined."""
+def strokes_to_rules(strokes: list[Box]) -> tuple[list[Rule], list[Rule]]:
+    """Horizontal and vertical rules, with dots and touching pieces joined, however short."""
     across: list[tuple[float, float, float]] = []
     down: list[tuple[float, float, float]] = []
-    for x0, y0, x1, y1 in strokes if turn.a == 1.0 else map(turn.map, strokes):
-        if y1 - y0 <= MAX_RULE_WIDTH and x1 - x0 >= (y1 - y0) / 2:
+    for x0, y0, x1, y1 in strokes:
+        width, height = x1 - x0, y1 - y0
+        if height <= MAX_RULE_WIDTH and width >= height / 2:
             across.append(((y0 + y1) / 2, x0, x1))
-        if x1 - x0 <= MAX_RULE_WIDTH and y1 - y0 >= (x1 - x0) / 2:
+        if width <= MAX_RULE_WIDTH and height >= width / 2:
             down.append(((x0 + x1) / 2, y0, y1))
     return join_segments(across), join_segments(down)
 
@@ -124,4 +151,8 @@ def join_segments(segments: list[tuple[float, float, float]]) -> list[Rule]:
                 rules.append(rule := Rule(at, start, end))
             elif end > rule.end:
                 rule.end = end
+    return rules
+
+
+def long_rules(rules: list[Rule]) -> list[Rule]:
     return [rule for rule in rules if rule.end - rule.start >= MIN_RULE_LENGTH]

@@ -2,13 +2,14 @@
 
 from bisect import bisect_left
 from functools import lru_cache
-from typing import Any
+from math import inf
+from operator import attrgetter
 
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Frame, Span
+from finnote_pipeline.pages.painting import Glyph, Trace
 
-Trace = dict[str, Any]  # an entry of PyMuPDF's get_texttrace
-
-FILLED, STROKED, INVISIBLE = 0, 1, 3
+STROKED, INVISIBLE = 1, 3  # types of trace
 # Distances in ems.
 WORD_GAP = 0.17
 PRINTED_SPACE = 0.08  # a narrower gap is enough where a space was printed
@@ -16,13 +17,13 @@ SPAN_GAP = 0.75
 BASELINE_SLACK = 0.2
 DOUBLING_SLACK = 0.15
 ASCENT, DESCENT = 0.82, 0.18
-WATERMARK_SIZE = 26.0
 BLANKS = frozenset([0, 9, 10, 13, 32, 0xA0, 0x3000, 0xFEFF, *range(0x2000, 0x200C), 0x202F])
 
 
-def quarter_turns(trace: Trace) -> int | None:
+@lru_cache(maxsize=64)
+def quarter_turns(direction: tuple[float, float]) -> int | None:
     """The direction of the text in clockwise quarter turns; None for diagonal text, which is a watermark or a chart."""
-    dx, dy = trace["dir"]
+    dx, dy = direction
     if abs(dy) < 0.05:
         return 0 if dx > 0 else 2
     if abs(dx) < 0.05:
@@ -30,14 +31,19 @@ def quarter_turns(trace: Trace) -> int | None:
     return None
 
 
-@lru_cache(maxsize=1024)
-def lightness(colour: tuple[float, ...]) -> float:
-    return 1 - max(colour) if len(colour) == 4 else min(colour, default=0.0)
-
-
-def is_watermark(trace: Trace) -> bool:
-    faint = trace["opacity"] < 0.6 or 0.7 < lightness(trace["color"]) < 0.98
-    return bool(trace["opacity"] < 0.1 or (faint and trace["size"] >= WATERMARK_SIZE))
+def glyphs_to_words(trace: Trace) -> list[list[Glyph]]:
+    """The glyphs that touch each other on one line, without blanks."""
+    words: list[list[Glyph]] = []
+    last = None
+    for glyph in trace["chars"]:
+        if glyph[0] in BLANKS:
+            last = None
+            continue
+        is_in_line = last and min(abs(now - before) for now, before in zip(glyph[2], last[2], strict=True)) < 1
+        if not (last and is_in_line and Box(*last[3]).grown(WORD_GAP * trace["size"]).overlaps(Box(*glyph[3]))):
+            words.append([])
+        words[-1].append(last := glyph)
+    return words
 
 
 @lru_cache(maxsize=1024)
@@ -56,18 +62,17 @@ def traces_to_spans(traces: list[Trace], turn: Frame) -> list[Span]:
             continue
         painted[trace["bbox"]] = found = _trace_to_runs(trace, turn)
         runs += found
-    runs.sort(key=_baseline)
     spans: list[Span] = []
-    start = 0
-    for index in range(1, len(runs) + 1):
-        if index == len(runs) or _baseline(runs[index]) - _baseline(runs[start]) > BASELINE_SLACK * runs[index].size:
-            spans += _join_runs(runs[start:index])
-            start = index
-    return spans
-
-
-def _baseline(span: Span) -> float:
-    return span.y1 - DESCENT * span.size
+    line: list[Span] = []
+    first = 0.0
+    for baseline, index in sorted((run.y1 - DESCENT * run.size, index) for index, run in enumerate(runs)):
+        if line and baseline - first > BASELINE_SLACK * runs[index].size:
+            spans += _join_runs(line)
+            line = []
+        if not line:
+            first = baseline
+        line.append(runs[index])
+    return spans + _join_runs(line) if line else spans
 
 
 def _trace_to_runs(trace: Trace, turn: Frame) -> list[Span]:
@@ -78,29 +83,30 @@ def _trace_to_runs(trace: Trace, turn: Frame) -> list[Span]:
     word_gap, span_gap, slack = WORD_GAP * size, SPAN_GAP * size, BASELINE_SLACK * size
     plain_gap = word_gap
     runs: list[Span] = []
-    text: list[str] = []
+    text = ""
     edges: list[float] = []
-    right = baseline = 0.0
-
-    def close_run() -> None:
-        edges.append(right)
-        top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
-        runs.append(Span("".join(text), edges[0], top, right, bottom, edges, size, bold, font))
-
+    right, baseline = -inf, 0.0
     for code, glyph, (_, y), (x0, _, x1, _) in glyphs:
         if code in BLANKS:
             word_gap = PRINTED_SPACE * size
             continue
         gap = x0 - right
-        if not text:
+        if y == baseline and -word_gap <= gap <= word_gap and glyph >= 0:
+            pass  # as nearly all glyphs are
+        elif not text:
             baseline = y
         elif glyph < 0:  # the later letters of a ligature have no place of their own
             x0 = x1 = right
-        elif gap > span_gap or x0 < edges[-1] - span_gap or not -slack < y - baseline < slack:
-            close_run()
-            text, edges, baseline = [], [], y
+        elif (
+            gap > span_gap
+            or x0 < edges[-1] - span_gap
+            or not -slack < y - baseline < slack
+            or (len(text) > 1 and text[0] == chr(code) and abs(x0 - edges[0]) < PRINTED_SPACE * size)  # painted again
+        ):
+            runs.append(_run(text, [*edges, right], baseline, size, bold, font))
+            text, edges, baseline = "", [], y
         elif gap > word_gap:
-            text.append(" ")
+            text += " "
             edges.append(right)
         elif (
             gap < -word_gap
@@ -109,17 +115,22 @@ def _trace_to_runs(trace: Trace, turn: Frame) -> list[Span]:
         ):
             bold = True
             continue
-        text.append("\ufffd" if 0xD800 <= code <= 0xDFFF else chr(code))
+        text += "\ufffd" if 0xD800 <= code <= 0xDFFF else chr(code)
         edges.append(x0)
         right, word_gap = x1, plain_gap
     if text:
-        close_run()
+        edges.append(right)
+        runs.append(_run(text, edges, baseline, size, bold, font))
     return runs
+
+
+def _run(text: str, edges: list[float], baseline: float, size: float, bold: bool, font: str) -> Span:
+    return Span(text, edges[0], baseline - ASCENT * size, edges[-1], baseline + DESCENT * size, edges, size, bold, font)
 
 
 def _join_runs(runs: list[Span]) -> list[Span]:
     """Join the runs of one baseline where they touch, and drop what is painted twice."""
-    runs.sort(key=lambda run: run.x0)
+    runs.sort(key=attrgetter("x0"))
     spans = [runs[0]]
     for run in runs[1:]:
         last = spans[-1]

@@ -9,9 +9,11 @@ from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page, ParsedReport, UnreadPage
 from finnote_pipeline.pages.limits import DrawingLimit
 from finnote_pipeline.pages.ocr.font_audit import Font, note_fonts, suspects
-from finnote_pipeline.pages.ocr.routing import AbsurdImageError, Router, Scan
+from finnote_pipeline.pages.ocr.routing import Scan, find_scans
 from finnote_pipeline.pages.opening import open_report
+from finnote_pipeline.pages.painting import AbsurdImageError
 from finnote_pipeline.pages.text_layer import read_text_layer
+from finnote_pipeline.pages.visibility import read_visible
 
 Progress = Callable[[int, int], None]  # pages done, and pages in all
 
@@ -35,20 +37,21 @@ class _ReportReader:
         self._scans: dict[int, list[Scan]] = {}  # of the pages that wait for OCR
 
     def read_text_layers(self) -> None:
-        router, limit = Router(), DrawingLimit()
+        limit = DrawingLimit()
         for number, page in enumerate(self._document.pages(), 1):
             limit.check(page)
-            traces, paths = page.get_texttrace(), page.get_cdrawings()
-            self.pages[number] = read_text_layer(page, traces, paths)
             try:
-                scans = router.scans(page, self.pages[number], paths)
+                visible = read_visible(page)
+                self.pages[number] = read_text_layer(visible)
+                scans = find_scans(visible, self.pages[number])
             except AbsurdImageError as error:
+                self.pages.setdefault(number, [Page(number, page.rect.width, page.rect.height)])
                 self.unread.append(UnreadPage(number, str(error)))
                 continue
             if scans:
                 self._scans[number] = scans
             if all(scan.is_pasted for scan in scans):
-                note_fonts(self._fonts, number, traces)
+                note_fonts(self._fonts, number, visible.traces)
             self._report_progress()
 
     def correct_lying_fonts(self) -> None:
@@ -60,7 +63,9 @@ class _ReportReader:
         repair = repair_fonts(self._document, self._fonts, doubted, self._ocr_cache)
         for number in repair.pages:
             page = self._document[number - 1]
-            self.pages[number] = read_text_layer(page, repair.apply(page.get_texttrace()), page.get_cdrawings())
+            visible = read_visible(page)
+            repair.apply(visible.traces)
+            self.pages[number] = read_text_layer(visible)
             if number in repair.beyond_repair:
                 self._scans[number] = [Scan(number, Box(*page.rect))]
 

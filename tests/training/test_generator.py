@@ -4,6 +4,7 @@ import pymupdf
 import pytest
 
 from finnote_pipeline.pages.text_layer import read_text_layer
+from finnote_pipeline.pages.visibility import read_visible
 from finnote_pipeline.training.generator import BENCHMARK_SEEDS, TRAINING_SEEDS, generate_page
 from finnote_pipeline.training.generator.pdf import draw_page
 
@@ -64,7 +65,7 @@ def test_the_pdf_prints_the_same_characters_in_the_same_places(samples):
         document = pymupdf.open()
         draw_page(document, sample)
         drawn = document[0]
-        [read] = read_text_layer(drawn, drawn.get_texttrace(), drawn.get_cdrawings())
+        [read] = read_text_layer(read_visible(drawn))
         places = [(c, x, span.y1) for span in read.spans for c, x in zip(span.text, span.edges, strict=False)]
         for span in sample.page.spans:
             assert any(c == span.text[0] and abs(x - span.x0) + abs(y - span.y1) < 1 for c, x, y in places), span.text

@@ -10,9 +10,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from operator import itemgetter
 
-from finnote_pipeline.pages.glyphs import BLANKS, INVISIBLE, Trace
+from finnote_pipeline.pages.glyphs import BLANKS
+from finnote_pipeline.pages.painting import Trace
 
-Glyph = tuple[int, int]  # the code of the character that the map claims, and the glyph's number in its font
+MapEntry = tuple[int, int]  # the code of the character that the map claims, and the glyph's number in its font
 
 ORDERS = "utf-8", "gbk", "big5"
 SYMBOL_CODES = range(0xF000, 0xF100)  # where bullets and tick boxes rightly live
@@ -27,24 +28,23 @@ _CODE_AND_NUMBER = itemgetter(0, 1)
 
 @dataclass
 class Font:
-    pages: dict[int, set[Glyph]] = field(default_factory=lambda: defaultdict(set))
+    pages: dict[int, set[MapEntry]] = field(default_factory=lambda: defaultdict(set))
     sample: str = ""  # the start of its text
 
-    def glyphs(self) -> set[Glyph]:
+    def glyphs(self) -> set[MapEntry]:
         # The later letters of a ligature have no glyph of their own.
         return {glyph for glyph in set().union(*self.pages.values()) if glyph[1] >= 0}
 
 
 def note_fonts(fonts: dict[str, Font], page: int, traces: list[Trace]) -> None:
     for trace in traces:
-        if trace["type"] != INVISIBLE:
-            font = fonts.get(trace["font"]) or fonts.setdefault(trace["font"], Font())
-            font.pages[page].update(map(_CODE_AND_NUMBER, trace["chars"]))
-            if len(font.sample) < SAMPLE_LENGTH:
-                font.sample += "".join(chr(character[0]) for character in trace["chars"])
+        font = fonts.get(trace["font"]) or fonts.setdefault(trace["font"], Font())
+        font.pages[page].update(map(_CODE_AND_NUMBER, trace["chars"]))
+        if len(font.sample) < SAMPLE_LENGTH:
+            font.sample += "".join(chr(character[0]) for character in trace["chars"])
 
 
-def suspects(font: Font) -> set[Glyph]:
+def suspects(font: Font) -> set[MapEntry]:
     glyphs = font.glyphs()
     if len(glyphs) < FEW_GLYPHS:
         return set()
@@ -81,13 +81,13 @@ def _has_vowels(text: str) -> bool:
     return len(letters) < 60 or sum(map("aeiou".__contains__, letters)) > MIN_VOWELS * len(letters)
 
 
-def _among_chinese(glyphs: set[Glyph], chinese: set[Glyph]) -> set[Glyph]:
+def _among_chinese(glyphs: set[MapEntry], chinese: set[MapEntry]) -> set[MapEntry]:
     """Glyphs that claim to be something else, from the middle of the font's Chinese ones."""
     numbers = sorted(number for _, number in chinese)
     return {glyph for glyph in glyphs - chinese if numbers and numbers[0] < glyph[1] < numbers[-1]}
 
 
-def _out_of_order(glyphs: set[Glyph]) -> set[Glyph]:
+def _out_of_order(glyphs: set[MapEntry]) -> set[MapEntry]:
     ranked = sorted(glyphs, key=itemgetter(1))
     strays = glyphs
     for order in ORDERS:

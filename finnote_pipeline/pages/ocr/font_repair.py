@@ -14,13 +14,13 @@ import pymupdf
 
 from finnote_pipeline.language.vocabulary import fold
 from finnote_pipeline.model.box import Box
-from finnote_pipeline.pages.glyphs import INVISIBLE, Trace, quarter_turns
+from finnote_pipeline.pages.glyphs import quarter_turns
 from finnote_pipeline.pages.ocr import cache
-from finnote_pipeline.pages.ocr.font_audit import Font, Glyph, is_chinese, is_common, is_unusable
+from finnote_pipeline.pages.ocr.font_audit import Font, MapEntry, is_chinese, is_common, is_unusable
 from finnote_pipeline.pages.ocr.picture import Picture
 from finnote_pipeline.pages.ocr.recognizer import LINE_HEIGHT, Guess, Pixels, alphabet, recognize
-
-Printed = tuple[int, int, tuple[float, float], tuple[float, float, float, float]]  # code, glyph, origin and box
+from finnote_pipeline.pages.painting import Glyph, Trace
+from finnote_pipeline.pages.visibility import read_visible
 
 PROBE_LINES = {True: 10, False: 3}  # read before a font is believed, by whether the suspects are Chinese
 LINE_GLYPHS = 14
@@ -34,22 +34,21 @@ _ALIKE = str.maketrans("i1|0—－-_ー曰□囗〇○", "lllo一一一一一日
 
 @dataclass
 class Repair:
-    characters: dict[str, dict[Glyph, str]] = field(default_factory=dict)  # by font
+    characters: dict[str, dict[MapEntry, str]] = field(default_factory=dict)  # by font
     pages: set[int] = field(default_factory=set)  # that print any of them
     beyond_repair: set[int] = field(default_factory=set)  # pages that must be read like scans
 
-    def apply(self, traces: list[Trace]) -> list[Trace]:
+    def apply(self, traces: list[Trace]) -> None:
         for trace in traces:
             if right := self.characters.get(trace["font"]):
                 trace["chars"] = [
                     (ord(right[printed[:2]]), *printed[1:]) if printed[:2] in right else printed
                     for printed in trace["chars"]
                 ]
-        return traces
 
 
 def repair_fonts(
-    document: pymupdf.Document, fonts: dict[str, Font], suspects: dict[str, set[Glyph]], ocr_cache: Path | None
+    document: pymupdf.Document, fonts: dict[str, Font], suspects: dict[str, set[MapEntry]], ocr_cache: Path | None
 ) -> Repair:
     repair = Repair()
     for name, doubted in suspects.items():
@@ -80,16 +79,16 @@ class _Inspection:
 
     def __init__(self, document: pymupdf.Document, name: str, font: Font, ocr_cache: Path | None) -> None:
         self._document, self._name, self._font, self._ocr_cache = document, name, font, ocr_cache
-        self._seen: dict[Glyph, list[Guess]] = defaultdict(list)
-        self._looks: Counter[Glyph] = Counter()
+        self._seen: dict[MapEntry, list[Guess]] = defaultdict(list)
+        self._looks: Counter[MapEntry] = Counter()
         self._lines: set[tuple[int, tuple[float, float]]] = set()
 
-    def look_at(self, glyphs: set[Glyph], lines: float = float("inf")) -> None:
+    def look_at(self, glyphs: set[MapEntry], lines: float = float("inf")) -> None:
         for number, on_page in self._font.pages.items():
             if not any(map(self._is_open, glyphs & on_page)):
                 continue
             page = self._document[number - 1]
-            drawing = page.get_displaylist(annots=False)
+            drawing = page.get_displaylist()
             for trace, line in _lines(page, self._name):
                 is_new = (number, line[0][2]) not in self._lines
                 if is_new and any(printed[:2] in glyphs and self._is_open(printed[:2]) for printed in line):
@@ -101,10 +100,10 @@ class _Inspection:
                         return
             self._looks.update(glyphs & on_page)  # so that one which no line shows is not sought on every page
 
-    def may_lie(self) -> set[Glyph]:
+    def may_lie(self) -> set[MapEntry]:
         return {glyph for glyph in list(self._seen) if self._against(glyph) and not self.is_borne_out(glyph)}
 
-    def corrections(self) -> dict[Glyph, str]:
+    def corrections(self) -> dict[MapEntry, str]:
         found = {}
         for glyph in self.may_lie():
             against = self._against(glyph)
@@ -115,7 +114,7 @@ class _Inspection:
                 found[glyph] = character
         return found
 
-    def is_borne_out(self, glyph: Glyph) -> bool:
+    def is_borne_out(self, glyph: MapEntry) -> bool:
         """Whether the glyph may be what the map says. Of a character that the recognizer lacks it cannot tell."""
         claimed = chr(glyph[0])
         if is_unusable(claimed):
@@ -124,7 +123,7 @@ class _Inspection:
             return True
         return not self._against(glyph) and (is_common(claimed) or not is_chinese(claimed))
 
-    def _against(self, glyph: Glyph) -> list[Guess]:
+    def _against(self, glyph: MapEntry) -> list[Guess]:
         claimed = chr(glyph[0])
         needed = CERTAIN if is_chinese(claimed) and claimed not in alphabet() and is_common(claimed) else SURE
         return [
@@ -133,7 +132,7 @@ class _Inspection:
             if guess.score >= needed and _key(guess.character) != _key(claimed) and _can_overrule(guess, claimed)
         ]
 
-    def _is_open(self, glyph: Glyph) -> bool:
+    def _is_open(self, glyph: MapEntry) -> bool:
         is_settled = len(self._against(glyph)) >= VOTES or (self._seen[glyph] and self.is_borne_out(glyph))
         return not is_settled and self._looks[glyph] < MAX_LOOKS
 
@@ -150,13 +149,13 @@ def _can_overrule(guess: Guess, claimed: str) -> bool:
     return is_chinese(guess.character) or (is_plain and guess.character.isascii() and guess.character.isalnum())
 
 
-def _lines(page: pymupdf.Page, font: str) -> Iterator[tuple[Trace, list[Printed]]]:
+def _lines(page: pymupdf.Page, font: str) -> Iterator[tuple[Trace, list[Glyph]]]:
     """Short runs of the font's glyphs that stand next to each other."""
-    for trace in page.get_texttrace():
-        if trace["font"] != font or trace["type"] == INVISIBLE or quarter_turns(trace) is None or trace["size"] < 1:
+    for trace in read_visible(page).traces:
+        if trace["font"] != font or trace["size"] < 1:
             continue
         (dx, dy), size = trace["dir"], trace["size"]
-        line: list[Printed] = []
+        line: list[Glyph] = []
         for printed in trace["chars"]:
             if printed[1] < 0:  # the glyph before was a ligature, which is no one character
                 del line[-1:]
@@ -176,10 +175,10 @@ def _lines(page: pymupdf.Page, font: str) -> Iterator[tuple[Trace, list[Printed]
 
 
 def _read_line(
-    page: pymupdf.Page, drawing: Any, trace: Trace, line: list[Printed], ocr_cache: Path | None
-) -> list[tuple[Glyph, Guess]]:
+    page: pymupdf.Page, drawing: Any, trace: Trace, line: list[Glyph], ocr_cache: Path | None
+) -> list[tuple[MapEntry, Guess]]:
     zoom = LINE_HEIGHT / (LINE_EMS * trace["size"])
-    upright = pymupdf.Matrix(-90 * (quarter_turns(trace) or 0)) * zoom
+    upright = pymupdf.Matrix(-90 * (quarter_turns(trace["dir"]) or 0)) * zoom
     boxes = [Box(*pymupdf.Rect(printed[3]) * upright) for printed in line]
     left, _, right, _ = Box.around(boxes)
     top = round((pymupdf.Point(line[0][2]) * upright).y - MIDDLE * trace["size"] * zoom - LINE_HEIGHT / 2)
@@ -207,7 +206,7 @@ def _is_inked(grey: Pixels, left: float, right: float) -> bool:
     return bool(middle.size and (np.ptp(middle, axis=1).max() > 60 or np.ptp(middle, axis=0).max() > 60))
 
 
-def _aligned(slots: list[tuple[Printed, float, float]], guesses: list[Guess], em: float) -> list[tuple[Glyph, Guess]]:
+def _aligned(slots: list[tuple[Glyph, float, float]], guesses: list[Guess], em: float) -> list[tuple[MapEntry, Guess]]:
     """Each glyph with what was read in it. Narrow glyphs can only be told apart by counting."""
     if len(slots) == len(guesses):
         pairs = list(zip(slots, guesses, strict=True))

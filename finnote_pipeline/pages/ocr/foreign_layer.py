@@ -29,7 +29,17 @@ def borrow_readings(sheet: Sheet, letters: list[Letter], lens: Lens) -> dict[Pix
             readings[box] = Reading([Guess(letters[index][0], float(xs[index]), BORROWED_SCORE) for index in inside])
     sample = [box for box in sheet.sample(SAMPLE) if box in readings]
     agrees = all(_plain(readings[box].text) == _plain(sheet.read(box, lens).text) for box in sample)
-    return readings if sample and agrees else {}
+    if not (sample and agrees):
+        return {}
+    return {box: reading for box, reading in readings.items() if not _is_outdated(reading, sheet, box, lens)}
+
+
+def _is_outdated(borrowed: Reading, sheet: Sheet, box: PixelBox, lens: Lens) -> bool:
+    """An amount may have been patched after the layer was made, so each is looked at."""
+    if not any(map(str.isdigit, borrowed.text)):
+        return False
+    seen = sheet.read(box, lens)
+    return seen.score > BORROWED_SCORE and _plain(seen.text) != _plain(borrowed.text)
 
 
 def _plain(text: str) -> str:

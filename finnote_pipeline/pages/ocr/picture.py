@@ -36,7 +36,7 @@ def paper_zoom(page: pymupdf.Page) -> float:
 def render(page: pymupdf.Page, area: Box, dpi: float = FIRST_DPI) -> Picture:
     """The area, given as a viewer shows the page, in colour."""
     zoom = dpi / 72 * paper_zoom(page)
-    pixmap = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), clip=area, annots=False)
+    pixmap = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), clip=area)
     pixels = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3)
     return Picture(pixels, dpi / 72, pymupdf.Matrix(1 / zoom, 0, 0, 1 / zoom, pixmap.x / zoom, pixmap.y / zoom))
 

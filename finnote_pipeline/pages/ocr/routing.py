@@ -1,15 +1,15 @@
 """Decide, page by page, what has to be read from pixels."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import pymupdf
 
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page
+from finnote_pipeline.pages.painting import refuse_absurd_images
+from finnote_pipeline.pages.visibility import VisiblePage
 
-MAX_IMAGE_PIXELS = 150_000_000
-MIN_IMAGE_PIXELS = 50_000
+MIN_IMAGE_PIXELS = 50_000  # a logo or a signature has fewer
 STRAY_CHARACTERS = 120  # a running head, a page number or a filing stamp
 CHARACTERS_BESIDE_SCAN = 300
 LARGE, MOST = 0.25, 0.45  # shares of the page
@@ -26,53 +26,22 @@ class Scan:
     area: Box  # as a viewer shows the page
     is_pasted: bool = False  # it stands among the page's own text, and is only wanted if it is a table
     is_cover: bool = False  # only wanted if the report has no text to say whose it is
-    covers_text: bool = False  # the page's text lies hidden under it, and is another program's OCR
 
 
-class AbsurdImageError(Exception):
-    """Decoding the page's image would exhaust the memory."""
-
-
-class Router:
-    """Routes the pages of one report, and remembers the decorations that they share."""
-
-    def __init__(self) -> None:
-        self._decorations: set[int] = set()
-
-    def scans(self, page: pymupdf.Page, text: list[Page], paths: list[dict[str, Any]]) -> list[Scan]:
-        characters = sum(len(span.text) for direction in text for span in direction.spans)
-        images = {xref: width * height for xref, _, width, height, *_ in page.get_images()}
-        unknown = sum(pixels for xref, pixels in images.items() if xref not in self._decorations)
-        if characters > STRAY_CHARACTERS and unknown < MIN_IMAGE_PIXELS:
-            return []
-        painted = page.get_bboxlog()
-        boxes = [box for kind, box in painted if kind in ("fill-image", "fill-imgmask")]
-        if covers_text := _hides_its_text(page, painted):
-            text, characters = [], 0
-        areas = _image_areas(page, boxes, text)
-        if characters <= STRAY_CHARACTERS and sum(len(path["items"]) for path in paths) > OUTLINED_SEGMENTS:
-            areas = [Box(*page.rect)]
-        if not areas and len(boxes) >= len(images):  # pages may list images that only other pages show
-            self._decorations.update(images)
-        if areas:
-            _refuse_absurd_images(page)
-        return [replace(scan, covers_text=covers_text) for scan in _worth_reading(page, areas, text, characters)]
-
-
-def _refuse_absurd_images(page: pymupdf.Page) -> None:
-    for _, _, width, height, *_ in page.get_images():
-        if width * height > MAX_IMAGE_PIXELS:
-            limit = MAX_IMAGE_PIXELS // 1_000_000
-            raise AbsurdImageError(f"an image of {width} by {height} pixels, over the limit of {limit} megapixels")
-
-
-def _hides_its_text(page: pymupdf.Page, painted: list[tuple[str, Box]]) -> bool:
-    """Some OCR programs print their text and then cover it with the scan."""
-    last_text = max((index for index, (kind, _) in enumerate(painted) if kind == "fill-text"), default=len(painted))
-    return any(
-        kind == "fill-image" and pymupdf.Rect(box).get_area() > 0.9 * page.rect.get_area()
-        for kind, box in painted[last_text:]
-    ) and not any(mask for _, mask, *_ in page.get_images())
+def find_scans(visible: VisiblePage, text: list[Page]) -> list[Scan]:
+    page, painting = visible.painting.page, visible.painting
+    characters = sum(len(span.text) for direction in text for span in direction.spans)
+    images = [image for image in painting.images if image.width]
+    if characters > STRAY_CHARACTERS and sum(image.width * image.height for image in images) < MIN_IMAGE_PIXELS:
+        return []
+    if characters <= STRAY_CHARACTERS and sum(len(path["items"]) for path in painting.paths) > OUTLINED_SEGMENTS:
+        areas = [Box(*page.rect)]
+    else:
+        areas = _image_areas(page, [image.box for image in images], text)
+    if not areas:
+        return []
+    refuse_absurd_images(images)
+    return _worth_reading(page, areas, text, characters)
 
 
 def _image_areas(page: pymupdf.Page, boxes: list[Box], text: list[Page]) -> list[Box]:
@@ -108,8 +77,6 @@ def _is_ground(area: Box, text: list[Page]) -> bool:
 
 
 def _worth_reading(page: pymupdf.Page, areas: list[Box], text: list[Page], characters: int) -> list[Scan]:
-    if not areas:
-        return []
     from finnote_pipeline.pages.ocr.picture import thumbnail
     from finnote_pipeline.pages.ocr.screening import screen
 

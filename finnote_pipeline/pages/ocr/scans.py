@@ -17,6 +17,7 @@ from finnote_pipeline.pages.ocr import cache
 from finnote_pipeline.pages.ocr.figures import mend_wrapped, part_years
 from finnote_pipeline.pages.ocr.picture import Letter, Picture, render
 from finnote_pipeline.pages.ocr.routing import Scan
+from finnote_pipeline.pages.painting import read_painting
 
 MAX_THREADS = 6  # each takes about 150 MB
 
@@ -29,7 +30,7 @@ def read_scans(document: pymupdf.Document, scans: list[Scan], ocr_cache: Path | 
     with ThreadPoolExecutor(threads) as pool:
         for scan in scans:
             page = document[scan.page - 1]
-            waiting.append(pool.submit(_read, scan, render(page, scan.area), _foreign_letters(page, scan), ocr_cache))
+            waiting.append(pool.submit(_read, scan, render(page, scan.area), _foreign_letters(page), ocr_cache))
             if len(waiting) >= threads:
                 yield waiting.popleft().result()
         while waiting:
@@ -50,15 +51,17 @@ def _read(scan: Scan, picture: Picture, foreign: list[Letter], ocr_cache: Path |
     return replace(page, number=scan.page)
 
 
-def _foreign_letters(page: pymupdf.Page, scan: Scan) -> list[Letter]:
-    shown = page.rotation_matrix
+def _foreign_letters(page: pymupdf.Page) -> list[Letter]:
+    """Another program's OCR is text that is invisible, or that lies under the scan."""
+    painting, shown = read_painting(page), page.rotation_matrix
+    covered = max((image.seqno for image in painting.images if image.box.area > painting.bounds.area / 2), default=0)
     return [
         (chr(code), centre.x, centre.y)
-        for trace in page.get_texttrace()
-        if trace["type"] == INVISIBLE or trace["opacity"] == 0 or scan.covers_text
-        for code, _, _, (x0, y0, x1, y1) in trace["chars"]
+        for trace in painting.traces
+        if trace["type"] == INVISIBLE or trace["opacity"] == 0 or trace["seqno"] < covered
+        for code, _, _, box in trace["chars"]
         if code not in BLANKS and chr(code).isprintable()
-        for centre in [pymupdf.Point(x0 + x1, y0 + y1) / 2 * shown]
+        for centre in [pymupdf.Point(Box(*box).centre) * shown]
     ]
 
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from finnote_pipeline.model.page import Page, Rule
 from finnote_pipeline.model.table import Grid
-from finnote_pipeline.pages.drawings import join_segments
+from finnote_pipeline.pages.drawings import join_segments, long_rules
 from finnote_pipeline.training.generator.canvas import Canvas, Owner, TextRun, runs_to_spans
 from finnote_pipeline.training.generator.content import make_content
 from finnote_pipeline.training.generator.distortion import jitter, skew
@@ -52,7 +52,7 @@ def generate_page(seed: int) -> Sample:
 
 
 def _joined(rules: list[Rule]) -> list[Rule]:
-    return join_segments([(rule.at, rule.start, rule.end) for rule in rules])
+    return long_rules(join_segments([(rule.at, rule.start, rule.end) for rule in rules]))
 
 
 def _text_columns(dice: Dice, words: Wording, style: Style, canvas: Canvas, width: float, height: float) -> list[Flow]:

@@ -87,7 +87,7 @@ def test_another_programs_good_ocr_layer_is_used_once(tmp_path, recognitions, hi
     (read,) = parse_report(saved(page, tmp_path)).pages
     assert texts(read) == printed(rows)
     assert all(span.confidence < 1 for span in read.spans)
-    assert len(recognitions) < len(read.spans) / 2
+    assert len(recognitions) < 0.75 * len(read.spans)  # the amounts, and a sample of the words
 
 
 def test_another_programs_bad_ocr_layer_is_not_believed(tmp_path):
