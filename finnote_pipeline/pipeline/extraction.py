@@ -1,5 +1,6 @@
 """From a report's tables to its facts, sums and standard items."""
 
+from functools import partial
 from pathlib import Path
 
 from finnote_pipeline.checks import check_table
@@ -9,6 +10,8 @@ from finnote_pipeline.model.fact import Check, Extraction, Fact, ReviewItem
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.model.table import Table
+from finnote_pipeline.rereading.text_cells import mend_text_table
+from finnote_pipeline.rereading.trials import Trial
 from finnote_pipeline.topics import standardize
 
 LOW_CONFIDENCE = 0.6
@@ -28,7 +31,7 @@ def normalize(
             for fact in _facts(found):
                 fact.doubt = fact.doubt or caption_doubts.get(table.table_id, "")
         else:
-            found, checks = _read(table, reader)
+            table, found, checks = _read_text(table, reader, path)
         read.append(table)
         sections += found
         sums += checks
@@ -49,6 +52,17 @@ def normalize(
 def _read(table: Table, reader: FactReader) -> tuple[list[Section], list[Check]]:
     sections = reader.read(table)
     return sections, check_table(sections)
+
+
+def _evaluate(table: Table, reader: FactReader) -> tuple[list[Fact], list[Check]]:
+    sections, checks = _read(table, reader)
+    return _facts(sections), checks
+
+
+def _read_text(table: Table, reader: FactReader, path: Path) -> tuple[Table, list[Section], list[Check]]:
+    sections, checks = _read(table, reader)
+    mended = mend_text_table(Trial(table, _facts(sections), checks), partial(_evaluate, reader=reader), path)
+    return (table, sections, checks) if mended is table else (mended, *_read(mended, reader))
 
 
 def _facts(sections: list[Section]) -> list[Fact]:
@@ -74,10 +88,7 @@ def _read_scanned(
 ) -> tuple[Table, list[Section], list[Check]]:
     from finnote_pipeline.rereading.scanned_cells import read_again
 
-    def evaluate(candidate: Table) -> tuple[list[Fact], list[Check]]:
-        sections, checks = _read(candidate, reader)
-        return _facts(sections), checks
-
+    evaluate = partial(_evaluate, reader=reader)
     frames = {page.number: page.frame for page in reversed(document.pages)}  # of two with one number, the first
     table, facts, checks = read_again(table, evaluate, path, ocr_cache, frames, reader.profile.decimal_comma)
     judged = {fact.fact_id: fact for fact in facts}

@@ -13,8 +13,8 @@ from finnote_pipeline.meaning.periods.captions import NEAR_CAPTION_LINES
 from finnote_pipeline.model.document import Document, Line
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.ocr.cell_reader import CellReader, CellReading
-from finnote_pipeline.pages.ocr.labels import LEGIBLE
 from finnote_pipeline.pages.opening import open_report
+from finnote_pipeline.rereading.scanned_labels import LEGIBLE
 
 SHORT_LINE = 30  # characters; it may be a unit or a title that was misread past recognition
 PAGES_BACK = 2  # a caption may stand on an earlier page than its table
@@ -55,8 +55,8 @@ class Captions:
         with open_report(self._path) as document:
             reader = CellReader(document, lines, self._frames, self._ocr_cache)
             readings = reader.read(lines, lambda line, reading: _meaning(reading.text) == _meaning(line.text))
-        for line in lines:
-            rival = _rival(line.text, readings[line.row, line.column])
+        for line, read in zip(lines, readings, strict=True):
+            rival = _rival(line.text, read)
             self._doubts[line.page, line.row] = rival and f"OCR read {line.text!r} above the table, and then {rival!r}"
 
 

@@ -7,22 +7,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pymupdf
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 
+from finnote_pipeline.language.figures import is_figure
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Frame, Span
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.pages.ocr import cache
 from finnote_pipeline.pages.ocr.cleaning import clean
-from finnote_pipeline.pages.ocr.figures import is_figures, mend_separators
 from finnote_pipeline.pages.ocr.opencv import PixelBox
 from finnote_pipeline.pages.ocr.picture import Picture, render
+from finnote_pipeline.pages.ocr.separators import mend_separators
 from finnote_pipeline.pages.ocr.sheet import Lens, Sheet, picture_to_sheet
 from finnote_pipeline.pages.ocr.spans import phrases_to_spans, read_phrase
 from finnote_pipeline.pages.ocr.straightening import warped
-
-Place = tuple[int, int]  # row and column
 
 SHARPER_DPI = 300
 LENSES = Lens(fill=0.74, stretch=1.1), Lens(fill=0.66, stretch=1.25, blur=1.6), Lens(fill=0.52, stretch=1.1, blur=0.8)
@@ -35,11 +34,6 @@ class CellReading(NamedTuple):
     confidence: float
 
 
-def noted(cell: Cell, note: str, text: str | None = None) -> Cell:
-    """The cell with a record of how it was read, and with new text if it is given."""
-    return replace(cell, text=text or cell.text, evidence="; ".join(filter(None, [cell.evidence, note])))
-
-
 class CellReader:
     def __init__(self, document: pymupdf.Document, cells: list[Cell], frames: dict[int, Frame], ocr_cache: Path | None):
         by_page = defaultdict(list)
@@ -48,14 +42,14 @@ class CellReader:
                 by_page[cell.page].append(cell)
         self._parts = {page: _Part(document[page - 1], part, frames[page], ocr_cache) for page, part in by_page.items()}
 
-    def read(self, cells: list[Cell], settles: Callable[[Cell, CellReading], bool]) -> dict[Place, list[CellReading]]:
+    def read(self, cells: list[Cell], settles: Callable[[Cell, CellReading], bool]) -> list[list[CellReading]]:
         """Each cell through one lens, and through the others too unless that reading settles it."""
-        readings = {}
+        readings = []
         for cell in cells:
             part = self._parts[cell.page]
             first = part.read(cell, LENSES[0])
             others = [] if settles(cell, first) else [part.read(cell, lens) for lens in LENSES[1:]]
-            readings[cell.row, cell.column] = [first, *others]
+            readings.append([first, *others])
         for page in {cell.page for cell in cells}:
             self._parts[page].save()
         return readings
@@ -116,7 +110,7 @@ class _Part:
 def _confidence(spans: list[Span]) -> float:
     """That of the least sure part of an amount, and the mean over the characters of a label."""
     text = "".join(span.text for span in spans)
-    if not text or is_figures(text):
+    if not text or is_figure(text):
         return min((span.confidence for span in spans), default=0.0)
     return sum(span.confidence * len(span.text) for span in spans) / len(text)
 

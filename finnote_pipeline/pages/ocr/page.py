@@ -11,10 +11,10 @@ from finnote_pipeline.model.page import Page, Rule, Span
 from finnote_pipeline.pages.glyphs import ASCENT, DESCENT
 from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.pages.ocr.cleaning import clean
-from finnote_pipeline.pages.ocr.figures import mend_separators
 from finnote_pipeline.pages.ocr.foreign_layer import borrow_readings
 from finnote_pipeline.pages.ocr.phrases import is_dash
 from finnote_pipeline.pages.ocr.picture import Letter, Picture
+from finnote_pipeline.pages.ocr.separators import mend_separators
 from finnote_pipeline.pages.ocr.sheet import Lens, Sheet, picture_to_sheet
 from finnote_pipeline.pages.ocr.spans import phrases_to_spans, read_phrase
 from finnote_pipeline.pages.ocr.straightening import level, turned

@@ -14,9 +14,9 @@ from finnote_pipeline.model.page import Frame, Page, Rule, Span
 from finnote_pipeline.pages.glyphs import BLANKS, INVISIBLE
 from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.pages.ocr import cache
-from finnote_pipeline.pages.ocr.figures import mend_wrapped, part_years
 from finnote_pipeline.pages.ocr.picture import Letter, Picture, render
 from finnote_pipeline.pages.ocr.routing import Scan
+from finnote_pipeline.pages.ocr.separators import mend_wrapped, part_years
 from finnote_pipeline.pages.painting import read_painting
 
 MAX_THREADS = 6  # each takes about 150 MB

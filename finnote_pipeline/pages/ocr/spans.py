@@ -9,7 +9,6 @@ import numpy as np
 from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.model.page import Span
 from finnote_pipeline.pages.glyphs import ASCENT, DESCENT
-from finnote_pipeline.pages.ocr.figures import is_figures
 from finnote_pipeline.pages.ocr.opencv import PixelBox
 from finnote_pipeline.pages.ocr.phrases import count_bars, inked_columns, is_dash
 from finnote_pipeline.pages.ocr.proofreading import (
@@ -36,6 +35,7 @@ BOLD = 1.3
 RAISED = 0.62  # of the line, from its top: where a superscript ends
 TALL = 0.6  # of the line, for a mark that is a digit and not a separator
 
+_DIGITS_AND_MARKS = re.compile(r"[-\d,.()%，． ]*\d[-\d,.()%，． ]*")
 _OPEN_ONE = re.compile("[(（][-－—]?")
 
 
@@ -56,14 +56,19 @@ def read_phrase(sheet: Sheet, box: PixelBox, lens: Lens) -> Reading:
     if _lacks_digits(first, sheet, box):
         others = map(partial(sheet.read, box), WIDE_LENSES)
         return next(
-            (other for other in others if is_figures(other.text) and not _lacks_digits(other, sheet, box)), first
+            (
+                other
+                for other in others
+                if _DIGITS_AND_MARKS.fullmatch(other.text) and not _lacks_digits(other, sheet, box)
+            ),
+            first,
         )
     return first
 
 
 def _lacks_digits(reading: Reading, sheet: Sheet, box: PixelBox) -> bool:
     """The recognizer can run two like digits into one, or drop the last ones."""
-    if not re.fullmatch(r"[-\d,.()%，． ]*\d[-\d,.()%，． ]*", reading.text):
+    if not _DIGITS_AND_MARKS.fullmatch(reading.text):
         return False
     _, y0, _, y1 = box
     heights = [sheet.ink[y0:y1, left:right].any(axis=1).mean() for left, right in inked_columns(sheet.ink, box)]

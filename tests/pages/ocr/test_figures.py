@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from finnote_pipeline.model.page import Page, Rule, Span
-from finnote_pipeline.pages.ocr.figures import column_places, in_form, is_malformed, mend_separators, mend_wrapped
 from finnote_pipeline.pages.ocr.proofreading import respelt, with_known_words, with_unread_marked
 from finnote_pipeline.pages.ocr.recognizer import Guess, Reading
+from finnote_pipeline.pages.ocr.separators import mend_separators, mend_wrapped
+from finnote_pipeline.rereading.column_form import column_places, in_form, is_malformed
 
 
 @pytest.mark.parametrize(
@@ -34,18 +35,18 @@ def test_separators_are_mended_only_where_the_grouping_settles_them(read, mended
     ],
 )
 def test_the_column_settles_what_one_amount_cannot(read, places, mended):
-    assert in_form(read, places, ".") == mended
+    assert in_form(read, places, False) == mended
 
 
 def test_a_column_has_the_places_of_most_of_its_amounts():
-    assert column_places(["1,200.50", "3,400.25", "5,600.750", "0.5", "合计"], ".") == 2
-    assert column_places(["1,200.50", "3,400"], ".") is None
+    assert column_places(["1,200.50", "3,400.25", "5,600.750", "0.5", "合计"], False) == 2
+    assert column_places(["1,200.50", "3,400"], False) is None
 
 
 @pytest.mark.parametrize("text", ["(1,204.50", "1,204.50)", "13,88,990.31", "2,102,68338", "1.204"])
 def test_malformed_amounts_are_known(text):
-    assert is_malformed(text, 2, ".")
-    assert not is_malformed("(1,204.50)", 2, ".")
+    assert is_malformed(text, 2, False)
+    assert not is_malformed("(1,204.50)", 2, False)
 
 
 def test_print_that_the_recognizer_passed_over_is_marked():

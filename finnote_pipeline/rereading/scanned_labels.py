@@ -10,7 +10,8 @@ from finnote_pipeline.language import vocabulary
 from finnote_pipeline.language.vocabulary import CJK, fold
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.table import Cell, Table
-from finnote_pipeline.pages.ocr.cell_reader import CellReader, CellReading, noted
+from finnote_pipeline.pages.ocr.cell_reader import CellReader, CellReading
+from finnote_pipeline.rereading.trials import noted
 
 SURE = 0.97
 LEGIBLE = 0.8
@@ -32,7 +33,7 @@ def reread_labels(table: Table, facts: list[Fact], reader: CellReader, poor_page
 
     labels = [cell for cell in table.cells if table.source == "table" and cell.confidence < 1 and is_wanted(cell)]
     readings = reader.read(labels, lambda cell, reading: _letters(reading.text) == _letters(cell.text))
-    return [_by_vote(cell, readings[cell.row, cell.column]) for cell in labels]
+    return list(map(_by_vote, labels, readings))
 
 
 def label_doubt(fact: Fact, doubted: list[Cell], header_rows: int) -> str:

@@ -1,0 +1,67 @@
+"""The form of a column's amounts, which tells where OCR took a comma for a dot. No digit is ever changed here."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from finnote_pipeline.language.digits import read_digits
+from finnote_pipeline.language.figures import is_figure
+from finnote_pipeline.model.table import Table
+from finnote_pipeline.pages.ocr.separators import regrouped, split_groups
+
+COLUMN_MAJORITY = 2 / 3
+
+_DIGITS = re.compile(r"\d(?:.*\d)?")
+
+
+class ColumnForms:
+    def __init__(self, table: Table, decimal_comma: bool) -> None:
+        columns = defaultdict(list)
+        for cell in table.cells:
+            if cell.row >= table.header_rows:
+                columns[cell.column].append(cell.text)
+        self._decimal_comma = decimal_comma
+        self._places = {column: column_places(texts, decimal_comma) for column, texts in columns.items()}
+        self._usual_places = column_places((text for texts in columns.values() for text in texts), decimal_comma)
+
+    def mended(self, text: str, column: int) -> str:
+        return in_form(text, self._places.get(column), self._decimal_comma)
+
+    def rejects(self, text: str, column: int) -> bool:
+        places = self._places.get(column)
+        return is_malformed(text, self._usual_places if places is None else places, self._decimal_comma)
+
+
+def column_places(texts: Iterable[str], decimal_comma: bool) -> int | None:
+    """The decimal places that a column's grouped amounts have, if most agree."""
+    read = (read_digits(_digits(text), decimal_comma) for text in texts)
+    places = Counter(len(digits.fraction) for digits in read if digits and digits.is_grouped)
+    usual, count = places.most_common(1)[0] if places else (None, 0)
+    return usual if count and count >= COLUMN_MAJORITY * places.total() else None
+
+
+def in_form(text: str, places: int | None, decimal_comma: bool) -> str:
+    """The amount with the separators that its groups of digits and its column call for; unchanged if they don't fit."""
+    printed = _digits(text)
+    groups, digits = split_groups(printed), read_digits(printed, decimal_comma)
+    if not printed or "%" in text or (digits and (len(groups[-1]) != 3 or len(groups) == 2)):
+        return text  # 1.234 among whole amounts may be earnings a share
+    decimals = len(groups[-1]) if len(groups[-1]) != 3 or places == 3 else 0
+    mended = regrouped(groups, bool(decimals), decimal_comma) if places == decimals else None
+    return text.replace("\n", "").replace(printed, mended) if mended and mended != printed else text
+
+
+def is_malformed(text: str, places: int | None, decimal_comma: bool) -> bool:
+    """Whether the amount's form shows that a separator or a bracket was misread."""
+    if not (printed := _digits(text)):
+        return False
+    digits = read_digits(printed, decimal_comma)
+    if text.count("(") != text.count(")") or digits is None:
+        return True
+    return "%" not in text and printed[0] != "0" and places is not None and len(digits.fraction) == 3 != places
+
+
+def _digits(text: str) -> str:
+    """An amount without its signs; nothing of other text."""
+    found = _DIGITS.search(text.replace("\n", "")) if is_figure(text) else None
+    return found[0] if found else ""
