@@ -76,7 +76,7 @@ def _depends_on(formulas: dict[Place, Terms], terms: Terms, target: Place) -> bo
 
 def _number(table: StoredTable, fact: StoredFact) -> Decimal | None:
     """What goes in the cell, or None where the cell must stay text."""
-    if fact.reason or fact.value is None:
+    if fact.reason or fact.check_status == "failed" or fact.value is None:
         return None
     number = plain(fact.value) if _is_percentage(fact) else table.printed_number(fact)
     return number if number is not None and len(number.as_tuple().digits) <= EXCEL_DIGITS else None
@@ -168,5 +168,5 @@ class _Book:
             is_dash = not any(map(str.isalnum, cell.text))
             return self._format("header" if cell.row < table.head.header_rows else "figure" if is_dash else "text")
         if number is None:
-            return self._format("quarantined" if fact.reason else "figure")
+            return self._format("quarantined" if fact.check_status == "failed" else "figure")
         return self._format("total" if fact.is_total else "figure", _number_format(table, fact, number))

@@ -1,13 +1,17 @@
 import csv
 import json
+import shutil
+import zipfile
 from decimal import Decimal
 
 import duckdb
 import openpyxl
 import pytest
 from drawn_reports import publish_drawn_reports
-from homes import invoke, rows
+from homes import column, invoke, rows
 from markdown_it import MarkdownIt
+
+from finnote_pipeline.pipeline.report import find_report
 
 SHORT_REPORT = """
 公司代码：609902
@@ -161,3 +165,15 @@ def test_a_corrected_cell_says_so_beside_its_printed_text(tmp_path):
     assert invoke(home, "review", "correct", fact_id, "--value", "30.00", "--reason", "misprint").exit_code == 0
     assert invoke(home, "export", "--out", tmp_path / "tables.md").exit_code == 0
     assert "| 合计 | 40.0 [corrected: 30,000 CNY] |" in (tmp_path / "tables.md").read_text(encoding="utf-8")
+
+
+def test_a_number_that_a_lenient_suite_publishes_is_marked(published, home, tmp_path):
+    shutil.copytree(published.root, home.root, dirs_exist_ok=True)
+    home.expectations.mkdir()
+    (home.expectations / "sums.json").write_text('{"name": "sums", "expectations": []}')
+    find_report(home, "yuanting.pdf").republish()
+    assert column(home, "SELECT check_status FROM facts WHERE raw_text = '7,710,251.35'") == ["failed"]
+    for name in ("out.md", "out.xlsx"):
+        assert invoke(home, "export", "--out", tmp_path / name).exit_code == 0
+    assert "7,710,251.35 [fails a sum]" in (tmp_path / "out.md").read_text(encoding="utf-8")
+    assert b"7,710,251.35 [fails a sum]" in zipfile.ZipFile(tmp_path / "out.xlsx").read("xl/sharedStrings.xml")
