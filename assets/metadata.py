@@ -27,11 +27,11 @@ _MARKUP = re.compile(r"[!-/:-@\[-`{-~]")
 
 
 def preview(header: Sequence[str], rows: Iterable[Sequence[object]], limit: int = _PREVIEW_ROWS) -> dg.MetadataValue:
-    lines = [header, ["---"] * len(header), *([_as_text(value) for value in row] for row in islice(rows, limit))]
+    lines = [header, ["---"] * len(header), *([as_text(value) for value in row] for row in islice(rows, limit))]
     return dg.MetadataValue.md("\n".join(f"| {' | '.join(line)} |" for line in lines))
 
 
-def _as_text(value: object) -> str:
+def as_text(value: object) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(str("" if value is None else value).split()))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import dagster as dg
 
-from finnote_pipeline.storage.store import Registration
+from finnote_pipeline.storage.store import Registration, report_id_of
 
 reports = dg.DynamicPartitionsDefinition(name="reports")
 
@@ -14,5 +14,7 @@ def add_partitions(instance: dg.DagsterInstance, registrations: Iterable[Registr
 
 
 def drop_partitions(instance: dg.DagsterInstance, registrations: Iterable[Registration]) -> None:
-    for registration in registrations:
-        instance.delete_dynamic_partition("reports", registration.partition)
+    report_ids = {registration.report_id for registration in registrations}
+    for partition in instance.get_dynamic_partitions("reports"):
+        if report_id_of(partition) in report_ids:
+            instance.delete_dynamic_partition("reports", partition)

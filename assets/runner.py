@@ -20,6 +20,7 @@ from finnote_pipeline.assets.runs import close_abandoned_runs, process_tag
 from finnote_pipeline.assets.sqlite import share_between_engines
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.pipeline.batch import Stale
+from finnote_pipeline.pipeline.lazy_imports import import_on_first_use
 from finnote_pipeline.pipeline.report import INPUTS, Progress, StoredReport, find_report
 from finnote_pipeline.pipeline.versions import stage_versions
 from finnote_pipeline.pipeline.workers import Done, Note, Notify, can_fork, run_tasks, run_tasks_here
@@ -78,6 +79,9 @@ def _record_report(instance: dg.DagsterInstance, report: StoredReport) -> None:
 
 def _import_stages() -> None:
     gc.disable()
+    import_on_first_use(
+        "altair", "scipy.stats"
+    )  # a third of Great Expectations' import, for expectations of statistics
     for module in ("pipeline.stages", "gate.judge", "gate.data_docs", "storage.warehouse.record"):
         import_module(f"finnote_pipeline.{module}")
     gc.freeze()

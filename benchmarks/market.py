@@ -1,10 +1,11 @@
 """Publishing and querying a whole market: copies of real reports' records under made-up codes.
 
-The copies are published by the product's own code, in the batches that its pacing would make if two workers were
-extracting them. Extraction and the writing of a record are timed on the real reports.
+The copies are published by the product's own code, paced as `finnote ingest` paces it, on a clock that runs as if two
+workers were extracting them. Extraction and the writing of a record are timed on the real reports.
 """
 
 import argparse
+import io
 import os
 import tempfile
 import time
@@ -15,10 +16,12 @@ os.environ["POLARS_MAX_THREADS"] = "1"  # as in a worker
 import polars as pl
 from timing import cost_of
 
+from finnote_pipeline.pipeline.batch import Pacer
 from finnote_pipeline.pipeline.intake import register
 from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.storage.home import Home
-from finnote_pipeline.storage.warehouse.publish import pause_after, publish
+from finnote_pipeline.storage.store import Outcome
+from finnote_pipeline.storage.warehouse.publish import publish
 from finnote_pipeline.storage.warehouse.reading import connect
 
 WORKERS = 2
@@ -34,6 +37,7 @@ def extract(files: list[Path], home: Home) -> tuple[list[Record], float, float]:
         report.extraction()
         extracting.append(time.process_time() - began)
         report.commit()  # imports and runs the gate, which counts as neither
+        home.store.drop_records(report.report_id)
         began = time.process_time()
         report.commit()
         writing.append(time.process_time() - began)
@@ -45,7 +49,7 @@ def store_copy(home: Home, record: Record, number: int) -> None:
     report_id, name = f"{number:016x}", f"{number:016x}.copy"
     made_up = {"record": name, "company_code": f"9{number:05d}", "company_name": f"Company {number}"}
     original = record["stored_reports.parquet"]["report_id"][0]
-    home.store.record(name).mkdir(parents=True)
+    files = {}
     for file_name, frame in record.items():
         changes = [pl.lit(value).alias(column) for column, value in made_up.items() if column in frame.columns]
         for column, kind in frame.schema.items():
@@ -54,22 +58,29 @@ def store_copy(home: Home, record: Record, number: int) -> None:
                     original, report_id, literal=True
                 )
                 changes.append(pl.col(column).list.eval(own) if kind == pl.List else own)
-        frame.with_columns(changes).write_parquet(home.store.record(name) / file_name, compression_level=1)
-    home.store.outcome(name).write_text("{}")
+        frame.with_columns(changes).write_parquet(buffer := io.BytesIO(), compression_level=1)
+        files[file_name] = buffer.getvalue()
+    home.store.save_record(name, files.items(), Outcome(0, 0, 0, 0, 0, [], None))
 
 
 def backfill(home: Home, records: list[Record], count: int, seconds_a_report: float) -> tuple[float, int]:
     """The CPU seconds spent in swaps, and their number."""
-    stored, spent, swaps, last = 0, 0.0, 0, 0.0
-    while stored < count:
-        batch = min(count - stored, max(1, round(pause_after(last) * WORKERS / seconds_a_report)))
-        for number in range(stored, stored + batch):
-            store_copy(home, records[number % len(records)], number)
+    now, spent, swaps = 0.0, 0.0, 0
+
+    def swap() -> None:
+        nonlocal now, spent, swaps
         began, began_cpu = time.perf_counter(), time.process_time()
-        stored += publish(home)
+        batch = publish(home)
         wall, cpu = time.perf_counter() - began, time.process_time() - began_cpu
-        last, spent, swaps = min(wall, cpu), spent + cpu, swaps + 1  # a busy machine must not lengthen the pause
-        print(f"{stored} reports; the last {batch} took {cpu:.1f} CPU s", flush=True)
+        now, spent, swaps = now + min(wall, cpu), spent + cpu, swaps + 1  # a busy machine must not lengthen the pause
+        print(f"swap {swaps}: {batch} reports took {cpu:.1f} CPU s", flush=True)
+
+    pacer = Pacer(lambda: now)
+    for number in range(count):
+        store_copy(home, records[number % len(records)], number)
+        now += seconds_a_report / WORKERS
+        pacer.swap_if_due(swap)
+    swap()
     return spent, swaps
 
 

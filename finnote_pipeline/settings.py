@@ -6,8 +6,10 @@ from pathlib import Path
 from pydantic import Field, PositiveFloat, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.errors import FinnoteError, did_you_mean
 
+_PREFIX = "FINNOTE_"
+_READ_ELSEWHERE = ("vocabulary", "templates", "postgres_url", "redis_url")
 _MOST_WORKERS = 8  # by default; each may need a gigabyte
 
 
@@ -17,7 +19,7 @@ def _usable_cores() -> int:
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="FINNOTE_", env_ignore_empty=True)
+    model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True)
 
     home: Path = Path("~/.finnote")
     store: str | None = None  # a folder or an fsspec URL; by default store/ in the home
@@ -25,6 +27,7 @@ class Settings(BaseSettings):
     publisher: bool = True  # false on a worker that must leave the warehouse to another machine
     inbox_quiet_seconds: PositiveFloat = 30  # how long a file must stay unchanged before it counts as copied
     schedule: str = "*/15 * * * *"
+    assets: Path | None = None  # a Python file with the user's own Dagster assets
 
     max_bytes: PositiveInt = 1_000_000_000
     max_pages: PositiveInt = 10_000
@@ -35,8 +38,12 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    known = [f"{_PREFIX}{name.upper()}" for name in (*Settings.model_fields, *_READ_ELSEWHERE)]
+    for variable in os.environ:
+        if variable.upper().startswith(_PREFIX) and variable.upper() not in known:
+            raise FinnoteError(f"{variable} is not a setting{did_you_mean(variable.upper(), known)}")
     try:
         return Settings()
     except ValidationError as error:
         first = error.errors()[0]
-        raise FinnoteError(f"FINNOTE_{str(first['loc'][0]).upper()}: {first['msg']}") from error
+        raise FinnoteError(f"{_PREFIX}{str(first['loc'][0]).upper()}: {first['msg']}") from error

@@ -1,5 +1,6 @@
 """finnote status, publish, rebuild, remove and alias"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,57 +11,57 @@ from finnote_pipeline.errors import FinnoteError
 
 
 def status(home: HomeOption = None) -> None:
-    """List every report: published, blocked, failed, stale, or waiting to be published."""
-    from finnote_pipeline.pipeline.report import all_reports
-    from finnote_pipeline.storage.warehouse.publish import loaded_records
+    """List every report, and each file that the inbox holds back, with its state and the reason."""
+    from finnote_pipeline.pipeline.inventory import states
 
-    opened = open_home(home)
-    records, loaded = opened.store.records(), loaded_records(opened) or {}
-    rows = []
-    for report in all_reports(opened):
-        stale, outcome, failure = report.stale_stages(records), report.outcome(), report.failure()
-        if stale or not outcome:
-            state = ("failed", failure.reason) if failure else ("stale", ", ".join(stale))
-        elif outcome.blocked:
-            state = "blocked", outcome.blocked
-        else:
-            counts = f"{outcome.published} facts, {outcome.checked} checked, {outcome.quarantined} quarantined"
-            state = "published" if loaded.get(report.report_id) == report.record else "waiting", counts
-        rows.append((report.report_id, report.registration.file_name, *state))
-    print_rows(["report_id", "file_name", "state", "detail"], rows)
+    print_rows(["report_id", "file_name", "state", "detail"], states(open_home(home)))
 
 
 def publish(home: HomeOption = None) -> None:
-    """Load the reports that wait in the store into the warehouse."""
-    from finnote_pipeline.storage.warehouse.publish import publish
+    """Load the reports that wait in the store into the warehouse. A damaged record is made again."""
+    from finnote_pipeline.cli.running import run_and_summarize
+    from finnote_pipeline.pipeline.batch import Batch
+    from finnote_pipeline.pipeline.report import find_report
+    from finnote_pipeline.storage.warehouse.publish import publish, waiting_records
 
-    typer.echo(f"Reports published: {publish(open_home(home))}")
+    opened = open_home(home)
+    damaged = [report_id for report_id, record in waiting_records(opened).items() if not opened.store.is_whole(record)]
+    typer.echo(f"Reports published: {publish(opened)}")
+    if damaged:
+        run_and_summarize(Batch(opened, {report_id: find_report(opened, report_id) for report_id in damaged}), None)
 
 
 def rebuild(home: HomeOption = None) -> None:
     """Rebuild the warehouse from the stored stages, running those that are stale. Your own tables stay."""
     from finnote_pipeline.cli.running import run_and_summarize
     from finnote_pipeline.pipeline.batch import Batch
-    from finnote_pipeline.pipeline.report import all_reports
+    from finnote_pipeline.pipeline.inventory import lost_reports
+    from finnote_pipeline.pipeline.report import PDF_IS_GONE, all_reports
 
     opened = open_home(home)
     reports = {report.report_id: report for report in all_reports(opened)}
     if not reports:
         raise FinnoteError(f"no report is stored in {opened.store.root}")
-    run_and_summarize(Batch(opened, reports, reloads=True), None)
+    lost = lost_reports(opened, [report.registration for report in reports.values()])
+    refused = [(Path(registration.file_name), PDF_IS_GONE) for registration in lost]
+    run_and_summarize(Batch(opened, reports, reloads=True, refused=refused), None)
 
 
 def remove(
-    reports: Annotated[list[str], typer.Argument(help="File names or report ids.")], home: HomeOption = None
+    reports: Annotated[list[str], typer.Argument(help="File names, or report ids (8 characters will do).")],
+    home: HomeOption = None,
 ) -> None:
     """Take reports out of the warehouse, and delete their stored copies and stages. Review decisions stay."""
     from finnote_pipeline.assets.instance import open_instance
     from finnote_pipeline.assets.partitions import drop_partitions
-    from finnote_pipeline.pipeline.report import find_report
+    from finnote_pipeline.pipeline.inventory import lost_reports
+    from finnote_pipeline.pipeline.report import find_registration
     from finnote_pipeline.storage.warehouse.publish import remove
 
     opened = open_home(home)
-    found = [find_report(opened, name).registration for name in reports]
+    known = opened.store.registrations()
+    known += lost_reports(opened, known)
+    found = [find_registration(opened, name, known) for name in reports]
     remove(opened, [registration.report_id for registration in found])
     with open_instance(opened) as instance:
         drop_partitions(instance, found)

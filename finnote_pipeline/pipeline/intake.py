@@ -15,8 +15,9 @@ from msgspec.structs import replace
 
 from finnote_pipeline.errors import UnreadableReportError
 from finnote_pipeline.model.profile import Overrides
-from finnote_pipeline.storage.home import Home, is_system_file
+from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.store import Registration
+from finnote_pipeline.user_files import is_system_file
 
 Skip = Callable[[Path, str], None]  # is told of each file or folder that is passed over, and why
 Registered = tuple[Path, Registration | UnreadableReportError]
@@ -137,8 +138,9 @@ def _register(home: Home, name: str, data: bytes, overrides: Overrides | None) -
             kept = registration.proposed or registration.overrides
             proposed = Overrides(overrides.company_code or kept.company_code, overrides.period_end or kept.period_end)
             registration = replace(registration, proposed=None if proposed == registration.overrides else proposed)
-        if not store.pdf(report_id).exists():
+        if store.read(store.pdf(report_id)) != data:
             store.write(store.pdf(report_id), data)
+            store.delete(store.failure(report_id))  # it may have failed for want of this copy
         if registration != known:
             store.save(store.registration(report_id), registration)
     return registration

@@ -51,6 +51,7 @@ OUTPUT_TYPES: dict[str, Any] = {
     "totals": Verdict,
 }
 PDF_IS_GONE = "its stored copy is missing or damaged; ingest the file again, or remove the report"
+_SHORTEST_PREFIX = 8  # longer than a year or a stock code, which could begin an id by chance
 MOST_ATTEMPTS = 3  # before the schedule leaves a failing report alone
 
 
@@ -302,13 +303,18 @@ def all_reports(home: Home) -> list[StoredReport]:
 
 
 def find_report(home: Home, name: str, progress: Progress | None = None) -> StoredReport:
-    """The report with this id, file name or partition, or else the only one whose id starts so."""
     known = home.store.load(home.store.registration(name), Registration) if name.isalnum() else None
-    registrations = [known] if known else home.store.registrations()
+    return StoredReport(home, known or find_registration(home, name, home.store.registrations()), progress=progress)
+
+
+def find_registration(home: Home, name: str, registrations: list[Registration]) -> Registration:
+    """The one with this file name or partition, or else the only one whose id starts so."""
     named = [r for r in registrations if name in (r.file_name, PurePath(r.file_name).stem, r.partition)]
     matches = named or [r for r in registrations if name and r.report_id.startswith(name)]
     if not matches:
         raise FinnoteError(f"no report '{name}' in {home.root}; `finnote status` lists them")
+    if not named and len(name) < _SHORTEST_PREFIX:
+        raise FinnoteError(f"no report is named '{name}'; of a report_id, give at least {_SHORTEST_PREFIX} characters")
     if len(matches) > 1:
         raise FinnoteError(f"'{name}' could be any of {', '.join(r.partition for r in matches[:5])}")
-    return StoredReport(home, matches[0], progress=progress)
+    return matches[0]

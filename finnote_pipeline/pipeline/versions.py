@@ -1,12 +1,11 @@
 """Each stage's version, worked out from what the stage reads, so that nobody has to remember to raise one.
 
-A stage reads the modules that it imports, the data files beside them, the vocabulary sections that they name,
+A stage reads the modules that it imports, their packages, the data files beside them, the vocabulary sections that they name,
 and the libraries in `_LIBRARIES`. Sources are searched as text: importing them would be slow.
 """
 
 import ast
 import hashlib
-import os
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -17,7 +16,7 @@ import finnote_pipeline.expectations as expectations
 import finnote_pipeline.sql as sql
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.language import vocabulary
-from finnote_pipeline.storage.home import is_system_file
+from finnote_pipeline.user_files import is_system_file, toml_files
 
 PACKAGE = Path(__file__).parents[1]
 SUITES = ("sums", "facts", "report")
@@ -30,6 +29,9 @@ _ENGINE_FUNCTIONS = {
     "hidden_tables": "find_hidden_tables",
     "normalized_facts": "normalize",
 }
+_REPORT_METHODS = {"totals": ["_make_totals", "reviewed"], "published_facts": ["commit"]}
+_VOCABULARY = PACKAGE / "language" / "vocabulary"
+_MAPPED: dict[tuple[str, ...], Path] = {("sql",): sql.FOLDER, ("expectations",): expectations.FOLDER}
 _LIBRARIES = ("pymupdf", "pdfplumber", "rapidocr_onnxruntime", "opencc")
 _IMPORT = re.compile(
     r"^ *(?:from finnote_pipeline([\w.]*) import (\([^)]*\)|.*)|import finnote_pipeline([\w.]*))", re.M
@@ -56,43 +58,52 @@ def suite_files(user_folder: Path) -> dict[str, Path]:
 
 def stage_versions(user_suites: Path) -> dict[str, str]:
     """The version of each stage, of the gate (totals) and of the record (published_facts)."""
-    versions = {stage: _version(_stage_source(function)) for stage, function in _ENGINE_FUNCTIONS.items()}
-    gate = digest(
-        _version("from finnote_pipeline.gate import applying, data_docs, judge"),
-        _version("from finnote_pipeline.pipeline import copies, correcting"),
-    )
-    versions["totals"] = digest(gate, _files_digest(suite_files(user_suites).values()))
-    record = _version("from finnote_pipeline.storage.warehouse import record")
-    versions["published_facts"] = digest(record, _files_digest(sorted((sql.FOLDER / "migrations").glob("*.sql"))))
+    versions = {stage: _version(stage) for stage in _ENGINE_FUNCTIONS}
+    versions["totals"] = digest(_version("totals"), _files_digest(suite_files(user_suites).values()))
+    migrations = sorted((sql.FOLDER / "migrations").glob("*.sql"))
+    versions["published_facts"] = digest(_version("published_facts"), _files_digest(migrations))
     return versions
+
+
+def stage_files(stage: str) -> list[Path]:
+    """The modules that a stage can reach, and the data files beside them."""
+    modules = sorted(_imported_modules(_entry_source(stage)))
+    folders = {module.parent for module in modules} - {PACKAGE, _VOCABULARY, *_MAPPED.values()}
+    return modules + sorted(path for folder in folders for path in _data_files(folder))
 
 
 def forget() -> None:
     """Let a long-lived process that runs no stage see files that have changed."""
     vocabulary.reload()
-    for cached in (_code, _stage_source, _source):
+    for cached in (_code, _definitions, _imports_of, _source):
         cached.cache_clear()
 
 
-def _version(source: str) -> str:
-    code, names, reads_templates = _code(source)
+def _version(stage: str) -> str:
+    code, names, reads_templates = _code(stage)
     sections = vocabulary.fingerprint(*sorted(names.intersection(vocabulary.sections())))
-    folder = os.environ.get("FINNOTE_TEMPLATES") if reads_templates else None
-    templates = sorted(path for path in Path(folder).rglob("*") if path.is_file()) if folder else []
-    return digest(code, sections, _files_digest(templates))
+    return digest(code, sections, _files_digest(toml_files("FINNOTE_TEMPLATES") if reads_templates else []))
 
 
 @cache
-def _code(source: str) -> tuple[str, frozenset[str], bool]:
-    """A digest of all the code that a source reaches, the sections that it names, and whether it reads templates."""
-    modules = sorted(_imported_modules(source))
-    text = "\n".join([source, *map(_source, modules)])
-    folders = {module.parent for module in modules} - {PACKAGE, PACKAGE / "language" / "vocabulary"}
-    data = sorted(path for folder in folders for path in _data_files(folder))
-    libraries = [metadata.version(name) for name in _LIBRARIES if re.search(rf"(?:import|from) {name}\b", text)]
-    return digest(text, _files_digest(data), libraries), sections_named(text), "FINNOTE_TEMPLATES" in text
+def _code(stage: str) -> tuple[str, frozenset[str], bool]:
+    """A digest of all that a stage reaches, the sections that it names, and whether it reads templates."""
+    files = stage_files(stage)
+    text = "\n".join([_entry_source(stage), *(_source(path) for path in files if path.suffix == ".py")])
+    data = _files_digest(path for path in files if path.suffix != ".py")
+    libraries = [_library_version(name) for name in _LIBRARIES if f"import {name}" in text or f"from {name}" in text]
+    code = hashlib.sha256(text.encode()).hexdigest()
+    readers = [path for path in files if path.suffix == ".py" and path.parent != _VOCABULARY]  # its loader names many
+    sections = sections_named(_entry_source(stage)).union(*(sections_named(_source(path)) for path in readers))
+    return digest(code, data, libraries), sections, "FINNOTE_TEMPLATES" in text
 
 
+@cache
+def _library_version(name: str) -> str:
+    return metadata.version(name)
+
+
+@cache
 def sections_named(source: str) -> frozenset[str]:
     return frozenset(dotted or whole for dotted, whole in _SECTION.findall(source))
 
@@ -109,39 +120,65 @@ def _data_files(folder: Path) -> Iterable[Path]:
 
 def _imported_modules(source: str) -> set[Path]:
     found: set[Path] = set()
-    waiting = [source]
+    waiting = list(_imports_of(source))
     while waiting:
-        for origin, names, plain in _IMPORT.findall(waiting.pop()):
-            base = PACKAGE.joinpath(*(origin or plain).split(".")[1:])
-            for target in (base, *(base / name for name in re.findall(r"\w+", names))):
-                for module in (target.with_suffix(".py"), target / "__init__.py"):
-                    if module not in found and _source(module):
-                        found.add(module)
-                        waiting.append(_source(module))
+        if (module := waiting.pop()) not in found:
+            found.add(module)
+            waiting += _imports_of(_source(module))
     return found
 
 
 @cache
-def _source(module: Path) -> str:
-    return module.read_text(encoding="utf-8") if module.is_file() else ""
+def _imports_of(source: str) -> list[Path]:
+    """The modules that a source imports, inside functions too, and the packages above them, which are run first."""
+    names: set[tuple[str, ...]] = set()
+    for origin, imported, plain in _IMPORT.findall(source):
+        parts = tuple((origin or plain).split(".")[1:])
+        names.update(parts[:length] for length in range(len(parts) + 1))
+        names.update((*parts, name) for name in re.findall(r"\b[a-z_]\w*", imported))
+    return [module for parts in names if (module := _module(parts))]
+
+
+def _module(parts: tuple[str, ...]) -> Path | None:
+    base = _MAPPED.get(parts) or PACKAGE.joinpath(*parts)
+    return next((path for path in (base / "__init__.py", base.with_suffix(".py")) if path.is_file()), None)
 
 
 @cache
-def _stage_source(function: str) -> str:
-    """One function of stages.py, with the definitions and imports of that file that it uses."""
-    definitions: dict[str, ast.stmt] = {}
-    for node in ast.parse(_source(PACKAGE / "pipeline" / "stages.py")).body:
-        if isinstance(node, ast.ImportFrom):
-            definitions |= {a.asname or a.name: ast.ImportFrom(node.module, [a], node.level) for a in node.names}
-        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
-            definitions[node.name] = node
-        elif isinstance(node, ast.Assign):
-            definitions |= {ast.unparse(target): node for target in node.targets}
-    used = [function]
+def _source(module: Path) -> str:
+    return module.read_text(encoding="utf-8")
+
+
+def _entry_source(stage: str) -> str:
+    """The methods of report.py that call a stage, and its function in stages.py, with the names that they use."""
+    if stage not in _ENGINE_FUNCTIONS:
+        return _used_source("report.py", _REPORT_METHODS[stage])
+    return _used_source("report.py", [f"_make_{stage}"]) + _used_source("stages.py", [_ENGINE_FUNCTIONS[stage]])
+
+
+def _used_source(file: str, names: list[str]) -> str:
+    definitions, used = _definitions(file), list(names)
     for name in used:
         mentioned = (node.id for node in ast.walk(definitions[name]) if isinstance(node, ast.Name))
         used += [other for other in dict.fromkeys(mentioned) if other in definitions and other not in used]
-    return "\n".join(ast.unparse(definitions[name]) for name in used)
+    return "".join(f"{ast.unparse(definitions[name])}\n" for name in used)
+
+
+@cache
+def _definitions(file: str) -> dict[str, ast.stmt]:
+    definitions: dict[str, ast.stmt] = {}
+    for node in ast.parse(_source(PACKAGE / "pipeline" / file)).body:
+        if isinstance(node, ast.ImportFrom):
+            definitions |= {a.asname or a.name: ast.ImportFrom(node.module, [a], node.level) for a in node.names}
+        elif isinstance(node, ast.Import):
+            definitions |= {a.asname or a.name.partition(".")[0]: node for a in node.names}
+        elif isinstance(node, ast.ClassDef) and node.name == "StoredReport":
+            definitions |= {each.name: each for each in node.body if isinstance(each, ast.FunctionDef)}
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name != "_engine":  # which imports every stage
+            definitions[node.name] = node
+        elif isinstance(node, ast.Assign):
+            definitions |= {ast.unparse(target): node for target in node.targets}
+    return definitions
 
 
 def _files_digest(paths: Iterable[Path]) -> str:

@@ -11,12 +11,6 @@ from finnote_pipeline.storage.store import Store
 
 _NO_TELEMETRY = {"DAGSTER_DISABLE_TELEMETRY": "1", "ORT_DISABLE_TELEMETRY": "1", "GX_ANALYTICS_ENABLED": "false"}
 _USER_FOLDERS = ("vocabulary", "templates")
-_SYSTEM_FILES = {".ds_store", "thumbs.db", "desktop.ini"}
-
-
-def is_system_file(name: str) -> bool:
-    """What Windows and macOS leave in a folder. Nobody needs to hear that it is ignored."""
-    return name.lower() in _SYSTEM_FILES or name.startswith("._")
 
 
 @dataclass
@@ -43,6 +37,13 @@ class Home:
                 del os.environ[variable]
             if (self.root / name).is_dir():
                 os.environ.setdefault(variable, str(self.root / name))
+            if named := os.environ.get(variable):  # Dagster's processes start in another folder
+                os.environ[variable] = str(Path(named).expanduser().absolute())
+        if self.settings.assets:
+            self.settings.assets = self.settings.assets.expanduser().absolute()
+            os.environ["FINNOTE_ASSETS"] = str(self.settings.assets)
+        if self.settings.store and "://" not in self.settings.store:
+            os.environ["FINNOTE_STORE"] = str(self.store.root)
         os.environ.update(_NO_TELEMETRY, FINNOTE_HOME=str(self.root))
 
     @cached_property

@@ -1,6 +1,5 @@
 """The layouts that a user has pinned, read from the TOML files in the folder FINNOTE_TEMPLATES names."""
 
-import os
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -10,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.user_files import toml_files
 
 ROLES = ("label", "value", "ignore")
 WRAPPINGS = ("above", "below", "none")
@@ -49,11 +49,7 @@ def _one_of(key: str, word: str, choices: tuple[str, ...]) -> str:
 
 
 def pinned_templates() -> list[Template]:
-    if not (named := os.environ.get("FINNOTE_TEMPLATES")):
-        return []
-    if not (folder := Path(named)).is_dir():
-        raise FinnoteError(f"FINNOTE_TEMPLATES names {folder}, which is not a folder")
-    files = [path for path in sorted(folder.iterdir()) if path.suffix.lower() == ".toml"]
+    files = toml_files("FINNOTE_TEMPLATES")
     # A longer signature goes first, or a shorter one could match a part of it.
     return sorted((_load(path, path.stat().st_mtime_ns) for path in files), key=lambda found: -len(found.columns))
 

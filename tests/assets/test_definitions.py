@@ -1,51 +1,22 @@
-import os
+import re
+from collections import Counter
+from pathlib import Path
 
 import dagster as dg
 import pytest
 from homes import column, extraction, rows, store_report
+from jobs import LAST, run, scheduled, shown_for
 
 from finnote_pipeline.assets.build import build_definitions
-from finnote_pipeline.assets.instance import open_instance
-from finnote_pipeline.assets.partitions import add_partitions
-from finnote_pipeline.assets.runs import close_abandoned_runs, process_tag
+from finnote_pipeline.assets.jobs import TOTALS
 from finnote_pipeline.demo import draw_report
+from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.pipeline.intake import register
-from finnote_pipeline.pipeline.report import StoredReport
+from finnote_pipeline.pipeline.report import OUTPUT_TYPES, StoredReport
+from finnote_pipeline.storage.home import Home
+from finnote_pipeline.storage.store import Store
 
-LAST = [dg.AssetKey("published_facts")]
-
-
-@pytest.fixture
-def instance(home):
-    with open_instance(home) as instance:
-        yield instance
-
-
-@pytest.fixture
-def defs(home):
-    return build_definitions(home)
-
-
-def run(defs, instance, report, assets=None, checks=None):
-    add_partitions(instance, [report.registration])
-    job = defs.resolve_job_def("ingest_report")
-    if assets:
-        job = job.get_subset(asset_selection=set(assets), asset_check_selection=set(checks or ()))
-    return job.execute_in_process(None, instance, report.registration.partition, raise_on_error=False)
-
-
-def scheduled(defs, instance):
-    context = dg.build_schedule_context(
-        instance, repository_def=defs.get_repository_def(), resources={"home": defs.resources["home"]}
-    )
-    return defs.resolve_schedule_def("catch_up").evaluate_tick(context).run_requests
-
-
-def sensed(defs, instance, name):
-    context = dg.build_sensor_context(
-        instance_ref=instance.get_ref(), definitions=defs, sensor_name=name, resources={"home": defs.resources["home"]}
-    )
-    return defs.resolve_sensor_def(name).evaluate_tick(context).run_requests
+MANUAL = Path(__file__).parents[2] / "docs" / "own-assets.md"
 
 
 def test_the_asset_graph(defs):
@@ -61,6 +32,7 @@ def test_the_asset_graph(defs):
         "normalized_facts": {"table_regions", "report_profile", "structured_tables", "hidden_tables"},
         "published_facts": {"normalized_facts"},
         "warehouse": {"published_facts"},
+        "refused_files": set(),
     }
     assert graph.get_check_spec(dg.AssetCheckKey(dg.AssetKey("normalized_facts"), "totals")).blocking
 
@@ -74,6 +46,7 @@ def test_a_run_shows_its_figures_and_names_the_failed_sum(home, defs, instance, 
     }
     ((published, checked),) = rows(home, "SELECT facts_published, facts_checked FROM reports")
     assert (shown["pages"], shown["facts"], shown["checked_share"]) == (3, published, round(checked / published, 4))
+    assert shown_for(instance, "warehouse")["facts_published"] == published and "warehouse" not in shown
     assert shown["tables"] >= 4 and "货币资金" in shown["preview"]
     (check,) = result.get_asset_check_evaluations()
     assert (check.passed, check.severity) == (False, dg.AssetCheckSeverity.WARN)
@@ -116,31 +89,68 @@ def test_the_schedule_runs_what_is_missing_or_stale_and_nothing_else(home, defs,
     assert column(home, "SELECT count(*) FROM facts") == [6]
 
 
-def test_the_sensor_makes_a_partition_that_a_person_can_recognize(home, defs, instance):
-    home.settings.inbox_quiet_seconds = 0.001
-    draw_report(home.inbox / "青禾 2024|年报.pdf")
-    assert sensed(defs, instance, "inbox") == []
-    (request,) = sensed(defs, instance, "inbox")
-    assert request.partition_key.startswith("青禾_2024_年报.")
-    assert instance.get_dynamic_partitions("reports") == [request.partition_key]
+@pytest.fixture
+def traffic(monkeypatch):
+    """How often each stage's output is decoded, and written."""
+    decoded, written, load, save = Counter(), Counter(), Store.load_output, Store.save_output
+
+    def counted_load(store, path, kind):
+        decoded.update([path.stem] if path.exists() else [])
+        return load(store, path, kind)
+
+    def counted_save(store, path, output):
+        written.update([path.stem])
+        save(store, path, output)
+
+    monkeypatch.setattr(Store, "load_output", counted_load)
+    monkeypatch.setattr(Store, "save_output", counted_save)
+    return decoded, written
 
 
-def test_the_publisher_loads_what_workers_leave(home, defs, instance):
+def test_data_passes_through_the_store_and_none_is_decoded_or_written_twice(home, defs, instance, tmp_path, traffic):
     home.settings.publisher = False
-    assert sensed(defs, instance, "publisher") == []
-    assert run(defs, instance, store_report(home), LAST).success
-    assert not home.warehouse.exists()
-    assert len(sensed(defs, instance, "publisher")) == 1
-    result = defs.resolve_job_def("publish_warehouse").execute_in_process(instance=instance)
-    assert result.asset_materializations_for_node("warehouse")[0].metadata["facts_published"].value == 3
-    assert result.get_asset_check_evaluations()[0].passed
-    assert sensed(defs, instance, "publisher") == []
+    report = StoredReport(home, register(home, draw_report(tmp_path / "demo.pdf")))
+    each_once = Counter(OUTPUT_TYPES.keys())
+    result = run(defs, instance, report)
+    assert traffic == ({}, each_once)
+    assert run(defs, instance, report).success
+    assert traffic == (each_once, each_once)
+
+    assert result.output_for_node("normalized_facts") == report.extraction()
+    for stage in OUTPUT_TYPES.keys() - {"totals"} | {"published_facts"}:
+        shown = shown_for(instance, stage)
+        assert shown["dagster/column_schema"].columns and shown["preview"].count("\n") > 1, stage
+    witnesses = shown_for(instance, "report_profile")["witnesses"]
+    assert re.search(r"\| company\\_code \| 609999 \| \w+ \| 1 \|", witnesses), witnesses
 
 
-def test_a_run_whose_process_died_is_closed(defs, instance):
-    ((tag, mine),) = process_tag().items()
-    job = defs.resolve_job_def("publish_warehouse")
-    owners = (mine, mine.replace(str(os.getpid()), "999999999"), "elsewhere 999999999")
-    runs = [instance.create_run_for_job(job, status=dg.DagsterRunStatus.STARTED, tags={tag: o}) for o in owners]
-    close_abandoned_runs(instance)
-    assert [instance.get_run_by_id(run.run_id).is_failure for run in runs] == [False, True, False]
+def test_the_documented_asset_reads_a_reports_facts(home, instance, tmp_path, monkeypatch):
+    source = re.search("```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)[1]
+    assert len(source.splitlines()) <= 10
+    over_all = "@dg.asset\ndef counts(published_facts: dict): return sorted(map(len, published_facts.values()))"
+    (tmp_path / "mine.py").write_text(f"{source}\n{over_all}", encoding="utf-8")
+    monkeypatch.setenv("FINNOTE_ASSETS", str(tmp_path / "mine.py"))
+    defs, report = build_definitions(Home.open(home.root)), store_report(home)
+    instance.add_dynamic_partitions("reports", [report.registration.partition])
+    job = defs.resolve_implicit_global_asset_job_def()
+    largest = job.execute_in_process(
+        None, instance, report.registration.partition, asset_selection=[dg.AssetKey("largest_facts")]
+    )
+    assert largest.output_for_node("largest_facts")["raw_text"].to_list() == ["3.30", "2.20", "1.10"]
+    assert job.execute_in_process(None, instance, asset_selection=[dg.AssetKey("counts")]).output_for_node(
+        "counts"
+    ) == [3]
+
+    (tmp_path / "mine.py").write_text("import dagstre")
+    with pytest.raises(FinnoteError, match="mine.py: ModuleNotFoundError"):
+        build_definitions(Home.open(home.root))
+
+
+def test_the_check_without_a_partition_judges_every_report(home, defs, instance):
+    for name, extracted in {"sound.pdf": extraction(), "unsound.pdf": extraction(period_end=None)}.items():
+        store_report(home, name, extracted).commit()
+    store_report(home, "not_yet_run.pdf")
+    job = defs.resolve_implicit_global_asset_job_def().get_subset(asset_selection=set(), asset_check_selection={TOTALS})
+    (check,) = job.execute_in_process(instance=instance).get_asset_check_evaluations()
+    assert not check.passed and "unsound" in check.metadata["which_reports"].value
+    assert [check.metadata[name].value for name in ("reports", "stale_reports", "failed_sums")] == [2, 1, 2]

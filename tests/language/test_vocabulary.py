@@ -23,11 +23,12 @@ def test_folding():
 def test_the_documented_file_adds_a_language(tmp_path, monkeypatch):
     tests = Path(__file__).parents[1]
     manual = (tests.parent / "docs" / "vocabulary.md").read_text(encoding="utf-8")
-    (tmp_path / "fr.toml").write_text(re.search("```toml\n(.*?)```", manual, re.S)[1], encoding="utf-8")
+    (tmp_path / "words").mkdir()
+    (tmp_path / "words" / "fr.toml").write_text(re.search("```toml\n(.*?)```", manual, re.S)[1], encoding="utf-8")
     report = Report().lines("Les comptes du groupe et des filiales", "au 31 décembre 2024").new_page()
     report.heading("Bilan consolidé").lines("en millions d'euros")
     report.table(["Actif|31 décembre 2024|31 décembre 2023", "Stocks|1.250,5|980,2"])
-    monkeypatch.setenv("FINNOTE_VOCABULARY", str(tmp_path))
+    monkeypatch.setenv("FINNOTE_VOCABULARY", str(tmp_path / "words"))
     # A process reads its vocabulary once.
     done = subprocess.run(
         [sys.executable, "-c", READ, report.save(tmp_path)], cwd=tests, capture_output=True, text=True

@@ -10,7 +10,14 @@ WHOLE = b"%PDF-1.7 a report\n%%EOF\n"
 @pytest.fixture
 def look(home):
     home.inbox.mkdir(parents=True)
-    return lambda now: [registration.file_name for registration in look_at_inbox(home, now).registered]
+
+    def look(now):
+        seen = look_at_inbox(home, now, look.last)
+        look.last = seen.last
+        return [registration.file_name for registration in seen.registered]
+
+    look.last = 0
+    return look
 
 
 def test_a_file_is_taken_once_after_it_has_stopped_changing(home, look):
@@ -33,6 +40,13 @@ def test_a_stalled_copy_is_waited_for_but_not_for_ever(home, look):
     (home.inbox / "resumed.pdf").write_bytes(WHOLE)
     assert look(310) == []
     assert look(340) == ["resumed.pdf"]
-    last = look_at_inbox(home, 600)
+    last = look_at_inbox(home, 600, look.last)
     assert [registration.file_name for registration in last.registered] == ["abandoned.pdf"]
     assert last.refused == ["empty.pdf: the file is empty"]
+
+
+def test_what_the_first_release_took_is_not_taken_again(home, look):
+    path = home.inbox / "old.pdf"
+    path.write_bytes(WHOLE)
+    (home.root / "inbox.json").write_text(f'{{"old.pdf": [{len(WHOLE)}, {path.stat().st_mtime_ns}, 0.0, true]}}')
+    assert look(1000) == look(2000) == []

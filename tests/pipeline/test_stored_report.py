@@ -66,7 +66,7 @@ def test_the_same_bytes_are_one_report_and_keep_their_overrides(home, tmp_path):
     second = register(home, tmp_path / "second.pdf", Overrides(period_end=date(2024, 6, 30)))
     assert second == replace(first, proposed=Overrides("600001", date(2024, 6, 30)))
     assert home.store.registrations() == [second]
-    for name in ("first", "first.pdf", first.partition, first.report_id, first.report_id[:6]):
+    for name in ("first", "first.pdf", first.partition, first.report_id, first.report_id[:8]):
         assert find_report(home, name).report_id == first.report_id
     with pytest.raises(FinnoteError, match="no report 'second'"):
         find_report(home, "second")

@@ -1,82 +1,111 @@
+"""Stage versions, on a copy of the real package."""
+
+import re
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
+from scanning import note_page, saved, scan_of, scanned_page
 
+from finnote_pipeline.demo import draw_report
 from finnote_pipeline.language import vocabulary
 from finnote_pipeline.pipeline import versions
+from finnote_pipeline.pipeline.intake import register
+from finnote_pipeline.pipeline.report import INPUTS, OUTPUT_TYPES, StoredReport
 
-STAGES = """
-from finnote_pipeline.first import read as parse
-from finnote_pipeline.second import step
-
-def _helper():
-    return step()
-
-def find_regions():
-    return _helper()
-
-def structure_tables():
-    return words("units.scale")
-
-def read_profile():
-    pass
-
-def find_hidden_tables():
-    from finnote_pipeline.net import model
-
-def normalize():
-    return os.environ["FINNOTE_TEMPLATES"]
-"""
+ALL = set(INPUTS)
+# What runs every stage alike, and has no say in what it makes.
+PLUMBING = re.compile(r"pipeline/(report|versions|watchdog)\.py|storage/(home|store)\.py")
 
 
 @pytest.fixture
 def changed(tmp_path, monkeypatch):
-    """Write a file into a made-up package, and say whose versions that changes."""
-    files = {
-        "pipeline/stages.py": STAGES,
-        "first.py": "#",
-        "shared.py": "#",
-        "net/__init__.py": "",
-        "net/model.py": "#",
-    }
-    files["second.py"] = "from finnote_pipeline import (\n    shared,\n)"
-
-    def write(name, text):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text)
-        versions.forget()
-        return versions.stage_versions(tmp_path / "suites")
-
-    def change(name, text):
-        before, after = write("first.py", (tmp_path / "first.py").read_text()), write(name, text)
-        return {stage for stage in after if after[stage] != before[stage]}
-
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text)
-    monkeypatch.setattr(versions, "PACKAGE", tmp_path)
-    monkeypatch.setenv("FINNOTE_VOCABULARY", str(tmp_path / "words"))
+    """Edit a file of the copy, or add one, and say whose versions that changes."""
+    package = shutil.copytree(versions.PACKAGE, tmp_path / "copy", ignore=shutil.ignore_patterns("__pycache__"))
+    monkeypatch.setattr(versions, "PACKAGE", package)
+    monkeypatch.setattr(versions, "_VOCABULARY", package / "language" / "vocabulary")
+    for name in ("vocabulary", "templates", "expectations"):
+        (tmp_path / name).mkdir()
+    monkeypatch.setenv("FINNOTE_VOCABULARY", str(tmp_path / "vocabulary"))
     monkeypatch.setenv("FINNOTE_TEMPLATES", str(tmp_path / "templates"))
+
+    def now():
+        versions.forget()
+        return versions.stage_versions(tmp_path / "expectations")
+
+    def change(name, new, old=b""):
+        before, path = now(), package / name
+        text = path.read_bytes() if path.exists() else b""
+        assert old in text
+        path.write_bytes(text.replace(old, new) if old else text + new)
+        return {stage for stage, version in now().items() if version != before[stage]}
+
     yield change
-    shutil.rmtree(tmp_path / "words", ignore_errors=True)
+    monkeypatch.undo()
     versions.forget()
 
 
+def test_words_of_units_and_topics_rerun_no_ocr(changed):
+    units = b"[units]\ndeclaration = ['in lakhs']\n[units.currency]\nXTS = ['testmark']\n[units.scale]\n3 = ['mille']"
+    stages = changed("../vocabulary/units.toml", units)
+    assert "normalized_facts" in stages and "parsed_pages" not in stages
+    stages = changed("../vocabulary/topics.toml", b"[topics.names.inventory]\ncells = ['cells']")
+    assert "normalized_facts" in stages and "parsed_pages" not in stages
+    assert "parsed_pages" in changed("../vocabulary/ocr.toml", b"[ocr]\nwords = ['x']")
+
+
 @pytest.mark.parametrize(
-    ("name", "text", "stages"),
+    ("name", "reaches", "spares"),
     [
-        ("first.py", "x = 1", {"parsed_pages"}),
-        ("shared.py", "x = 1", {"table_regions"}),
-        ("pipeline/stages.py", STAGES.replace("step()", "step(1)"), {"table_regions"}),
-        ("words/mine.toml", "[units]\nmine = ['x']", {"structured_tables"}),
-        ("net/weights.onnx", "1", {"hidden_tables"}),
-        ("templates/bank.toml", "1", {"normalized_facts"}),
-        ("suites/sums.json", "{}", {"totals"}),
-        ("unused.py", "x = 1", set()),
+        ("pages/ocr/recognizer.py", {"parsed_pages"}, {"structured_tables"}),  # imported inside functions
+        ("pages/ocr/__init__.py", {"parsed_pages"}, {"structured_tables"}),
+        ("__init__.py", ALL, set()),
+        ("tables/borderless/structure.onnx", {"table_regions"}, {"parsed_pages"}),
+        ("../templates/bank.toml", {"table_regions"}, {"parsed_pages"}),
+        ("../expectations/sums.json", {"totals"}, ALL - {"totals"}),
+        ("cli/ui.py", set(), ALL),
     ],
 )
-def test_a_change_reaches_only_the_stages_that_read_it(changed, name, text, stages):
-    assert changed(name, text) == stages
+def test_a_change_reaches_the_stages_that_read_it(changed, name, reaches, spares):
+    stages = changed(name, b"\n")
+    assert reaches <= stages and not spares & stages
+
+
+def test_the_way_that_a_stage_is_called_counts_for_that_stage_alone(changed):
+    assert changed("pipeline/report.py", b"hidden + tables", b"tables + hidden") == {"normalized_facts"}
+
+
+def files_run_by(function, *arguments):
+    files = set()
+    sys.setprofile(lambda frame, event, argument: files.add(frame.f_code.co_filename))
+    try:
+        function(*arguments)
+    finally:
+        sys.setprofile(None)
+    return {path for path in map(Path, files) if path.is_relative_to(versions.PACKAGE)}
+
+
+@pytest.mark.parametrize("is_scan", [False, True])
+def test_every_file_that_a_stage_runs_is_in_its_version(home, tmp_path, is_scan):
+    from finnote_pipeline.gate import applying, data_docs, judge  # noqa: F401 - so that importing is not taken for running
+    from finnote_pipeline.pipeline import copies, correcting, stages  # noqa: F401
+    from finnote_pipeline.storage.warehouse import record  # noqa: F401
+
+    path = saved(scanned_page(scan_of(note_page())), tmp_path) if is_scan else draw_report(tmp_path / "demo.pdf")
+    report = StoredReport(home, register(home, path))
+    assert report.keys and report.pdf()
+    ran = {stage: files_run_by(report.output, stage) for stage in OUTPUT_TYPES}
+    ran["published_facts"] = files_run_by(report.commit)
+    assert not is_scan or "recognizer.py" in {path.name for path in ran["parsed_pages"]}
+    for stage, files in ran.items():
+        covered = files & set(versions.stage_files(stage))
+        assert covered and not [path for path in files - covered if not PLUMBING.search(path.as_posix())], stage
+
+
+def test_no_stage_imports_by_a_name_that_the_versions_cannot_see():
+    modules = {path for stage in INPUTS for path in versions.stage_files(stage) if path.suffix == ".py"}
+    assert not [path for path in modules if re.search(rb"import_module\(|__import__\(", path.read_bytes())]
 
 
 def test_every_vocabulary_section_is_named_where_the_versions_can_see_it():

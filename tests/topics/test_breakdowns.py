@@ -184,8 +184,9 @@ def test_a_fact_has_its_note_as_its_topic(tmp_path):
 
 
 def test_a_user_adds_a_category(tmp_path, monkeypatch, request):
-    (tmp_path / "words.toml").write_text("[topics.names.inventory]\ncells = ['电池片']\n", encoding="utf-8")
-    monkeypatch.setenv("FINNOTE_VOCABULARY", str(tmp_path))
+    (tmp_path / "words").mkdir()
+    (tmp_path / "words" / "cells.toml").write_text("[topics.names.inventory]\ncells = ['电池片']\n", encoding="utf-8")
+    monkeypatch.setenv("FINNOTE_VOCABULARY", str(tmp_path / "words"))
     vocabulary.reload()
     request.addfinalizer(vocabulary.reload)
     table = [INVENTORY, "电池片|400.00||400.00", "合计|400.00||400.00"]

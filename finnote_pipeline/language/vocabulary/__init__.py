@@ -5,7 +5,6 @@ tables merge and lists extend. Words are regular expressions over `fold`ed text.
 """
 
 import hashlib
-import os
 import re
 import tomllib
 import unicodedata
@@ -16,6 +15,8 @@ from typing import Any
 import opencc
 
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.language.vocabulary.keys import known_keys, refuse_unknown_keys
+from finnote_pipeline.user_files import toml_files
 
 CJK = re.compile("[\u3400-\u9fff]")
 _SPACE_BESIDE_CJK = re.compile(r"(?<=[\u3000-\u9fff]) | (?=[\u3000-\u9fff])")
@@ -80,20 +81,19 @@ def fold_in_place(text: str) -> str:
     return text.translate(_FOLDING_IN_PLACE)
 
 
-def files() -> list[Path]:
-    folders = [Path(__file__).parent]
-    if own := os.environ.get("FINNOTE_VOCABULARY"):
-        folders.append(Path(own))
-    return [path for folder in folders for path in sorted(folder.rglob("*.toml"))]
-
-
 @cache
 def _tree() -> dict[str, Any]:
     tree: dict[str, Any] = {}
-    for path in files():
+    for path in sorted(Path(__file__).parent.rglob("*.toml")):
+        _merge(tree, tomllib.loads(path.read_text(encoding="utf-8")))
+    own = toml_files("FINNOTE_VOCABULARY")
+    known = known_keys(tree, _FORMER_KEYS) if own else {}
+    for path in own:
         try:
-            _merge(tree, tomllib.loads(path.read_text(encoding="utf-8-sig")))
-        except (tomllib.TOMLDecodeError, UnicodeDecodeError, TypeError) as error:
+            text = path.read_text(encoding="utf-8-sig")
+            refuse_unknown_keys(added := tomllib.loads(text), known, text)
+            _merge(tree, added)
+        except (ValueError, TypeError) as error:
             raise FinnoteError(f"{path}: not a valid vocabulary file: {error}") from error
     for former, (key, form) in _FORMER_KEYS.items():
         section, name = former.split(".")
