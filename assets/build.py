@@ -43,9 +43,8 @@ def _with_own_assets(shipped: dg.Definitions, path: Path) -> dg.Definitions:
     module = importlib.util.module_from_spec(spec)
     try:
         spec.loader.exec_module(module)
-        merged = dg.Definitions.merge(
-            shipped, dg.load_definitions_from_module(module), dg.Definitions(sensors=[automation])
-        )
+        own = dg.Definitions(dg.load_assets_from_modules([module]), sensors=[automation])
+        merged = dg.Definitions.merge(shipped, own)
         dg.Definitions.validate_loadable(merged)
     except Exception as error:  # the user's code may raise anything
         raise FinnoteError(f"{path}: {type(error).__name__}: {error}") from error

@@ -1,5 +1,6 @@
 """Refused files as an asset, whose check fails while there are any."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import dagster as dg
@@ -26,10 +27,10 @@ def _describe(home: Home) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 @dg.asset(group_name="inbox", check_specs=[dg.AssetCheckSpec(_CHECK, asset=_KEY, description="No file is refused.")])
-def refused_files(home: dg.ResourceParam[Home]) -> dg.MaterializeResult[None]:
+def refused_files(home: dg.ResourceParam[Home]) -> Iterator[dg.MaterializeResult[None]]:
     """Each file that cannot be read as a report, and why. The inbox sensor keeps this up to date."""
     shown, result = _describe(home)
-    return dg.MaterializeResult(metadata=shown, check_results=[dg.AssetCheckResult(check_name=_CHECK, **result)])
+    yield dg.MaterializeResult(metadata=shown, check_results=[dg.AssetCheckResult(check_name=_CHECK, **result)])
 
 
 def refusal_events(instance: dg.DagsterInstance, home: Home) -> list[Event]:

@@ -1,7 +1,7 @@
 """Each stage's version, worked out from what the stage reads, so that nobody has to remember to raise one.
 
-A stage reads the modules that it imports, their packages, the data files beside them, the vocabulary sections that they name,
-and the libraries in `_LIBRARIES`. Sources are searched as text: importing them would be slow.
+A stage reads the modules that it imports, their packages, the data files beside them, the vocabulary sections
+that they name, and the libraries in `_LIBRARIES`. Sources are searched as text: importing is slow.
 """
 
 import ast
