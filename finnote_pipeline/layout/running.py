@@ -18,6 +18,7 @@ MIN_REPEATS = 4
 NEAR_TWIN = 0.8
 TWIN_LINES = 3
 LOGO_MATE = 6  # characters; a shorter span is the same as a running head by chance
+HEADING_STEP, HEADING_INDENT = 3.0, 8.0  # ems
 SAME_HEIGHT = 14.0  # points
 _FOLIO = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 
@@ -50,11 +51,29 @@ def split_running(pages: list[Page], spans: list[list[Span]]) -> list[tuple[list
                 if not (depth == 0 and _is_page_number(line)) and (not repeats or _is_content(line, len(places))):
                     break
                 running.append(line)
+        running = _without_headings(page, on_page, running)
         running += _folio(page, on_page, running, offsets)
         taken = {id(span) for line in running for span in line}
         texts = [" ".join(span.text for span in line) for line in running] + page.marginalia
         result.append((texts, [span for span in on_page if id(span) not in taken]))
     return result
+
+
+def _without_headings(page: Page, spans: list[Span], running: _Lines) -> _Lines:
+    """A column heading such as "2023" recurs at the top of pages too: indented, and right above the next one."""
+    for line in sorted((line for line in running if line[0].y1 < HEAD_ZONE), key=lambda line: -line[0].y1):
+        y, em = line[0].y1, line[0].size
+        left = min(span.x0 for span in spans)
+        taken = {id(span) for other in running for span in other}
+        below = [span for span in spans if y + em / 2 < span.y1 < y + HEADING_STEP * em and id(span) not in taken]
+        rules = [rule for rule in page.horizontals if y - em / 2 < rule.at < y + em]
+        if line[0].x0 < left + HEADING_INDENT * em or not below or any(rule.start < left + em for rule in rules):
+            break
+        is_aligned = len(line) > 1 or any(abs(line[-1].x1 - span.x1) < em for span in below)
+        if not rules and (len(below) < 2 or not is_aligned):
+            break
+        running = [other for other in running if other is not line]
+    return running
 
 
 def _folio_offset(page: Page, spans: list[Span]) -> int | None:

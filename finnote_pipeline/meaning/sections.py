@@ -3,18 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from finnote_pipeline.language.dates import find_dates
-from finnote_pipeline.language.figures import compact, is_amount, is_dash, is_figure, is_year
+from finnote_pipeline.language.figures import compact, is_dash, is_figure, is_year
 from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.meaning.bands import header_bands
 from finnote_pipeline.meaning.hierarchy import build_hierarchy
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.lines import unwrap
-from finnote_pipeline.tables.headers import Rows, cells_to_rows, count_header_rows, has_values, looks_like_headings
+from finnote_pipeline.tables.headers import Rows, cells_to_rows
 
 MAX_VALUE_LENGTH = 32
 _GROUPED = re.compile(r"\d,\d{3}(?!\d)")
+_MONEY = re.compile(r"[,%$£€]")
+_ROW_NUMBER = re.compile(r"\(?(\d{1,6})(?:\.(\d{1,3}))?[).]?\**")
+RISING_SHARE = 0.7  # the numbers start again under each heading
 MIN_FORM_COLUMNS = 8
 MAX_DETAIL_LENGTH = 16
 
@@ -22,8 +27,8 @@ MAX_DETAIL_LENGTH = 16
 def table_to_sections(table: Table) -> list[Section]:
     rows = cells_to_rows(table.cells, table.row_count)
     sections: list[Section] = []
-    for header, body in _bands(table, rows):
-        forms = [index for index in body if _is_form_row(rows[index], table)]
+    for header, body in header_bands(table, rows):
+        forms = [index for index in body if _is_form_row(rows[index], table, header)]
         listed = [index for index in body if index not in forms]
         if any(cell.text and holds_value(cell) for index in listed for cell in rows[index]):
             sections += _band_to_sections(table, header, rows, listed)
@@ -31,11 +36,13 @@ def table_to_sections(table: Table) -> list[Section]:
     return sections
 
 
-def _is_form_row(row: list[Cell], table: Table) -> bool:
+def _is_form_row(row: list[Cell], table: Table, header: list[Cell]) -> bool:
     """Wide cells of label and value among a list's narrow columns, whose headings do not speak for them."""
     if table.method != "ruled" or table.column_count < MIN_FORM_COLUMNS or len(row) not in (2, 4):
         return False
     if sum(cell.column_span for cell in row) < table.column_count or any(cell.column_span < 2 for cell in row):
+        return False
+    if len(row) > 2 and {(c.column, c.column_span) for c in row} <= {(c.column, c.column_span) for c in header}:
         return False
     labelled = all(label.text and not holds_value(label) for label in row[::2])
     return labelled and bool(_pairs(row)) and not words("tables.grand_total").fullmatch(compact(row[0].text))
@@ -61,42 +68,6 @@ def holds_value(cell: Cell) -> bool:
     return len(text) < MAX_VALUE_LENGTH and words("tables.value_with_unit").fullmatch(compact(text)) is not None
 
 
-def _bands(table: Table, rows: Rows) -> Iterator[tuple[list[Cell], range]]:
-    """Each header's cells with the rows under it."""
-    header = [cell for row in rows[: table.header_rows] for cell in row if cell.text]
-    start = index = table.header_rows
-    while index < len(rows) and table.method != "prose":
-        count = _second_header(rows, index, header) if index > start else 0
-        if count:
-            yield header, range(start, index)
-            header = _renew(header, [cell for row in rows[index : index + count] for cell in row if cell.text])
-            start = index = index + count
-        else:
-            index += 1
-    yield header, range(start, len(rows))
-
-
-def _second_header(rows: Rows, index: int, header: list[Cell]) -> int:
-    row = rows[index]
-    if has_values(row) or not looks_like_headings(row):
-        return 0
-    texts = [cell for cell in row if cell.column and cell.text]
-    valued = {cell.column for below in rows[index + 1 : index + 8] for cell in below if is_amount(cell.text)}
-    over_values = any(cell.column <= column < cell.column + cell.column_span for cell in texts for column in valued)
-    known = {compact(cell.text) for cell in header}
-    repeats = sum(compact(cell.text) in known for cell in texts) > len(texts) / 2
-    return count_header_rows(rows, index) if over_values or repeats else 0
-
-
-def _renew(old: list[Cell], new: list[Cell]) -> list[Cell]:
-    """A second header of one spanning cell replaces only the top of the first."""
-    headings = [cell for cell in new if cell.column]
-    lower = [cell for cell in old if cell.row > old[0].row]
-    if len(headings) == 1 and headings[0].column_span > 1 and len(lower) > 1:
-        return new + lower
-    return new
-
-
 def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[int]) -> Iterator[Section]:
     cells = [cell for index in body for cell in rows[index] if cell.text]
     paths = [
@@ -110,11 +81,13 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
             figures[cell.column] += 1
         elif not is_dash(cell.text):
             texts[cell.column] += 1
-    ignored = {
-        i for i, path in enumerate(paths) if path and words("tables.reference_column").fullmatch(_bare(path[-1]))
-    }
+    ignored = {i for i, path in enumerate(paths) if _is_reference(path)}
     ignored -= {cell.column for cell in cells if _GROUPED.search(cell.text)}  # amounts over a "(Note)"
     ignored |= _year_columns(cells, figures)
+    if table.method != "prose" and _is_numbering(cells, paths[0], figures, texts):
+        if not any(paths) and not any(_MONEY.search(cell.text) for cell in cells if cell.column and holds_value(cell)):
+            return  # the later pages of an index of exhibits
+        ignored.add(0)
     if table.method == "prose":
         ignored = set()
         first = min((cell.column for cell in cells if cell.claims), default=1)
@@ -128,7 +101,10 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         ):
             first -= 1  # an empty column of values
     for left, start, stop in _panels(paths, texts, figures, first):
-        labels = [i for i in range(left, start) if i not in ignored or (i == left and start - left == 1)]
+        labels = [i for i in range(left, start) if i not in ignored]
+        labels = labels or [i for i in range(left, start) if texts[i] > figures[i]] or list(range(left, start))[:1]
+        if not start and _names_rows(cells, figures, texts):
+            labels = [0]
         corner = tuple(dict.fromkeys(text for i in range(left, start) for text in paths[i] if i in labels))
         section = Section(table, corner, _rows(table, rows, body, labels, start, stop), [], {})
         _fill(section, [c for c in cells if start <= c.column < stop and c.column not in ignored], header, paths)
@@ -138,8 +114,26 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         yield section
 
 
-def _bare(heading: str) -> str:
-    return fold(heading).strip("*: ")
+def _is_reference(path: tuple[str, ...]) -> bool:
+    names = (fold(" ".join(path[start:])).strip("*: ") for start in (-1, -2))
+    return bool(path) and any(map(words("tables.reference_column").fullmatch, names))
+
+
+def _is_numbering(cells: list[Cell], heading: tuple[str, ...], figures: Counter[int], texts: Counter[int]) -> bool:
+    """Whether the first column numbers the rows that the second names: 1, 2, 3, or account codes, or 10.1, 10.2."""
+    if figures[0] < 2 or texts[1] <= figures[1]:
+        return False
+    marks = [_ROW_NUMBER.fullmatch(compact(cell.text)) for cell in cells if cell.column == 0 and holds_value(cell)]
+    numbers = [(int(mark[1]), int(mark[2] or 0)) for mark in marks if mark and not (mark[2] and heading)]
+    return len(numbers) > RISING_SHARE * len(marks) and sum(a < b for a, b in pairwise(numbers)) > RISING_SHARE * (
+        len(numbers) - 1
+    )
+
+
+def _names_rows(cells: list[Cell], figures: Counter[int], texts: Counter[int]) -> bool:
+    """Whether figures in the first column name their rows, as the coupons of bonds and the prices of options do."""
+    beside = {cell.text for cell in cells if cell.column == 1}
+    return len(figures) > 1 and (texts[0] > 0 or (texts[1] > figures[1] and len(beside) > texts[1] / 2))
 
 
 def _year_columns(cells: list[Cell], figures: Counter[int]) -> set[int]:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from itertools import pairwise
 
 from finnote_pipeline.language.figures import compact, is_amount, is_dash, is_figure, is_well_formed
 from finnote_pipeline.model.box import Box
@@ -56,7 +57,9 @@ def _lattice_to_grid(lattice: Lattice, spans: list[Span], page: int) -> Grid | N
     cells: list[Cell] = []
     figures = crowded = 0
     for whole in blocks:
-        for (row, column, rows, columns), held in _divide(whole, content.get(whole, []), lattice):
+        own = content.get(whole, [])
+        parts = _labels_by_row(whole, own, content, ys) or _divide(whole, own, lattice)
+        for (row, column, rows, columns), held in parts:
             box = Box(xs[column], ys[row], xs[column + columns], ys[row + rows])
             cells.append(cell := spans_to_cell(held, page, box, row, column, rows, columns))
             count = _separate_figures(held, cell.text)
@@ -90,6 +93,32 @@ def _split_at_walls(span: Span, lattice: Lattice, row: int) -> list[Span]:
     return [piece for piece in (*pieces, span.slice(start, len(span.text))) if piece.text] if start else [span]
 
 
+def _labels_by_row(
+    block: Block, spans: list[Span], content: dict[Block, list[Span]], ys: list[float]
+) -> list[tuple[Block, list[Span]]]:
+    """Give labels their own cells where the rules between rows run under the figures alone."""
+    row, column, rows, columns = block
+    if rows < 2 or len(spans) < 2:
+        return []
+    labels: dict[int, list[Span]] = {at: [] for at in range(row, row + rows)}
+    for span in spans:
+        at = bisect_right(ys, (span.y0 + span.y1) / 2) - 1
+        if not ys[at] - 1 < span.y0 < span.y1 < ys[at + 1] + 1:  # a label centred on several rows
+            return []
+        labels[at].append(span)
+    right = sorted(
+        (key, held[0]) for key, held in content.items() if key[0] in labels and key[1] > column and key[2] == 1
+    )
+    figures = {key[0]: span for key, span in reversed(right) if is_amount(span.text)}
+    named = sum(key[1] == column + columns and not is_figure(s.text) and not is_dash(s.text) for key, s in right)
+    if len(figures) < 2 or named > len(figures) / 2:  # with labels of their own, the rows share this one
+        return []
+    level = [any(abs(s.y1 - figure.y1) < s.size / 4 for s in labels[at]) for at, figure in figures.items()]
+    wraps = len(figures) == 2 and any(s.y0 - upper.y1 < s.size / 3 for upper, s in pairwise(spans) if s.y0 > upper.y0)
+    is_list = level.count(False) <= len(level) // 4 and not wraps
+    return [((at, column, 1, columns), held) for at, held in labels.items()] if is_list else []
+
+
 def _divide(block: Block, spans: list[Span], lattice: Lattice) -> list[tuple[Block, list[Span]]]:
     """Give figures their own cells where a rule between them is missing but the lattice shows its place."""
     row, column, rows, columns = block
@@ -110,6 +139,8 @@ def _divide(block: Block, spans: list[Span], lattice: Lattice) -> list[tuple[Blo
 
 def _separate_figures(spans: list[Span], text: str) -> int:
     """How many figures a cell holds. One number wrapped over lines is one."""
+    if len(spans) > 2 and all(len(s.text) < 3 and (s.text.isdigit() or is_dash(s.text)) for s in spans):
+        return len(spans)  # counts, one under another
     if len(spans) < 2 or is_well_formed(text):
         return bool(spans) and is_figure(text)
     if _PART_OF_A_NUMBER.fullmatch(compact(text)):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise, product
 
 from finnote_pipeline.tables.borderless.fragments import Fragment
-from finnote_pipeline.tables.borderless.pane import TextLine, is_marker, overlap
+from finnote_pipeline.tables.borderless.pane import Pane, TextLine, is_marker, is_unit_line, overlap
 from finnote_pipeline.tables.borderless.shapes import Shape
 
 # Distances in ems.
@@ -24,6 +24,10 @@ class AlignedColumn:
     @property
     def centre(self) -> float:
         return (self.x0 + self.x1) / 2
+
+    @property
+    def has_percents(self) -> bool:
+        return any("%" in f.folded for line in self.lines for f in line.figures if self.overlap(f) > 0)
 
     def overlap(self, fragment: Fragment) -> float:
         return overlap(self.x0, self.x1, fragment.x0, fragment.x1)
@@ -68,7 +72,11 @@ def body_columns(body: list[TextLine], header: list[TextLine]) -> list[AlignedCo
             column.x0, column.x1 = max(column.x0, left + 0.1), min(column.x1, right - 0.1)
             if column.x0 < column.x1 and (not slot or _stands_alone(column, numeric, headings, size)):
                 columns.append(column)
-    return sorted(columns, key=lambda column: column.x0)
+    columns.sort(key=lambda column: column.x0)
+    for before, column in pairwise(columns):  # a heading is centred between the "$" and the last digit
+        signs = [f.span.x0 for line in column.lines for f in line.figures if column.overlap(f) > 0]
+        column.x0 = min(column.x0, max(min(signs, default=column.x0), before.x1 + 0.1))
+    return columns
 
 
 def _without_strays(columns: list[AlignedColumn], headings: list[Fragment], size: float) -> list[AlignedColumn]:
@@ -150,9 +158,9 @@ def _is_one_label(left: Fragment, right: Fragment) -> bool:
     return gap < MIN_TEXT_GAP or spaced_out or gap < (6 if is_marker(left) else 3 * left.folded.endswith(":"))
 
 
-def fit_to_header(header: list[TextLine], columns: list[AlignedColumn]) -> list[AlignedColumn]:
+def fit_to_header(pane: Pane, header: list[TextLine], columns: list[AlignedColumn]) -> list[AlignedColumn]:
     """A heading that misses every column widens a neighbour that has none, or else is an empty column of its own."""
-    fragments = [fragment for line in header for fragment in line.fragments]
+    fragments = [fragment for line in header if not is_unit_line(line) for fragment in line.fragments]
     lowest = [f for f in fragments if not any(o.y0 > f.middle and o.x0 < f.x1 and f.x0 < o.x1 for o in fragments)]
     lowest.sort(key=lambda fragment: -fragment.x0)
     # Figures are set to the right of a centred heading, so that neighbour is tried first.
@@ -161,6 +169,9 @@ def fit_to_header(header: list[TextLine], columns: list[AlignedColumn]) -> list[
             continue
         at = sum(column.x0 < heading.x0 for column in columns)
         own = AlignedColumn(heading.x0, heading.x1, at > 0)
+        if underlined := _underlined_column(pane, heading, lowest, columns):
+            underlined.absorb(own)
+            continue
         beside = columns[at + side] if 0 <= at + side < len(columns) else None
         if side and at == 1 and not columns[0].is_numeric and own.x0 - columns[0].x1 > CORNER_REACH * heading.size:
             beside = None
@@ -169,6 +180,18 @@ def fit_to_header(header: list[TextLine], columns: list[AlignedColumn]) -> list[
         elif side and len(heading.folded) > 1 and _heads_empty_column(heading, lowest):
             columns.insert(at, own)
     return columns
+
+
+def _underlined_column(
+    pane: Pane, heading: Fragment, lowest: list[Fragment], columns: list[AlignedColumn]
+) -> AlignedColumn | None:
+    """The one column of figures that shares a rule with this heading alone."""
+    for rule in pane.rules_between(heading.middle, heading.y1 + heading.size):
+        over = [f for f in lowest if rule.start < f.centre < rule.end and abs(f.y1 - heading.y1) < heading.size]
+        under = [column for column in columns if rule.start < column.centre < rule.end]
+        if over == [heading] and len(under) == 1 and under[0].is_numeric:
+            return under[0]
+    return None
 
 
 def _heads_empty_column(heading: Fragment, lowest: list[Fragment]) -> bool:

@@ -54,6 +54,9 @@ class Fragment:
     def centre(self) -> float:
         return (self.x0 + self.x1) / 2
 
+    def read_as_words(self) -> None:
+        self.shape, self.is_figure, self.x0 = Shape.WORDS, False, self.span.x0
+
     @property
     def printed(self) -> list[Span]:
         return self.pieces or [self.span]
@@ -187,7 +190,7 @@ def _join_signs(line: list[Fragment], ends: Ends) -> list[Fragment]:
         gap = (fragment.x0 - (last.marks[-1] if last.marks else last.span).x1) / last.size
         if gap < MARK_REACH and _is_mark(fragment, last, ends):
             last.marks.append(fragment.span)
-        elif fragment.is_figure and is_opener(last.folded) and (gap < CLOSER_REACH or not last.folded.isalpha()):
+        elif fragment.is_figure and is_opener(last.folded) and (gap < MARK_REACH or not last.folded.isalpha()):
             joined[-1] = _joined(last, fragment, fragment)
         elif last.is_figure and gap < CLOSER_REACH and CLOSER.fullmatch(fragment.folded):
             joined[-1] = _joined(last, fragment, last)

@@ -7,11 +7,12 @@ from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.table import Cell, Grid
 from finnote_pipeline.tables.borderless.columns import AlignedColumn, body_columns, fit_to_header
 from finnote_pipeline.tables.borderless.fragments import Fragment
-from finnote_pipeline.tables.borderless.header import ColumnHeading, HeaderReader
-from finnote_pipeline.tables.borderless.pane import Pane
+from finnote_pipeline.tables.borderless.header import HeaderReader
+from finnote_pipeline.tables.borderless.headings import ColumnHeading, header_levels
+from finnote_pipeline.tables.borderless.pane import Pane, is_unit_line
 from finnote_pipeline.tables.borderless.regions import Region
 from finnote_pipeline.tables.borderless.rows import BodyRow, RowJoiner
-from finnote_pipeline.tables.borderless.shapes import Shape
+from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape
 from finnote_pipeline.tables.cells import spans_to_cell
 
 MARGIN = 1.0  # points around the text
@@ -28,12 +29,12 @@ class _Slot(NamedTuple):
 
 
 def region_to_grid(pane: Pane, region: Region) -> Grid | None:
-    columns = fit_to_header(region.header, body_columns(region.body, region.header))
+    columns = fit_to_header(pane, region.header, body_columns(region.body, region.header))
     if len(columns) < 2:
         return None
     rows = RowJoiner(pane, region, columns).rows()
     headings = HeaderReader(pane, columns, region.body[0].middle).read(region.header)
-    levels = _levels(headings)
+    levels = header_levels(headings)
     header_rows = max((stop for _, stop in levels.values()), default=0)
     slots = [_Slot(h.fragments, top, bottom, h.first, h.last + 1) for h, (top, bottom) in levels.items()]
     slots += [slot for index, row in enumerate(rows, header_rows) for slot in _row_slots(row, index, columns)]
@@ -55,7 +56,10 @@ def region_to_grid(pane: Pane, region: Region) -> Grid | None:
 def _row_slots(row: BodyRow, index: int, columns: list[AlignedColumn]) -> list[_Slot]:
     numeric = [at for at, column in enumerate(columns) if column.is_numeric]
     if len(row) == 1 and row[0].is_subheader and len(row[0].line.fragments) == 1:
-        return [_Slot(row[0].line.fragments, index, index + 1, numeric[0], numeric[-1] + 1)]
+        (at,), (fragment,) = row[0].cells, row[0].line.fragments
+        is_flush = abs(fragment.x1 - columns[at].x1) < fragment.size and at < numeric[-1]
+        if not is_flush or is_unit_line(row[0].line) or HAS_YEAR.search(fragment.folded):
+            return [_Slot([fragment], index, index + 1, numeric[0], numeric[-1] + 1)]
     filled = {column for strip in row for column in strip.cells}
     return [_Slot([f for strip in row for f in strip.cells.get(at, [])], index, index + 1, at, at + 1) for at in filled]
 
@@ -75,23 +79,6 @@ def _cell(slot: _Slot, page: int, xs: list[float], ys: list[float]) -> Cell:
     cell.marks += tuple(mark.text for fragment in slot.fragments for mark in fragment.marks)
     cell.doubt = max(fragment.doubt for fragment in slot.fragments)
     return cell
-
-
-def _levels(headings: list[ColumnHeading]) -> dict[ColumnHeading, tuple[int, int]]:
-    """Each heading's first header row, and the row after its last."""
-    starts: dict[ColumnHeading, int] = {}
-    for heading in headings:
-        starts[heading] = max((row + 1 for other, row in starts.items() if _meet(heading, other)), default=0)
-    depth = max(starts.values(), default=0) + 1
-    levels = {}
-    for heading, start in starts.items():
-        below = (row for other, row in starts.items() if row > start and _meet(heading, other))
-        levels[heading] = start, min(below, default=depth)
-    return levels
-
-
-def _meet(a: ColumnHeading, b: ColumnHeading) -> bool:
-    return a.first <= b.last and b.first <= a.last
 
 
 def _column_edges(

@@ -1,59 +1,27 @@
 """Give each piece of a table's header the columns that it stands over."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
-from itertools import product, takewhile
+from itertools import takewhile
 from math import inf
 
-from finnote_pipeline.language import vocabulary
 from finnote_pipeline.language.vocabulary import CJK
-from finnote_pipeline.model.page import Rule
+from finnote_pipeline.tables.borderless import repeats
 from finnote_pipeline.tables.borderless.columns import AlignedColumn
+from finnote_pipeline.tables.borderless.drawn_spans import DrawnSpans
 from finnote_pipeline.tables.borderless.fragments import Fragment
+from finnote_pipeline.tables.borderless.headings import ColumnHeading, stacked, without_clashes
 from finnote_pipeline.tables.borderless.pane import Pane, TextLine, is_unit_line, overlap
-from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape
-from finnote_pipeline.tables.borderless.tight_headings import part_heading
+from finnote_pipeline.tables.borderless.shapes import HAS_YEAR
+from finnote_pipeline.tables.borderless.tight_headings import part_heading, part_over_headings
 
 # Distances in ems.
-ALIGNED = 0.7
-OFF_CENTRE = 2.0
-SPACED_LETTERS = 2.6
-RULE_BREAK = 2.5
+ALIGNED = 0.7  # a closing bracket or a footnote mark hangs this far
+OFF_CENTRE = 2.0  # columns of unequal figures shift a group's middle by this much
+SPACED_LETTERS = 2.6  # as in 合  计
 
 DENSE_SHARE = 0.55  # a line with headings for this many of the columns has none over a group
 SPAN_ODDS = 4.0  # how sure the network must be, in log odds, to change the columns of a heading
-
-
-@dataclass(slots=True, eq=False)
-class ColumnHeading:
-    fragments: list[Fragment]
-    x0: float
-    x1: float
-    y0: float
-    y1: float
-    first: int = 0
-    last: int = 0
-
-    @property
-    def centre(self) -> float:
-        return (self.x0 + self.x1) / 2
-
-    @property
-    def size(self) -> float:
-        return self.fragments[0].size
-
-    @property
-    def text(self) -> str:
-        return "".join(fragment.folded for fragment in self.fragments)
-
-    def covers(self, column: int) -> bool:
-        return self.first <= column <= self.last
-
-    def absorb(self, other: "ColumnHeading") -> None:
-        self.fragments += other.fragments
-        self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
-        self.y0, self.y1 = min(self.y0, other.y0), max(self.y1, other.y1)
 
 
 def _are_spaced_letters(left: Fragment, right: Fragment) -> bool:
@@ -61,44 +29,47 @@ def _are_spaced_letters(left: Fragment, right: Fragment) -> bool:
     return single and right.x0 - left.x1 < SPACED_LETTERS * right.size
 
 
-def _names_group(heading: ColumnHeading) -> bool:
-    return vocabulary.words("borderless.groups").fullmatch(heading.text) is not None
-
-
-def _period(names: list[str]) -> int | None:
-    """The length of a group of different names that repeats, if that is all there is."""
-    period = len(set(names))
-    repeats = 1 < period < len(names) and not len(names) % period and names[period:] == names[:-period]
-    return period if repeats and all(names) else None
-
-
 class HeaderReader:
     """Works upwards, so that each line is placed over the headings that are already known."""
 
     def __init__(self, pane: Pane, columns: list[AlignedColumn], body_top: float) -> None:
-        self.pane, self.columns, self.body_top = pane, columns, body_top
+        self.pane, self.columns = pane, columns
+        self.numeric = [index for index, column in enumerate(columns) if column.is_numeric]
+        self.drawn = DrawnSpans(pane, columns, body_top)
         self.placed: list[ColumnHeading] = []
+        self.shared: list[ColumnHeading] = []  # those that span the headings above them
         self.extents = [[column.x0, column.x1] for column in columns]
 
     def read(self, lines: list[TextLine]) -> list[ColumnHeading]:
-        shared = self._shared_line(lines)
-        for line in reversed(lines[: len(lines) - len(shared)]):
+        self.shared = self._shared_line(lines)
+        for line in reversed(lines[: len(lines) - len(self.shared)]):
             headings = self._headings(line)
+            self._set_aside_shared(headings)
             for heading in headings:
                 self._place(heading, headings)
-            headings = self._without_clashes(headings)
+            headings = without_clashes(headings)
+            if not repeats.share_out(headings, self.placed, self.numeric):
+                repeats.spread_over_years(headings, self.placed, self.numeric)
             for heading in headings:
-                if heading.first == heading.last:
+                if not heading.is_spanning:
                     extent = self.extents[heading.first]
                     extent[:] = min(extent[0], heading.x0), max(extent[1], heading.x1)
             self.placed += headings
         self._spread_over_repeats()
-        self.placed += shared
-        return self._stacked()
+        self._widen_last_lines()
+        repeats.adopt_bare_columns(self.placed, self.columns)
+        return stacked(self.pane, self.placed + self.shared)
+
+    def _set_aside_shared(self, line: list[ColumnHeading]) -> None:
+        """A heading with several above it, as "Three months ended" under "U.S." and "Europe", is not their leaf."""
+        nearest = {self._nearest(heading) for heading in line}
+        for lower in [h for h in self.placed if sum(map(h.covers, nearest)) > 1]:
+            self.placed.remove(lower)
+            self.shared.append(lower)
 
     def _shared_line(self, lines: list[TextLine]) -> list[ColumnHeading]:
         """A last line, such as "(In millions)" or a period, that is centred under all the columns of figures."""
-        numeric = [index for index, column in enumerate(self.columns) if column.is_numeric]
+        numeric = self.numeric
         if len(lines) < 2 or len(numeric) < 2 or len(lines[-1].fragments) > 1:
             return []
         last = lines[-1].fragments[0]
@@ -111,20 +82,27 @@ class HeaderReader:
 
     def _headings(self, line: TextLine) -> list[ColumnHeading]:
         headings: list[ColumnHeading] = []
-        is_dense = len(line.fragments) - 1 > DENSE_SHARE * len(self.columns)
-        for fragment in (part for whole in line.fragments for part in self._parted(whole, is_dense)):
-            heading = ColumnHeading([fragment], fragment.x0, fragment.x1, fragment.y0, fragment.y1)
-            last = headings[-1] if headings else None
-            if last and _are_spaced_letters(last.fragments[-1], fragment):
-                last.absorb(heading)
+        for fragment in (part for whole in line.fragments for part in self._parted(whole, line)):
+            if headings and _are_spaced_letters(headings[-1].fragments[-1], fragment):
+                headings[-1].absorb(ColumnHeading.of(fragment))
             else:
-                headings.append(heading)
+                headings.append(ColumnHeading.of(fragment))
         return headings
 
-    def _parted(self, fragment: Fragment, is_dense: bool) -> list[Fragment]:
+    def _parted(self, fragment: Fragment, line: TextLine) -> list[Fragment]:
         met = [index for index, column in enumerate(self.columns) if column.overlap(fragment) > 0]
         if len(met) < 2:
             return [fragment]
+        whole, lower = ColumnHeading.of(fragment), [h for h in self.placed if h.y0 > fragment.middle]
+        beside = [ColumnHeading.of(other) for other in line.fragments if other is not fragment]
+        if lower and (drawn := self.drawn.of(whole, beside, lower)) and drawn[0] < drawn[1]:
+            return [fragment]
+        under = [self._under(index, whole) for index in met]
+        if under[0] and under[0] is under[-1] and abs(under[0].centre - fragment.centre) < ALIGNED * fragment.size:
+            return [fragment]
+        if parts := part_over_headings(fragment, under):
+            return parts
+        is_dense = len(line.fragments) - 1 > DENSE_SHARE * len(self.columns)
         over_headings = not is_dense and all(any(h.covers(index) for h in self.placed) for index in met)
         is_lowest = not over_headings and self.pane.predictions.span_cost(fragment, 1) < SPAN_ODDS
         return part_heading(fragment, [self.columns[index] for index in met], is_lowest)
@@ -140,19 +118,25 @@ class HeaderReader:
         own = self._nearest(heading)
         heading.first = heading.last = own
         under = self._under(own, heading)
+        if found := self.drawn.of(heading, line, self.placed + self.shared):
+            heading.first, heading.last, heading.is_drawn = *found, True
+            return
         if own == 0 and not self.columns[0].is_numeric and heading.x1 < self.extents[min(1, len(self.extents) - 1)][0]:
             return
-        if found := self._over_rule(heading, line, under):
-            heading.first, heading.last = found
-            return
-        fits = self._is_within(heading, own) and not (len(line) < len(self.columns) / 2 + 1 and _names_group(heading))
+        fits = self._is_within(heading, own) and not (
+            len(line) < len(self.columns) / 2 + 1 and repeats.names_group(heading)
+        )
         if under and self._is_aligned(heading, under) and (under.first < under.last or fits):
             heading.first, heading.last = under.first, under.last
+            is_tight = under.y0 - heading.y1 < heading.size and not self.pane.rules_between(
+                heading.middle, under.middle
+            )
+            heading.runs_on = is_tight and (under.is_spanning or under.fragments[0].span.text[0].islower())
             if under.first < under.last:
                 return
         else:
             heading.first, heading.last = self._centred_over(heading, line, own, under)
-        if not self._repeating_group(heading):
+        if not repeats.repeating_group(heading, self.placed, self.numeric):
             self._reconsider(heading, line, own)
 
     def _reconsider(self, heading: ColumnHeading, line: list[ColumnHeading], own: int) -> None:
@@ -179,49 +163,17 @@ class HeaderReader:
         others = (extent for index, extent in enumerate(self.extents) if index != own)
         return all(overlap(x0, x1, heading.x0, heading.x1) < (0.5 + flush) * heading.size for x0, x1 in others)
 
-    def _over_rule(
-        self, heading: ColumnHeading, line: list[ColumnHeading], under: ColumnHeading | None
-    ) -> tuple[int, int] | None:
-        """The columns over a short rule that underlines this heading alone."""
-        middle = (heading.y0 + heading.y1) / 2
-        floor = min(
-            (h.y1 for h in self.placed if h.y0 > middle and overlap(h.x0, h.x1, heading.x0, heading.x1) > 0),
-            default=None,
-        )
-        floor = floor or (under.y1 if under else self.body_top)
-        for rule in self.pane.rules_between(middle, min(floor - heading.size / 2, heading.y1 + 1.5 * heading.size)):
-            if not rule.start < heading.centre < rule.end:
-                continue
-            if under:
-                rule = self._whole_rule(rule, heading, line)
-            covered = [index for index, c in enumerate(self.columns) if rule.start - 1 < c.centre < rule.end + 1]
-            if not covered or (covered[0] == 0 and not self.columns[0].is_numeric):
-                return None
-            if any(other is not heading and rule.start < other.centre < rule.end for other in line):
-                return None
-            return covered[0], covered[-1]
-        return None
-
-    def _whole_rule(self, rule: Rule, heading: ColumnHeading, line: list[ColumnHeading]) -> Rule:
-        """A rule may be drawn column by column, or broken by a seal. Pieces under other headings are theirs."""
-        others = [h for h in line + self.placed if h is not heading and 0 < rule.at - h.y0 < 2.5 * h.size]
-        pieces = self.pane.rules_between(rule.at - 1, rule.at + 1)
-        pieces = [r for r in pieces if all(overlap(r.start, r.end, h.x0, h.x1) <= 0 for h in others)]
-        start, end = rule.start, rule.end
-        for piece in sorted(pieces, key=lambda r: abs(r.start - rule.start)):
-            if overlap(start, end, piece.start, piece.end) > -RULE_BREAK * heading.size:
-                start, end = min(start, piece.start), max(end, piece.end)
-        is_centred = abs((start + end) / 2 - heading.centre) < abs((rule.start + rule.end) / 2 - heading.centre)
-        return Rule(rule.at, start, end) if is_centred else rule
-
     def _centred_over(
         self, heading: ColumnHeading, line: list[ColumnHeading], own: int, under: ColumnHeading | None
     ) -> tuple[int, int]:
         """The widest run of columns that is centred on the heading and leaves its neighbours theirs."""
         size = heading.size
         met = [i for i, (x0, x1) in enumerate(self.extents) if overlap(x0, x1, heading.x0, heading.x1) > size / 2]
-        if not under:
-            return own, own
+        if not under:  # the lowest heading spans only the columns that it reaches into, evenly
+            taken = {self._nearest(other) for other in line if other is not heading}
+            is_even = len(met) > 1 and taken.isdisjoint(met) and self._off_centre(heading, met[0], met[-1]) < 1
+            is_flush = abs(heading.x1 - self.extents[own][1]) < ALIGNED * size
+            return (met[0], met[-1]) if is_even and not is_flush and met[0] in self.numeric else (own, own)
         best, best_cost = (min([under.first, *met]), max([under.last, *met])), OFF_CENTRE
         for first, last in self._free_runs(heading, line, *best):
             cost = self._off_centre(heading, first, last) - self._merit(first, last, heading, line)
@@ -270,59 +222,31 @@ class HeaderReader:
     def _name(self, column: int, top: float) -> str:
         return "".join(h.text for h in self.placed if h.covers(column) and h.y0 > top)
 
-    def _without_clashes(self, headings: list[ColumnHeading]) -> list[ColumnHeading]:
-        kept = headings[:1]
-        for heading in headings[1:]:
-            last = kept[-1]
-            if heading.first > last.last:
-                kept.append(heading)
-            elif heading.last > last.last and heading.first < heading.last:
-                heading.first = last.last + 1
-                kept.append(heading)
-            elif last.first < heading.first:
-                last.last = heading.first - 1
-                kept.append(heading)
-            else:
-                last.absorb(heading)
-        return kept
-
     def _spread_over_repeats(self) -> None:
         """A heading set flush over one column of a repeating group, such as two years, stands over the group."""
         for heading in self.placed:
-            if heading.first < heading.last:
+            if heading.is_spanning:
                 continue
-            level = [h for h in self.placed if h is not heading and overlap(h.y0, h.y1, heading.y0, heading.y1) > 0]
+            level = [h for h in self.placed if h is not heading and h.is_level_with(heading)]
             under = self._under(heading.first, heading)
-            if under and under.first < under.last and self._is_aligned(heading, under):
+            group: tuple[int, int] | None = None
+            if under and under.is_spanning and self._is_aligned(heading, under):
                 group = under.first, under.last
-            elif under and under.fragments[0].shape != Shape.YEAR and any(h.text == heading.text for h in level):
-                continue  # it repeats too, so it is the first line of a wrapped heading
-            else:
-                group = self._repeating_group(heading) or (heading.first, heading.last)
-            if not any(h.first <= group[1] and h.last >= group[0] for h in level):
+            elif not heading.runs_on and not repeats.is_first_line(heading, under, level):
+                group = repeats.repeating_group(heading, self.placed, self.numeric)
+            if group and not any(h.first <= group[1] and h.last >= group[0] for h in level):
                 heading.first, heading.last = group
 
-    def _repeating_group(self, heading: ColumnHeading) -> tuple[int, int] | None:
-        numeric = [index for index, column in enumerate(self.columns) if column.is_numeric]
-        single = [h for h in self.placed if h.first == h.last]
-        below = [h for h in single if h.y0 > heading.y1 - heading.size / 2]
-        above = [h for h in single if h.y1 < heading.y0 + heading.size / 2]
-        for others, start in product((below, above), range(min(2, len(numeric)))):
-            run = numeric[start:]
-            period = _period(["".join(h.text for h in others if h.first == index) for index in run])
-            if period and heading.first in run:
-                at = run.index(heading.first) // period * period
-                return run[at], run[at + period - 1]
-        return None
-
-    def _stacked(self) -> list[ColumnHeading]:
-        """Top to bottom, with the lines of a wrapped heading joined."""
-        stacked: list[ColumnHeading] = []
-        for heading in sorted(self.placed, key=lambda h: (h.y0 + h.y1, h.x0)):
-            above = next((h for h in reversed(stacked) if h.first <= heading.last and h.last >= heading.first), None)
-            same = above and (above.first, above.last) == (heading.first, heading.last)
-            if above and same and not self.pane.is_ruled(above.y1 - 1, heading.y0 + 2, heading.x0, heading.x1):
-                above.absorb(heading)
-            else:
-                stacked.append(heading)
-        return stacked
+    def _widen_last_lines(self) -> None:
+        """The short last line of a wrapped heading, centred under its first, has the first's columns."""
+        for upper in reversed(self.placed):
+            inside = [h for h in self.placed if h.meets(upper) and h.y0 > upper.middle]
+            nearest = min(inside, key=lambda h: h.y0, default=None)
+            if nearest is None or not upper.is_spanning or nearest.is_spanning or nearest.is_drawn:
+                continue
+            under = self._under(nearest.first, nearest)
+            is_alone = not any(h is not nearest and h.is_level_with(nearest) for h in inside)
+            centred = abs(nearest.centre - upper.centre) < ALIGNED * upper.size / 2
+            ruled = self.pane.rules_between(upper.middle, nearest.middle)
+            if under and is_alone and centred and not ruled and not self._is_aligned(nearest, under):
+                nearest.first, nearest.last = upper.first, upper.last

@@ -4,7 +4,7 @@ from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.outline import Outline
 from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine, is_caption, is_unit_line
 from finnote_pipeline.tables.borderless.predictions import Role, weigh
-from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, NUMBERING
+from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, NUMBERING, Shape
 
 # Distances in steps between lines.
 MAX_HEADER_GAP = 2.3
@@ -13,6 +13,7 @@ INTERLEAVED = 0.7
 
 MAX_OPENING_LINES = 12  # of headings and wrapped labels between the header and the first figures
 MAX_HEADER_LINES = 16
+MAX_CORNER_LINES = 4
 MAX_CORNER_EMS = 17.0
 KEEP_HEADER = 2.5  # log odds: a header line left out costs more than a caption taken in
 
@@ -30,16 +31,22 @@ def heads_figures(pane: Pane, outline: Outline, line: TextLine) -> bool:
 def header_range(pane: Pane, outline: Outline, floor: int, start: int) -> tuple[int, int]:
     """The first line of the header and the first of the body, given the first line with figures."""
     lines = pane.lines
+    weak = None  # words over no column of figures: a header if there is no better one further up
     for first in range(start, max(floor, start - MAX_OPENING_LINES), -1):
         line = lines[first - 1]
         if pane.steps(line, lines[first]) > MAX_GAP_UNDER_HEADER:
             break
         is_remark = _is_caption(outline, line) and weigh(True, pane.predictions.role(line.fragments, Role.OUTSIDE))
         if heads_figures(pane, outline, line) and not is_remark:
-            return _header_top(pane, outline, floor, first - 1), _under_corner(pane, outline, first, start)
+            found = _header_top(pane, outline, floor, first - 1), _under_corner(pane, outline, first, start)
+            if len(outline.columns) < 3 or any(outline.names(lines[found[0] : first])):
+                return found
+            weak = weak or found
         under_header = first - 1 > floor and len(outline.headings(lines[first - 2])) > 1
         if (is_remark or (line.ends_sentence and not outline.over_figures(line))) and not under_header:
             break
+    if weak:
+        return weak
     first = start
     while first > floor and _opens_body(pane, outline, lines[first - 1], lines[first]):
         first -= 1
@@ -81,7 +88,7 @@ def _opens_body(pane: Pane, outline: Outline, line: TextLine, under: TextLine) -
 
 def _header_top(pane: Pane, outline: Outline, floor: int, lowest: int) -> int:
     lines = pane.lines
-    top = lowest
+    top, in_doubt = lowest, False
     for index in range(lowest - 1, max(floor, lowest - MAX_HEADER_LINES) - 1, -1):
         line, header = lines[index], lines[top : lowest + 1]
         steps = pane.steps(line, lines[index + 1])
@@ -89,10 +96,16 @@ def _header_top(pane: Pane, outline: Outline, floor: int, lowest: int) -> int:
         if steps > MAX_HEADER_GAP + (not outline.is_told_apart(header)) + 1.5 * (not all(outline.names(header))):
             break
         cells = [fragment for fragment in line.fragments if not outline.is_at_margin(fragment)]
-        if not cells:
-            if top - index > 2 or steps > TIGHT or _is_text(outline, line, cells):
+        if not cells:  # a long corner looks like a caption, so only a plain header line may stand above it
+            if top - index > MAX_CORNER_LINES or outline.runs_across(line) or line.is_numbered:
                 break
+            in_doubt |= top - index > 2 or steps > TIGHT or _is_text(outline, line, cells)
             continue
+        if _is_plain_header(pane, outline, index, cells):
+            top, in_doubt = index, False
+            continue
+        if in_doubt:
+            break
         belongs = not _is_text(outline, line, cells) and not _is_above_table(pane, outline, index, header, cells)
         is_date = belongs and HAS_YEAR.search(line.folded)
         if not is_date and not weigh(belongs, pane.predictions.role(cells, Role.HEADER) + KEEP_HEADER * belongs):
@@ -101,6 +114,28 @@ def _header_top(pane: Pane, outline: Outline, floor: int, lowest: int) -> int:
     while top > floor and _wraps_corner(pane, outline, lines[top - 1], lines[top]):
         top -= 1
     return top
+
+
+def _is_plain_header(pane: Pane, outline: Outline, index: int, cells: list[Fragment]) -> bool:
+    """Several years over the figures, or headings with a rule under them that stops short of the labels."""
+    line, under = pane.lines[index : index + 2]
+    if (
+        outline.runs_across(line)
+        or is_unit_line(line)
+        or is_caption(cells)
+        or line.ends_sentence
+        or line.folded.endswith(":")
+    ):
+        return False
+    if len(cells) > 1 and all(cell.shape == Shape.YEAR for cell in cells):
+        return True
+    rules = pane.rules_between(line.middle, min(under.y1, line.y1 + line.size))
+    short = [rule for rule in rules if rule.start > (outline.x0 + outline.figures_x0) / 2]
+    # A title may be underlined too, but only along its own letters.
+    return outline.is_labelled and all(
+        any(r.start < c.centre < r.end and (len(cells) > 1 or r.end - r.start > c.x1 - c.x0 + c.size) for r in short)
+        for c in cells
+    )
 
 
 def _is_text(outline: Outline, line: TextLine, cells: list[Fragment]) -> bool:

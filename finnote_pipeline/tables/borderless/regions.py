@@ -5,22 +5,25 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from finnote_pipeline.language import vocabulary
+from finnote_pipeline.language.figures import is_year
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.header_lines import header_range, heads_figures
 from finnote_pipeline.tables.borderless.outline import Outline
-from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine, is_unit_line
+from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine, is_caption, is_unit_line, overlap
 from finnote_pipeline.tables.borderless.predictions import Role, weigh
-from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape
+from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape, ends_open
 
 MAX_BODY_GAP = 5.0  # steps between lines
 MAX_LINES_WITHOUT_FIGURES = 12
 MAX_LINES_BELOW = 5
+MAX_HANGING_INDENT = 2.5  # ems
 SENTENCE_EMS = 22.0
 MIN_DENSITY = 0.22  # of the cells in the columns of figures are filled
 SURE_OF_WORDS = 2.0  # the log odds that the network needs to make a table of words alone
 MIN_TICKS = 4
 _MONTH_ENDS = {"30", "31"}
 _PAGE_NUMBER = re.compile(r"-? ?(\d{1,4}) ?-?\d*")
+_SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+ ")
 _GROUPED = re.compile(r"\d[,.]\d{3}")
 _NOT_DIGITS = re.compile(r"\D")
 
@@ -38,6 +41,9 @@ class Region:
 
 def find_regions(pane: Pane) -> list[Region]:
     lines = pane.lines
+    for above, line in pairwise(lines):
+        if _ends_label(above, line):
+            line.figures.pop(0).read_as_words()
     for index, line in enumerate(lines):
         if line.figures and not _is_row(pane, index):
             line.figures = []
@@ -65,9 +71,18 @@ def find_regions(pane: Pane) -> list[Region]:
     return sorted(regions + _tables_of_words(pane, regions), key=lambda region: region.body[0].y0)
 
 
+def _ends_label(above: TextLine, line: TextLine) -> bool:
+    """Whether the line starts with the end of a wrapped label, as after "net of tax of $47, $100, and", or "-2021"."""
+    first, label = line.fragments[0], above.fragments[0]
+    if not line.figures or first is not line.figures[0] or label.shape != Shape.WORDS:
+        return False
+    hangs = -1 < (first.span.x0 - label.x0) / label.size < MAX_HANGING_INDENT and first.x1 < label.x1
+    return hangs and (ends_open(above.folded) or (first.folded[0] == "-" and is_year(first.folded[1:])))
+
+
 def _is_row(pane: Pane, index: int) -> bool:
     line = pane.lines[index]
-    if line.is_justified or _is_page_number(pane, index) or _lists_shifts(line):
+    if line.is_justified or _is_page_number(pane, index) or _lists_shifts(line) or _lists_names(pane, index):
         return False
     odds = pane.predictions.role(line.figures, Role.VALUE)
     if any(figure.shape == Shape.AMOUNT for figure in line.figures):
@@ -89,6 +104,15 @@ def _lists_shifts(line: TextLine) -> bool:
     """A sensitivity table heads its columns "+50" and "-50"."""
     texts = {fragment.folded for fragment in line.fragments}
     return len(texts) > 1 and texts == {sign + text[1:] for text in texts for sign in "+-"}
+
+
+def _lists_names(pane: Pane, index: int) -> bool:
+    """Numbers head columns where they are names, as in "737  747  777  Total" over the first row."""
+    *names, last = pane.lines[index].fragments
+    if len(names) < 2 or not vocabulary.words("tables.grand_total").fullmatch(last.folded):
+        return False
+    below = [figure for line in pane.lines[index + 1 : index + 5] for figure in line.figures]
+    return any(overlap(last.x0, last.x1, figure.x0, figure.x1) > 0 for figure in below)
 
 
 def _has_small_values(line: TextLine) -> bool:
@@ -130,7 +154,12 @@ def _body_end(pane: Pane, start: int) -> int:
 def _interrupts(pane: Pane, outline: Outline, between: list[TextLine], below: TextLine) -> bool:
     """Whether the lines between two rows hold a new header, a sentence or a note's heading."""
     headed = [line for line in between if heads_figures(pane, outline, line)]
-    if len(headed) > 1 or (headed and not _is_subheader(outline, headed[0])):
+    is_subheader = len(headed) == 1 and _is_subheader(outline, headed[0])
+    if headed and not is_subheader and not _heads_few(outline, headed, below):
+        return True
+    # A label may end in "as follows:" too, but then the same columns go on, with no headings before them.
+    introduced = any(line.folded.endswith(":") and is_caption(line.fragments) for line in between)
+    if introduced and (len(below.figures) <= len(outline.columns) / 2 or any(map(outline.over_figures, between))):
         return True
     across = [line for line in between if outline.runs_across(line)]
     labels = [line for line in between if outline.is_at_margin(line.fragments[0]) and len(line.fragments) < 3]
@@ -138,6 +167,18 @@ def _interrupts(pane: Pane, outline: Outline, between: list[TextLine], below: Te
         return True
     margin = min(below.x0, outline.x0)
     return any(line.is_numbered and line.x0 < margin - 2.2 * line.size and line.size > below.size for line in between)
+
+
+def _heads_few(outline: Outline, headed: list[TextLine], below: TextLine) -> bool:
+    """Whether words leave most figures of the next row without a heading, so that the header above stays in force."""
+    start = outline.figures_x0 - outline.size
+    lines = [[f for f in outline.over_figures(line) if f.x1 > start and f.size > 0.75 * below.size] for line in headed]
+    headings = [fragment for line in lines for fragment in line]
+    if max(map(len, lines)) >= len(below.figures) / 2 or any(HAS_YEAR.search(f.folded) for f in headings):
+        return False
+    named = [f for f in below.figures if any(overlap(f.span.x0, f.x1, h.x0, h.x1) > 0 for h in headings)]
+    known = [f for f in below.figures if any(len(c.lines) > 1 and c.overlap(f) > 0 for c in outline.columns)]
+    return len(named) < len(below.figures) / 2 and len(known) > max(1, len(below.figures) / 2)
 
 
 def _is_subheader(outline: Outline, line: TextLine) -> bool:
@@ -195,6 +236,8 @@ def _is_contents(rows: list[TextLine], header: list[TextLine], heading: list[Tex
     before_titles = all(row.fragments[-1].shape == Shape.WORDS for row in rows)
     if before_titles and not header and all(f.folded.isdecimal() for row in rows for f in row.figures):
         return True
+    if _lists_sections(rows) and not any(HAS_YEAR.search(line.folded) for line in header):
+        return True
     found = [_PAGE_NUMBER.fullmatch("".join(figure.folded for figure in row.figures[-3:])) for row in rows]
     pages = [int(match[1]) for match in found if match]
     if len(pages) < len(rows) or any(sum(f.shape != Shape.DASH for f in row.figures) > 2 for row in rows):
@@ -204,6 +247,13 @@ def _is_contents(rows: list[TextLine], header: list[TextLine], heading: list[Tex
     return named or (rising and not header)
 
 
+def _lists_sections(rows: list[TextLine]) -> bool:
+    """Titles numbered 2.1 and 2.1.1, each with its page, in one column or two."""
+    others = [f.folded for row in rows for f in row.figures if not _SECTION_NUMBER.match(f.folded + " ")]
+    numbered = sum(_SECTION_NUMBER.match(row.folded) is not None for row in rows)
+    return min(numbered, len(others)) > 0.6 * len(rows) and all(text.isdecimal() and len(text) < 4 for text in others)
+
+
 def _has_axis(outline: Outline, rows: list[TextLine]) -> bool:
     """Whether the first figures fall by equal steps with nothing beside them, as the ticks of a chart do."""
     column = outline.columns[0]
@@ -211,9 +261,9 @@ def _has_axis(outline: Outline, rows: list[TextLine]) -> bool:
     digits = [_NOT_DIGITS.sub("", tick.folded) for tick in ticks]
     if len(ticks) < MIN_TICKS or not all(text.isdecimal() for text in digits):
         return False
-    steps = {abs(int(a) - int(b)) for a, b in pairwise(digits)}
+    steps = {int(a) - int(b) for a, b in pairwise(digits)}
     is_full = all(len(row.figures) == len(outline.columns) and row.fragments[0] not in row.figures for row in rows)
-    return len(steps) == 1 and steps != {0} and int(digits[0]) > int(digits[1]) and not is_full
+    return len(steps) == 1 and min(steps) > 0 and not is_full
 
 
 def _tables_of_words(pane: Pane, found: list[Region]) -> list[Region]:

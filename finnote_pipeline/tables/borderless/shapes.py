@@ -17,6 +17,7 @@ HAS_YEAR = re.compile(rf"(?<![\d,.]){YEAR}(?![\d,])|二[零〇]..年")
 BULLET = re.compile(r"[-•·*●■▪\uf000-\uf8ff]")
 CLOSER = re.compile(r"\)? ?%\)?|\)")
 _MARKED_YEAR = re.compile(rf"{YEAR}(?: ?\*+| ?\(\w\))?")
+_LISTED_YEAR = re.compile(rf"- {YEAR}")
 _SERIAL = re.compile(r"\(?\d{1,2}\)?|\d{1,2}\.\d{1,2}")
 _END_OF_WRAPPED_NUMBER = re.compile(r"[\d,]*\.\d\d\)?|,[\d,]+")
 _RANGE = re.compile(r"[$£€]?[\d.]+ ?%? - [$£€]?[\d.]+ ?%?|[\d.]+%?-[\d.]+%")
@@ -41,6 +42,11 @@ def _opener() -> re.Pattern[str]:
 
 
 @cache
+def _open_ending() -> re.Pattern[str]:
+    return re.compile(f"(?:{vocabulary.words('borderless.open_endings').pattern})$")
+
+
+@cache
 def _amount() -> re.Pattern[str]:
     """A number with what a cell may print around it."""
     prefix, suffix, term = (vocabulary.words(f"borderless.{key}").pattern for key in ("prefixes", "suffixes", "terms"))
@@ -60,13 +66,16 @@ def shape_of(folded: str) -> Shape:
         return Shape.DASH if is_dash(bare.replace(")", "")) and not CJK.match(bare) else Shape.WORDS
     if _MARKED_YEAR.fullmatch(folded) or bare in ("000", "'000") or is_dotted_date(folded):
         return Shape.YEAR
+    if _LISTED_YEAR.fullmatch(folded):
+        return Shape.WORDS
     if _SERIAL.fullmatch(folded):
         return Shape.SERIAL
     if _amount().fullmatch(folded) or is_cut_short(folded) or _END_OF_WRAPPED_NUMBER.fullmatch(folded):
         return Shape.AMOUNT
     if is_range(folded):  # one of whole numbers, such as 31 - 60, is more often a heading
         return Shape.WORDS if folded.replace(" - ", "").isdigit() else Shape.NIL
-    return Shape.AMOUNT if folded[-1] == "-" and " " not in folded and is_well_formed(folded) else Shape.WORDS
+    trails_minus = folded[-1] == "-" and "," in folded and " " not in folded and is_well_formed(folded)
+    return Shape.AMOUNT if trails_minus else Shape.WORDS
 
 
 def is_opener(folded: str) -> bool:
@@ -80,5 +89,4 @@ def is_range(folded: str) -> bool:
 
 def ends_open(folded: str) -> bool:
     """Whether the text ends in a word that cannot end a label."""
-    ending = vocabulary.words("borderless.open_endings")
-    return any(match.end() == len(folded) for match in ending.finditer(folded, max(len(folded) - 12, 0)))
+    return _open_ending().search(folded, max(len(folded) - 12, 0)) is not None

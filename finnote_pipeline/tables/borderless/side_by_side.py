@@ -4,18 +4,23 @@ import re
 from functools import partial
 from itertools import pairwise
 
+from finnote_pipeline.language.figures import YEAR
+from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.layout.gutters import SPREAD_WIDTH, cut_at_gutters
 from finnote_pipeline.layout.paragraphs import paragraph_lines
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page
+from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.tables.borderless.fragments import Fragment
+from finnote_pipeline.tables.borderless.pane import overlap
 from finnote_pipeline.tables.borderless.predictions import Predictions, Relation, weigh
-from finnote_pipeline.tables.borderless.shapes import Shape
+from finnote_pipeline.tables.borderless.shapes import BULLET, Shape
 
 SAME_BASELINE = 1.5  # points
 RULE_SLACK = 8.0  # points
 MIN_PANE_SHARE = 0.24  # of the page's width
 MIN_WORD_EMS = 3.0
+_DATED = re.compile(rf"[a-z]{{3,9}} {YEAR}")  # a column of maturities, such as May 2028
 _SENTENCE_BREAK = re.compile(r"[，。]|[a-z]{4}(?:\. [A-Z]|, [a-z]|\.$)")
 
 
@@ -32,13 +37,19 @@ def _are_apart(page: Page, predictions: Predictions, left: list[Fragment], right
     left_rows, right_rows = _figure_baselines(left), _figure_baselines(right)
     if page.width > SPREAD_WIDTH and gutter[0] < page.width / 2 < gutter[1]:
         return _has_labels(right, right_rows) or _has_sentences(right)
+    if _continues_rows(left, right) or _cuts_top_off_table(left, right):
+        return False
     if not _has_labels(right, right_rows):
-        beside_prose = not left_rows and _has_sentences(left) and not _follows_rows(left, right_rows)
+        beside_prose = not left_rows and _has_sentences(left) and not _labels_rows(left, right_rows)
         return beside_prose and _is_ruled_alone(page, right) and _width(right) > MIN_PANE_SHARE * page.width
     if not (left_rows or right_rows):
         return False
-    if not (left_rows and right_rows) and _follows_rows(right if left_rows else left, left_rows or right_rows):
-        return False
+    if not (left_rows and right_rows):
+        table, words = (left, right) if left_rows else (right, left)
+        if _is_list_beside(page, words, table):
+            return True
+        if _follows_rows(words, left_rows or right_rows):
+            return False
     if _has_sentences(left) and _has_sentences(right) and _shared(left_rows, right_rows) <= len(right_rows) / 2:
         return True
     by_alignment = _has_prose(page, left, right) or _has_prose(page, right, left) or _are_two_tables(page, left, right)
@@ -46,11 +57,58 @@ def _are_apart(page: Page, predictions: Predictions, left: list[Fragment], right
     return weigh(by_alignment, predictions.relation(left, right, Relation.NOTHING)) if wide else by_alignment
 
 
+def _continues_rows(left: list[Fragment], right: list[Fragment]) -> bool:
+    """Whether the right side begins with further figures of the left side's rows."""
+    ends = [f.y1 for f in left if f.is_figure]
+    level = [f for f in sorted(right, key=lambda f: f.x0) if any(abs(f.y1 - y) < SAME_BASELINE for y in ends)]
+    rows = {round(f.y1): [o for o in level if abs(o.y1 - f.y1) < SAME_BASELINE][:2] for f in level}
+    return bool(rows) and all(row[0].is_figure and row[-1].shape != Shape.WORDS for row in rows.values())
+
+
+def _cuts_top_off_table(left: list[Fragment], right: list[Fragment]) -> bool:
+    """Whether the gutter between two columns of text runs on into a table under both, as far as its first rule."""
+    lines = spans_to_lines([fragment.span for fragment in right])
+    numbers = {id(f.span) for f in right if f.shape != Shape.WORDS}
+    rows = [line for line in lines if sum(id(span) in numbers for span in line) > 1]
+    if not rows or rows[-1] is not lines[-1] or any(id(line[0]) not in numbers for line in rows):
+        return False
+    return any(f.shape == Shape.WORDS and abs(f.y1 - rows[-1][0].y1) < SAME_BASELINE for f in left) and len(rows) < 4
+
+
 def _follows_rows(side: list[Fragment], rows: list[float]) -> bool:
     """Whether a side without figures has an entry for nearly every row, as labels in a second language do."""
     prose = {id(span) for span in paragraph_lines([fragment.span for fragment in side])}
     entries = [f.y1 for f in side if id(f.span) not in prose]
     return _shared(rows, entries) >= 0.6 * len(rows) > 0.6
+
+
+def _labels_rows(side: list[Fragment], rows: list[float]) -> bool:
+    """Whether a side has the labels of the other's rows: entries that are no paragraph, or one for each row."""
+    prose = {id(span) for span in paragraph_lines([fragment.span for fragment in side])}
+    entries = [f.y1 for f in side if id(f.span) not in prose or not (f.span.text[0].islower() or CJK.search(f.folded))]
+    loose = [f.y1 for f in side if id(f.span) not in prose]
+    return bool(rows) and (_shared(rows, loose) >= 0.6 * len(rows) or _shared(rows, entries) == len(rows) > 2)
+
+
+def _is_list_beside(page: Page, words: list[Fragment], table: list[Fragment]) -> bool:
+    """Whether words that keep step with a table's rows are a list of their own, and no column of it."""
+    rows = _figure_baselines(table)
+    entries = [f for f in words if rows[0] - f.size < f.y1 < rows[-1] + f.size]
+    labels = [f for f in table if f.shape == Shape.WORDS and f.y1 > rows[0] - f.size]
+    if len(rows) < 2 or len(entries) < len(rows) / 2 or not _has_labels(table, rows) or not labels:
+        return False
+    if _is_chinese(entries) != _is_chinese(labels):  # a translation
+        return False
+    x0, x1 = min(f.x0 for f in words), max(f.x1 for f in words)
+    rules = [r for r in page.horizontals if rows[0] - 3 * entries[0].size < r.at < rows[-1] + RULE_SLACK]
+    if any(overlap(rule.start, rule.end, x0, x1) > RULE_SLACK for rule in rules):
+        return False
+    listed = sum(BULLET.match(f.folded) is not None or ":" in f.folded for f in entries)
+    return _is_ruled_alone(page, table) or listed > max(2, 0.8 * len({round(f.y1) for f in entries}))
+
+
+def _is_chinese(fragments: list[Fragment]) -> bool:
+    return sum(CJK.search(fragment.folded) is not None for fragment in fragments) > len(fragments) / 2
 
 
 def _has_sentences(side: list[Fragment]) -> bool:
@@ -88,7 +146,7 @@ def _shared(ys: list[float], others: list[float]) -> int:
 def _has_labels(side: list[Fragment], rows: list[float]) -> bool:
     """Whether most rows begin with words, and not the same few words over and over as a column of kinds does."""
     edge = min(f.x0 for f in side)
-    words = [f for f in side if f.shape == Shape.WORDS and f.x0 < edge + 7 * f.size]
+    words = [f for f in side if f.shape == Shape.WORDS and f.x0 < edge + 7 * f.size and not _DATED.fullmatch(f.folded)]
     labels = [next((f.folded for f in words if abs(f.y1 - y) < 0.8 * f.size), None) for y in rows]
     found = [label for label in labels if label]
     return len(found) >= 0.5 * len(rows) and len(set(found)) >= 0.3 * len(found)

@@ -3,13 +3,17 @@
 import re
 from itertools import pairwise
 
-from finnote_pipeline.language.vocabulary import CJK
+from finnote_pipeline.language.dates import find_dates
+from finnote_pipeline.language.vocabulary import CJK, fold_in_place, words
 from finnote_pipeline.tables.borderless.columns import AlignedColumn
 from finnote_pipeline.tables.borderless.fragments import Fragment, span_to_fragment
+from finnote_pipeline.tables.borderless.headings import ColumnHeading
 
 # Distances in ems.
-FLUSH = 0.7
-WORD_SPACE = 0.36
+FLUSH = 0.7  # a closing bracket hangs this far past its column
+EXACT = 0.12
+WORD_SPACE = 0.36  # no font has a wider space
+_BRACKETED = re.compile(r"\([^()]*\)")
 _BREAK = re.compile(r" |(?<=[)）日])(?=[\d(（])")
 
 
@@ -25,9 +29,23 @@ def part_heading(fragment: Fragment, met: list[AlignedColumn], is_lowest: bool) 
             cuts.add(min(flush, key=lambda at: abs(span.edges[at] - column.x1) - slack * bool(gaps[at])))
         elif between and is_lowest:
             cuts.add(max(between, key=gaps.__getitem__))
-    if not cuts:
-        return [fragment]
-    pieces = [span.slice(start, stop) for start, stop in pairwise([0, *sorted(cuts), len(span.text)])]
+    return _pieces(fragment, list(cuts)) if cuts else [fragment]
+
+
+def part_over_headings(fragment: Fragment, under: list[ColumnHeading | None]) -> list[Fragment]:
+    """The upper lines of neighbours, each of which ends exactly where the line under it does. Otherwise none."""
+    ends = sorted(
+        {heading.x1 for heading in under if heading and not heading.is_spanning and not heading.text.isdigit()}
+    )
+    slack, edges = EXACT * fragment.size, fragment.span.edges
+    if len(ends) < len(under) or abs(ends[-1] - fragment.x1) > slack:
+        return []
+    cuts = [at for at in _possible_cuts(fragment, True) for x in ends[:-1] if abs(edges[at] - x) < slack]
+    return _pieces(fragment, cuts) if len(cuts) == len(ends) - 1 and not CJK.match(fragment.folded) else []
+
+
+def _pieces(fragment: Fragment, cuts: list[int]) -> list[Fragment]:
+    pieces = [fragment.span.slice(*part) for part in pairwise([0, *sorted(cuts), len(fragment.span.text)])]
     return [span_to_fragment(piece) for piece in pieces if piece.text]
 
 
@@ -37,4 +55,10 @@ def _possible_cuts(fragment: Fragment, is_lowest: bool) -> dict[int, float]:
     gaps = {m.start(): (edges[m.end()] - edges[m.start()]) / fragment.size for m in _BREAK.finditer(text)}
     if not is_lowest:
         return {at: gap for at, gap in gaps.items() if gap > WORD_SPACE or not gap}
-    return dict.fromkeys(range(2, len(text) - 1), 0.0) | gaps if CJK.match(fragment.folded) else gaps
+    if CJK.match(fragment.folded):
+        gaps = dict.fromkeys(range(2, len(text) - 1), 0.0) | gaps
+    folded = fold_in_place(text)
+    phrases = [(date.start, date.end) for date in find_dates(folded)]
+    phrases += [match.span() for match in _BRACKETED.finditer(folded)]
+    phrases += [(match.start() - 1, match.end()) for match in words("borderless.joining_words").finditer(folded)]
+    return {at: gap for at, gap in gaps.items() if gap > WORD_SPACE or not any(a < at < b for a, b in phrases)}

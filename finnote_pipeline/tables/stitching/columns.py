@@ -18,12 +18,15 @@ def place_ruled(old: list[float], new: list[float], headless: bool) -> Placement
     if abs(old[-1] - shifted[-1]) > 2 * EDGE_SLACK:
         return None
     shifted[-1] = old[-1]
-    extra = [edge for edge in shifted if min(abs(edge - other) for other in old) > EDGE_SLACK]
+    pairs = [(min(shifted, key=lambda edge: abs(edge - other)), other) for other in old]
+    pairs.sort(key=lambda pair: -abs(pair[0] - pair[1]))  # of two old edges near one new, the nearer comes last
+    matched = {edge: other for edge, other in pairs if abs(edge - other) <= EDGE_SLACK}
+    extra = [edge for edge in shifted if edge not in matched]
     if len(new) - len(extra) < min(len(old), len(new)) * (MIN_SHARED_HEADLESS if headless else MIN_SHARED):
         return None
     joint = sorted(old + extra)
-    places = [min(range(len(joint)), key=lambda i: abs(joint[i] - edge)) for edge in shifted]
-    return (joint, [joint.index(edge) for edge in old], places) if len(set(places)) == len(places) else None
+    places = [joint.index(matched.get(edge, edge)) for edge in shifted]
+    return (joint, [joint.index(edge) for edge in old], places) if places == sorted(set(places)) else None
 
 
 def same_columns(edges: list[float]) -> Placement:

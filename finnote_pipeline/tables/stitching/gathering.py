@@ -1,5 +1,8 @@
 """Walk a document and gather its grids into tables, each with what is printed around it."""
 
+import re
+from itertools import takewhile
+
 from msgspec.structs import replace
 
 from finnote_pipeline.language.headings import without_continuation
@@ -12,7 +15,10 @@ from finnote_pipeline.tables.stitching.growing import GrowingTable, Piece
 
 CAPTION_LINES = 7
 FOOT_LINES = 2
-MAX_LABEL_ROW_HEIGHT, FOOTNOTE_SIZE = 24.0, 9.5  # points
+MAX_LABEL_ROW_HEIGHT, FOOTNOTE_SIZE = 32.0, 9.5  # points
+MAX_SPILT_LINES, SPILT_FOOT_ZONE = 2, 50.0  # points from the top
+_FOOTNOTE_MARK = re.compile(r"\d{1,2} |[注註*]")
+_ENDS_IN_FOLIO = re.compile(r"(?:^| )\d{1,3}$")
 MAX_LINES_BETWEEN = 12  # two parts of one table: signatures, repeated headings and units
 
 
@@ -36,8 +42,6 @@ def structure_tables(document: Document) -> list[Table]:
                     last and document.sections[last.section].headings == document.sections[block.section].headings
                 )
                 earlier = tables[-1] if same_section else None
-                if not piece.header_rows and block.method != "ruled":
-                    piece.adopt_header(between, page.frame)
                 tables.append(GrowingTable(table_id, piece, _context(document, page, block, between, earlier)))
             last, between = block, []
     if tables:
@@ -48,32 +52,54 @@ def structure_tables(document: Document) -> list[Table]:
 def _continues(
     table: GrowingTable, last: Grid, between: list[Line], piece: Piece, document: Document, frame: Frame
 ) -> bool:
-    grid = piece.grid
-    statement = table.table.context.statement
-    reach = 2 if statement else 1  # a statement may spill its signatures onto a page of their own
-    if grid.page - last.page > reach or len(between) > MAX_LINES_BETWEEN:
+    grid, statement = piece.grid, table.table.context.statement
+    if grid.page == last.page:
+        is_close = len(between) < 2 and 0 < grid.box.y0 - last.box.y1 < MAX_LABEL_ROW_HEIGHT
+        if is_close and table.continue_below(piece, between, frame):
+            return True
+    elif _pages_between(document, last.page, grid.page) > bool(statement):  # its signatures may have a page
         return False
+    elif len(between) == 1 and _is_label_row(between[0], last, grid) and table.continue_below(piece, between, frame):
+        return True
     if document.sections[grid.section].headings != document.sections[last.section].headings:
         return False
     marked = any(without_continuation(line.text)[1] for line in between)
-    news = _new_lines(between, table.table.context)
-    if grid.page == last.page:
-        is_close = len(between) < 2 and 0 < grid.box[1] - last.box[3] < MAX_LABEL_ROW_HEIGHT
-        if is_close and table.continue_below(piece, between[0] if between else None, frame):
-            return True
-    elif not piece.header_rows:  # the page's footnotes may stand under the first part
-        news = [line for line in news if not (line.box[1] > last.box[3] and _is_footnote(line))]
-    if statement not in (None, "equity"):  # signatures and dates stand between the pages of a statement
-        news = []
-    if news:
+    if grid.page > last.page and (not piece.header_rows or table.is_only_header):
+        between = _without_footnotes(between, last)
+    # Signatures and dates stand between the pages of a statement.
+    if len(between) > MAX_LINES_BETWEEN or (statement in (None, "equity") and _new_lines(between, table.table.context)):
         return False
     if grid.page > last.page and table.continue_down(piece, marked or statement is not None):
         return True
     return (marked or not between) and table.continue_sideways(piece)
 
 
-def _is_footnote(line: Line) -> bool:
-    return line.spans[-1].size < FOOTNOTE_SIZE and not line.is_heading
+def _pages_between(document: Document, first: int, last: int) -> int:
+    """A filing printed from HTML may spill one page's foot onto a page of its own, which does not count."""
+    if last - first < 2:
+        return 0
+    spilt = sum(first < page.number < last and len(page.blocks) <= MAX_SPILT_LINES for page in document.pages)
+    return last - first - 1 - min(spilt, 1)
+
+
+def _is_label_row(line: Line, above: Grid, below: Grid) -> bool:
+    """Whether a line at a page break is a row without side rules, such as 二、累计折旧."""
+    beside = above if 0 < line.box.y0 - above.box.y1 < line.box.y1 - line.box.y0 + 4 else below
+    is_near = beside is above or 0 < below.box.y0 - line.box.y1 < MAX_LABEL_ROW_HEIGHT / 2
+    return (
+        below.method == "ruled"
+        and is_near
+        and 0 < line.box.x0 - beside.box.x0 < MAX_LABEL_ROW_HEIGHT
+        and not words("tables.furniture").search(fold(line.text))
+    )
+
+
+def _without_footnotes(between: list[Line], last: Grid) -> list[Line]:
+    """A page's footnotes stand under the first part of a table: in small type, or each after its mark."""
+    under = list(takewhile(lambda line: line.box.y0 > last.box.y1, between))
+    if under and _FOOTNOTE_MARK.match(under[0].text) and under[-1].text.endswith(("。", ".")):
+        return between[len(under) :]
+    return [line for line in under if line.spans[-1].size >= FOOTNOTE_SIZE or line.is_heading] + between[len(under) :]
 
 
 def _new_lines(between: list[Line], context: Context) -> list[Line]:
@@ -83,6 +109,8 @@ def _new_lines(between: list[Line], context: Context) -> list[Line]:
     for line in between:
         text, continued = without_continuation(line.text)
         folded = fold(text)
+        if line.box.y1 < SPILT_FOOT_ZONE and _ENDS_IN_FOLIO.search(folded):
+            continue
         if words("tables.period_line").search(folded):  # a new date starts last year's table
             is_new = folded not in known
         else:

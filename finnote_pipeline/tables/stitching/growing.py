@@ -1,9 +1,8 @@
 """Grow a table from grids: repeated headers dropped, cut rows mended, sideways parts appended."""
 
-from bisect import bisect
 from copy import copy
 
-from finnote_pipeline.language.figures import compact, is_figure
+from finnote_pipeline.language.figures import compact, is_amount, is_dash, is_figure
 from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.model.document import Line
 from finnote_pipeline.model.page import Frame
@@ -35,32 +34,12 @@ class Piece:
                 cell.listed = tuple((text, frame.map(box)) for text, box in cell.listed)
         self.rows = cells_to_rows(cells, len(grid.row_edges) - 1)
         self.header_rows = count_header_rows(self.rows) if grid.header_rows is None else grid.header_rows
-        self.added_rows = 0  # above the grid's own
 
     def has_own_header(self) -> bool:
         """The rest of a cut row has words but no figures too, though only in a few of its columns."""
         header = [cell for row in self.rows[: self.header_rows] for cell in row if cell.column and cell.text]
         covered = {column for cell in header for column in range(cell.column, cell.column + cell.column_span)}
         return len(covered) > (len(self.grid.column_edges) - 2) / 2 and looks_like_headings(header)
-
-    def adopt_header(self, lines: list[Line], frame: Frame) -> None:
-        """Take as header the last line before the grid, if a page break left it behind without any figures."""
-        edges = self.grid.column_edges
-        spans = lines[-1].spans if lines and lines[-1].box[1] > self.grid.box[1] else []
-        columns = [max(bisect(edges[:-1], (span.x0 + span.x1) / 2) - 1, 0) for span in spans]
-        cells = [
-            Cell(
-                0,
-                column,
-                " ".join(s.text for s, c in zip(spans, columns, strict=True) if c == column),
-                self.grid.page - 1,
-                frame.map(lines[-1].box),
-            )
-            for column in sorted(set(columns))
-        ]
-        if len(cells) >= len(edges) - 2 and looks_like_headings(cells):
-            self.rows.insert(0, cells)
-            self.header_rows = self.added_rows = 1
 
 
 class GrowingTable:
@@ -72,6 +51,16 @@ class GrowingTable:
         self.ruled = grid.method == "ruled"
         self.header = range(piece.header_rows)  # the rows of the header in force at the table's end
         self._append(piece, 0)
+
+    @property
+    def is_only_header(self) -> bool:
+        if any(map(has_values, self.rows)):
+            return False
+        return (
+            len(self.rows) <= count_header_rows(self.rows) + 1
+            if self.ruled
+            else self.table.header_rows > 0 and len(self.rows) <= self.table.header_rows + 2
+        )
 
     def finish(self) -> Table:
         for index, row in enumerate(self.rows):
@@ -86,12 +75,10 @@ class GrowingTable:
         """Take in the next page's grid if it goes on with this table. `marked` is for a printed "continued"."""
         header = [self.rows[index] for index in self.header]
         repeated = bool(piece.header_rows) and _same_header(header, piece.rows[: piece.header_rows])
-        placement = self._place(piece, repeated)
+        only_header = self.is_only_header
+        placement = self._place(piece, repeated or only_header)
         if placement is None:
             return False
-        only_header = (
-            not any(has_values(row) for row in self.rows) and len(self.rows) <= count_header_rows(self.rows) + 1
-        )
         new_header = not repeated and piece.has_own_header()
         if repeated and (self._repeats_labels(piece) or (self._ends_in_total() and not marked)):
             return False
@@ -102,48 +89,62 @@ class GrowingTable:
         if self.ruled and skip < len(piece.rows):
             skip += self._mend_header(piece) if only_header and not repeated else self._mend_row(piece.rows, skip)
         self._append(piece, skip)
-        if only_header:
+        if only_header and self.ruled:
             self.table.header_rows = count_header_rows(self.rows)
             self.header = range(self.table.header_rows)
         return True
 
-    def continue_below(self, piece: Piece, label: Line | None, frame: Frame) -> bool:
-        """Take in rows on the same page that only an unruled label row parts from the table."""
+    def continue_below(self, piece: Piece, labels: list[Line], frame: Frame) -> bool:
+        """Take in rows that nothing but an unruled label row parts from the table."""
         edges = piece.grid.column_edges
-        if (
-            piece.header_rows
-            or not self.ruled
-            or len(edges) != len(self.edges)
-            or not place_ruled(self.edges, edges, False)
-        ):
+        if piece.header_rows or not self.ruled or len(edges) != len(self.edges):
             return False
-        if label:
+        if not place_ruled(self.edges, edges, False) or (labels and self._ends_in_total() and labels[0].is_heading):
+            return False
+        for label in labels:
             self.rows.append([Cell(0, 0, label.text, piece.grid.page, frame.map(label.box), 1, len(edges) - 1)])
         self._append(piece, 0)
         return True
 
     def continue_sideways(self, piece: Piece) -> bool:
-        """Take in a grid that has the same rows under further columns."""
+        """Take in a grid that has the same rows under further columns, with their labels or without."""
         mine, theirs = self.rows[self.table.header_rows :], piece.rows[piece.header_rows :]
         if not piece.header_rows or not self.table.header_rows or len(theirs) < MIN_SIDEWAYS_ROWS:
             return False
-        if [_label(row) for row in mine] != [_label(row) for row in theirs] or not any(map(has_values, theirs)):
+        is_labelled = not all(is_amount(text) or is_dash(text) for row in theirs if (text := _label(row)))
+        if not is_labelled and len(mine) != len(theirs):  # a row with a label alone leaves no trace there
+            mine, theirs = [row for row in mine if has_values(row)], [row for row in theirs if any(c.text for c in row)]
+        if len(mine) != len(theirs) or not any(is_amount(cell.text) for row in theirs for cell in row):
             return False
-        old, new = _leaves(self.rows[: self.table.header_rows]), _leaves(piece.rows[: piece.header_rows])
-        if len(new & old) > len(new) / 2 or piece.header_rows > self.table.header_rows:
+        if is_labelled and [_label(row) for row in mine] != [_label(row) for row in theirs]:
             return False
-        shift, lower = len(self.edges) - 2, self.table.header_rows - piece.header_rows
-        for index, row in enumerate(piece.rows):
+        header, first = piece.rows[: piece.header_rows], int(is_labelled)
+        old, new = _paths(self.rows[: self.table.header_rows], 1), _paths(header, first)
+        if is_labelled:  # last year's table has the same lowest headings
+            old, new = {path[-1:] for path in old}, {path[-1:] for path in new}
+        if len(new & old) > len(new) / 2 or not any(_label(row) and not is_amount(_label(row)) for row in mine):
+            return False
+        self._deepen_header(piece.header_rows)
+        shift = len(self.edges) - 1 - first
+        for own, row in zip(
+            self.rows[self.table.header_rows - len(header) :][: len(header)] + mine, header + theirs, strict=True
+        ):
             for cell in row:
-                if cell.column:
+                if cell.column >= first:
                     cell.column += shift
-                    self.rows[index + lower].append(cell)
+                    own.append(cell)
         edges = piece.grid.column_edges
-        self.edges = self.edges + [self.edges[-1] + edge - edges[1] for edge in edges[2:]]
+        self.edges = self.edges + [self.edges[-1] + edge - edges[first] for edge in edges[first + 1 :]]
         return True
 
-    def _place(self, piece: Piece, repeated: bool) -> Placement | None:
-        if repeated and len(self.edges) == len(piece.grid.column_edges):
+    def _deepen_header(self, count: int) -> None:
+        if (added := count - self.table.header_rows) > 0:
+            self.rows[:0] = [[] for _ in range(added)]
+            self.table.rows_under_rule = [row + added for row in self.table.rows_under_rule]
+            self.table.header_rows, self.header = count, range(count)
+
+    def _place(self, piece: Piece, is_sure: bool) -> Placement | None:
+        if is_sure and len(self.edges) == len(piece.grid.column_edges):
             return same_columns(self.edges)
         if self.ruled and piece.grid.method == "ruled":
             return place_ruled(self.edges, piece.grid.column_edges, not piece.header_rows)
@@ -158,7 +159,7 @@ class GrowingTable:
                     cell.column, cell.column_span = start, stop - start
 
     def _append(self, piece: Piece, skip: int) -> None:
-        offset = len(self.rows) - skip + piece.added_rows
+        offset = len(self.rows) - skip
         grid = piece.grid
         self.rows += piece.rows[skip:]
         self.table.confidence = min(self.table.confidence, grid.confidence)
@@ -221,9 +222,11 @@ def _label(row: list[Cell]) -> str:
     return compact(row[0].text) if row and row[0].column == 0 else ""
 
 
-def _leaves(header: Rows) -> set[str]:
-    lowest = {cell.column: compact(cell.text) for row in header for cell in row if cell.column and cell.text}
-    return set(lowest.values())
+def _paths(header: Rows, first: int) -> set[tuple[str, ...]]:
+    """The headings of each column from the `first` on."""
+    cells = [cell for row in header for cell in row if cell.text and cell.column >= first]
+    starts = {cell.column for cell in cells}
+    return {tuple(compact(c.text) for c in cells if c.column <= at < c.column + c.column_span) for at in starts}
 
 
 def _same_header(old: Rows, new: Rows) -> bool:

@@ -1,0 +1,81 @@
+"""The header in force over each stretch of a table's rows, where further headers stand inside its grid."""
+
+from collections.abc import Iterator
+
+from finnote_pipeline.language.dates import find_dates
+from finnote_pipeline.language.figures import compact, is_amount
+from finnote_pipeline.language.units import read_unit_words
+from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.model.table import Cell, Table
+from finnote_pipeline.tables.borderless.shapes import HAS_YEAR
+from finnote_pipeline.tables.headers import Rows, count_header_rows, has_values, looks_like_headings
+
+ROWS_AHEAD = 7  # in which a second header must have figures under it
+
+
+def header_bands(table: Table, rows: Rows) -> Iterator[tuple[list[Cell], range]]:
+    """Each header's cells, outermost first, with the rows under it."""
+    header = [cell for row in rows[: table.header_rows] for cell in row if cell.text]
+    start = index = table.header_rows
+    while index < len(rows) and table.method != "prose":
+        count = _second_header(table, rows, index, header) if index > start or table.method != "ruled" else 0
+        if count:
+            yield header, range(start, index)
+            header = _renew(header, [cell for row in rows[index : index + count] for cell in row if cell.text])
+            start = index = index + count
+        else:
+            index += 1
+    yield header, range(start, len(rows))
+
+
+def _second_header(table: Table, rows: Rows, index: int, header: list[Cell]) -> int:
+    """How many rows from this one are a header."""
+    row = rows[index]
+    texts = [cell for cell in row if cell.column and cell.text]
+    if not texts or has_values(row):
+        return 0
+    # Words alone over the figures of a borderless table head them, whatever they say.
+    stands_alone = table.method != "ruled" and len(texts) == len(row) == 1 and texts[0].column_span > 1
+    stands_alone &= not texts[0].text[0].islower() and not texts[0].text.endswith((".", "。"))
+    is_units = all(map(_is_unit, texts))
+    if not (stands_alone or is_units or looks_like_headings(row)):
+        return 0
+    below = rows[index + 1 : index + 1 + ROWS_AHEAD]
+    valued = {cell.column for cells in below for cell in cells if is_amount(cell.text)}
+    known = {compact(cell.text) for cell in header}
+    repeats = sum(compact(cell.text) in known for cell in texts) > len(texts) / 2
+    return count_header_rows(rows, index) if repeats or not valued.isdisjoint(_columns(texts)) else 0
+
+
+def _renew(old: list[Cell], new: list[Cell]) -> list[Cell]:
+    """A second header replaces what it says again. Over a few columns, or with units alone, it leaves the rest."""
+    headings = [cell for cell in new if cell.column]
+    above = [cell for cell in old if cell.column]
+    if all(map(_is_unit, headings)):
+        return [cell for cell in old if not (_is_unit(cell) and _columns([cell]) <= _columns(headings))] + new
+    if len(headings) == 1 and headings[0].column_span > 1:
+        wide = [cell for cell in above if len(_columns([cell]) & _columns(headings)) > 1 and not _is_unit(cell)]
+        dated = _is_dated(headings[0])
+        replaced = [cell for cell in wide if _is_dated(cell) == dated and (dated or not _names_period(cell))]
+        kept = [cell for cell in old if cell not in replaced and (cell.column or len(new) == 1)]
+        return new if dated and any(map(_is_dated, kept)) else new + kept
+    if len(_columns(headings)) < len(_columns(above)) / 2:
+        return [cell for cell in old if cell.column_span > 1 or cell.column not in _columns(headings)] + headings
+    return new
+
+
+def _columns(cells: list[Cell]) -> set[int]:
+    return {column for cell in cells for column in range(cell.column, cell.column + cell.column_span)}
+
+
+def _is_dated(cell: Cell) -> bool:
+    return HAS_YEAR.search(fold(cell.text)) is not None
+
+
+def _names_period(cell: Cell) -> bool:
+    return bool(find_dates(fold(cell.text)))
+
+
+def _is_unit(cell: Cell) -> bool:
+    text = fold(cell.text)
+    return not _is_dated(cell) and bool(words("borderless.unit_lines").match(text) or read_unit_words(text))
