@@ -57,7 +57,7 @@ def _continues(
         is_close = len(between) < 2 and 0 < grid.box.y0 - last.box.y1 < MAX_LABEL_ROW_HEIGHT
         if is_close and table.continue_below(piece, between, frame):
             return True
-    elif _pages_between(document, last.page, grid.page) > bool(statement):  # its signatures may have a page
+    elif grid.page - last.page > 1 + bool(statement or _is_spilt(document, last.page + 1)):
         return False
     elif len(between) == 1 and _is_label_row(between[0], last, grid) and table.continue_below(piece, between, frame):
         return True
@@ -74,12 +74,9 @@ def _continues(
     return (marked or not between) and table.continue_sideways(piece)
 
 
-def _pages_between(document: Document, first: int, last: int) -> int:
-    """A filing printed from HTML may spill one page's foot onto a page of its own, which does not count."""
-    if last - first < 2:
-        return 0
-    spilt = sum(first < page.number < last and len(page.blocks) <= MAX_SPILT_LINES for page in document.pages)
-    return last - first - 1 - min(spilt, 1)
+def _is_spilt(document: Document, number: int) -> bool:
+    """A filing printed from HTML may spill a page's foot onto a page of its own, as a statement does its signatures."""
+    return all(len(page.blocks) <= MAX_SPILT_LINES for page in document.pages if page.number == number)
 
 
 def _is_label_row(line: Line, above: Grid, below: Grid) -> bool:
