@@ -78,4 +78,4 @@ def _names_period(cell: Cell) -> bool:
 
 def _is_unit(cell: Cell) -> bool:
     text = fold(cell.text)
-    return not _is_dated(cell) and bool(words("borderless.unit_lines").match(text) or read_unit_words(text))
+    return bool(words("borderless.unit_lines").match(text) or read_unit_words(text)) and not _is_dated(cell)

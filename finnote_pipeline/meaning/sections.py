@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from finnote_pipeline.language.dates import find_dates
@@ -62,8 +63,12 @@ def _form_section(table: Table, label: Cell, value: Cell) -> Section:
 
 def holds_value(cell: Cell) -> bool:
     """A figure, or a short text that is a figure with its unit, such as 200万元."""
-    text = cell.text
-    if is_figure(text) or cell.listed or cell.claims:
+    return _is_value(cell.text) or bool(cell.listed or cell.claims)
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_value(text: str) -> bool:
+    if is_figure(text):
         return True
     return len(text) < MAX_VALUE_LENGTH and words("tables.value_with_unit").fullmatch(compact(text)) is not None
 
@@ -82,7 +87,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         elif not is_dash(cell.text):
             texts[cell.column] += 1
     ignored = {i for i, path in enumerate(paths) if _is_reference(path)}
-    ignored -= {cell.column for cell in cells if _GROUPED.search(cell.text)}  # amounts over a "(Note)"
+    ignored -= {c.column for c in cells if c.column in ignored and _GROUPED.search(c.text)}  # amounts over a "(Note)"
     ignored |= _year_columns(cells, figures)
     if table.method != "prose" and _is_numbering(cells, paths[0], figures, texts):
         if not any(paths) and not any(_MONEY.search(cell.text) for cell in cells if cell.column and holds_value(cell)):
@@ -114,6 +119,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         yield section
 
 
+@lru_cache(maxsize=1 << 12)
 def _is_reference(path: tuple[str, ...]) -> bool:
     names = (fold(" ".join(path[start:])).strip("*: ") for start in (-1, -2))
     return bool(path) and any(map(words("tables.reference_column").fullmatch, names))
@@ -125,9 +131,8 @@ def _is_numbering(cells: list[Cell], heading: tuple[str, ...], figures: Counter[
         return False
     marks = [_ROW_NUMBER.fullmatch(compact(cell.text)) for cell in cells if cell.column == 0 and holds_value(cell)]
     numbers = [(int(mark[1]), int(mark[2] or 0)) for mark in marks if mark and not (mark[2] and heading)]
-    return len(numbers) > RISING_SHARE * len(marks) and sum(a < b for a, b in pairwise(numbers)) > RISING_SHARE * (
-        len(numbers) - 1
-    )
+    rises = sum(a < b for a, b in pairwise(numbers))
+    return len(numbers) > RISING_SHARE * len(marks) and rises > RISING_SHARE * (len(numbers) - 1)
 
 
 def _names_rows(cells: list[Cell], figures: Counter[int], texts: Counter[int]) -> bool:
@@ -172,7 +177,9 @@ def _rows(table: Table, rows: Rows, body: list[int], labels: list[int], start: i
             start <= c.column < stop and c.text and (holds_value(c) or is_dash(c.text)) for c in rows[index]
         )
         # A blank outer label repeats the one above, when an inner label stands beside it.
-        first_own = own[0].column if own and not words("tables.grand_total").fullmatch(compact(own[0].text)) else -1
+        first_own = own[0].column if own and in_force and min(in_force) < own[0].column else -1
+        if first_own > 0 and words("tables.grand_total").fullmatch(compact(own[0].text)):
+            first_own = -1
         in_force = {i: c for i, c in in_force.items() if c.row + c.row_span > index or i < first_own}
         in_force |= {cell.column: cell for cell in own}
         named = [in_force[i] for i in sorted(in_force) if not is_dash(in_force[i].text)]

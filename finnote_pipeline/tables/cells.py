@@ -27,15 +27,15 @@ def spans_to_cell(
     kept_spans = spans
     marks: list[str] = []
     if len(spans) > 1:
-        lines = []
-        for line in spans_to_lines(spans):
-            body = max(line, key=lambda span: span.size)
-            kept = [span for span in line if not is_superscript(span, body)]
-            marks += [span.text for span in line if is_superscript(span, body)]
-            lines.append(kept)
+        lines = spans_to_lines(spans)
+        for line in lines:
+            if len(line) > 1:
+                body = max(line, key=lambda span: span.size)
+                marks += [span.text for span in line if is_superscript(span, body)]
+                line[:] = [span for span in line if not is_superscript(span, body)]
         first, right, last = lines[0][0], lines[0][-1].x1, lines[-1][-1]
         kept_spans = [span for line in lines for span in line]
-        text = "\n".join(" ".join(span.text for span in line) for line in lines)
+        text = "\n".join([" ".join([span.text for span in line]) for line in lines])
         bold = max(spans, key=lambda span: len(span.text)).bold
         confidence = min(span.confidence for span in spans)
     left_gap, right_gap = first.x0 - box[0], box[2] - right
@@ -43,12 +43,12 @@ def spans_to_cell(
     indent = round(left_gap / first.size, 2)
     cell = Cell(row, column, text, page, box, row_span, column_span, indent, centred, bold, confidence, tuple(marks))
     cell.full = box[2] - last.x1 < CELL_PADDING + last.size
-    if text.count("%") > 1 and _RATE_LIST.fullmatch(text):
+    if "%" in text and _RATE_LIST.fullmatch(text):
         rates = (span.slice(*match.span()) for span in spans for match in _RATE.finditer(span.text))
         cell.listed = tuple((rate.text, rate.box) for rate in rates)
         if "".join(rate for rate, _ in cell.listed) != re.sub(r"[^\d.%]", "", text):  # a rate is wrapped
             cell.listed = ()
-    if len(text) > 5 and not is_figure(text) and _DIGIT.search(text):
+    if len(text) > 5 and _DIGIT.search(text) and not is_figure(text):
         cell.spans = tuple(kept_spans)
     return cell
 

@@ -2,13 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from itertools import product
 
 from finnote_pipeline.model.page import Rule
 
 # Distances in points.
-TOUCH = 2.5
-SNAP = 3.6
-OPEN_SIDE = 7.0
+TOUCH = 2.5  # word processors stop a rule this far short of the one that it meets
+SNAP = 3.6  # the two lines of a double rule are one edge
+OPEN_SIDE = 7.0  # rules that run further past the last one that they cross make a column with no outer border
 
 Block = tuple[int, int, int, int]  # row, column, row span, column span
 
@@ -20,24 +21,23 @@ class Lattice:
     walls: set[tuple[int, int]]  # (row, column) with a rule on its left
     ceilings: set[tuple[int, int]]  # (row, column) with a rule above
 
-    def blocks(self) -> list[Block]:
-        """The rectangles that the drawn segments enclose."""
-        rows, columns = len(self.ys) - 1, len(self.xs) - 1
-        taken: set[tuple[int, int]] = set()
+    def blocks(self) -> tuple[list[Block], dict[tuple[int, int], Block]]:
+        """The rectangles that the drawn segments enclose, and the one that each merged row and column is part of."""
+        rows, columns, walls, ceilings = len(self.ys) - 1, len(self.xs) - 1, self.walls, self.ceilings
+        merged: dict[tuple[int, int], Block] = {}
         found = []
-        for row in range(rows):
-            for column in range(columns):
-                if (row, column) in taken:
-                    continue
-                right, bottom = column + 1, row + 1
-                while right < columns and (row, right) not in self.walls and (row, right) not in taken:
-                    right += 1
-                while bottom < rows and self._is_open(bottom, column, right):
-                    taken.update((bottom, c) for c in range(column, right))
-                    bottom += 1
-                taken.update((row, c) for c in range(column + 1, right))
-                found.append((row, column, bottom - row, right - column))
-        return found
+        for row, column in product(range(rows), range(columns)):
+            if (row, column) in merged:
+                continue
+            right, bottom = column + 1, row + 1
+            while right < columns and (row, right) not in walls and (row, right) not in merged:
+                right += 1
+            while bottom < rows and (bottom, column) not in ceilings and self._is_open(bottom, column, right):
+                bottom += 1
+            found.append(block := (row, column, bottom - row, right - column))
+            if bottom - row + right - column > 2:
+                merged.update(dict.fromkeys(product(range(row, bottom), range(column, right)), block))
+        return found, merged
 
     def _is_open(self, row: int, left: int, right: int) -> bool:
         return not any((row, c) in self.ceilings or (c > left and (row, c) in self.walls) for c in range(left, right))

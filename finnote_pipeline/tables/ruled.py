@@ -13,10 +13,11 @@ from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.tables.cells import spans_to_cell
 from finnote_pipeline.tables.lattice import Block, Lattice, rules_to_lattices
 
+_DIGIT = re.compile(r"\d")
 _PART_OF_A_NUMBER = re.compile(r"-?\d{0,3}(?:,\d{3})*(?:,\d{0,2})?(?:\.\d*)?")
 HEADER_REACH = 32.0  # points above a grid
 MAX_LATTICE_CELLS = 20_000
-MAX_CROWDED_SHARE = 0.3  # of the figures; with more, the rules do not show the structure
+MAX_CROWDED_SHARE = 0.3  # of the figures
 
 
 def find_ruled(page: Page) -> tuple[list[Grid], list[Span]]:
@@ -42,33 +43,37 @@ def find_ruled(page: Page) -> tuple[list[Grid], list[Span]]:
 
 def _lattice_to_grid(lattice: Lattice, spans: list[Span], page: int) -> Grid | None:
     xs, ys = lattice.xs, lattice.ys
-    blocks = lattice.blocks()
-    owner = {
-        (row, column): block
-        for block in blocks
-        for row in range(block[0], block[0] + block[2])
-        for column in range(block[1], block[1] + block[3])
-    }
+    blocks, merged = lattice.blocks()
     content: dict[Block, list[Span]] = defaultdict(list)
     for span in spans:
-        row = bisect_right(ys, (span.y0 + span.y1) / 2) - 1
+        row, right = bisect_right(ys, (span.y0 + span.y1) / 2) - 1, bisect_right(xs, span.x0)
+        if 0 < right < len(xs) and span.x1 < xs[right]:  # nearly every span lies within one column
+            content[merged.get((row, right - 1)) or (row, right - 1, 1, 1)].append(span)
+            continue
         for piece in _split_at_walls(span, lattice, row):
-            content[owner[row, _column_of(piece, xs)]].append(piece)
+            column = _column_of(piece, xs)
+            content[merged.get((row, column)) or (row, column, 1, 1)].append(piece)
     cells: list[Cell] = []
-    figures = crowded = 0
+    crowds: list[int] = []
     for whole in blocks:
         own = content.get(whole, [])
-        parts = _labels_by_row(whole, own, content, ys) or _divide(whole, own, lattice)
+        parts = [(whole, own)]
+        if len(own) > 1 and whole[2] * whole[3] > 1:
+            parts = _labels_by_row(whole, own, content, ys) or _divide(whole, own, lattice)
         for (row, column, rows, columns), held in parts:
             box = Box(xs[column], ys[row], xs[column + columns], ys[row + rows])
             cells.append(cell := spans_to_cell(held, page, box, row, column, rows, columns))
-            count = _separate_figures(held, cell.text)
-            figures += count
-            crowded += count if count > 1 else 0
-    if crowded > max(2, MAX_CROWDED_SHARE * figures) or len(blocks) < 2:
+            if len(held) > 1 and (count := _separate_figures(held, cell.text)) > 1:
+                crowds.append(count)
+    if len(blocks) < 2 or _is_crowded(cells, sum(crowds)):
         return None
     cells.sort(key=lambda cell: (cell.row, cell.column))
     return Grid(page, Box(xs[0], ys[0], xs[-1], ys[-1]), ys, xs, cells)
+
+
+def _is_crowded(cells: list[Cell], crowded: int) -> bool:
+    """Whether so many figures share their cells that the rules do not show the structure."""
+    return crowded > 2 and crowded > MAX_CROWDED_SHARE * (crowded + sum(is_well_formed(cell.text) for cell in cells))
 
 
 def _column_of(span: Span, xs: list[float]) -> int:
@@ -98,7 +103,7 @@ def _labels_by_row(
 ) -> list[tuple[Block, list[Span]]]:
     """Give labels their own cells where the rules between rows run under the figures alone."""
     row, column, rows, columns = block
-    if rows < 2 or len(spans) < 2:
+    if rows < 2:
         return []
     labels: dict[int, list[Span]] = {at: [] for at in range(row, row + rows)}
     for span in spans:
@@ -122,7 +127,7 @@ def _labels_by_row(
 def _divide(block: Block, spans: list[Span], lattice: Lattice) -> list[tuple[Block, list[Span]]]:
     """Give figures their own cells where a rule between them is missing but the lattice shows its place."""
     row, column, rows, columns = block
-    if rows * columns == 1 or len(spans) < 2 or not any(is_amount(span.text) for span in spans):
+    if not any(is_amount(span.text) for span in spans):
         return [(block, spans)]
     if is_well_formed("".join(span.text for line in spans_to_lines(spans) for span in line)):
         return [(block, spans)]
@@ -141,10 +146,10 @@ def _separate_figures(spans: list[Span], text: str) -> int:
     """How many figures a cell holds. One number wrapped over lines is one."""
     if len(spans) > 2 and all(len(s.text) < 3 and (s.text.isdigit() or is_dash(s.text)) for s in spans):
         return len(spans)  # counts, one under another
-    if len(spans) < 2 or is_well_formed(text):
-        return bool(spans) and is_figure(text)
-    if _PART_OF_A_NUMBER.fullmatch(compact(text)):
-        return 1  # a page break cut off its start or its end
+    if not _DIGIT.search(text):
+        return 0
+    if is_well_formed(text) or _PART_OF_A_NUMBER.fullmatch(compact(text)):  # a page break may cut off either end
+        return 1
     count = sum(is_amount(span.text) for span in spans)
     return count if count >= len(spans) / 3 else 0
 
@@ -167,7 +172,8 @@ def _cuts_rows(grid: Grid, outside: list[Span]) -> bool:
     """Whether the rules box in only some columns of a wider table, as a highlighted year does."""
     _, top, _, bottom = grid.box
     beside = sum(top < span.y0 and span.y1 < bottom for span in outside)
+    if beside < len(grid.row_edges) - 1:
+        return False
     has_labels = any(cell.column == 0 and cell.text and not is_figure(cell.text) for cell in grid.cells[1:])
     figures_beside = sum(top < span.y0 and span.y1 < bottom and is_amount(span.text) for span in outside)
-    rows = len(grid.row_edges) - 1
-    return beside >= rows and (not has_labels or figures_beside >= max(2, rows / 2))
+    return not has_labels or figures_beside >= max(2, (len(grid.row_edges) - 1) / 2)

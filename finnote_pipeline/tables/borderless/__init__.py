@@ -1,6 +1,8 @@
 """Find the tables of a page that have no full grid of rules."""
 
+import re
 from bisect import bisect
+from collections.abc import Sequence
 from pathlib import Path
 
 from finnote_pipeline.model.page import Page, Span
@@ -19,10 +21,14 @@ WEIGHTS = Path(__file__).with_name("structure.onnx")
 MAX_NODES = 2500  # the graph takes memory by the square, so a denser page is left to alignment
 MIN_SMALL_FIGURES = 3
 MIN_LINES_OF_WORDS = 3
+# A span that ends in a number, or is one with a short unit. Most pages of text have none, and are left at once.
+_STANDS_ALONE = re.compile(r"\d[ %)）*]*$|^\D{0,4}\d[\d,.]{2,}\D{0,8}$")
 
 
 def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: Path | None = WEIGHTS) -> list[Grid]:
     """The grids among the spans that no ruled grid holds. Without `weights`, alignment works alone."""
+    if not any(_STANDS_ALONE.search(span.text) for span in spans) and not _has_three_columns(spans):
+        return []
     fragments = spans_to_nodes(spans)
     if not _has_candidates(fragments):
         return []
@@ -50,7 +56,11 @@ def _has_candidates(fragments: list[Fragment]) -> bool:
         return True
     if sum(fragment.is_figure for fragment in fragments) >= MIN_SMALL_FIGURES:
         return True
-    thirds = sum(abs(first.y1 - third.y1) < 2 for first, third in zip(fragments, fragments[2:], strict=False))
+    return _has_three_columns(fragments)
+
+
+def _has_three_columns(pieces: Sequence[Span | Fragment]) -> bool:
+    thirds = sum(abs(first.y1 - third.y1) < 2 for first, third in zip(pieces, pieces[2:], strict=False))
     return thirds >= MIN_LINES_OF_WORDS
 
 

@@ -1,6 +1,6 @@
 """Grow a table from grids: repeated headers dropped, cut rows mended, sideways parts appended."""
 
-from copy import copy
+from msgspec.structs import replace
 
 from finnote_pipeline.language.figures import compact, is_amount, is_dash, is_figure
 from finnote_pipeline.language.vocabulary import words
@@ -27,7 +27,7 @@ class Piece:
 
     def __init__(self, grid: Grid, frame: Frame) -> None:
         self.grid = grid
-        cells = [copy(cell) for cell in grid.cells]
+        cells = list(map(replace, grid.cells))
         if frame != Frame():
             for cell in cells:
                 cell.box = frame.map(cell.box)
