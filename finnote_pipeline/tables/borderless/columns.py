@@ -169,8 +169,9 @@ def fit_to_header(pane: Pane, header: list[TextLine], columns: list[AlignedColum
             continue
         at = sum(column.x0 < heading.x0 for column in columns)
         own = AlignedColumn(heading.x0, heading.x1, at > 0)
-        if underlined := _underlined_column(pane, heading, lowest, columns):
-            underlined.absorb(own)
+        if underlined := _underlined_columns(pane, heading, lowest, columns):
+            if len(underlined) == 1:
+                underlined[0].absorb(own)
             continue
         beside = columns[at + side] if 0 <= at + side < len(columns) else None
         if side and at == 1 and not columns[0].is_numeric and own.x0 - columns[0].x1 > CORNER_REACH * heading.size:
@@ -182,16 +183,16 @@ def fit_to_header(pane: Pane, header: list[TextLine], columns: list[AlignedColum
     return columns
 
 
-def _underlined_column(
+def _underlined_columns(
     pane: Pane, heading: Fragment, lowest: list[Fragment], columns: list[AlignedColumn]
-) -> AlignedColumn | None:
-    """The one column of figures that shares a rule with this heading alone."""
+) -> list[AlignedColumn]:
+    """The columns of figures that share a rule with this heading alone."""
     for rule in pane.rules_between(heading.middle, heading.y1 + heading.size):
         over = [f for f in lowest if rule.start < f.centre < rule.end and abs(f.y1 - heading.y1) < heading.size]
         under = [column for column in columns if rule.start < column.centre < rule.end]
-        if over == [heading] and len(under) == 1 and under[0].is_numeric:
-            return under[0]
-    return None
+        if over == [heading] and under and under[0].is_numeric:
+            return under
+    return []
 
 
 def _heads_empty_column(heading: Fragment, lowest: list[Fragment]) -> bool:

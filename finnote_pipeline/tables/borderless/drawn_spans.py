@@ -1,5 +1,6 @@
 """The columns that a heading's underline, or the fill behind it, shows it to stand over."""
 
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Rule
 from finnote_pipeline.tables.borderless.columns import AlignedColumn
 from finnote_pipeline.tables.borderless.headings import ColumnHeading
@@ -24,9 +25,9 @@ class DrawnSpans:
         if rule and (found := self._columns(rule.start, rule.end, others)):
             return found
         behind = [
-            box
-            for box in self.pane.page.fills
-            if box.y0 < heading.middle < box.y1 < self.body_top and box.x0 - 1 < heading.x0 and heading.x1 < box.x1 + 1
+            Box(x0, y0, x1, y1)
+            for x0, y0, x1, y1 in self.pane.page.fills
+            if y0 < heading.middle < y1 < self.body_top and x0 - 1 < heading.x0 and heading.x1 < x1 + 1
         ]
         # A fill that reaches down behind other headings may be the whole header's.
         own = [box for box in behind if not any(box.contains(h.centre, h.middle) for h in lower)]

@@ -11,6 +11,7 @@ from finnote_pipeline.tables.borderless.header import HeaderReader
 from finnote_pipeline.tables.borderless.headings import ColumnHeading, header_levels
 from finnote_pipeline.tables.borderless.pane import Pane, is_unit_line
 from finnote_pipeline.tables.borderless.regions import Region
+from finnote_pipeline.tables.borderless.repeats import names_group
 from finnote_pipeline.tables.borderless.rows import BodyRow, RowJoiner
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape
 from finnote_pipeline.tables.cells import spans_to_cell
@@ -57,8 +58,9 @@ def _row_slots(row: BodyRow, index: int, columns: list[AlignedColumn]) -> list[_
     numeric = [at for at, column in enumerate(columns) if column.is_numeric]
     if len(row) == 1 and row[0].is_subheader and len(row[0].line.fragments) == 1:
         (at,), (fragment,) = row[0].cells, row[0].line.fragments
-        is_flush = abs(fragment.x1 - columns[at].x1) < fragment.size and at < numeric[-1]
-        if not is_flush or is_unit_line(row[0].line) or HAS_YEAR.search(fragment.folded):
+        is_flush = abs(fragment.x1 - columns[at].x1) < fragment.size
+        is_general = is_unit_line(row[0].line) or HAS_YEAR.search(fragment.folded) or names_group(fragment.folded)
+        if is_general or not is_flush:
             return [_Slot([fragment], index, index + 1, numeric[0], numeric[-1] + 1)]
     filled = {column for strip in row for column in strip.cells}
     return [_Slot([f for strip in row for f in strip.cells.get(at, [])], index, index + 1, at, at + 1) for at in filled]

@@ -124,7 +124,7 @@ class HeaderReader:
         if own == 0 and not self.columns[0].is_numeric and heading.x1 < self.extents[min(1, len(self.extents) - 1)][0]:
             return
         fits = self._is_within(heading, own) and not (
-            len(line) < len(self.columns) / 2 + 1 and repeats.names_group(heading)
+            len(line) < len(self.columns) / 2 + 1 and repeats.names_group(heading.text)
         )
         if under and self._is_aligned(heading, under) and (under.first < under.last or fits):
             heading.first, heading.last = under.first, under.last

@@ -16,8 +16,8 @@ _COMPARISON = re.compile(rf"{YEAR}\D{{1,6}}{YEAR}")
 MAX_UNHEADED_GROUP = 3  # columns under one heading with none of their own: an amount, its share and its change
 
 
-def names_group(heading: ColumnHeading) -> bool:
-    return vocabulary.words("borderless.groups").fullmatch(heading.text) is not None
+def names_group(folded: str) -> bool:
+    return vocabulary.words("borderless.groups").fullmatch(folded) is not None
 
 
 def share_out(line: list[ColumnHeading], lower: list[ColumnHeading], numeric: list[int]) -> bool:
@@ -73,7 +73,7 @@ def spread_over_years(line: list[ColumnHeading], lower: list[ColumnHeading], num
     """A date with no year, such as "As at 30 June", also heads the years beside the one that it is set over."""
     for heading in line:
         dates = find_dates(heading.text)
-        if HAS_YEAR.search(heading.text) or not (dates or names_group(heading)):
+        if HAS_YEAR.search(heading.text) or not (dates or names_group(heading.text)):
             continue
         names = {at: _name(lower, at, heading.middle) for at in numeric}
         years = {at: name[:4] for at, name in names.items() if HAS_YEAR.match(name) and not _COMPARISON.match(name)}
