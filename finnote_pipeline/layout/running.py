@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from difflib import get_close_matches
 
-from finnote_pipeline.language.figures import compact, is_amount
+from finnote_pipeline.language.figures import compact, is_amount, is_year
 from finnote_pipeline.language.headings import read_numbering, read_statement_title
 from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.model.page import Page, Span
@@ -134,6 +134,8 @@ def _repeats(places: list[tuple[int, float]], index: int, height: float) -> int:
 
 
 def _is_page_number(line: list[Span]) -> bool:
+    if all(is_year(span.text) for span in line):
+        return False
     return words("layout.page_number").fullmatch(compact("".join(span.text for span in line))) is not None
 
 
@@ -142,7 +144,7 @@ def _is_content(line: list[Span], occurrences: int) -> bool:
     text = " ".join(span.text for span in line)
     if any(is_amount(span.text) and not span.text.isdigit() for span in line) or not _key(line):
         return True
-    if words("layout.never_running").search(compact(text)):
+    if sum(is_year(span.text) for span in line) > 1 or words("layout.never_running").search(compact(text)):
         return True
     numbering = read_numbering(text)
     is_heading = read_statement_title(text) or (numbering and numbering.style != "part" and not line[0].text.isdigit())

@@ -1,8 +1,6 @@
 import pytest
 from drawing import Paper
-
-from finnote_pipeline.pages.lines import unwrap
-from finnote_pipeline.tables.borderless import WEIGHTS, find_borderless
+from grids import body, headings
 
 TWO_YEARS = (60, -420, -520)
 PROSE = """
@@ -13,30 +11,6 @@ the last five years. The directors review the limits
 of credit twice a year, and lower them where a buyer
 has been slow. The amounts are shown in the table.
 """
-
-
-@pytest.fixture(params=[None, WEIGHTS], ids=["alignment", "network"])
-def grids_of(request):
-    def find(paper):
-        page = paper.read()
-        return find_borderless(page, page.spans, [], request.param)
-
-    return find
-
-
-def body(grid):
-    rows = [[""] * (len(grid.column_edges) - 1) for _ in grid.row_edges[1:]]
-    for cell in grid.cells:
-        rows[cell.row][cell.column] = unwrap(cell.text)
-    return ["|".join(row) for row in rows[grid.header_rows :]]
-
-
-def headings(grid):
-    header = [cell for cell in grid.cells if cell.row < grid.header_rows]
-    return [
-        "/".join(unwrap(cell.text) for cell in header if cell.column <= column < cell.column + cell.column_span)
-        for column in range(len(grid.column_edges) - 1)
-    ]
 
 
 def test_wrapped_labels_headings_and_an_unlabelled_total(grids_of):

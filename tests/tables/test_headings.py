@@ -1,0 +1,84 @@
+"""Which columns each heading of a borderless table stands over."""
+
+import pytest
+from drawing import Paper
+from grids import body, headings
+
+TWO_YEARS = (60, -420, -520)
+FOUR = (60, -310, -380, -450, -520)
+ROWS = "Bonds|1,200|1,250|1,100|1,090\nLoans|3,400|3,380|2,900|2,950"
+
+
+def test_a_heading_centred_between_the_dollar_sign_and_the_digits_is_theirs(grids_of):
+    paper = Paper().lines(100, (365, 475), "2031|2030").lines(113, (405,), "(In millions)")
+    (grid,) = grids_of(paper.lines(130, (60, 330, -420, 440, -530), "Sales|$|992|$|1,031\nCosts||574||833"))
+    assert headings(grid)[1:] == ["2031/(In millions)", "2030/(In millions)"]
+
+
+def test_a_date_over_an_amount_and_its_share_is_not_cut(grids_of):
+    paper = Paper().lines(100, (293, 433), "Jan 28, 2031|Jan 29, 2030").rule(104, 275, 362).rule(104, 415, 502)
+    rows = "Tax at the federal rate|7,102|21.0%|1,878|21.0%\nState taxes|1,120|0.4%|1,050|1.2%"
+    (grid,) = grids_of(paper.lines(118, (60, -310, -360, -450, -500), rows))
+    assert headings(grid)[1:] == ["Jan 28, 2031"] * 2 + ["Jan 29, 2030"] * 2
+
+
+def test_a_wide_heading_may_stand_under_narrow_ones(grids_of):
+    paper = Paper().lines(100, FOUR, "|2031|2030|2031|2030").lines(115, (315, 452), "With fuel|Without fuel")
+    (grid,) = grids_of(paper.rule(119, 270, 382).rule(119, 410, 522).lines(133, FOUR, ROWS))
+    assert headings(grid)[1:] == ["2031/With fuel", "2030/With fuel", "2031/Without fuel", "2030/Without fuel"]
+
+
+def test_a_date_without_a_year_heads_all_the_years_under_it(grids_of):
+    paper = Paper().lines(100, (60, -420), "|31 March").lines(113, TWO_YEARS, "|2031|2030")
+    (grid,) = grids_of(paper.lines(130, TWO_YEARS, "Cash|1,200|1,100\nLoans|3,400|3,380"))
+    assert headings(grid)[1:] == ["31 March/2031", "31 March/2030"]
+
+
+def test_groups_of_unequal_width_are_told_by_their_first_and_last_headings(grids_of):
+    stops = (60, -240, -310, -380, -450, -520)
+    text = (
+        "|||2031||2030\n|Home|Abroad|Total|Home|Total\nBonds|1,200|1,250|2,450|1,100|1,100\nLoans|400|380|780|900|900"
+    )
+    (grid,) = grids_of(Paper().lines(100, stops, text))
+    assert [heading[:4] for heading in headings(grid)[1:]] == ["2031"] * 3 + ["2030"] * 2
+
+
+def test_a_year_heads_both_its_inner_and_its_outer_column(grids_of):
+    text = "||2031||2030\n|£|£|£|£\nStocks|1,200||1,100\nDebtors|3,400||2,900\nNet assets||4,600||4,000"
+    (grid,) = grids_of(Paper().lines(100, FOUR, text))
+    assert headings(grid)[1:] == ["2031/£", "2031/£", "2030/£", "2030/£"]
+
+
+def test_the_fill_behind_a_heading_shows_its_columns(grids_of):
+    paper = Paper()
+    paper.page.draw_rect((265, 90, 455, 103), fill=(0.8, 0.8, 0.6), width=0)
+    (grid,) = grids_of(paper.lines(100, (270,), "Secured").lines(114, FOUR, "|Land|Plant|Ships|Other\n" + ROWS))
+    assert headings(grid)[1:] == ["Secured/Land", "Secured/Plant", "Secured/Ships", "Other"]
+
+
+def test_years_above_a_long_corner_belong_to_the_header(grids_of):
+    paper = Paper().lines(100, (330, 470), "2031|2030").lines(119, FOUR, "|Diluted|Basic|Diluted|Basic")
+    paper.lines(113, (60,), "(Earnings for the calculation per share, shares in\nmillions, other amounts in dollars)")
+    (grid,) = grids_of(paper.lines(142, FOUR, ROWS))
+    assert headings(grid)[1:] == ["2031/Diluted", "2031/Basic", "2030/Diluted", "2030/Basic"]
+
+
+def test_numbers_that_are_names_head_their_columns(grids_of):
+    (grid,) = grids_of(Paper().lines(100, FOUR, "|310|520|640|Total\n" + ROWS))
+    assert headings(grid)[1:] == ["310", "520", "640", "Total"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("Volatility|38% - 52%|34% - 41%\nInterest rate|1.7% - 3.8%|1.1% - 1.6%", "Volatility|38% - 52%|34% - 41%"),
+        (
+            "Translation, net of tax of $47 and\n  $(55)|(819)|(586)",
+            "Translation, net of tax of $47 and $(55)|(819)|(586)",
+        ),
+    ],
+    ids=["ranges", "a label that ends in an amount"],
+)
+def test_what_does_not_end_a_table(grids_of, rows, expected):
+    (grid,) = grids_of(Paper().lines(100, TWO_YEARS, f"|2031|2030\nIncome|1,200|1,100\n{rows}\nOther|3,400|3,380"))
+    assert body(grid)[1] == expected

@@ -1,0 +1,138 @@
+"""Whole tables from layouts that part a number from its heading or its label."""
+
+import pytest
+from drawing import Report, lay_out
+
+from finnote_pipeline.meaning.sections import table_to_sections
+from finnote_pipeline.tables.stitching.gathering import structure_tables
+
+HEADER = "|2031|2030"
+ROWS = ["Raw materials|4,812|3,977", "Work in progress|1,265|1,408", "Finished goods|7,340|6,129", "Spares|318|274"]
+PLAIN = {
+    text: (row.split("|")[0], year)
+    for row in ROWS
+    for text, year in zip(row.split("|")[1:], ("2031", "2030"), strict=True)
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Each printed value's row labels and column headings."""
+
+    def labelled(report):
+        sections = [s for table in structure_tables(lay_out(report.save(tmp_path))) for s in table_to_sections(table)]
+        return {
+            cell.text: ("/".join(row.labels + row.details), "/".join(column.path))
+            for section in sections
+            for row in section.rows
+            for column in section.columns
+            if (cell := section.cells.get((row.index, column.index)))
+        }
+
+    return labelled
+
+
+def at_foot():
+    report = Report()
+    report.y = 700
+    return report.heading("8. Inventories")
+
+
+@pytest.mark.parametrize("left", [60, 85], ids=["same margins", "facing pages"])
+@pytest.mark.parametrize(
+    "foot", [[HEADER], [HEADER, "-"], [HEADER, "At cost:"]], ids=["alone", "ruled", "with a label"]
+)
+def test_a_header_left_at_the_foot_of_a_page_heads_the_next(read, foot, left):
+    assert read(at_foot().borderless(foot).new_page(left).borderless(ROWS)) == PLAIN
+
+
+def test_a_stranded_header_keeps_all_its_lines(read):
+    found = read(at_foot().borderless(["|31 March|31 March", HEADER, "|£'000|£'000"]).new_page().borderless(ROWS))
+    assert found["3,977"] == ("Raw materials", "31 March 2030 £'000")
+
+
+def test_a_pages_own_foot_is_no_header(read):
+    report = at_foot().borderless(["||Annual Report 2031"]).new_page().borderless(ROWS)
+    assert {heading for _, heading in read(report).values()} == {""}
+
+
+def test_a_table_goes_on_after_a_page_with_only_a_spilt_foot(read):
+    report = at_foot().borderless([HEADER, *ROWS[:2]]).new_page()
+    report.write(460, 40, "2031 Annual Report 71")
+    assert read(report.new_page().borderless(ROWS[2:])) == PLAIN
+
+
+def test_a_heading_that_tops_many_pages_is_no_running_head(read):
+    report = Report()
+    for number in range(6):
+        report.write(415, report.y + 9, "2031")
+        report.rule(300, report.y + 13, 535, report.y + 13)
+        report.y += 14
+        report.borderless(
+            [f"|Class {'ABCDEF'[number]}|Total", f"Bonds|1,20{number}|1,100", "Loans|3,400|3,380"]
+        ).new_page()
+    assert read(report)["1,203"] == ("Bonds", "2031/Class D")
+
+
+@pytest.mark.parametrize("style", ["table", "borderless"])
+@pytest.mark.parametrize("same_page", [False, True])
+def test_further_columns_without_labels_belong_to_the_same_rows(read, style, same_page):
+    report = getattr(Report(), style)([HEADER, *ROWS])
+    report.y += 20
+    more = ["2029|2028", "4,101|3,102", "1,201|1,202", "7,301|6,302", "401|402"]
+    found = read(getattr(report if same_page else report.new_page(), style)(more, [90, 90]))
+    assert (found["4,812"], found["6,302"]) == (("Raw materials", "2031"), ("Finished goods", "2028"))
+
+
+def test_labels_without_rules_between_them_keep_their_rows(read):
+    report = Report().table([HEADER, ROWS[0], *("^" + row[row.index("|") :] for row in ROWS[1:])])
+    for count, row in enumerate(ROWS[1:], 2):
+        report.write(65, 92 + 18 * count, row.split("|")[0])
+    assert read(report) == PLAIN
+
+
+def test_a_label_wrapped_over_two_ruled_rows_stays_whole(read):
+    report = Report().table([HEADER, "|4,812|3,977", "^|1,265|1,408"])
+    report.write(65, 113, "Loans from the")
+    report.write(65, 125, "county bank")
+    assert read(report)["1,265"] == ("Loans from the county bank", "2031")
+
+
+def test_an_unruled_label_row_does_not_end_a_ruled_table(read):
+    report = Report().table(["项目|房屋|设备"])
+    for label, row in (("一、账面原值", "期初余额|1,100.00|1,200.00"), ("二、累计折旧", "期初余额|300.00|400.00")):
+        report.write(65, report.y + 5, label)
+        report.y += 12
+        report.table([row])
+    assert read(report)["400.00"] == ("期初余额", "设备")
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize(
+    ("entries", "ruled"),
+    [(["Eastmoor depot", "Counted yearly", "Fully insured", "Not pledged"], True),
+     (["Depot: Eastmoor", "Counted: yearly", "Insurer: Fenwick", "Pledged: no"], False)],
+    ids=["rules", "colons"],
+)  # fmt: skip
+def test_a_list_beside_a_table_is_no_column_of_it(read, side, entries, ruled):
+    report = Report().new_page(left=250 if side == "left" else 60)
+    for count, entry in enumerate(entries, 1):
+        report.write(60 if side == "left" else 400, 92 + 14 * count, entry)
+    for y in (96, 138) if ruled else ():
+        report.rule(report.left, y, report.left + 280, y)
+    assert read(report.borderless([HEADER, *ROWS], [140, 70, 70])) == PLAIN
+
+
+def test_a_column_of_line_numbers_is_neither_label_nor_value(read):
+    rows = [f"{number}|{row}" for number, row in enumerate(ROWS, 1)]
+    assert read(Report().table(["|" + HEADER, *rows], [30, 150, 100, 100])) == PLAIN
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [("|%|%|%", "2030/%"), ("|||Points", "2030"), ("|2029|2028|Change", "2028")],
+    ids=["units alone", "over one column", "a whole header"],
+)
+def test_a_second_header_replaces_only_what_it_says_again(read, row, expected):
+    rows = ["|2031|2030|Change", "Loans|4,812|3,977|835", "Bonds|1,265|1,108|157", row, "Margin|2.15|2.05|0.10"]
+    assert read(Report().borderless(rows))["2.05"] == ("Margin", expected)
