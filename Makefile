@@ -2,15 +2,20 @@
 PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3,$(shell $(name) -c 'print("$(name)")' 2>/dev/null)))
 VENV ?= .venv
 EXTRAS ?= dev
+PARALLEL ?= --numprocesses auto --maxprocesses 4 --dist loadfile
 INSTALLED := $(VENV)/installed-$(EXTRAS)
 
-.PHONY: demo test lint install
+.PHONY: demo test test-servers lint install
 
 demo: $(INSTALLED)
 	$(VENV)/bin/finnote demo --home demo-home
 
 test: $(INSTALLED)
-	$(VENV)/bin/python -m pytest
+	$(VENV)/bin/python -m pytest $(PARALLEL)
+
+# The daemon, a browser, a Celery cluster and an S3 server. docs/operations.md says what they need.
+test-servers: $(INSTALLED)
+	$(VENV)/bin/python -m pytest $(PARALLEL) -m slow
 
 lint: $(INSTALLED)
 	$(VENV)/bin/ruff check .

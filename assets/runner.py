@@ -3,9 +3,10 @@
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
 from sqlalchemy.exc import SQLAlchemyError
@@ -91,12 +92,21 @@ def _import_stages() -> None:
 def _start_worker(root: Path, notify: Notify) -> Callable[[Task], None]:
     _import_stages()
     share_between_engines()
-    return _start(root, notify)
+    run = _start(root, notify)
+
+    def run_afresh(task: Task) -> None:
+        gc.collect()  # the last report's outputs
+        gc.freeze()  # what is left is caches, which need not be searched again
+        run(task)
+
+    return run_afresh
 
 
 def _start(root: Path, notify: Notify) -> Callable[[Task], None]:
     home = Home.open(root)
-    return partial(_run, home, _job(root, notify), open_instance(home))
+    instance: Any = open_instance(home)
+    instance.has_dynamic_partition = cache(instance.has_dynamic_partition)  # a run asks this a hundred times
+    return partial(_run, home, _job(root, notify), instance)
 
 
 def _job(root: Path, progress: Progress | None = None) -> dg.JobDefinition:
@@ -123,5 +133,3 @@ def _run(home: Home, job: dg.JobDefinition, instance: dg.DagsterInstance, task: 
         outcome = find_report(home, report_id_of(partition)).outcome()
         if not (outcome and outcome.blocked):  # the check has stopped the run, and the record says why
             raise
-    finally:
-        gc.collect()

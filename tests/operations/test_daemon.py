@@ -1,14 +1,18 @@
 """`finnote ui` for real: the daemon, the web server, and a browser."""
 
 import os
+import re
 import shutil
 import subprocess
+from contextlib import suppress
+from pathlib import Path
 
 import dagster as dg
 import psutil
 import pytest
-from homes import column, command
-from servers import free_port, serving, until
+from homes import column, command, finnote
+from jobs import last_check, shown_for
+from servers import free_port, is_listening, serving, until
 
 from finnote_pipeline.assets.instance import open_instance
 from finnote_pipeline.assets.partitions import add_partitions
@@ -28,7 +32,8 @@ def ui(home, port, schedule):
 def outcomes(instance, tags):
     """Each finished run's status, by its report's name."""
     runs = instance.get_runs(dg.RunsFilter(tags=tags))
-    return {run.tags["dagster/partition"].split(".")[0]: run.status.value for run in runs if run.is_finished}
+    finished = (run for run in runs if run.is_finished and "dagster/partition" in run.tags)
+    return {run.tags["dagster/partition"].split(".")[0]: run.status.value for run in finished}
 
 
 def test_the_sensor_the_schedule_and_two_ingests_at_once(home, tmp_path):
@@ -50,6 +55,44 @@ def test_the_sensor_the_schedule_and_two_ingests_at_once(home, tmp_path):
         assert {address.ip for s in sockets for address in (s.laddr, s.raddr) if address} == {"127.0.0.1"}
     assert column(home, "SELECT company_code FROM reports ORDER BY 1") == ["609001", "609002", "609003", "609004"]
     assert len(set(column(home, "SELECT count(*) FROM facts GROUP BY report_id"))) == 1
+
+
+def family_of(server):
+    return [psutil.Process(server.pid), *psutil.Process(server.pid).children(recursive=True)]
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_a_report_whose_run_was_starting_when_all_was_killed_is_ingested_after_a_restart(home, tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "own-assets.md").read_text(encoding="utf-8")
+    (tmp_path / "mine.py").write_text(re.search("```python\n(.*?)```", manual, re.S)[1], encoding="utf-8")
+    monkeypatch.setenv("FINNOTE_ASSETS", str(tmp_path / "mine.py"))
+    draw_report(home.inbox / "dropped.pdf")
+    port, starting = free_port(), dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTING])
+    with open_instance(home) as instance:
+        with ui(home, port, NEVER) as server:
+            (stuck,) = until(lambda: instance.get_runs(starting), pause=0.1)
+            for member in (killed := family_of(server)):
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
+        until(lambda: all(map(is_gone, killed)))
+        with ui(home, port, NEVER) as server:
+            assert instance.get_run_by_id(stuck.run_id).is_failure
+            second = finnote("ui", "--port", free_port())
+            assert (second.returncode, second.stdout, len(second.stderr.splitlines())) == (1, "", 1)
+            until(lambda: instance.get_latest_materialization_event(dg.AssetKey("largest_facts")))
+            assert shown_for(instance, "warehouse")["reports"] == 1
+            until(lambda: not unfinished_runs(instance))
+
+            family = family_of(server)
+            server.kill()
+            until(lambda: all(map(is_gone, family)))
+            assert not is_listening(port)
 
 
 @pytest.fixture
@@ -83,7 +126,7 @@ def test_one_bad_report_fails_alone_in_a_backfill_launched_in_the_browser(home, 
     registrations, port = [register(home, file) for file in files], free_port()
     with ui(home, port, NEVER), open_instance(home) as instance:
         add_partitions(instance, registrations)
-        browser.get(f"http://127.0.0.1:{port}/locations/finnote_pipeline.assets.definitions/jobs/ingest_report")
+        browser.get(f"http://127.0.0.1:{port}/asset-groups")
         try:
             click(browser, "Materialize all")
             click(browser, "All")
@@ -98,6 +141,13 @@ def test_one_bad_report_fails_alone_in_a_backfill_launched_in_the_browser(home, 
             "cut_short": "FAILURE",
             "青禾农机_2024_年报": "SUCCESS",
         }
+        runs = instance.get_runs(dg.RunsFilter(tags=tags))
+        assert any(run.is_success and dg.AssetKey("warehouse") in run.asset_selection for run in runs)
+        until(lambda: shown_for(instance, "warehouse")["reports"] == 2)
+        until(lambda: not last_check(instance, "refused_files", "none_refused").passed)
+        browser.get(f"http://127.0.0.1:{port}/assets/refused_files?view=checks")
+        browser.find_element("xpath", "//*[contains(text(), 'cut_short.pdf')]")
+        browser.save_screenshot(tmp_path / "refused.png")
         partition = registrations[-1].partition
         browser.get(f"http://127.0.0.1:{port}/assets/published_facts?view=partitions&partition={partition}")
         browser.find_element("xpath", "//*[text() = 'checked_share']")

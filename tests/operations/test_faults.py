@@ -81,7 +81,7 @@ def scene(tmp_path_factory):
         return Scene(tmp_path_factory.mktemp("scene"))
 
 
-@pytest.mark.parametrize("kills", [2, pytest.param(50, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kills", [2, pytest.param(50, marks=pytest.mark.exhaustive)])
 def test_killing_the_ingest_at_random_moments(scene, tmp_path, kills):
     chance, moments = random.Random(kills), Counter()
     for attempt in range(10 * kills):
@@ -123,7 +123,7 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", tmp_path], check=True)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("free_kilobytes", [0, 40, 100, 200, 400, 800, 1600, 3200, 6400])
 def test_a_full_disk(scene, small_disk, free_kilobytes):
     home, filler = scene.copy(small_disk / "home"), small_disk / "filler"

@@ -46,7 +46,9 @@ def upgrade(db: duckdb.DuckDBPyConnection, folder: Path = sql.FOLDER) -> None:
         db.execute(script)
         for statement in _comments(script):
             db.execute(statement)
+    db.begin()  # else each of its hundreds of statements is flushed to the disk
     _inherit_comments(db, [*migrations, *views])
+    db.commit()
     db.execute("UPDATE schema_info SET schema_version = ?, views_digest = ?", [len(migrations), _digest(views)])
 
 
