@@ -1,5 +1,6 @@
 """Long-lived worker processes. One that crashes or hangs fails the task in its hands, and is replaced."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -15,6 +16,8 @@ from typing import Any
 
 from finnote_pipeline.pipeline import watchdog
 from finnote_pipeline.pipeline.messages import one_line
+
+_SECONDS_TO_END = 5
 
 Notify = Callable[..., None]
 Start = Callable[[Notify], Callable[[Any], None]]  # sets a worker up, and returns the function that does one task
@@ -60,6 +63,12 @@ class _Worker:
             return Done(self.task, _cause_of_death(self.process.exitcode), died=True)
         return Note(self.task, content) if kind == "note" else Done(self.task, content)
 
+    def dismiss(self) -> None:
+        """Let it end by itself. Where a worker is spawned, Python warns of the locks that a killed one leaves."""
+        self.give(None)
+        self.process.join(_SECONDS_TO_END)
+        self.stop()
+
     def stop(self) -> None:
         self.process.kill()
         self.process.join()
@@ -81,7 +90,7 @@ def run_tasks(tasks: Iterable[Any], count: int, start: Start, *, forks: bool) ->
                     if waiting and not event.died:
                         busy[connection].give(waiting.popleft())
                     else:
-                        busy.pop(connection).stop()
+                        busy.pop(connection).dismiss()
                 yield event
     finally:
         for worker in busy.values():
@@ -107,8 +116,9 @@ def _serve(start: Start, connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C ends
     threading.Thread(target=_end_with_parent, daemon=True).start()
     started = cache(lambda: start(lambda *content: connection.send(("note", content))))
-    while True:
-        connection.send(("done", _error_of(lambda task: started()(task), connection.recv())))
+    for given in iter(connection.recv, None):
+        connection.send(("done", _error_of(lambda task: started()(task), given)))
+    gc.freeze()  # or Python would search all that is left on its way out
 
 
 def _end_with_parent() -> None:

@@ -28,6 +28,7 @@ from finnote_pipeline.model.profile import Overrides
 
 T = TypeVar("T")
 _PARTITION_NAME_LENGTH = 60
+_OBJECT_STORES = {"s3", "s3a", "gs", "gcs", "az", "abfs", "abfss"}
 _CHECKSUM_BYTES = 4
 _FILES_OF_FIRST_RECORDS = 8  # of a report that was not blocked, as 0.1.0 wrote it
 
@@ -81,6 +82,7 @@ class Store:
             location, is_url = url2pathname(re.sub("^localhost(?=/)", "", rest)), ""
         self.is_local = not is_url
         self.is_in_memory = bool(is_url) and scheme == "memory"  # so no other process sees it
+        self._is_object_store = bool(is_url) and scheme in _OBJECT_STORES
         self.root = _remote_folder(location) if is_url else Path(location).expanduser().resolve()
 
     def registration(self, report_id: str) -> Path:
@@ -208,6 +210,9 @@ class Store:
 
     def write(self, path: Path, data: bytes, *, durable: bool = True) -> None:
         """Write a file whole or not at all. What is checked on reading and can be made again need not be durable."""
+        if self._is_object_store:  # it shows no part of a file, and making the folders would make a misspelt bucket
+            path.write_bytes(data)
+            return
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.parent / f"{path.name}.{uuid.uuid4().hex[:8]}.partial"
         try:
@@ -236,7 +241,8 @@ def _remote_folder(url: str) -> Path:
     try:
         folder = UPath(url)
         folder.fs.dircache.use_listings_cache = False  # other machines write there too
-    except (ImportError, ValueError) as error:
+        folder.exists()
+    except Exception as error:  # each file system has its own errors for a wrong address or missing credentials
         raise FinnoteError(f"FINNOTE_STORE: {error}") from error
     return cast(Path, folder)
 

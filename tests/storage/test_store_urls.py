@@ -31,7 +31,7 @@ def s3(tmp_path, monkeypatch):
 
 def succeeds(*arguments):
     result = finnote(*arguments)
-    assert result.returncode == 0, result.stderr
+    assert result.returncode == 0 and "Warning" not in result.stderr, result.stderr
     return result.stdout
 
 
@@ -55,6 +55,9 @@ def test_s3(home, tmp_path, s3, monkeypatch):
     missing = finnote("ingest", tmp_path / "demo.pdf", FINNOTE_STORE="s3://misspelt/store")
     assert missing.returncode == 1 and len(missing.stderr.splitlines()) == 1, missing.stderr
     assert [bucket["Name"] for bucket in s3.list_buckets()["Buckets"]] == ["reports"]
+    monkeypatch.delenv("AWS_ACCESS_KEY_ID")
+    monkeypatch.delenv("AWS_SECRET_ACCESS_KEY")
+    assert finnote("status").stderr == "finnote: FINNOTE_STORE: Unable to locate credentials\n"
 
 
 @pytest.mark.parametrize("scheme", ["file", "memory"])
