@@ -5,7 +5,6 @@ from decimal import Decimal
 
 from drawing import Report, extract
 
-from finnote_pipeline.gate.verdict import members
 from finnote_pipeline.topics.figures import settle_topics
 
 YUAN = "单位：元 币种：人民币"
@@ -52,7 +51,7 @@ class Topics:
         self.extraction = extract(report.save(folder), prose=True)
         self.failed = [check for check in self.extraction.checks if not check.holds]
         binding = [check for check in self.failed if not check.advisory]
-        self.quarantined = {fact_id for check in binding for fact_id in check.blames or members(check)}
+        self.quarantined = {fact_id for check in binding for fact_id in check.blames or check.members}
         self.coverage, self.figures = settle_topics(
             self.extraction, self.quarantined, {c.check_id for c in self.failed}
         )

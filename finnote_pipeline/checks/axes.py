@@ -6,7 +6,7 @@ from itertools import takewhile
 from finnote_pipeline.checks.lines import PLACES, ExactAmount, SumAxis, SumLine
 from finnote_pipeline.language.figures import is_dash
 from finnote_pipeline.language.labels import read_column_label, read_row_label
-from finnote_pipeline.language.vocabulary import words
+from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.rounding import half_unit
 from finnote_pipeline.model.section import Column, Row, Section
@@ -74,6 +74,7 @@ def _row(row: Row, *, rules_tell: bool) -> SumLine:
         " ".join(row.labels),
         label,
         row,
+        path=tuple(map(fold, row.labels)) if len(row.labels) > 1 else (),
         bold=row.bold,
         under_rule=row.under_rule and rules_tell and not label.known_item,
         edge=label.edge or (row.edge if alone and not label.known_item else None),

@@ -42,7 +42,8 @@ def _strength(balance: SumLine, lines: list[SumLine], axis: SumAxis) -> Strength
         return Strength.STATED
     if any(line.amounts for line in between):
         whole = balance.edge == "closing" and opening == "opening" and not axis.across
-        return Strength.STATED if whole else Strength.IMPLIED
+        stands_out = balance.edge == "closing" and opening and (balance.under_rule or balance.bold)
+        return Strength.STATED if whole or stands_out else Strength.IMPLIED
     if axis.across:
         return None
     carried_over = balance.edge == "opening" and (balance.day == lines[0].day or bool(between))

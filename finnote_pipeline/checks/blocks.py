@@ -69,8 +69,8 @@ def group_totals(axis: SumAxis) -> Iterator[Claim]:
         for level, heading in enumerate(total.path[:-1]):
             if read_label(heading).role in ("total", "subtotal", "named_total"):
                 namesakes = [line for line in axis.lines[:at] or axis.lines if _is_namesake(line, total, level)]
-                if namesakes:
-                    yield _group_claim(total, namesakes, level)
+                if len(namesakes) > (0 if axis.across else 1):
+                    yield _group_claim(total, namesakes, level, across=axis.across)
 
 
 def _is_namesake(line: SumLine, total: SumLine, level: int) -> bool:
@@ -79,13 +79,14 @@ def _is_namesake(line: SumLine, total: SumLine, level: int) -> bool:
     return line.path[level] != total.path[level] and read_label(line.path[level]).role not in ("total", "subtotal")
 
 
-def _group_claim(total: SumLine, namesakes: list[SumLine], level: int) -> Claim:
+def _group_claim(total: SumLine, namesakes: list[SumLine], level: int, *, across: bool) -> Claim:
     lines = [SumLine(it.name, read_label(it.path[level]), it.place, it.printed, it.printed) for it in namesakes]
     for line in lines:
         line.memo, line.may_be_memo = line.label.of_which, line.label.role != "item"
     schemes, changes = sign_schemes(lines, deducting=False), allowed_changes(lines, backwards=False, free_signs=False)
     strength = Strength.IMPLIED if read_label(total.path[level]).role == "named_total" else Strength.STATED
-    return Claim("row_total", strength, total, lines, [(0, len(lines))], schemes, changes, copies_count=True)
+    kind = "row_total" if across else "column_total"
+    return Claim(kind, strength, total, lines, [(0, len(lines))], schemes, changes, copies_count=True)
 
 
 def identities(axis: SumAxis) -> Iterator[Claim]:

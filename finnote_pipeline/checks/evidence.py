@@ -10,14 +10,18 @@ from math import gcd
 from typing import NamedTuple
 
 from finnote_pipeline.checks.lines import ExactAmount, SumLine
-from finnote_pipeline.checks.readings import Claim, Strength, SumReading, solve
+from finnote_pipeline.checks.readings import DROP, TURN, Change, Claim, Strength, SumReading, solve
 
-MARGIN = {Strength.STATED: 0, Strength.IMPLIED: 6, Strength.POSSIBLE: 11}  # bits of evidence beyond a reading's cost
+# The bits of evidence that a reading needs beyond its cost.
+MARGIN = {Strength.STATED: 0, Strength.RULED: 2, Strength.IMPLIED: 6, Strength.POSSIBLE: 11}
 DEPARTURE_MARGIN = 3  # for another reading than the labels give
 OWN_READING_MARGIN = 6  # for a lane that needs another reading than the rest
 MAX_TRANSFER_ADDENDS = 3  # a transfer between a few columns leaves their total blank
 SLIP_COST = 5  # there are some dozens of ways to miss by one digit
 SLIP_OVER_SLACK = 20
+SLIP_MARGIN = 4  # the least evidence for a sum that holds in no lane
+NEARNESS_COST = 2  # a total that is no sum of its lines is often of their size
+FREE_DROP_COST = 6
 PLAIN_COST = 2  # a stated total needs no evidence for a reading so near its labels
 LANES_SEARCHED = 2  # one wrong number spoils one lane, so a sum that neither of two shows is not there
 
@@ -28,7 +32,7 @@ class Trial(NamedTuple):
     holds: bool
     bits: int  # the evidence if it holds, and otherwise how far it misses
     addends: list[tuple[ExactAmount, int]]
-    slip: int = 0  # the evidence that it would hold but for one digit
+    slip: int = 0  # the evidence that it would hold but for wrong digits
 
 
 @dataclass(slots=True)
@@ -68,9 +72,11 @@ class Finding:
 
 def judge(claim: Claim) -> Finding | None:
     tried = _search(claim, _lanes(claim))
+    if claim.strength is Strength.STATED:
+        _search_freely(claim, tried)
     credible = [reading for reading in tried if _is_credible(claim, reading, tried)]
     if not credible:
-        return _one_digit_out(claim, tried) or _as_suggested(claim, tried)
+        return _with_wrong_digits(claim, tried) or _as_suggested(claim, tried)
     reading = max(credible, key=lambda reading: _merit(claim, reading, tried[reading]))
     reading = next((other for other in credible if _is_bypassed(claim, other, reading, tried[other])), reading)
     trials = tried[reading]
@@ -79,14 +85,17 @@ def judge(claim: Claim) -> Finding | None:
     own = {lane: tried[other][lane] for lane, other in others.items()}
     if claim.strength is Strength.STATED:
         return Finding(claim, reading, trials | own, held, others)
-    failed = [lane for lane, trial in trials.items() if not trial.holds and lane not in own]
-    if len(failed) > len(held) + len(own):
+    failed = {lane: trial for lane, trial in trials.items() if not trial.holds and lane not in own}
+    slipped = sum(trial.slip > 0 for trial in failed.values())
+    if not _is_believed(max(claim.strength, Strength.IMPLIED), len(held) + len(own) + slipped, len(failed) - slipped):
         return None
     if claim.strength is Strength.POSSIBLE and _is_partial(claim, reading):
         return Finding(claim, reading, {}, held)
-    believed = _is_believed(claim.strength, len(held), len(failed))
-    judged = {lane: trials[lane] for lane in failed if believed or (len(failed) == 1 and trials[lane].slip)}
-    if _is_believed(claim.strength, len(held) - 1, len(failed) + 1):
+    # One part may be the whole in one year only. Several that add up to it in one lane are all the parts there are.
+    is_whole = claim.is_list and all(sum(bool(a.value) for a, _ in trials[lane].addends) > 1 for lane in held)
+    strength = max(claim.strength, Strength.IMPLIED) if is_whole else claim.strength
+    judged = _failures(strength, failed, len(held))
+    if _is_believed(strength, len(held) - 1, len(failed) + 1):
         judged |= {lane: trials[lane] for lane in _spare_lanes(claim, reading, tried)} | own
     return Finding(claim, reading, judged, held, others)
 
@@ -117,13 +126,24 @@ def _spare_lanes(claim: Claim, reading: SumReading, tried: dict[SumReading, dict
     return [lane for lane in lanes if _gain({lane: trials[lane]}, default) <= spare]
 
 
-def _one_digit_out(claim: Claim, tried: dict[SumReading, dict[int, Trial]]) -> Finding | None:
-    """A sum that misses by exactly one digit, in one lane only, is a sum with a wrong number in it."""
+def _failures(strength: Strength, failed: dict[int, Trial], held: int) -> dict[int, Trial]:
+    """The lanes that fail a sum which no label states: all that miss if it is believed, else those with a slip."""
+    slipped = {lane: trial for lane, trial in failed.items() if trial.slip}
+    if _is_believed(strength, held + len(slipped), len(failed) - len(slipped)):
+        return failed
+    return slipped if len(slipped) == len(failed) else {}
+
+
+def _with_wrong_digits(claim: Claim, tried: dict[SumReading, dict[int, Trial]]) -> Finding | None:
+    """A sum that misses by a digit or so, in one lane or in all, is a sum with wrong numbers in it."""
     for reading, trials in tried.items():
         failed = {lane: trial for lane, trial in trials.items() if not trial.holds}
-        slips = [trial.slip for trial in failed.values()]
-        if len(slips) == 1 and slips[0] and slips[0] + _bits(trials) >= reading.cost + MARGIN[claim.strength]:
-            return Finding(claim, reading, failed, [lane for lane in trials if lane not in failed])
+        # Two lines of round figures differ by one digit in lane after lane, so a mere copy may slip in one only.
+        slips = sum(trial.slip for trial in failed.values() if len(trial.addends) > 1 or len(failed) == 1)
+        if slips and slips + _bits(trials) >= reading.cost + max(MARGIN[claim.strength], SLIP_MARGIN):
+            held = [lane for lane in trials if lane not in failed]
+            if judged := _failures(claim.strength, failed, len(held)):
+                return Finding(claim, reading, judged, held)
     return None
 
 
@@ -176,7 +196,9 @@ def _gain(trials: dict[int, Trial], others: dict[int, Trial]) -> int:
 
 
 def _is_believed(strength: Strength, held: int, failed: int) -> bool:
-    return held >= max(failed, 1) if strength is Strength.IMPLIED else held >= 2 and failed <= 1
+    if strength is Strength.POSSIBLE:
+        return held >= 2 and failed <= 1
+    return held >= max(failed, 1)
 
 
 def _lanes(claim: Claim) -> list[int]:
@@ -208,6 +230,19 @@ def _search(claim: Claim, lanes: list[int]) -> dict[SumReading, dict[int, Trial]
             if lane not in settled:
                 _settle(claim, lane, lanes, tried, settled)
     return tried
+
+
+def _search_freely(claim: Claim, tried: dict[SumReading, dict[int, Trial]]) -> None:
+    """Where a total misses in several lanes, any line may turn out to be a memo, or a deduction, in all of them."""
+    default = tried[claim.default]
+    missed = [lane for lane in default if not any(lane in trials and trials[lane].holds for trials in tried.values())]
+    if len(missed) < 2:
+        return
+    places = range(min(len(claim.lines), claim.extents[0][1]))
+    changes = [Change(FREE_DROP_COST, (at,), action) for at in places for action in (DROP, TURN)]
+    free = replace(claim, changes=changes, schemes=claim.schemes[:1], extents=claim.extents[:1])
+    if (reading := solve(free, missed[0])) and _all_hold(trials := try_reading(claim, reading, list(default))):
+        tried[reading] = trials
 
 
 def _settle(
@@ -266,11 +301,15 @@ def _evidence(claim: Claim, addends: list[tuple[ExactAmount, int]]) -> int:
 
 
 def _slip(claim: Claim, addends: list[tuple[ExactAmount, int]], gap: int, slack: int) -> int:
+    if any(abs(amount.value) in (gap, gap // 2) for amount, _ in addends):
+        return 0  # an addend that does not belong leaves such a gap too
     place = 10 ** (len(str(gap + slack)) - 1)
     is_one_digit = place >= SLIP_OVER_SLACK * slack and (gap + slack) % place <= 2 * slack
-    if not is_one_digit or any(abs(amount.value) in (gap, gap // 2) for amount, _ in addends):
-        return 0  # a round addend that does not belong leaves such a gap too
-    return max(0, _evidence(claim, addends) - SLIP_COST)
+    bits = _evidence(claim, addends) - SLIP_COST if is_one_digit else 0
+    if claim.strength is Strength.RULED and len(addends) > 1:
+        second = sorted(abs(amount.value) for amount, _ in addends)[-2]
+        bits = max(bits, (second // gap).bit_length() - NEARNESS_COST)
+    return max(0, bits)
 
 
 def _bits(trials: dict[int, Trial]) -> int:

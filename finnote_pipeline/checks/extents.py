@@ -13,10 +13,10 @@ def extents(total: SumLine, stack: list[SumLine], axis: SumAxis) -> list[tuple[i
     found = [(0, likeliest)]
     for count in range(1, len(stack) + 1):
         first, before = stack[-count], stack[-count - 1] if count < len(stack) else None
-        if count > likeliest and total.label.role == "named_total" and first.label.reads("final"):
+        if count > likeliest and total.label.role in ("named_total", "item") and first.label.reads("final"):
             break  # total assets are no part of total liabilities and equity, though they equal it
         if count != likeliest and first.amounts and not first.memo:
-            at_boundary = before is None or first.is_sum or before.is_sum or not before.amounts
+            at_boundary = before is None or first.is_sum or before.is_sum or before.edge or not before.amounts
             found.append((BOUNDARY_COST if at_boundary else ANYWHERE_COST, count))
     return found
 
@@ -30,15 +30,17 @@ def likeliest_extent(total: SumLine, stack: list[SumLine], axis: SumAxis) -> int
         return min(len(stack), deductions + 1)
     if role == last.label.role == "named_total" and last.is_sum:  # a total of totals passes over their headings
         return max(1, count_while(reversed(stack), lambda line: not _is_final(line)))
-    return _to_boundary(total, stack)
+    is_movement = total.label.is_named_total and not total.edge and axis.last_balance > total.position
+    return _to_boundary(total, stack, is_movement=is_movement)
 
 
-def _to_boundary(total: SumLine, stack: list[SumLine]) -> int:
-    """A result runs back to the result before it. A part's total stops at its heading, or at another's total."""
+def _to_boundary(total: SumLine, stack: list[SumLine], *, is_movement: bool) -> int:
+    """A result runs back to the result before it. A part's total stops at its heading, a balance or a total."""
     role, seen = total.label.role, 0
     for count, line in enumerate(reversed(stack)):
         closes = line.is_sum and line.label.role != "item"
         ends_part = role not in ("total", "result") and (line.is_heading or (closes and seen > 1))
+        ends_part |= is_movement and line.edge is not None
         if seen and (ends_part or _is_final(line) or (closes and _are_peers(line, total))):
             return count
         seen += bool(line.amounts)

@@ -15,7 +15,8 @@ from finnote_pipeline.model.section import Place
 
 PLACES = 9  # amounts are whole numbers of 10**-PLACES, so that the search is exact and quick
 # What arithmetic alone may find: nothing, sums, or also a line whose only part repeats it.
-Unmarked = Literal["nothing", "sums", "copies"]
+# With "peers", the lists that a form prescribes under a line count as unmarked too.
+Unmarked = Literal["nothing", "sums", "copies", "peers"]
 
 
 class ExactAmount(NamedTuple):
@@ -82,6 +83,10 @@ class SumAxis:
     unmarked: Unmarked = "sums"
     total_lanes: frozenset[int] = frozenset()  # they follow from the other lanes, so they add no evidence
     net_lanes: frozenset[int] = frozenset()  # rows of carrying amounts, which print balances but no movements
+    last_balance: int = field(init=False)  # its position
+
+    def __post_init__(self) -> None:
+        self.last_balance = max((line.position for line in self.lines if line.edge), default=-1)
 
 
 def count_while(lines: Iterable[SumLine], test: Callable[[SumLine], object]) -> int:

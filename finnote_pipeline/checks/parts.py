@@ -3,13 +3,15 @@
 The lines are read from the last to the first, so the parts of a part are already folded away.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from finnote_pipeline.checks.evidence import Finding, judge
 from finnote_pipeline.checks.lines import SumAxis, SumLine, count_while
-from finnote_pipeline.checks.readings import Claim, Strength
+from finnote_pipeline.checks.readings import Claim, Strength, could_add_up
 from finnote_pipeline.checks.signs import allowed_changes, sign_schemes
 from finnote_pipeline.checks.totals import fold_totals
+from finnote_pipeline.language.labels import Label
 from finnote_pipeline.language.vocabulary import entry, fold, words
 
 OTHER_EXTENT_COST = 3
@@ -57,11 +59,16 @@ def _fold_breakdowns(total: SumLine, following: list[SumLine], axis: SumAxis) ->
 def _fold_own_parts(total: SumLine, following: list[SumLine], axis: SumAxis) -> list[Finding]:
     if not (run := _run(following)):
         return []
+    end = following[len(run)] if len(run) < len(following) else None
+    if end and end.label.role == "subtotal" and end.position <= total.place.last_under and run[0].is_heading:
+        return []  # its parts come in groups, each with a subtotal of its own
     marked = _after_leading_total(total, run, axis) or _whole_list(total, run, axis) or _marked_parts(total, run)
     if not marked.length:
         if total.edge or axis.unmarked == "nothing":
             return []
         run = run[: MAX_PARTS if total.bold or total.label.role != "item" else MAX_UNMARKED_PARTS]
+        if not could_add_up(total, run, axis.total_lanes):
+            return []
     run = run[: marked.length + _count_items(total, run[marked.length :])]
     finding = _judge_parts(total, run, marked, axis)
     covered = len(finding.reading.signs) if finding else 0
@@ -80,7 +87,8 @@ def _fold_own_parts(total: SumLine, following: list[SumLine], axis: SumAxis) -> 
 
 def _set_aside(total: SumLine, marked: list[SumLine], covered: int, strength: Strength) -> None:
     """Parts that do not add up are parts all the same. Lines indented under a total or a balance need not be."""
-    nested = strength is not Strength.POSSIBLE and total.label.role == "item" and not total.edge and not covered
+    nested = strength is not Strength.POSSIBLE and total.label.role == "item" and not covered
+    nested = nested and not total.edge and not (total.bold and total.under_rule)
     if nested or marked[0].label.of_which:
         for line in marked[covered:]:
             line.memo = True
@@ -104,7 +112,11 @@ def _after_leading_total(total: SumLine, run: list[SumLine], axis: SumAxis) -> _
     if total.label.role != "total" or total.label.reads("limit") or run[0].label.of_which:
         return None
     if axis.across:
-        leads = axis.lines[0].label.role == "total" and axis.lines[0].path[-1:] == total.path[-1:]
+        group = total.path[:-1]
+        if group and next(line for line in axis.lines if line.path[: len(group)] == group) is total:
+            length = count_while(run, lambda line: line.path[: len(group)] == group)
+            return _Marked(length, Strength.STATED) if length > 1 else None
+        leads = axis.lines[0].label.role == "total" and axis.lines[0].path[-1:] == total.path[-1:] and len(run) > 1
     else:
         leads = total is next(line for line in axis.lines if line.printed or line.dashes)
     return _Marked(1 + count_while(run[1:], lambda line: not line.is_heading), Strength.STATED) if leads else None
@@ -112,10 +124,15 @@ def _after_leading_total(total: SumLine, run: list[SumLine], axis: SumAxis) -> _
 
 def _whole_list(total: SumLine, run: list[SumLine], axis: SumAxis) -> _Marked | None:
     """Lists that the reporting forms require to be whole, such as the ages within "over three years"."""
-    for name in entry("totals.whole_list"):
-        if length := _count_whole_list(f"whole_list.{name}", total, run, axis):
+    for path in _whole_lists_starting_with(run[0].label) if axis.unmarked != "peers" else ():
+        if length := _count_whole_list(path, total, run, axis):
             return _Marked(length, Strength.STATED)
     return None
+
+
+@lru_cache(maxsize=1 << 14)
+def _whole_lists_starting_with(label: Label) -> list[str]:
+    return [f"whole_list.{name}" for name in entry("totals.whole_list") if label.reads(f"whole_list.{name}.parts")]
 
 
 def _count_whole_list(path: str, total: SumLine, run: list[SumLine], axis: SumAxis) -> int:
@@ -139,7 +156,7 @@ def _marked_parts(total: SumLine, run: list[SumLine]) -> _Marked:
         return _Marked(length, Strength.STATED if complete and label.numbering else Strength.IMPLIED)
     is_another_total = _ends_list(first) and first.label.role != "item" and not (complete and label.role == "result")
     if is_another_total or first.label.sign or (label.sign and not label.numbering):
-        return _UNMARKED
+        return _Marked(length, Strength.POSSIBLE) if length > 1 and is_another_total else _UNMARKED
     return _Marked(length, Strength.IMPLIED)
 
 
@@ -174,6 +191,7 @@ def _judge_parts(total: SumLine, run: list[SumLine], marked: _Marked, axis: SumA
         schemes if length else schemes[:1],
         allowed_changes(run[:length], backwards=False, free_signs=False),
         skipped=frozenset() if length else axis.total_lanes,
+        is_list=bool(length),
         copies_count=bool(length) or axis.unmarked == "copies" or _may_have_one_part(total, run[0]),
     )
     return judge(claim)

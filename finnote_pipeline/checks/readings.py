@@ -15,13 +15,15 @@ from finnote_pipeline.checks.lines import SumLine
 
 Signs = tuple[int, ...]
 DROP, TURN = 0, 2
+LANES_GLANCED_AT = 5
 MAX_COST_FOR_PAIRS = 2  # two changes at once are tried only on a reading that is otherwise likely
 
 
 class Strength(IntEnum):
     POSSIBLE = 0  # the layout allows a sum here
     IMPLIED = 1  # the layout suggests one
-    STATED = 2  # the label says so, and it fails if no reading holds
+    RULED = 2  # the words of a total and a rule or bold type agree; nine in ten of these are sums
+    STATED = 3  # the label says so, and it fails if no reading holds
 
 
 class SumReading(NamedTuple):
@@ -50,11 +52,29 @@ class Claim:
     changes: list[Change] = field(default_factory=list)
     blank_is_zero: bool = False
     skipped: frozenset[int] = frozenset()  # lanes that it does not apply to
+    is_list: bool = False  # the layout sets the lines under the total, though perhaps not all of its parts
     copies_count: bool = False  # a total that merely repeats one line is evidence too
 
     @property
     def default(self) -> SumReading:
         return SumReading(0, self.schemes[0].signs[: self.extents[0][1]])
+
+
+def could_add_up(total: SumLine, lines: list[SumLine], skipped: frozenset[int]) -> bool:
+    """A quick test that spares most lines a claim: whether the first few lines come to the total in some lane."""
+    lanes = [(lane, amount) for lane, amount in total.printed.items() if amount.value and lane not in skipped]
+    for lane, (target, slack, _, _) in lanes[:: 1 + len(lanes) // LANES_GLANCED_AT]:
+        plain = said = meant = target
+        for line in lines:
+            if (amount := line.amounts.get(lane)) and not line.memo:
+                value, label = amount.value, line.label
+                slack += amount.slack
+                plain -= value
+                said -= value * (label.sign or 1)
+                meant -= value * (label.sign or 1 - 2 * label.deducts)
+                if -slack <= plain <= slack or -slack <= said <= slack or -slack <= meant <= slack:
+                    return True
+    return False
 
 
 def solve(claim: Claim, lane: int) -> SumReading | None:

@@ -17,7 +17,8 @@ def listed_totals(section: Section, down: SumAxis) -> Iterator[Claim]:
         parts = [line for line in down.lines if line.place.parent == total.position]
         if len(parts) < 2:
             continue
-        claim = Claim("parts", Strength.STATED, total, parts, [(0, len(parts))], [SumReading(0, (1,) * len(parts))])
+        signs = SumReading(0, tuple(part.label.sign or 1 for part in parts))
+        claim = Claim("parts", Strength.STATED, total, parts, [(0, len(parts))], [signs])
         tried = try_reading(claim, claim.default, list(total.printed))
         trials = {lane: trial for lane, trial in tried.items() if len(trial.addends) > 1}
         if total.position in section.table.rows_under_rule or all(t.holds or t.slip for t in trials.values()):

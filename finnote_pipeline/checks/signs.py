@@ -13,6 +13,8 @@ MAX_RUN = 12
 
 def sign_schemes(lines: list[SumLine], *, deducting: bool, plain: bool = False) -> list[SumReading]:
     """For lines in printed order. Costs and decreases are likely to be taken off if `deducting`, and not if `plain`."""
+    if not any(line.memo or line.label.sign or line.label.deducts or line.label.offsets for line in lines):
+        return [SumReading(0, (1,) * len(lines))]
     said = [line.label.sign or 1 for line in lines]
     meant = [line.label.sign or (-1 if (line.label.offsets if plain else line.label.deducts) else 1) for line in lines]
     ordered = [meant, _carried(lines), said] if deducting else [said, _carried(lines), meant]
@@ -20,7 +22,12 @@ def sign_schemes(lines: list[SumLine], *, deducting: bool, plain: bool = False) 
     unique = dict.fromkeys(
         tuple(0 if line.memo else sign for line, sign in zip(lines, signs, strict=True)) for signs in ordered
     )
-    return [SumReading(OTHER_SCHEME_COST * bool(rank), signs) for rank, signs in enumerate(unique)]
+    schemes = [SumReading(OTHER_SCHEME_COST * bool(rank), signs) for rank, signs in enumerate(unique)]
+    if sum(line.memo and line.place.link == "indent" for line in lines) > 1:  # as a tax effect is under each item
+        pairs = zip(lines, schemes[0].signs, strict=True)
+        signs = (sign or int(line.place.link == "indent") for line, sign in pairs)
+        schemes.append(SumReading(HINTED_CHANGE_COST, tuple(signs)))
+    return schemes
 
 
 def _carried(lines: list[SumLine]) -> list[int]:

@@ -1,23 +1,44 @@
 """How firmly the labels and the layout say that a line totals those before it."""
 
+from itertools import takewhile
+
 from finnote_pipeline.checks.extents import likeliest_extent
 from finnote_pipeline.checks.lines import SumAxis, SumLine, count_while
 from finnote_pipeline.checks.readings import Strength
 from finnote_pipeline.language.vocabulary import entry
 
+MOST_HEADINGS = 4  # a result under more groups than these, such as a bank's capital, takes in only some of them
+
 
 def strength_of(total: SumLine, stack: list[SumLine], axis: SumAxis) -> Strength:
     role = total.label.role
     if total.is_called_total:
-        return Strength.IMPLIED if total.is_sum else Strength.STATED
+        return Strength.IMPLIED if total.is_sum or _stands_alone(total, stack[-1]) else Strength.STATED
     if role == "item":
-        return Strength.IMPLIED if _stands_out(total, stack[-1], axis) else Strength.POSSIBLE
+        if not _stands_out(total, stack[-1], axis):
+            return Strength.POSSIBLE
+        return Strength.RULED if _is_last(total, axis) and _is_ruled_off(total, stack, axis) else Strength.IMPLIED
     if role == "net":
         return Strength.STATED if _follows_gross_and_allowance(total, stack, axis) else Strength.IMPLIED
     if axis.across:  # a column of profits mostly stands beside other figures, and is not made of them
         return Strength.POSSIBLE if role == "result" and not total.label.has("net_column") else Strength.IMPLIED
     stated = not total.is_sum and (_is_stated_by_form(total, stack, axis) or _closes_list(total, stack, axis))
-    return Strength.STATED if stated else Strength.IMPLIED
+    return Strength.STATED if stated else Strength.RULED if _is_ruled_off(total, stack, axis) else Strength.IMPLIED
+
+
+def _is_ruled_off(total: SumLine, stack: list[SumLine], axis: SumAxis) -> bool:
+    if total.is_sum or not (total.under_rule or (total.bold and not stack[-1].bold)):
+        return False
+    near = stack[-likeliest_extent(total, stack, axis) :]
+    return (
+        sum(bool(line.amounts) and not line.memo for line in near) > 1
+        and sum(line.is_heading for line in near) <= MOST_HEADINGS
+    )
+
+
+def _stands_alone(total: SumLine, before: SumLine) -> bool:
+    """Whether it is all that its group prints, as "2022 / Total" after "2023 / Total" is."""
+    return len(total.path) > 1 and total.path[:-1] != before.path[:-1] and total.path[-1:] == before.path[-1:]
 
 
 def _stands_out(line: SumLine, before: SumLine, axis: SumAxis) -> bool:
@@ -46,17 +67,24 @@ def _is_stated_by_form(total: SumLine, stack: list[SumLine], axis: SumAxis) -> b
 
 
 def _closes_list(total: SumLine, stack: list[SumLine], axis: SumAxis) -> bool:
-    """A row under a rule with no label, or "Total X" under the heading "X" or at the foot of a plain list."""
+    """A row under a rule with no label, or "Total X" under the heading "X", under a rule or at a list's foot."""
     length = count_while(reversed(stack), lambda line: line.label.role == "item" and not line.is_heading)
     addends = sum(bool(line.amounts) and not line.memo for line in stack[len(stack) - length :])
     if addends and total.label.reads("stated_subtotal"):
         return True
     if addends < 2 or total.edge:
         return False
-    later = (line for line in axis.lines if line.position > total.position)
-    ends_table = length == len(stack) and not any(line.printed and not line.memo for line in later)
+    ends_table = length == len(stack) and _is_last(total, axis)
     if total.label.role == "blank":
         return total.under_rule or ends_table
     subject = total.label.subject
     under_its_heading = length < len(stack) and stack[-length - 1].label.text == subject
-    return subject != total.label.text and (ends_table or under_its_heading)
+    # Outside the balance sheet, "Total assets" under a rule is often one more key figure.
+    is_ruled_off = total.under_rule and total.label.role == "named_total" and not total.label.has("key_figure")
+    is_whole_list = length == len(stack) or stack[-length - 1].is_heading
+    return subject != total.label.text and (ends_table or under_its_heading or (is_ruled_off and is_whole_list))
+
+
+def _is_last(total: SumLine, axis: SumAxis) -> bool:
+    later = takewhile(lambda line: line is not total, reversed(axis.lines))
+    return not any(line.printed and not line.memo for line in later)

@@ -22,8 +22,9 @@ def section_to_findings(section: Section) -> list[Sums]:
         return [(down, _judge_all(listed_totals(section, down)))]
     read = _read_axes(section, "sums")
     # A sum found by arithmetic alone may be chance, and take lines that a labelled total needs. Or one was missed.
-    for unmarked in ("nothing", "copies"):
-        if any(map(_is_labelled_failure, (finding for _, findings in read for finding in findings))):
+    for unmarked in ("nothing", "copies", "peers"):
+        failures = [finding for _, findings in read for finding in findings if _is_labelled_failure(finding)]
+        if any(unmarked != "peers" or finding.claim.kind == "parts" for finding in failures):
             pairs = zip(read, _read_axes(section, unmarked), strict=True)
             read = [max(pair, key=lambda sums: _holding_lanes(sums[1])) for pair in pairs]
     if any(not trial.holds for _, findings in read for finding in findings for trial in finding.judged.values()):
@@ -47,7 +48,7 @@ def _prints_no_movements(row: SumLine) -> bool:
 def _find_sums(axis: SumAxis) -> list[Finding]:
     if len(axis.lines) < 2:
         return []
-    apart = _judge_all(group_totals(axis) if axis.across else carrying_amounts(axis))
+    apart = _judge_all(group_totals(axis)) + ([] if axis.across else _judge_all(carrying_amounts(axis)))
     named = _judge_all(identities(axis))
     if not axis.across:
         for finding in apart + (named if axis.statement == "income_statement" else []):
@@ -65,9 +66,10 @@ def _is_labelled_failure(finding: Finding) -> bool:
     return labelled and not all(trial.holds for trial in finding.judged.values())
 
 
-def _holding_lanes(findings: list[Finding]) -> int:
-    marked = [finding for finding in findings if finding.claim.strength is not Strength.POSSIBLE]
-    return sum(trial.holds for finding in marked for trial in finding.judged.values())
+def _holding_lanes(findings: list[Finding]) -> tuple[int, int]:
+    """How many lanes of the marked sums hold, and how many of those are stated."""
+    strengths = [finding.claim.strength for finding in findings for trial in finding.judged.values() if trial.holds]
+    return len(strengths) - strengths.count(Strength.POSSIBLE), strengths.count(Strength.STATED)
 
 
 def _excuse_failures(read: list[Sums]) -> None:

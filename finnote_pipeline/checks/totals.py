@@ -9,11 +9,12 @@ from finnote_pipeline.checks.balances import roll_forward
 from finnote_pipeline.checks.evidence import Finding, judge
 from finnote_pipeline.checks.extents import ANYWHERE_COST, extents
 from finnote_pipeline.checks.lines import SumAxis, SumLine, count_while
-from finnote_pipeline.checks.readings import Claim, Strength, SumReading
+from finnote_pipeline.checks.readings import Claim, Strength, SumReading, could_add_up
 from finnote_pipeline.checks.signs import OTHER_SCHEME_COST, allowed_changes, nearest_first, sign_schemes
 from finnote_pipeline.checks.strengths import strength_of
 
 MAX_UNMARKED_ADDENDS = 12
+LAYOUT_SCHEME_COST = 3
 MAX_IMPLIED_ADDENDS = 150  # any row of a long list may look like a total, so each must be cheap
 
 
@@ -65,17 +66,27 @@ def _kind(total: SumLine, axis: SumAxis) -> str:
 def _marked_sum(total: SumLine, stack: list[SumLine], strength: Strength, axis: SumAxis) -> Claim:
     role, stated, reaches = total.label.role, strength is Strength.STATED, extents(total, stack, axis)
     plain = total.is_called_total or total.label.reads("plain_total")
+    schemes = nearest_first(sign_schemes(stack, deducting=role in ("net", "result", "difference"), plain=plain))
     return Claim(
         _kind(total, axis),
         strength,
         total,
         stack[::-1],
         reaches,
-        nearest_first(sign_schemes(stack, deducting=role in ("net", "result", "difference"), plain=plain)),
+        schemes + list(_by_layout(total, stack[::-1], reaches[0][1])),
         allowed_changes(stack, backwards=True, free_signs=not plain),
         blank_is_zero=axis.across and stated,
         copies_count=stated or role == "blank" or _only_repeats(total, stack[-reaches[0][1] :]),
     )
+
+
+def _by_layout(total: SumLine, lines: list[SumLine], extent: int) -> Iterator[SumReading]:
+    """A result may be its first line less all the others, and a bold total that of the bold lines alone."""
+    if total.label.role == "result" and extent > 2:
+        signs = (0 if line.memo else -1 if at < extent - 1 else 1 for at, line in enumerate(lines))
+        yield SumReading(LAYOUT_SCHEME_COST, tuple(signs))
+    if total.bold and total.is_called_total and 1 < sum(line.bold and bool(line.amounts) for line in lines) < extent:
+        yield SumReading(LAYOUT_SCHEME_COST, tuple(int(line.bold) for line in lines))
 
 
 def _only_repeats(total: SumLine, lines: list[SumLine]) -> bool:
@@ -85,20 +96,24 @@ def _only_repeats(total: SumLine, lines: list[SumLine]) -> bool:
         return total.under_rule and not lines[-1].is_sum and len(lines) > 1 and lines[-2].is_sum
     if len(valued) != 1:
         return False
-    return lines[-1].label.sign < 0 or (valued[0].label.role == "item" and total.label.role != "net")
+    return (
+        lines[-1].label.sign < 0
+        or (total.label.role != "net" and valued[0].label.role == "item")
+        or (total.label.is_named_total and valued[0].label.role == "result")
+    )
 
 
 def _unmarked_sum(total: SumLine, stack: list[SumLine], axis: SumAxis) -> Iterator[Claim]:
     """A transfer out may equal the opening balance and the additions, yet it is no total of them."""
-    near = reversed(stack[-MAX_UNMARKED_ADDENDS:])
-    length = count_while(near, lambda line: not line.is_heading and not (line.edge and total.label.moves))
-    reaches = [(ANYWHERE_COST, count) for count in range(2, length + 1) if stack[-count].amounts]
-    if reaches and not total.memo and axis.unmarked != "nothing":
-        lines = stack[-length:]
-        schemes = nearest_first(sign_schemes(lines, deducting=False))
-        yield Claim(
-            _kind(total, axis), Strength.POSSIBLE, total, lines[::-1], reaches, schemes, skipped=axis.total_lanes
-        )
+    if total.memo or axis.unmarked == "nothing":
+        return
+    near = stack[: -MAX_UNMARKED_ADDENDS - 1 : -1]
+    if not could_add_up(total, near, axis.total_lanes):
+        return
+    lines = near[: count_while(near, lambda line: not line.is_heading and not (line.edge and total.label.moves))]
+    if reaches := [(ANYWHERE_COST, count) for count, line in enumerate(lines, 1) if count > 1 and line.amounts]:
+        schemes = nearest_first(sign_schemes(lines[::-1], deducting=False))
+        yield Claim(_kind(total, axis), Strength.POSSIBLE, total, lines, reaches, schemes, skipped=axis.total_lanes)
 
 
 def _difference(change: SumLine, stack: list[SumLine]) -> Iterator[Claim]:

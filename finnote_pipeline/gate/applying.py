@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from finnote_pipeline.gate.decisions import Anchor, Decision, anchor_of, meaning_of, standing
-from finnote_pipeline.gate.verdict import Reviewed, members
+from finnote_pipeline.gate.verdict import Reviewed
 from finnote_pipeline.language.figures import compact
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.fact import Extraction, Fact, ReviewItem
@@ -110,7 +110,7 @@ def _same_place(one: Box, other: Box) -> bool:
 
 def _typed_and_in_no_sum(extraction: Extraction, corrections: dict[str, list[Decision]]) -> set[str]:
     """A figure that a reviewer typed answers to its sums. With none, it stands on the reviewer's word."""
-    summed = {fact_id for check in extraction.checks if not check.advisory for fact_id in members(check)}
+    summed = {fact_id for check in extraction.checks if not check.advisory for fact_id in check.members}
     doubted = {fact.fact_id for fact in extraction.facts if fact.doubt}
     return {
         fact_id

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from finnote_pipeline.gate.frames import facts_frame, report_frame, sums_frame
 from finnote_pipeline.gate.suites import FailedExpectation, Suites
-from finnote_pipeline.gate.verdict import QueueItem, Reviewed, Verdict, describe, holds, members
+from finnote_pipeline.gate.verdict import QueueItem, Reviewed, Verdict, describe, holds
 from finnote_pipeline.model.fact import Check, Extraction, Fact
 
 
@@ -53,11 +53,11 @@ def _failed_checks(checks: list[Check], failures: list[FailedExpectation]) -> di
 
 
 def _members_of(checks: Iterable[Check]) -> set[str]:
-    return {fact_id for check in checks for fact_id in members(check)}
+    return {fact_id for check in checks for fact_id in check.members}
 
 
 def _blamed(check: Check) -> Iterable[str]:
-    return members(check) if check.blames is None else check.blames
+    return check.members if check.blames is None else check.blames
 
 
 def _held_back(

@@ -40,9 +40,5 @@ def holds(check: Check) -> bool:
     return abs(check.printed - check.expected) <= check.tolerance
 
 
-def members(check: Check) -> list[str]:
-    return [fact_id for fact_id, _ in check.addends] + ([check.total] if check.total else [])
-
-
 def describe(check: Check) -> str:
     return f"{check.label} on page {check.page} is printed as {check.printed:,f} but works out to {check.expected:,f}"

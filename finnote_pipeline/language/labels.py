@@ -43,6 +43,11 @@ class Label(NamedTuple):
         return self.announces or self.numbering is not None or named
 
     @property
+    def is_named_total(self) -> bool:
+        """Also of a result that is called a total, as "Total comprehensive income for the year" is."""
+        return self.role == "named_total" or (self.role == "result" and self.subject != self.text)
+
+    @property
     def subject(self) -> str:
         """What "Total X" is the total of."""
         return words("totals.total_word").sub("", self.text).strip()

@@ -72,6 +72,10 @@ class Check(Struct, array_like=True, gc=False):
     advisory: bool = False  # it may rightly differ: a failure goes to review, and it vouches for nothing
 
     @property
+    def members(self) -> list[str]:
+        return [fact_id for fact_id, _ in self.addends] + ([self.total] if self.total else [])
+
+    @property
     def holds(self) -> bool:
         return abs(self.printed - self.expected) <= self.tolerance
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from finnote_pipeline.checks import check_table
+from finnote_pipeline.checks.repeats import repeat_checks
 from finnote_pipeline.gate.decisions import Correction, Decision
 from finnote_pipeline.meaning.facts import HEADLESS, FactReader
 from finnote_pipeline.model.fact import Check, Extraction, Fact
@@ -27,7 +28,9 @@ def correct_facts(extraction: Extraction, corrections: dict[str, list[Decision]]
         sections += read
         sums += check_table(read)
     items, tie_outs = standardize(extraction.profile, sections, sums)
-    return replace(extraction, facts=list(facts.values()), checks=sums + tie_outs, items=items)
+    return replace(
+        extraction, facts=list(facts.values()), checks=sums + repeat_checks(sections, sums) + tie_outs, items=items
+    )
 
 
 def _corrected(fact: Fact, decisions: list[Decision], extraction: Extraction) -> Fact:

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from finnote_pipeline.checks import check_table
+from finnote_pipeline.checks.repeats import repeat_checks
 from finnote_pipeline.meaning.facts import FactReader
 from finnote_pipeline.model.document import Document
 from finnote_pipeline.model.fact import Check, Extraction, Fact, ReviewItem
@@ -42,7 +43,7 @@ def normalize(
         profile,
         read,
         _facts(sections),
-        sums + tie_outs,
+        sums + repeat_checks(sections, sums) + tie_outs,
         _doubtful_grids(sections),
         document.unread,
         items,

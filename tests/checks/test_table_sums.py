@@ -97,6 +97,36 @@ RULED = {
         "购置|411.26|7,829.83",
         "转入|130.08|3,247.55",
     ],
+    "a group that prints its subtotal alone": [
+        "分产品|成本构成|本期金额",
+        "整机|直接材料|45,678.21",
+        "^|其他成本|10,287.46",
+        "^|小计|55,965.67",
+        "配件|小计|3,206.67",
+        "维修|小计|8,340.66",
+        "合计|<|67,513.00",
+    ],
+    "totals over groups of rows": [
+        "分产品|成本构成|本期金额",
+        "整机|直接材料|8,399.50",
+        "^|其他费用|2,214.47",
+        "配件|直接材料|4,398.51",
+        "^|其他费用|1,050.15",
+        "合计|直接材料|12,798.01",
+        "^|其他费用|3,264.62",
+    ],
+    "ages that stand beside the one that the form sets them under": [
+        "账龄|期末余额",
+        "1年以内|65,865.50",
+        "3年以上|3,314.22",
+        "5年以上|2,932.23",
+        "合计|72,111.95",
+    ],
+    "a transfer that equals the balance and the additions": [
+        "项目|期初余额|本期增加金额|本期转入固定资产金额|期末余额",
+        "新厂房|19,083.15|28,584.33|47,667.48|",
+        "喷涂线|863.36|18,987.63|159.29|19,691.70",
+    ],
     "currencies": [
         "项目|期末外币余额|折算汇率|期末折算人民币余额",
         "货币资金|||80,107.50",
@@ -197,12 +227,11 @@ def outcome(sections):
     texts = {fact.fact_id: fact.raw_text for section in sections for fact in section.facts.values()}
     passed, blamed = set(), set()
     for check in check_table(sections):
-        members = [fact_id for fact_id, _ in check.addends] + [check.total]
-        if abs(check.printed - check.expected) <= check.tolerance:
-            passed.update(members)
+        if check.holds:
+            passed.update(check.members)
         else:
-            blamed.update(check.blames or members)
-    return {texts[name] for name in passed - blamed - {None}}, {texts[name] for name in blamed - {None}}
+            blamed.update(check.blames or check.members)
+    return {texts[name] for name in passed - blamed}, {texts[name] for name in blamed}
 
 
 def assert_vouched(sections, rows):
@@ -331,3 +360,44 @@ def test_a_sentence_whose_total_is_ten_times_its_parts_fails(total, fails, tmp_p
     sections = FactReader(profile, tables).read(tables[-1])
     assert len(sections[0].facts) == 4
     assert len(outcome(sections)[1]) == (4 if fails else 0)
+
+
+def english(rows, folder):
+    report = Report().lines("Fernhill Tools plc", "Annual report for the year ended 31 December 2024")
+    return sections_of(report.borderless(["|2024|2023", "|£000|£000", *rows]), folder)
+
+
+@pytest.mark.parametrize("total", ["Net assets acquired", "Consideration", "Total consideration", ""])
+def test_a_ruled_total_fails_when_every_column_has_a_wrong_digit(total, tmp_path):
+    rows = ["Land|84,213|79,406", "Machines|51,377|48,921", "Vehicles|9,148|8,733", "-", f"{total}|144,738|137,060"]
+    assert len(outcome(english(rows, tmp_path))[0]) == 8
+    rows[:2] = ["Land|87,213|79,406", "Machines|51,377|48,321"]
+    assert len(outcome(english(rows, tmp_path))[1]) == 8
+
+
+def test_a_named_total_under_a_rule_fails_however_wrong_its_columns_are(tmp_path):
+    rows = ["Loans|3,117|79,406", "Bonds|51,377|212,650", "-", "Total debt|135,590|128,327", "Cash held|9,148|8,733"]
+    assert outcome(english(rows, tmp_path))[1] == {"3,117", "79,406", "51,377", "212,650", "135,590", "128,327"}
+
+
+def test_a_ruled_row_that_is_no_total_raises_no_alarm(tmp_path):
+    rows = ["Orders|84,213|79,406", "Deliveries|51,377|48,921", "Returns|9,148|8,733", "-", "Backlog|31,502|27,119"]
+    assert outcome(english(rows, tmp_path)) == (set(), set())
+
+
+def test_a_line_that_every_column_leaves_out_is_a_memo(tmp_path):
+    rows = ["Fuel|20,091|21,522", "Power by place|54,448|57,468", "Power by contract|8,239|4,618"]
+    sections = english([*rows, "Travel|38,890|35,042", "-", "Total|67,220|61,182"], tmp_path)
+    passed, blamed = outcome(sections)
+    assert (len(passed), blamed) == (8, set()) and "54,448" not in passed
+
+
+def test_last_years_total_is_no_sum_of_this_years(tmp_path):
+    rows = ["项目|2024年|<|<|2023年", "^|第一层次|第二层次|合计|合计", "股票|1,210.35|383.20|1,593.55|1,297.44"]
+    assert outcome(sections_of(in_note(rows), tmp_path)) == ({"1,210.35", "383.20", "1,593.55"}, set())
+
+
+def test_several_parts_that_make_the_whole_in_one_year_must_in_the_other(tmp_path):
+    rows = ["项目|期末余额|期初余额", "吸收存款|88,316.52|70,114.09", "其中：公司存款|61,204.17|39,106.18"]
+    rows += ["其中：个人存款|27,112.35|31,007.91"]
+    assert_vouched(sections_of(in_note(rows), tmp_path), rows)
