@@ -52,7 +52,7 @@ def test_a_year_heads_both_its_inner_and_its_outer_column(grids_of):
 def test_the_fill_behind_a_heading_shows_its_columns(grids_of):
     paper = Paper()
     paper.page.draw_rect((265, 90, 455, 103), fill=(0.8, 0.8, 0.6), width=0)
-    (grid,) = grids_of(paper.lines(100, (270,), "Secured").lines(114, FOUR, "|Land|Plant|Ships|Other\n" + ROWS))
+    (grid,) = grids_of(paper.lines(100, (-450,), "Secured").lines(114, FOUR, "|Land|Plant|Ships|Other\n" + ROWS))
     assert headings(grid)[1:] == ["Secured/Land", "Secured/Plant", "Secured/Ships", "Other"]
 
 
