@@ -41,4 +41,6 @@ def holds(check: Check) -> bool:
 
 
 def describe(check: Check) -> str:
+    if not check.addends:  # a cross-check of meaning
+        return f"on page {check.page}, {check.label}"
     return f"{check.label} on page {check.page} is printed as {check.printed:,f} but works out to {check.expected:,f}"

@@ -61,7 +61,9 @@ class FiscalCalendar:
         drifts = [(end - nominal(end)).days for end in self._year_ends.values()]
         if not any(drifts):
             return day
-        fits = [sum(drift in window for drift in drifts) for window in _WEEK_WINDOWS]
+        fits = [
+            sum(drift in window for drift in drifts) - (window[0] > 0) / 2 for window in _WEEK_WINDOWS
+        ]  # the last is rare
         days = (
             day + drift * DAY
             for window, fit in zip(_WEEK_WINDOWS, fits, strict=True)
@@ -122,7 +124,11 @@ class FiscalCalendar:
         """The first day of so many months, as in "six months ended"."""
         if end != nominal(end) and not self.is_weekly:
             return add_months(end, -months) + DAY
-        return self.period_end_near(add_months(nominal(end), -months)) + DAY
+        before = self.period_end_near(add_months(nominal(end), -months))
+        is_known = self.is_year_end(before) or before in self.quarter_ends
+        if end != nominal(end) and not is_known and months % QUARTER == 0:
+            before = end - 13 * WEEK * (months // QUARTER)
+        return before + DAY
 
     def part_of_year(self, day: date, months: int, number: int) -> tuple[date, date]:
         """The first and last day of a quarter or a half of the fiscal year that a day closes or is in."""

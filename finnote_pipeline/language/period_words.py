@@ -23,6 +23,7 @@ class TimeWords:
     quarter: int | None = None
     half: int | None = None
     months: int | None = None  # the length in "six months ended"
+    weeks: int | None = None  # that in "12 weeks ended"
     prior: bool = False
     current: bool = False
     to_date: bool = False
@@ -81,6 +82,7 @@ def read_time(printed: str) -> TimeWords:
         first_named("periods.quarter", text),
         first_named("periods.half", text),
         first_named("periods.months", text),
+        weeks=int(length[1]) if (length := words("periods.weeks").search(text)) else None,
         prior=words("periods.prior").search(text) is not None or bool(mixed and opening),
         current=words("periods.current").search(text) is not None,
         to_date=to_date,

@@ -22,9 +22,11 @@ class TimeFrame:
     edge: Edge | None = None
     nature: Nature | None = None
     months: int | None = None  # from "three months ended", until a year or a date completes it
+    weeks: int | None = None
     month_day: tuple[int, int] | None = None
     part: tuple[int, int] | None = None  # the length and number of a quarter or half, which a later year keeps
     mixed: bool = False
+    is_from_sentence: bool = False  # a caption's "year ended" is no heading: the table may list balances too
 
     @classmethod
     def current(cls, calendar: FiscalCalendar) -> "TimeFrame":
@@ -39,9 +41,10 @@ class TimeFrame:
 def narrow(frame: TimeFrame, time: TimeWords, calendar: FiscalCalendar) -> TimeFrame:
     """The frame under one more heading."""
     if time.nature:
-        frame = replace(frame, nature=time.nature, day=None if time.nature == "flow" else frame.day)
+        day = None if time.nature == "flow" else frame.day
+        frame = replace(frame, nature=time.nature, day=day, is_from_sentence=False)
     if time.months:
-        frame = replace(frame, months=time.months, part=None)
+        frame = replace(frame, months=time.months, weeks=time.weeks, part=None)
     years = [year for year in time.years if calendar.knows(year)]
     if time.dates:
         frame = _dated(frame, time, years, calendar)
@@ -108,7 +111,9 @@ def _on(frame: TimeFrame, day: date, nature: Nature | None, calendar: FiscalCale
     if calendar.is_opening_day(day) and not (flows and calendar.is_weekly):
         end = min(calendar.year_end_of(day), calendar.end)
         return replace(frame, start=min(day, end), end=end, day=day - DAY, edge="opening", nature="stock")
-    if frame.months and not (frame.months == YEAR and calendar.is_year_end(day)):
+    if frame.weeks and frame.months and frame.months < YEAR:
+        start = day - frame.weeks * WEEK + DAY
+    elif frame.months and not (frame.months == YEAR and calendar.is_year_end(day)):
         start = calendar.start_of(frame.months, day)
     else:
         start = calendar.year_start(day)
@@ -121,7 +126,9 @@ def _on(frame: TimeFrame, day: date, nature: Nature | None, calendar: FiscalCale
 def _in_year(frame: TimeFrame, year: int, time: TimeWords, calendar: FiscalCalendar) -> TimeFrame:
     if frame.month_day:
         month, day = frame.month_day
-        return _on(frame, date(year, month, min(day, month_end(year, month).day)), None, calendar)
+        printed = date(year, month, min(day, month_end(year, month).day))
+        is_nominal = calendar.is_weekly and printed == nominal(printed)
+        return _on(frame, calendar.period_end_near(printed) if is_nominal else printed, None, calendar)
     end = calendar.year_named(year, is_fiscal=time.is_fiscal)
     if frame.months and frame.months < YEAR and not calendar.is_full_year:  # "Six months" over "2023"
         back = nominal(calendar.year_end_of(calendar.end)).year - nominal(end).year

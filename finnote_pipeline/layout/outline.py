@@ -100,7 +100,12 @@ class _Walker:
             self._start_section()
 
     def _close_headings(self) -> None:
-        self.open = [heading for heading in self.open if heading.style == "part"]
+        """Only a part that holds the accounts stays open over them; the auditor's report ends where they begin."""
+        self.open = [
+            h
+            for h in self.open
+            if h.style == "part" and (h.number or words("layout.accounts_part").search(fold(h.title)))
+        ]
         self.statement = self.subheading = None
 
     def _read_notes_title(self, text: str, is_running: bool) -> bool:
@@ -137,7 +142,10 @@ class _Walker:
         if not words("layout.general_unit_hint").search(fold(line.text)):
             return
         text = fold(f"{previous.text} {line.text}" if previous else line.text)
-        if (match := words("layout.general_unit").search(text)) and match[0] != self.general_unit:
+        match = words("layout.general_unit").search(text)
+        if not self.statement and all(heading.style == "part" for heading in self.open):  # under the notes' own title
+            match = match or words("layout.unit_under_title").fullmatch(fold(line.text))
+        if match and match[0] != self.general_unit:
             self.general_unit = match[0]
             self._start_section()
 

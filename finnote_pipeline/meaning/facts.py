@@ -1,6 +1,7 @@
-"""Turn a table's cells into facts."""
+"""Turn a report's tables into facts."""
 
 from collections import Counter
+from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -9,88 +10,143 @@ from msgspec.structs import replace
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.digits import groups_in_lakhs
 from finnote_pipeline.language.numbers import Number, read_number
-from finnote_pipeline.meaning.periods.cells import section_periods
-from finnote_pipeline.meaning.scope import column_scopes, named_scope, section_scope
+from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.meaning.labels import SHIPPED, LabelModel, LabelPredictions
+from finnote_pipeline.meaning.labels.clues import read_clues
+from finnote_pipeline.meaning.labels.features import Features
+from finnote_pipeline.meaning.periods.cells import SectionPeriods
+from finnote_pipeline.meaning.repeats import Numbers, Repeats
+from finnote_pipeline.meaning.scope import Scoped, column_scopes, row_scope
 from finnote_pipeline.meaning.sections import table_to_sections
-from finnote_pipeline.meaning.statement_figures import Numbers, StatementFigures
-from finnote_pipeline.meaning.units.cells import Resolved, SectionUnits
+from finnote_pipeline.meaning.units.cells import CellUnit, SectionUnits
+from finnote_pipeline.meaning.units.declared import GUESSED, StatementHabits
 from finnote_pipeline.model.fact import Basis, Fact
 from finnote_pipeline.model.period import Period
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Column, Row, Section
-from finnote_pipeline.model.table import Cell, Scope, Table, cell_id
-from finnote_pipeline.model.unit import Unit
+from finnote_pipeline.model.table import Cell, Table, cell_id
 
 MALFORMED = "malformed number"
 UNLABELLED = "no row of its table has a label"
 MIN_UNLABELLED_ROWS = 3  # a table of one or two rows may be named by its headings alone
 HEADLESS = "its column has no heading, so its period is unknown"
 _UNDATED = Period("instant", None, None)
+_PRINTED_NEAR = ("cell", "column", "row", "caption", "foot")
+_MODEL_LANGUAGES = ("en", "bilingual")  # those on which it beats the word lists
 
 
 class _Place(NamedTuple):
     table: Table
     row: Row
     column: Column
-    scope: Scope
+    scope: Scoped
     period: Period
+    period_source: str
 
 
 class FactReader:
-    """Reads the tables of one report."""
+    """Reads the tables of one report, each once, and the primary statements first."""
 
-    def __init__(self, profile: Profile, tables: list[Table]) -> None:
+    def __init__(self, profile: Profile, tables: list[Table], model: LabelModel | None = SHIPPED) -> None:
         self.profile = profile
+        self.model = model if profile.language in _MODEL_LANGUAGES else None
         self.calendar = FiscalCalendar.of(profile)
-        self.statements = StatementFigures()
-        for table in tables:
-            if table.context.statement and table.method != "prose":
-                for section in self.read(table):
-                    self.statements.add(section, self._numbers(section))
+        self.repeats = Repeats()
+        self._habits = StatementHabits()
+        self._first_readings: dict[int, tuple[Table, list[Section]]] = {}
+        for table in sorted(tables, key=lambda table: not table.context.statement):
+            with suppress(Exception):  # it fails again when it is asked for, and is reported then
+                sections = self._sections(table)
+                self._first_readings[id(table)] = table, sections
+                if table.source == "table":
+                    self._learn_from(table, [fact for section in sections for fact in section.facts.values()])
+
+    def _learn_from(self, table: Table, facts: list[Fact]) -> None:
+        self.repeats.add_scaled(
+            [fact for fact in facts if fact.basis.scale in _PRINTED_NEAR or table.context.statement]
+        )
+        if table.context.statement not in (None, "equity"):
+            self.repeats.add_statement(facts)
+            amounts = [fact for fact in facts if fact.unit.is_money and fact.value]
+            self._habits.print_signs |= any(
+                fact.scale > 0 and words("numbers.currency_mark").search(fold(fact.raw_text)) for fact in amounts
+            )
+            self._habits.sizes += (abs(fact.value) for fact in amounts if fact.value)
 
     def read(self, table: Table) -> list[Section]:
-        """The table's sections, with their facts."""
+        """The sections of one of the report's tables, or of another reading of one, with their facts."""
+        sections = (
+            self._first_readings.pop(id(table))[1] if id(table) in self._first_readings else self._sections(table)
+        )
+        for section in sections:
+            for kind in ("money", "shares"):
+                self._rescale([f for f in section.facts.values() if f.unit.kind == kind and _is_unsure(f)])
+        return sections
+
+    def _rescale(self, facts: list[Fact]) -> None:
+        """A table that prints no scale of its own takes the one in which others print its figures."""
+        if facts and (scaled := self.repeats.scale_of(facts)):
+            for fact in facts:
+                shift = scaled.scale - fact.scale
+                fact.value = None if fact.value is None else fact.value * Decimal(10) ** shift
+                fact.scale, fact.decimals = scaled.scale, fact.decimals - shift
+                fact.basis = replace(fact.basis, scale="repeated")
+                if fact.basis.currency in ("profile", GUESSED) and fact.unit != scaled.unit:
+                    fact.unit, fact.basis = scaled.unit, replace(fact.basis, currency="repeated")
+
+    def _sections(self, table: Table) -> list[Section]:
         sections = table_to_sections(table)
         for section in sections:
-            self._add_facts(section)
+            self._add_facts(section, self._numbers(section))
         return sections
 
     def _numbers(self, section: Section) -> Numbers:
         comma = self.profile.decimal_comma
-        texts = {key: (cell.claims and cell.claims.reading) or cell.text for key, cell in section.cells.items()}
+        rows = {row.index for row in section.rows}
+        texts = {key: (c.claims and c.claims.reading) or c.text for key, c in section.cells.items() if key[0] in rows}
         lakhs = groups_in_lakhs("|".join(texts.values()))
         return {key: number for key, text in texts.items() if (number := read_number(text, comma, lakhs))}
 
-    def _add_facts(self, section: Section) -> None:
-        table, numbers = section.table, self._numbers(section)
-        units = SectionUnits(section, numbers, self.profile, self.statements)
-        periods = {}
+    def _predict(
+        self, section: Section, numbers: Numbers, periods: SectionPeriods, units: SectionUnits
+    ) -> LabelPredictions | None:
+        if not (self.model and numbers):
+            return None
+        return self.model.predict(Features(section, numbers, read_clues(section, numbers, periods, units)))
+
+    def _add_facts(self, section: Section, numbers: Numbers) -> None:
+        table = section.table
+        units = SectionUnits(section, numbers, self.profile, self._habits)
+        times, periods, kinds = None, {}, {}
         if self.calendar and table.method != "prose":
-            periods = section_periods(section, self.calendar, self.statements.row_natures(numbers))
-        headless = _headless_columns(section, numbers)
-        scopes = column_scopes(section, section_scope(section))
+            times = SectionPeriods(section, self.calendar, self.repeats.row_natures(numbers))
+            predictions = self._predict(section, numbers, times, units)
+            periods, kinds = (
+                times.settle(predictions.flow if predictions else None),
+                predictions.kinds if predictions else {},
+            )
+        scopes = column_scopes(section)
         for row in section.rows:
-            row_scope = named_scope(row.path[0]) if len(row.path) > len(row.labels) else None
+            own_scope = row_scope(row)
             for column, scope in zip(section.columns, scopes, strict=True):
                 key = (row.index, column.index)
                 if (cell := section.cells.get(key)) is None:
                     continue
-                place = _Place(table, row, column, row_scope or scope, periods.get(key, _UNDATED))
+                source = times.source(*key) if times else "sentence"
+                place = _Place(table, row, column, own_scope or scope, periods.get(key, _UNDATED), source)
                 if (number := numbers.get(key)) is not None:
-                    section.facts[key] = self._fact(place, cell, number, units.resolve(*key, number))
+                    section.facts[key] = self._fact(place, cell, number, units.resolve(*key, number, kinds.get(key)))
                 for count, (text, box) in enumerate(cell.listed, 1):
                     if (rate := read_number(text)) is not None:
                         fact = self._fact(place, replace(cell, text=text, box=box), rate, units.resolve(*key, rate))
                         fact.fact_id += f".{count}"
                         section.listed.append(fact)
-        unlabelled = len(section.rows) >= MIN_UNLABELLED_ROWS and not any(row.labels for row in section.rows)
-        for (_, index), fact in section.facts.items():
-            if not fact.doubt and (index in headless or unlabelled):
-                fact.doubt = UNLABELLED if unlabelled else HEADLESS
+        _doubt_unnamed(section)
 
-    def _fact(self, place: _Place, cell: Cell, number: Number, unit: Resolved) -> Fact:
+    def _fact(self, place: _Place, cell: Cell, number: Number, unit: CellUnit) -> Fact:
         table, claims = place.table, cell.claims
         period = Period(claims.period_type, claims.period_start, claims.period_end) if claims else place.period
+        scope = Scoped(claims.scope, "sentence") if claims and claims.scope else place.scope
         return Fact(
             cell_id(table.table_id, cell.row, cell.column),
             table.table_id,
@@ -98,14 +154,14 @@ class FactReader:
             cell.column,
             table.source,
             table.context.note,
-            (claims and claims.scope) or place.scope,
+            scope.scope,
             place.row.path + place.row.details,
             place.column.path,
             *period,
             value=None if number.value is None else number.value * Decimal(10) ** unit.scale,
-            unit=Unit.from_code(unit.unit),
+            unit=unit.unit,
             scale=unit.scale,
-            basis=Basis(unit.source, unit.source, "column", "chapter"),
+            basis=Basis(unit.currency_source, unit.scale_source, place.period_source, scope.source),
             decimals=number.places - unit.scale,
             raw_text=cell.text.replace("\n", ""),
             page=cell.page,
@@ -120,8 +176,18 @@ class FactReader:
         )
 
 
-def _headless_columns(section: Section, numbers: Numbers) -> set[int]:
+def _is_unsure(fact: Fact) -> bool:
+    return fact.source == "table" and fact.basis.scale in (GUESSED, "statements", "label")
+
+
+def _doubt_unnamed(section: Section) -> None:
     """Without headings, this year's column cannot be told from last year's."""
+    if section.table.method == "prose":
+        return
     bare = {column.index for column in section.columns if not column.path}
-    per_row = Counter(row for row, column in numbers if column in bare)
-    return bare if section.table.method != "prose" and max(per_row.values(), default=0) > 1 else set()
+    per_row = Counter(row for row, column in section.facts if column in bare)
+    headless = bare if max(per_row.values(), default=0) > 1 else set()
+    unlabelled = len(section.rows) >= MIN_UNLABELLED_ROWS and not any(row.labels for row in section.rows)
+    for (_, index), fact in section.facts.items():
+        if not fact.doubt and (index in headless or unlabelled):
+            fact.doubt = UNLABELLED if unlabelled else HEADLESS

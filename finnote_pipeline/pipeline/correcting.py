@@ -4,14 +4,11 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from finnote_pipeline.checks import check_table
-from finnote_pipeline.checks.repeats import repeat_checks
 from finnote_pipeline.gate.decisions import Correction, Decision
 from finnote_pipeline.meaning.facts import HEADLESS, FactReader
-from finnote_pipeline.model.fact import Check, Extraction, Fact
-from finnote_pipeline.model.section import Section
+from finnote_pipeline.model.fact import Extraction, Fact
 from finnote_pipeline.model.unit import Unit
-from finnote_pipeline.topics import standardize
+from finnote_pipeline.pipeline.tables_to_facts import conclude, read_table
 
 
 def correct_facts(extraction: Extraction, corrections: dict[str, list[Decision]]) -> Extraction:
@@ -19,18 +16,7 @@ def correct_facts(extraction: Extraction, corrections: dict[str, list[Decision]]
     for fact_id, decisions in corrections.items():
         facts[fact_id] = _corrected(facts[fact_id], decisions, extraction)
     reader = FactReader(extraction.profile, extraction.tables)
-    sections: list[Section] = []
-    sums: list[Check] = []
-    for table in extraction.tables:
-        read = reader.read(table)
-        for section in read:
-            section.facts = {key: facts[fact.fact_id] for key, fact in section.facts.items() if fact.fact_id in facts}
-        sections += read
-        sums += check_table(read)
-    items, tie_outs = standardize(extraction.profile, sections, sums)
-    return replace(
-        extraction, facts=list(facts.values()), checks=sums + repeat_checks(sections, sums) + tie_outs, items=items
-    )
+    return conclude(extraction, [read_table(table, reader, lambda f: facts[f.fact_id]) for table in extraction.tables])
 
 
 def _corrected(fact: Fact, decisions: list[Decision], extraction: Extraction) -> Fact:

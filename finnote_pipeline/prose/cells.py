@@ -6,7 +6,7 @@ from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.numbers import read_number
 from finnote_pipeline.language.units import read_declared_unit
 from finnote_pipeline.language.vocabulary import fold, words
-from finnote_pipeline.meaning.periods.cells import section_periods
+from finnote_pipeline.meaning.periods.cells import SectionPeriods
 from finnote_pipeline.meaning.sections import holds_value, table_to_sections
 from finnote_pipeline.model.document import Document
 from finnote_pipeline.model.page import Frame
@@ -60,7 +60,7 @@ def _row_periods(table: Table, calendar: FiscalCalendar) -> dict[int, list[Perio
     """The periods across each row, with which "net of tax of $5 and $7" in its label is paired."""
     found: dict[int, dict[Period, None]] = {}
     for section in table_to_sections(table):
-        for (row, _), period in sorted(section_periods(section, calendar, {}).items()):
+        for (row, _), period in sorted(SectionPeriods(section, calendar, {}).settle().items()):
             found.setdefault(row, {})[period] = None
     return {row: list(periods) for row, periods in found.items()}
 

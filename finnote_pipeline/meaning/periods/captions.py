@@ -6,31 +6,38 @@ from dataclasses import replace
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.period_words import TimeWords, read_time
 from finnote_pipeline.language.time_frames import TimeFrame, are_landmarks, is_name, narrow
+from finnote_pipeline.language.vocabulary import CJK, fold, words
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.model.table import Context
 
-_FULL_STOP = re.compile(r"。|(?<=[a-z]{3})\.(?: |$)")
+_FULL_STOP = re.compile(r"。|(?<=[a-z]{3}|\d{3}|..\))\.(?: |$)")
 NEAR_CAPTION_LINES = 4
 MIN_SENTENCE, MAX_CAPTION_REST = 8, 40  # characters
 
 
-def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame:
+def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | None:
+    """None if nothing above the table names a period."""
     context = section.table.context
-    frame = TimeFrame.current(calendar)
-    for line in reversed([*_standing_dates(context), *context.headings[-1:], *lead_in(context.caption)]):
+    frame, is_named = TimeFrame.current(calendar), False
+    opening = lead_in(context.caption)
+    sentence = " ".join(opening)
+    if len(_years(read_time(sentence))) > 1:  # one of its lines alone may name only one of them
+        opening = [line for line in opening if CJK.search(line) or len(read_time(line).rest) <= 2]
+    for line in [*reversed([*_standing_dates(context), *context.headings[-1:], *opening]), sentence]:
         time = read_time(line)
-        if _names_one_period(time, calendar):
+        if is_named := _names_one_period(line, calendar):
             frame = narrow(frame, time, calendar)
-            if len(time.rest) > 2 or time.edge:  # a sentence gives the year; the table says what kind of period
-                frame = replace(frame, edge=None, month_day=None, months=None)
-            elif frame.month_day is None:
-                frame = replace(frame, months=None)
+            if len(time.rest) > 2 or time.edge:  # a sentence gives the time; the table says what kind of period
+                is_open = frame.month_day is not None  # "the nine months ended September 30:" waits for a year
+                frame = replace(frame, edge=None, months=frame.months if is_open else None, is_from_sentence=True)
             break
     for text in section.corner:
         time = read_time(text)
         if len(time.rest) <= MAX_CAPTION_REST and len(time.years) + len(time.dates) <= 2:
-            frame = narrow(frame, time, calendar)
-    return frame
+            narrowed = narrow(frame, time, calendar)
+            if narrowed != frame:
+                frame, is_named = replace(narrowed, is_from_sentence=False), True
+    return frame if is_named else None
 
 
 def _standing_dates(context: Context) -> list[str]:
@@ -55,10 +62,16 @@ def lead_in(caption: tuple[str, ...]) -> list[str]:
     return lines
 
 
-def _names_one_period(time: TimeWords, calendar: FiscalCalendar) -> bool:
+def _years(time: TimeWords) -> set[int]:
+    return {match.year for match in time.dates if match.year} | set(time.years)
+
+
+def _names_one_period(line: str, calendar: FiscalCalendar) -> bool:
+    time = read_time(line)
     if not are_landmarks(time, calendar) or is_name(time, calendar):
         return False
-    named = {match.year for match in time.dates if match.year} | set(time.years)
-    if named or time.dates:
-        return len(named) <= 1 and len(time.rest) <= MAX_CAPTION_REST * (1 if time.years else 3)
-    return (time.prior or time.edge is not None) and len(time.rest) <= 2
+    if time.years or time.dates:
+        is_short = len(time.rest) <= MAX_CAPTION_REST * (1 if time.years else 3)
+        is_introduced = line.endswith(":") and words("periods.dating_phrase").search(fold(line)) is not None
+        return len(_years(time)) <= (2 if time.is_range else 1) and (is_short or is_introduced)
+    return (time.prior or time.edge is not None or time.months is not None) and len(time.rest) <= 2

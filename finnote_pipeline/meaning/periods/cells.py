@@ -4,68 +4,117 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from finnote_pipeline.language.calendar import FiscalCalendar
-from finnote_pipeline.language.period_words import TimeWords, read_time
+from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.time_frames import TimeFrame, narrow
 from finnote_pipeline.meaning.periods.captions import caption_frame, lead_in
 from finnote_pipeline.meaning.periods.columns import column_frames
-from finnote_pipeline.meaning.periods.natures import SectionNatures
-from finnote_pipeline.meaning.periods.rows import read_row_times, row_periods
+from finnote_pipeline.meaning.periods.natures import SectionNatures, nature_by_heading
+from finnote_pipeline.meaning.periods.rows import read_row_times, row_frames, row_periods
 from finnote_pipeline.model.period import Nature, Period
 from finnote_pipeline.model.section import Section
 
 
-def section_periods(
-    section: Section, calendar: FiscalCalendar, stated: dict[int, Nature]
-) -> dict[tuple[int, int], Period]:
-    """The period for each row and column. Also sets the rows' and columns' `edge`.
+class SectionPeriods:
+    """`stated` has the nature of the rows whose figures the primary statements print too."""
 
-    `stated` has the nature of the rows whose figures the primary statements print too.
-    """
-    base = caption_frame(section, calendar)
-    frames = column_frames(section.columns, base, calendar)
-    row_times = [read_row_times(row, calendar) for row in section.rows]
-    if _lists_maturities(section, calendar):
-        ends = [Period("instant", None, frame.day or frame.end) for frame in frames]
-        return {(row.index, c.index): end for row in section.rows for c, end in zip(section.columns, ends, strict=True)}
-    if _rows_name_the_years(section, row_times):
-        return _periods_by_row(section, base, row_times, calendar)
-    periods: dict[tuple[int, int], Period] = {}
-    natures = SectionNatures(section, lead_in(section.table.context.caption), stated)
-    known: dict[tuple[TimeFrame, tuple[Nature, ...]], list[Period]] = {}
-    for column, frame in zip(section.columns, frames, strict=True):
-        key = (frame, natures.of_rows(column, frame))
-        if key not in known:
-            known[key] = row_periods(section, row_times, *key, calendar)
-        periods.update(zip(((row.index, column.index) for row in section.rows), known[key], strict=True))
-    return periods
+    def __init__(self, section: Section, calendar: FiscalCalendar, stated: dict[int, Nature]) -> None:
+        self.section, self.calendar = section, calendar
+        caption = caption_frame(section, calendar)
+        self.base = caption or TimeFrame.current(calendar)
+        self._base_source = "caption" if caption else "report"
+        self.columns = {column.index: column for column in section.columns}
+        self.frames = dict(zip(self.columns, column_frames(section, self.base, calendar), strict=True))
+        self.row_times = read_row_times(section.rows, calendar)
+        self.natures = SectionNatures(section, lead_in(section.table.context.caption), stated)
+        self._row_frames = {frame: row_frames(frame, self.row_times, calendar) for frame in set(self.frames.values())}
+        self._natures: dict[int, tuple[Nature, ...]] = {}
+        self._places = {row.index: at for at, row in enumerate(section.rows)}
 
+    def source(self, row: int, column: int) -> str:
+        """Where the period is printed. "report" is for a table that names none, and so is of the report's own."""
+        if self.row_times[self._places[row]]:
+            return "row"
+        return self._base_source if self.frames[column] == replace(self.base, edge=None) else "column"
 
-def _lists_maturities(section: Section, calendar: FiscalCalendar) -> bool:
-    """What falls due in coming years is a balance at the report's date."""
-    times = [read_time(row.label) for row in section.rows]
-    return sum(bool(time.years) and not time.rest and time.years[0] > calendar.end.year for time in times) > 1
+    def word_clues(self, row: int, column: int) -> tuple[str, ...]:
+        at, natures = self._places[row], self.natures
+        by_label, by_heading = natures.certain[at] or natures.by_label[at], nature_by_heading(self.columns[column])
+        return f"label:{by_label}", f"title:{natures.by_title}", f"heading:{by_heading}"
 
+    def printed_clues(self, row: int, column: int) -> tuple[str, ...]:
+        at = self._places[row]
+        frame = self._row_frames[self.frames[column]][at]
+        printed = f"frame:{frame.nature}:{bool(frame.day)}:{frame.is_from_sentence}"
+        return printed, f"stated:{self.natures.stated[at]}", f"words:{self._by_words(column)[at]}"
 
-def _rows_name_the_years(section: Section, row_times: list[list[TimeWords]]) -> bool:
-    """A roll-forward across the page with one row, or one block of rows, for each year."""
-    headings = [read_time(text) for column in section.columns for text in column.path]
-    if any(time.dates or time.years for time in headings) or not {"opening", "closing"} <= {t.edge for t in headings}:
-        return False
-    dated = [
-        any(t.dates or t.years for t in times)
-        for row, times in zip(section.rows, row_times, strict=True)
-        if row.has_numbers
-    ]
-    return len(section.columns) > 2 and bool(dated) and all(dated)
+    def _by_words(self, index: int) -> tuple[Nature, ...]:
+        """A heading inside the table outranks the column's, but not a label that leaves no doubt."""
+        if index not in self._natures:
+            frame = self.frames[index]
+            found = zip(
+                self._row_frames[frame],
+                self.natures.by_words(self.columns[index], frame),
+                self.natures.certain,
+                strict=True,
+            )
+            self._natures[index] = tuple(
+                nature if own.nature == frame.nature else "stock" if certain == "stock" else own.nature or nature
+                for own, nature, certain in found
+            )
+        return self._natures[index]
 
+    def printed_nature(self, row: int, column: int) -> Nature | None:
+        """What the page itself shows a figure to be, without a word of its label."""
+        frame = self.frames[column]
+        printed = None if frame.is_from_sentence else self.natures.printed(self.columns[column], frame)
+        return self.natures.stated[self._places[row]] or printed
 
-def _periods_by_row(
-    section: Section, base: TimeFrame, row_times: list[list[TimeWords]], calendar: FiscalCalendar
-) -> dict[tuple[int, int], Period]:
-    periods = {}
-    for row, times in zip(section.rows, row_times, strict=True):
-        year = replace(reduce(partial(narrow, calendar=calendar), times, base), day=None, nature=None)
-        frames = column_frames(section.columns, year, calendar)
-        for column, frame in zip(section.columns, frames, strict=True):
-            periods[row.index, column.index] = frame.period(frame.nature or "stock")
-    return periods
+    def settle(self, flow: dict[tuple[int, int], float] | None = None) -> dict[tuple[int, int], Period]:
+        """Given the model's probabilities of a flow, if it was asked. Also sets the rows' `edge`."""
+        section = self.section
+        if self._lists_maturities():
+            ends = {index: Period("instant", None, frame.day or frame.end) for index, frame in self.frames.items()}
+            return {(row.index, index): end for row in section.rows for index, end in ends.items()}
+        if self._rows_name_the_years():
+            return self._periods_by_row()
+        periods: dict[tuple[int, int], Period] = {}
+        known: dict[tuple[TimeFrame, tuple[Nature, ...]], list[Period]] = {}
+        for column in section.columns:
+            frame, keys = self.frames[column.index], [(row.index, column.index) for row in section.rows]
+            frames, natures = self._row_frames[frame], self._by_words(column.index)
+            if flow:
+                natures = tuple(
+                    self.natures.by_model(column, frames[at], nature, at, flow[key]) if key in flow else nature
+                    for at, (key, nature) in enumerate(zip(keys, natures, strict=True))
+                )
+            if (frame, natures) not in known:
+                known[frame, natures] = row_periods(section, self.row_times, frames, natures, self.calendar, bool(flow))
+            periods.update(zip(keys, known[frame, natures], strict=True))
+        return periods
+
+    def _lists_maturities(self) -> bool:
+        """What falls due in coming years is a balance at the report's date."""
+        times = [read_time(row.label) for row in self.section.rows]
+        return (
+            sum(bool(time.years) and len(time.rest) < 2 and time.years[0] > self.calendar.end.year for time in times)
+            > 1
+        )
+
+    def _rows_name_the_years(self) -> bool:
+        """A roll-forward across the page with one row, or one block of rows, for each year."""
+        section = self.section
+        headings = [read_time(text) for column in section.columns for text in column.path]
+        if any(t.dates or t.years for t in headings) or not {"opening", "closing"} <= {t.edge for t in headings}:
+            return False
+        rows = zip(section.rows, self.row_times, strict=True)
+        dated = [any(time.dates or time.years for time in times) for row, times in rows if row.has_numbers]
+        return len(section.columns) > 2 and bool(dated) and all(dated)
+
+    def _periods_by_row(self) -> dict[tuple[int, int], Period]:
+        periods = {}
+        for row, times in zip(self.section.rows, self.row_times, strict=True):
+            year = reduce(partial(narrow, calendar=self.calendar), times, self.base)
+            frames = column_frames(self.section, replace(year, day=None, nature=None), self.calendar)
+            for column, frame in zip(self.section.columns, frames, strict=True):
+                periods[row.index, column.index] = frame.period(frame.nature or "stock")
+        return periods

@@ -1,21 +1,68 @@
 """The period of each column, from its headings and its place between two balances."""
 
+from collections import Counter
 from dataclasses import replace
 
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.dates import DAY, add_months
 from finnote_pipeline.language.period_words import TimeWords, read_time
 from finnote_pipeline.language.time_frames import TimeFrame, is_name, narrow
-from finnote_pipeline.language.vocabulary import words
-from finnote_pipeline.model.section import Column
+from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.model.section import Column, Section
 
 
-def column_frames(columns: list[Column], base: TimeFrame, calendar: FiscalCalendar) -> list[TimeFrame]:
+def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -> list[TimeFrame]:
     """Also sets each column's `edge`."""
+    columns = section.columns
+    if _spreads_over_years(section, calendar):
+        balance = replace(base, day=base.day or base.end, nature="stock", edge=None, is_from_sentence=False)
+        dated = [
+            [time for text in column.path if (time := read_time(text)).dates and time.dates[0].year]
+            for column in columns
+        ]
+        return [narrow(balance, replace(times[0], nature=None), calendar) if times else balance for times in dated]
     frames = [_column_frame(base, column, calendar) for column in columns]
+    _mark_interim_comparatives(columns, frames, calendar)
     _mark_last_quarter(columns, frames)
     _mark_movement_columns(columns, frames)
+    _date_repeated_columns(columns, frames, replace(base, edge=None))
     return frames
+
+
+def _spreads_over_years(section: Section, calendar: FiscalCalendar) -> bool:
+    """One balance, set out by the years in which it falls due or was lent."""
+    times = [read_time(" ".join(column.path[-1:])) for column in section.columns]
+    years = [time.years[0] for time in times if time.years and not time.dates]
+    if len(years) < 2 or any(time.dates and time.dates[0].year for time in times):
+        return False
+    around = (*section.table.context.caption[-2:], *(text for column in section.columns for text in column.path))
+    is_ahead = sum(year > calendar.end.year for year in years) > 1 and min(years) >= calendar.end.year
+    return is_ahead or words("periods.vintage").search(fold(" ".join(around))) is not None
+
+
+def _date_repeated_columns(columns: list[Column], frames: list[TimeFrame], undated: TimeFrame) -> None:
+    """In "2024 | % of sales | 2023 | % of sales", each share is of the year on its left."""
+    paths = Counter(column.path for column in columns)
+    for index, column in enumerate(columns[1:], 1):
+        if frames[index] == undated and column.path and paths[column.path] > 1 and frames[0] != undated:
+            frames[index] = frames[index - 1]
+
+
+def _mark_interim_comparatives(columns: list[Column], frames: list[TimeFrame], calendar: FiscalCalendar) -> None:
+    """Beside a bare "2024" that is half a year, the flows of a bare "2023" are of the same half."""
+    if calendar.is_full_year:
+        return
+    times = [read_time(" ".join(column.path)) for column in columns]
+    bare = [i for i, time in enumerate(times) if time.years and not (time.dates or time.month_range or time.edge)]
+    if any(
+        frame.end == calendar.end and time.years
+        for frame, time in zip(frames, times, strict=True)
+        if not (frame.part or time.month_range or time.half or time.dates and time.dates[0].year)
+    ):
+        for index in bare:
+            if frames[index].end == calendar.start - DAY and not frames[index].nature:
+                same = narrow(frames[index], TimeWords(prior=True), calendar)
+                frames[index] = replace(same, day=frames[index].end)
 
 
 def _column_frame(base: TimeFrame, column: Column, calendar: FiscalCalendar) -> TimeFrame:
@@ -26,6 +73,8 @@ def _column_frame(base: TimeFrame, column: Column, calendar: FiscalCalendar) -> 
         times = [joined]
     frame = replace(base, edge=None)
     opened = base.edge == "opening"
+    if words("periods.against_last_year").search(fold("".join(column.path))):
+        times = [time for time in times if not (time.prior or time.edge)]
     for time in times:
         if opened and time.edge == "opening" and not (time.dates or time.years):
             time = replace(time, edge="closing")  # 期初 over 期初余额 goes back once, not twice
@@ -35,8 +84,12 @@ def _column_frame(base: TimeFrame, column: Column, calendar: FiscalCalendar) -> 
         if is_name(time, calendar):
             time = replace(time, years=())
         if words("periods.comparison").search(time.rest) or len(set(time.years)) > 1:
-            time = TimeWords(nature="flow" if time.years else None)
-        if (time.dates or time.years or time.prior or time.current) and frame.nature == base.nature and not base.months:
+            time = TimeWords(years=(max(time.years),), nature="flow") if time.years else TimeWords()
+        if (
+            (time.dates or time.years or time.prior or time.current)
+            and frame.nature == base.nature
+            and (base.is_from_sentence or not base.months)
+        ):
             frame = replace(frame, nature=None, day=None)
         frame = narrow(frame, time, calendar)
     column.edge = frame.edge

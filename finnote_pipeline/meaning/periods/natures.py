@@ -8,17 +8,23 @@ from finnote_pipeline.model.section import Column, Row, Section
 
 MAX_ODD_SHARE = 0.2  # of the rows; with more of the other nature, the table is mixed
 CAPTION_LINES = 2
+# How sure the model must be to overrule a heading. Segment tables list assets under "Year ended".
+SURE_OF_BALANCE, SURE_OF_FLOW = 0.85, 0.99
+SURE_AGAINST_WORDS = {"flow": 0.35, "stock": 0.65}  # the probability of a flow, by what the word lists say
 
 
 class SectionNatures:
+    """`stated` has the nature of the rows whose figures the primary statements print too."""
+
     def __init__(self, section: Section, caption: list[str], stated: dict[int, Nature]) -> None:
         self.rows = section.rows
         self.statement = section.table.context.statement
         self.certain = [_certain_nature(row) for row in self.rows]
-        self.own = [stated.get(row.index) or _nature_by_label(row) for row in self.rows]
+        self.by_label = [_nature_by_label(row) for row in self.rows]
+        self.by_title = self.title = _title_nature(section, caption[-CAPTION_LINES:])
         self.stated = [stated.get(row.index) for row in self.rows]
-        self.title = _title_nature(section, caption[-CAPTION_LINES:])
-        self.columns_differ = self.title is None and len(set(map(_nature_by_heading, section.columns)) - {None}) > 1
+        self.own = [known or own for known, own in zip(self.stated, self.by_label, strict=True)]
+        self.columns_differ = self.title is None and len(set(map(nature_by_heading, section.columns)) - {None}) > 1
         if self.columns_differ:
             self.stated = [None] * len(self.rows)
         # The statements outvote the title's words, unless the table plainly has both kinds of row.
@@ -28,26 +34,37 @@ class SectionNatures:
         elif found:
             self.title = None
 
-    def of_rows(self, column: Column, frame: TimeFrame) -> tuple[Nature, ...]:
+    def printed(self, column: Column, frame: TimeFrame) -> Nature | None:
+        """What a statement's title or a heading says outright."""
         heading = fold(column.path[-1]) if column.path else ""
         if self.statement == "balance_sheet" or words("periods.always_stock").fullmatch(heading):
-            return tuple("stock" for _ in self.rows)
-        if self.statement:
-            return tuple("flow" for _ in self.rows)
-        if frame.nature == "flow":
-            return tuple("stock" if certain == "stock" else "flow" for certain in self.certain)
-        if frame.nature:
-            return tuple(frame.nature for _ in self.rows)
+            return "stock"
+        return "flow" if self.statement else frame.nature
+
+    def by_model(self, column: Column, frame: TimeFrame, by_words: Nature, at: int, chance: float) -> Nature:
+        """Given the model's probability of a flow, in the row at this place."""
+        if self.statement == "balance_sheet" or by_words in (self.certain[at], self.stated[at]):
+            return by_words
+        printed = None if frame.is_from_sentence else self.printed(column, frame)
+        needed = (
+            {"flow": 1 - SURE_OF_BALANCE, "stock": SURE_OF_FLOW}[printed] if printed else SURE_AGAINST_WORDS[by_words]
+        )
+        return "flow" if chance > needed else "stock"
+
+    def by_words(self, column: Column, frame: TimeFrame) -> tuple[Nature, ...]:
+        if printed := self.printed(column, frame):
+            is_open = printed == "flow" and not self.statement
+            return tuple("stock" if is_open and certain == "stock" else printed for certain in self.certain)
         usual: Nature | None = None
         if not frame.mixed:
-            by_column = _nature_by_heading(column)
+            by_column = nature_by_heading(column)
             told = by_column if self.columns_differ else None
             usual = told or self.title or by_column or _usual(self.own)
-            if frame.day and "flow" not in self.stated:
+            if frame.day and frame.edge and "flow" not in self.stated:
                 usual = "stock"
         natures: list[Nature] = []
         for certain, stated, own in zip(self.certain, self.stated, self.own, strict=True):
-            if certain == "flow" and usual == "stock" and frame.day:
+            if certain == "flow" and usual == "stock" and frame.day and frame.edge:
                 certain = None
             # In a mixed table a row that says nothing, such as "Other", is like the one above.
             natures.append(certain or stated or usual or own or (natures[-1] if natures else "stock"))
@@ -61,7 +78,7 @@ def _certain_nature(row: Row) -> Nature | None:
     return "flow" if labels and words("periods.always_flow").fullmatch(labels[-1]) else None
 
 
-def _nature_by_heading(column: Column) -> Nature | None:
+def nature_by_heading(column: Column) -> Nature | None:
     return next(filter(None, map(read_nature, reversed(column.path))), None)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.dates import DAY
+from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.period_words import TimeWords, read_nature, read_time
 from finnote_pipeline.language.time_frames import TimeFrame, are_landmarks, narrow
 from finnote_pipeline.language.vocabulary import fold, words
@@ -11,41 +12,68 @@ from finnote_pipeline.meaning.hierarchy import is_period_heading
 from finnote_pipeline.model.period import Nature, Period
 from finnote_pipeline.model.section import Row, Section
 
-MAX_RESTATEMENTS = 4  # rows
+MAX_RESTATEMENTS = MAX_BALANCE_PARTS = 4  # rows
+MAX_LABEL_REST = 100  # a longer label tells a story, such as the shares in issue at each date
 MAX_HEADING_REST = 40  # characters beside the date in a row that governs others
 
 
-def read_row_times(row: Row, calendar: FiscalCalendar) -> list[TimeWords]:
-    inherited = len(row.path) - len(row.labels)
-    times = (_row_time(label, calendar, is_own=depth >= inherited) for depth, label in enumerate(row.path))
-    return [time for time in times if time]
+def read_row_times(rows: list[Row], calendar: FiscalCalendar) -> list[list[TimeWords]]:
+    """For each row, what the headings inside the table and then its own label say of time."""
+    found: list[list[TimeWords]] = []
+    governing: list[TimeWords] = []
+    openings: dict[int | None, list[TimeWords]] = {}
+    has_blocks = sum(map(is_period_heading, rows)) > 1
+    for above, row in zip([None, *rows], rows, strict=False):
+        inherited = len(row.path) - len(row.labels)
+        times = [time for at, text in enumerate(row.path) if (time := _row_time(text, calendar, at >= inherited))]
+        if row.parent in openings and not read_label(row.label).of_which:
+            times = [time for time in times if time not in openings[row.parent]]  # a movement indented under it
+        if row.has_numbers and (own := _row_time(row.label, calendar)) and own.edge == "opening":
+            openings[row.index] = [own]
+        if is_period_heading(row):
+            is_wrapped = above is not None and is_period_heading(above) and not _names_year(times)
+            governing = governing + times if is_wrapped else times
+        elif has_blocks and not _names_year(times):  # the tree may have closed the heading, or kept half of it
+            times = governing + [time for time in times if time not in governing]
+        found.append(times)
+    return found
+
+
+def _names_year(times: list[TimeWords]) -> bool:
+    return any(time.years or time.prior or any(match.year for match in time.dates) for time in times)
 
 
 def _row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> TimeWords | None:
     """What a row label says of time, unless its dates are part of a name or of a contract."""
     time = read_time(label)
-    if not (time.dates or time.years or time.quarter or time.month_range or time.edge):
+    if not (time.dates or time.years or time.quarter or time.half or time.month_range or time.edge):
         return TimeWords(prior=True) if time.prior and not time.rest else None
     text = fold(label)
-    if (not is_own and len(time.rest) > MAX_HEADING_REST) or words("periods.not_a_balance").search(text):
+    if len(time.rest) > (MAX_LABEL_REST if is_own else MAX_HEADING_REST) or words("periods.not_a_balance").search(text):
         return None
     if time.dates:
-        if len(time.rest) <= 1 and (time.is_range or are_landmarks(time, calendar)):
+        is_landmark = are_landmarks(time, calendar)
+        if len(time.rest) <= 1 and (time.is_range or is_landmark or time.months):
             return time
-        return time if words("periods.dated_label").search(text) else None
-    if time.years or time.quarter or time.month_range:
-        return time if len(time.rest) <= 1 else None
+        is_balance = is_landmark and time.nature != "flow" and not words("periods.dated_event").search(text)
+        return time if is_balance or words("periods.dated_label").search(text) else None
+    if time.month and len(time.rest) <= 1:
+        return replace(time, month=None, month_range=(time.month, time.month))
+    if time.years or time.quarter or time.half or time.month_range:
+        is_balance = time.edge is not None and words("periods.balance_label").search(text) is not None
+        return time if len(time.rest) <= 1 or is_balance else None
     return TimeWords(edge=time.edge) if words("periods.balance_label").search(text) else None
 
 
 def row_periods(
     section: Section,
     row_times: list[list[TimeWords]],
-    column: TimeFrame,
+    frames: list[TimeFrame],
     natures: tuple[Nature, ...],
     calendar: FiscalCalendar,
+    is_judged: bool,
 ) -> list[Period]:
-    frames = [_row_frame(column, times, calendar) for times in row_times]
+    """`is_judged` says that the model gave the natures, so that no rule need guess those after the last balance."""
     balances = [
         index
         for index, (row, frame) in enumerate(zip(section.rows, frames, strict=True))
@@ -53,23 +81,24 @@ def row_periods(
     ]
     for index in balances:
         section.rows[index].edge = frames[index].edge
-    periods = [
-        frame.period(nature if frame.nature == column.nature else frame.nature or nature)
-        for frame, nature in zip(frames, natures, strict=True)
-    ]
+    periods = [frame.period(nature) for frame, nature in zip(frames, natures, strict=True)]
     for index in balances:
         periods[index] = Period("instant", None, frames[index].day)
     is_cash_flow = section.table.context.statement == "cash_flow"
-    if not is_cash_flow:
+    if section.table.context.statement in (None, "equity", "income_statement"):
         _roll_forward(section.rows, frames, balances, periods, calendar)
-    if len(balances) > 1 and frames[balances[-1]].edge == "closing":
+    if len(balances) > 1 and frames[balances[-1]].edge == "closing" and not is_judged:
         _break_down(section.rows, frames, balances[-1], periods, is_cash_flow)
     return periods
 
 
+def row_frames(column: TimeFrame, row_times: list[list[TimeWords]], calendar: FiscalCalendar) -> list[TimeFrame]:
+    return [_row_frame(column, times, calendar) if times else column for times in row_times]
+
+
 def _row_frame(column: TimeFrame, times: list[TimeWords], calendar: FiscalCalendar) -> TimeFrame:
     """A row's own date sets aside what its column said of the kind and length of period."""
-    frame = replace(column, edge=None) if times else column
+    frame = replace(column, edge=None)
     for time in times:
         if time.dates:
             frame = replace(frame, nature=None, month_day=None, months=None)
@@ -95,11 +124,13 @@ def _roll_forward(
         before = rows[below - 1]
         if frames[above].edge == "closing" and not before.has_numbers and before.parent is None:
             continue  # a new block, such as depreciation after cost
+        if opening == closing and rows[above].label == rows[below].label:
+            continue  # the next block's opening balance
         for index in range(above + 1, below):
             if opening == closing:  # restatements of the opening balance
                 if frames[below].edge == "opening" or below - above <= MAX_RESTATEMENTS:
                     periods[index] = Period("instant", None, opening)
-            elif not _is_part_of(rows[index], rows[above]):
+            elif not _is_part_of(rows[index], rows[above]) and not _is_under_a_date(rows, index):
                 periods[index] = Period("duration", max(opening + DAY, calendar.year_start(closing)), closing)
 
 
@@ -109,6 +140,20 @@ def _break_down(rows: list[Row], frames: list[TimeFrame], last: int, periods: li
         nature = read_nature(rows[index].label) or ("flow" if flows_follow else "stock")
         if frames[index].day is None and (nature == "stock" or rows[index].parent == rows[last].index):
             periods[index] = periods[last]
+
+
+def _is_under_a_date(rows: list[Row], index: int) -> bool:
+    """Cost and depreciation under "At 31 December 2024:", down to their net amount, make up that balance."""
+    for row in reversed(rows[max(index - MAX_BALANCE_PARTS, 0) : index]):
+        time = read_time(row.label)
+        if time.dates or time.edge or read_label(row.label).block == "net":
+            return (
+                bool(time.dates)
+                and not row.has_numbers
+                and time.nature != "flow"
+                and read_label(rows[index].label).block is not None
+            )
+    return False
 
 
 def _is_part_of(row: Row, balance: Row) -> bool:

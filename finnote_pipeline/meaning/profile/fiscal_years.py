@@ -86,7 +86,10 @@ class FiscalYears:
         """The day near a month's end that the statements print, or that the text keeps naming."""
         near = Counter({other: count for other, count in self.mentions.items() if nominal(other) == day})
         printed = {other for _, days in self.headed for other in days if nominal(other) == day}
-        same_weekday = [other for other in {*near, *printed} if other.weekday() == like.weekday()]
+        likeliest = sorted(
+            {*near, *printed}, key=lambda other: (other not in printed, other.day == 1, -near[other], other)
+        )
+        same_weekday = [other for other in likeliest if other.weekday() == like.weekday()]
         if like != nominal(like):
             return next(iter(same_weekday or sorted(printed)), None)
         if day in printed:

@@ -72,7 +72,7 @@ def vote_on_listing(places: Places, ballot: Ballot) -> None:
     for code, place, page, printed, weight in found:
         if len(code) == MAINLAND_DIGITS and places.language != "zh-Hant":
             ballot.add("market", "cn", "code", page, printed, weight)
-        elif len(code) != MAINLAND_DIGITS and place == "cover" and places.language != "zh":
+        elif len(code) != MAINLAND_DIGITS and place == "cover" and not places.language.startswith("zh"):
             ballot.add("market", "hk", "code", page, printed, weight / 2)
     market = ballot.winner("market", at_least=1)
     for code, place, page, printed, weight in found:

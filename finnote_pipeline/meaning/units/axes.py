@@ -6,7 +6,7 @@ from typing import NamedTuple
 from finnote_pipeline.language.numbers import Number
 from finnote_pipeline.language.units import PERCENT, UnitWords, read_currency_name, read_label_unit, read_measure
 from finnote_pipeline.language.vocabulary import fold, words
-from finnote_pipeline.meaning.statement_figures import Numbers
+from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.unit import Kind
 
@@ -15,7 +15,7 @@ LARGEST_CHANGE = 1_000_000  # per cent
 _KINDS: dict[str | None, Kind] = {kind: kind for kind in ("money", "ratio", "shares", "per_share", "other")}
 
 
-class Axis(NamedTuple):
+class AxisUnit(NamedTuple):
     printed: UnitWords
     named: Kind | None  # what its name measures
     currency: str | None = None  # the currency that it is named for
@@ -23,18 +23,23 @@ class Axis(NamedTuple):
     has_bare_sign: bool = False  # headed £ or HK$, with no scale
 
 
-def _axis(printed: UnitWords, measure: str | None, currency: str | None, foreign: bool = False) -> Axis:
+def _axis(printed: UnitWords, measure: str | None, currency: str | None, foreign: bool = False) -> AxisUnit:
     """A printed unit of money outranks a name, but for per-share amounts, which are money too."""
     named = _KINDS.get(measure)
     if printed.kind == "money" and (named != "per_share" or printed.scale):
         named = None
-    return Axis(printed, named, currency, foreign)
+    return AxisUnit(printed, named, currency, foreign)
 
 
-def column_axis(column: Column, section: Section, own: list[Number]) -> Axis:
-    printed = _heading_unit(column.path)
-    measures = [read_measure(text, "column") for text in reversed(column.path)]
-    measure = "per_share" if "per_share" in measures else next((m for m in measures if m and m != "count"), None)
+def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit:
+    path = tuple(text for text in column.path if not words("units.whole_table").search(fold(text)))
+    printed = _heading_unit(path)
+    measures = [read_measure(text, "column") for text in reversed(path)]
+    measure = (
+        "per_share"
+        if "per_share" in measures and measures[0] != "shares"
+        else next((m for m in measures if m and m != "count"), None)
+    )
     if measure is None and "count" in measures:
         measure = "other"
     currency = next(filter(None, map(read_currency_name, column.path)), None)
@@ -76,7 +81,7 @@ def _names_exposure(section: Section) -> bool:
     return several or any(words("units.other_currencies").search(fold(text)) for text in headings)
 
 
-def row_axis(row: Row, headings: set[str], own: list[Number]) -> Axis:
+def row_axis(row: Row, headings: set[str], own: list[Number]) -> AxisUnit:
     """`headings` are the labels of the rows without figures, which speak for the rows under them."""
     texts = [text for text in reversed(row.path) if text in row.labels or text in headings]
     currency = next(filter(None, map(read_currency_name, reversed(row.path))), None)

@@ -6,101 +6,162 @@ from typing import NamedTuple
 from finnote_pipeline.language.numbers import Number
 from finnote_pipeline.language.units import PERCENT, UnitWords
 from finnote_pipeline.language.vocabulary import entry
-from finnote_pipeline.meaning.statement_figures import Numbers, StatementFigures
-from finnote_pipeline.meaning.units.axes import Axis, column_axis, odd_rows, row_axis
-from finnote_pipeline.meaning.units.declared import share_scale, table_unit
+from finnote_pipeline.meaning.labels import KINDS
+from finnote_pipeline.meaning.repeats import Numbers
+from finnote_pipeline.meaning.units.axes import AxisUnit, column_axis, odd_rows, row_axis
+from finnote_pipeline.meaning.units.declared import GUESSED, StatementHabits, assumed_scale, declared_unit, share_scale
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.model.unit import Kind
+from finnote_pipeline.model.unit import Kind, Unit
 
 WHOLE_SCALES = {3, 6}  # amounts in 万元 and 亿元 are printed with decimals
-_SILENT = Axis(UnitWords(), None)
+SURE_OF_KIND = 0.6  # for the model to overrule the word lists
+MOST_SHARES = 10**12  # the largest banks have a third of that
+_SILENT = AxisUnit(UnitWords(), None)
 
 
-class Resolved(NamedTuple):
-    unit: str
+class CellUnit(NamedTuple):
+    unit: Unit
     scale: int
+    scale_source: str
+    currency_source: str
+
+
+class KindClaim(NamedTuple):
+    kind: Kind
     source: str
+    is_printed: bool = False  # by a unit, and not merely by a name
 
 
 class SectionUnits:
-    def __init__(self, section: Section, numbers: Numbers, profile: Profile, statements: StatementFigures) -> None:
-        self.currency = profile.currency or "other"
-        self.dollar = profile.dollar or "USD"
+    def __init__(self, section: Section, numbers: Numbers, profile: Profile, statements: StatementHabits) -> None:
+        self.profile, self.section = profile, section
         self.prose = section.table.method == "prose"
-        self.table, self.source = (UnitWords(), "default") if self.prose else table_unit(section, numbers, statements)
+        self.table, self.source = (
+            (UnitWords(), "sentence") if self.prose else declared_unit(section, numbers, statements)
+        )
+        self.assumed = assumed_scale(section, numbers, profile, statements)
         # HK$500 is five hundred dollars, whatever the notes in general are stated in.
-        self.signs_mean_ones = self.source in ("general", "running_head") and not statements.print_currency_signs
-        self.share_scale = share_scale(section, self.table)
+        self.is_declared_afar = self.source in ("general", "running_head", GUESSED)
+        self.signs_mean_ones = self.is_declared_afar and not statements.print_signs
         by_row: dict[int, list[Number]] = defaultdict(list)
         by_column: dict[int, list[Number]] = defaultdict(list)
         for (row, column), number in numbers.items():
             by_row[row].append(number)
             by_column[column].append(number)
+        self._by_row, self._by_column = by_row, by_column
         headings = {text for row in section.rows if not row.has_numbers for text in row.labels}
         self.columns = {c.index: column_axis(c, section, by_column[c.index]) for c in section.columns}
         self.rows = {r.index: row_axis(r, headings, by_row[r.index]) for r in section.rows if r.index in by_row}
-        if WHOLE_SCALES & {self.table.scale, *(axis.printed.scale for axis in self.columns.values())}:
+        scale = self.table.scale if self.table else self.assumed[0]
+        if WHOLE_SCALES & {scale, *(axis.printed.scale for axis in self.columns.values())}:
             for index in odd_rows(numbers) & self.rows.keys():
                 if not self.rows[index].named and not self.rows[index].printed:
                     self.rows[index] = self.rows[index]._replace(named="other")
-        self.cache: dict[tuple[UnitWords, Axis, Axis], Resolved] = {}
+        self._claims: dict[tuple[UnitWords, int, AxisUnit], KindClaim] = {}
+        self._units: dict[tuple[KindClaim, UnitWords, int, AxisUnit], CellUnit] = {}
 
-    def resolve(self, row: int, column: int, number: Number) -> Resolved:
-        key = (number.unit, self.columns[column], self.rows.get(row, _SILENT))
-        if key not in self.cache:
-            self.cache[key] = self._resolve(*key)
-        return self.cache[key]
+    def resolve(self, row: int, column: int, number: Number, chances: list[float] | None = None) -> CellUnit:
+        """`chances` are the model's probabilities for KINDS, if it was asked."""
+        claim = self.kind_by_words(row, column, number)
+        if chances and not claim.is_printed:
+            claim = _by_model(claim, chances, bool(number.unit.currency or self.columns[column].printed.currency))
+        key = (claim, number.unit, column, self.rows.get(row, _SILENT))
+        if key not in self._units:
+            self._units[key] = self._resolve(claim, number.unit, self.columns[column], key[3])
+        found = self._units[key]
+        if claim.kind == "shares" and found.scale_source != "cell" and not self.prose:
+            return self._count_shares(found, row, column, number)
+        return found
 
-    def _resolve(self, cell: UnitWords, column: Axis, row: Axis) -> Resolved:
-        kind, source = self._kind(cell, column, row)
-        stated = [(cell, "cell")] if self.prose else [(cell, "cell"), (column.printed, "column"), (row.printed, "row")]
-        fitting = [(unit, where) for unit, where in stated if _speaks_for(unit, kind)]
-        scale, source = next(((unit.scale, where) for unit, where in fitting if unit.scale is not None), (None, source))
-        if kind == "ratio":
-            return Resolved("ratio", PERCENT if scale is None else scale, source)
-        if kind == "other":
-            return Resolved("other", scale or 0, source)
-        if kind == "shares":
-            return Resolved("shares", self.share_scale if scale is None else scale, source)
-        currency = self._currency([unit for unit, _ in (*fitting, *stated)], column, row)
-        if kind == "per_share":
-            return Resolved(f"{currency}/share", scale or 0, source)
-        if scale is None and (cell.currency or column.has_bare_sign) and self.signs_mean_ones:
-            return Resolved(currency, 0, "cell" if cell.currency else "column")
-        if scale is None:
-            scale, source = (self.table.scale or 0) if self.table.kind in (None, "money") else 0, self.source
-        return Resolved(currency, scale, source)
+    def kind_by_words(self, row: int, column: int, number: Number) -> KindClaim:
+        key = (number.unit, column, self.rows.get(row, _SILENT))
+        if key not in self._claims:
+            self._claims[key] = self._kind(number.unit, self.columns[column], key[2])
+        return self._claims[key]
 
-    def _kind(self, cell: UnitWords, column: Axis, row: Axis) -> tuple[Kind, str]:
+    def _kind(self, cell: UnitWords, column: AxisUnit, row: AxisUnit) -> KindClaim:
         """Money is the rule, so whichever names something else wins: printed units first, then names."""
         if cell.kind and (cell.kind != "money" or self.prose):
-            return cell.kind, "cell"
+            return KindClaim(cell.kind, "cell", is_printed=True)
         claims = (
-            (column.printed.kind, "column"),
-            (row.printed.kind, "row"),
-            (column.named, "column"),
-            (row.named, "row"),
+            (column.printed.kind, "column", True),
+            (row.printed.kind, "row", True),
+            (column.named, "column", False),
+            (row.named, "row", False),
         )
-        for kind, source in claims:
+        for kind, source, is_printed in claims:
             if kind and kind != "money" and (cell.kind is None or (kind == "per_share" and not cell.scale)):
-                return kind, source
+                return KindClaim(kind, source, is_printed and kind != "other")  # "units" may be share awards
         if cell or column.printed or row.printed or column.named or column.foreign:
-            return "money", "cell" if cell else "column"
-        return self.table.kind or ("money" if self.table else "other"), self.source
+            is_printed = any(unit.kind == "money" and unit.scale for unit in (cell, column.printed, row.printed))
+            return KindClaim("money", "cell" if cell else "column", is_printed)
+        if self.table:
+            return KindClaim(self.table.kind or "money", self.source, self.table.kind == "other")
+        return KindClaim("other" if self.assumed[1] == GUESSED else "money", "label")
 
-    def _currency(self, stated: list[UnitWords], column: Axis, row: Axis) -> str:
-        currency = next((unit.currency for unit in stated if unit.currency), None)
+    def _resolve(self, claim: KindClaim, cell: UnitWords, column: AxisUnit, row: AxisUnit) -> CellUnit:
+        kind = claim.kind
+        stated = [(cell, "cell")] if self.prose else [(cell, "cell"), (column.printed, "column"), (row.printed, "row")]
+        fitting = [(unit, where) for unit, where in stated if _speaks_for(unit, kind)]
+        scale, source = next(((u.scale, where) for u, where in fitting if u.scale is not None), (None, claim.source))
+        if kind == "ratio":
+            return CellUnit(Unit(kind), PERCENT if scale is None else scale, source, claim.source)
+        if kind == "other":
+            return CellUnit(Unit(kind), scale or 0, source, claim.source)
+        if kind == "shares":
+            if not (scale or self.prose or source == "cell"):  # a heading "Shares" leaves the scale to the table
+                scale, source = share_scale(self.section, self.table), self.source if self.table else "label"
+            return CellUnit(Unit(kind), scale or 0, source, claim.source)
+        currency, currency_source = self._currency([*fitting, *stated], column, row)
+        if kind == "per_share":
+            is_in_pence = scale is None and currency == "GBP" and currency_source not in ("cell", "column", "row")
+            return CellUnit(Unit(kind, currency), scale or 0, GUESSED if is_in_pence else source, currency_source)
+        if scale is None:
+            scale, source = self._table_scale(cell, column)
+        return CellUnit(Unit(kind, currency), scale, source, currency_source)
+
+    def _table_scale(self, cell: UnitWords, column: AxisUnit) -> tuple[int, str]:
+        if self.prose or (self.signs_mean_ones and cell.currency) or (self.is_declared_afar and column.has_bare_sign):
+            return 0, "cell" if cell.currency or self.prose else "column"
+        if self.table.scale is not None and self.table.kind in (None, "money"):
+            return self.table.scale, self.source
+        return (0, "column") if self.table.kind == "shares" and self.profile.language.startswith("zh") else self.assumed
+
+    def _count_shares(self, found: CellUnit, row: int, column: int, own: Number) -> CellUnit:
+        """A table "in thousands, except share data" may still count its shares in thousands. Their size tells."""
+        along = self._by_column[column] if self.rows.get(row, _SILENT).named != "shares" else self._by_row[row]
+        largest = max(number.size for number in along)
+        if found.scale and largest * 10**found.scale > MOST_SHARES:
+            return found._replace(scale=0, scale_source="figures")
+        if (
+            not found.scale and own.places == 1 and (self.table.scale or self.assumed[0]) == 6
+        ):  # no one holds 7.3 shares
+            return found._replace(scale=6, scale_source="figures")
+        return found
+
+    def _currency(self, stated: list[tuple[UnitWords, str]], column: AxisUnit, row: AxisUnit) -> tuple[str | None, str]:
+        found = [(unit.currency, where) for unit, where in stated]
         if column.foreign:
-            currency = currency or row.currency or "other"
-        currency = currency or self.table.currency or self.currency
+            found.append((row.currency, "row"))
+        else:
+            found += [(self.table.currency, self.source), (self.profile.currency, "profile")]
+        currency, source = next((each for each in found if each[0]), (None, GUESSED))
         if currency == "dollar":
-            return self.table.currency if self.table.currency in entry("identity.dollars") else self.dollar
-        return currency
+            is_named = self.table.currency in entry("identity.dollars")
+            return (self.table.currency, self.source) if is_named else (self.profile.dollar or "USD", "profile")
+        return currency, source
+
+
+def _by_model(claim: KindClaim, chances: list[float], has_currency: bool) -> KindClaim:
+    possible = ("money", "per_share") if has_currency else KINDS
+    chance, kind = max((chance, kind) for chance, kind in zip(chances, KINDS, strict=True) if kind in possible)
+    total = sum(chance for chance, kind in zip(chances, KINDS, strict=True) if kind in possible)
+    return KindClaim(kind, "model") if kind != claim.kind and chance > SURE_OF_KIND * total else claim
 
 
 def _speaks_for(unit: UnitWords, kind: Kind) -> bool:
     """HK$'000 over a column says nothing of the scale of its per-share amounts, while a bare $ does."""
     if kind == "per_share":
         return unit.kind == kind or (unit.kind == "money" and not unit.scale)
-    return unit.kind in (kind, None)
+    return unit.kind == kind or (unit.kind is None and kind in ("money", "shares", "other"))

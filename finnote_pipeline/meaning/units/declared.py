@@ -1,30 +1,66 @@
 """The unit declared for a whole table: the nearest statement wins, from its caption out to the notes' general rule."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
 
-from finnote_pipeline.language.units import UnitWords, read_currency_name, read_declared_unit
+from finnote_pipeline.language.units import UnitWords, read_currency_name, read_declared_unit, read_label_unit
 from finnote_pipeline.language.vocabulary import fold, words
-from finnote_pipeline.meaning.statement_figures import Numbers, StatementFigures
-from finnote_pipeline.model.section import Section
+from finnote_pipeline.meaning.repeats import Numbers
+from finnote_pipeline.model.profile import Profile
+from finnote_pipeline.model.section import Column, Section
 
+GUESSED = "default"  # the source of what nothing in the report bears out
 NEAR_CAPTION_LINES = 3
 LARGE_AMOUNT = 10_000  # with cents, it can only be money in ones
+# Times the largest figure of the statements. A bank's derivatives may be many times its assets.
+MOST_IF_DECLARED, MOST_IF_ASSUMED = 100, 5
+FEWEST_AMOUNTS = 40  # an excerpt's few lines do not give the company's size
 
 
-def table_unit(section: Section, numbers: Numbers, statements: StatementFigures) -> tuple[UnitWords, str]:
+@dataclass
+class StatementHabits:
+    """What the primary statements show of how the report prints money."""
+
+    print_signs: bool = False  # beside scaled figures, as US reports do in every table of money
+    sizes: list[Decimal] = field(default_factory=list)  # of their amounts, in base units
+
+    def allow(self, numbers: Numbers, scale: int, times: int) -> bool:
+        """Whether a table's figures, in this scale, are of a size that the company could have."""
+        largest = max((n.size for n in numbers.values() if n.unit.kind in (None, "money")), default=Decimal())
+        return len(self.sizes) < FEWEST_AMOUNTS or largest.scaleb(scale) <= times * max(self.sizes)
+
+
+def declared_unit(section: Section, numbers: Numbers, statements: StatementHabits) -> tuple[UnitWords, str]:
     """The unit, and where it is printed."""
     declared = [
         (unit, where)
         for where, texts in _places(section)
-        for unit in map(read_declared_unit, texts)
-        if unit.scale is not None and unit.kind != "ratio"
+        for text in texts
+        if (unit := read_declared_unit(text)).scale is not None and _is_of_the_table(unit, text)
     ]
+    is_afar = not declared or declared[0][1] in ("general", "running_head")
+    if (
+        is_afar
+        and _is_under(section, numbers, "units.count_caption")
+        and not any(map(_has_money_heading, section.columns))
+    ):
+        return UnitWords("other", 0), "caption"
     if not declared:
-        return _assumed_unit(section, numbers, statements)
+        return UnitWords(), GUESSED
     unit, where = declared[0]
-    if unit.kind is None and _counts_shares(section, numbers):
+    if where == "general" and unit.scale and not statements.allow(numbers, unit.scale, MOST_IF_DECLARED):
+        return UnitWords(), GUESSED
+    if unit.kind is None and _is_under(section, numbers, "units.share_caption"):
         return unit._replace(kind="shares"), where
     return unit._replace(currency=next((other.currency for other, _ in declared if other.currency), None)), where
+
+
+def _is_of_the_table(unit: UnitWords, text: str) -> bool:
+    """ "Useful life (years)" in the corner heads a column of labels, while 单位：人 speaks for all."""
+    if unit.kind in ("other", "per_share"):
+        return words("units.declaration").search(fold(text)) is not None
+    return unit.kind != "ratio"
 
 
 def _places(section: Section) -> list[tuple[str, Iterable[str]]]:
@@ -32,8 +68,12 @@ def _places(section: Section) -> list[tuple[str, Iterable[str]]]:
     first_rows = [row.label for row in section.rows[:2] if not row.has_numbers and not _is_currency_row(row.label)]
     # A long title may wrap in the middle of its unit: "(in" "millions)".
     caption = (*reversed(context.caption), " ".join(context.caption[-NEAR_CAPTION_LINES:]))
+    # A unit line that is set over the figures lands among one column's headings.
+    headings = {
+        text for column in section.columns for text in column.path if words("units.whole_table").search(fold(text))
+    }
     return [
-        ("caption", (*section.corner, *first_rows, *caption)),
+        ("caption", (*section.corner, *first_rows, *sorted(headings), *caption)),
         ("foot", [line for line in context.foot if words("units.foot").search(fold(line))]),
         ("caption", reversed(context.inherited)),
         ("running_head", context.running),
@@ -46,35 +86,37 @@ def _is_currency_row(label: str) -> bool:
     return read_currency_name(label) is not None and not read_declared_unit(label).scale
 
 
-def _assumed_unit(section: Section, numbers: Numbers, statements: StatementFigures) -> tuple[UnitWords, str]:
-    """Notes follow their statements, if their figures look the same. Other tables are not taken for money."""
-    if statements.repeats(numbers):
-        return statements.unit, "general"
-    in_accounts = section.table.context.in_accounts
-    if in_accounts and statements.unit.scale:
-        has_decimals = any(number.places > 1 for number in numbers.values() if number.unit.kind != "ratio")
-        lacks_signs = statements.print_currency_signs and not _has_currency_sign(numbers)
-        if not has_decimals and not lacks_signs:
-            return statements.unit, "general"
-    has_cents = any(number.places == 2 and number.size > LARGE_AMOUNT for number in numbers.values())
-    return UnitWords("money") if has_cents or (in_accounts and not statements.unit.scale) else UnitWords(), "default"
+def assumed_scale(section: Section, numbers: Numbers, profile: Profile, statements: StatementHabits) -> tuple[int, str]:
+    """The scale of money in a table that declares none. Notes follow their statements, if their figures allow."""
+    plain = [number for number in numbers.values() if number.unit.kind in (None, "money")]
+    if any(number.places == 2 and number.size > LARGE_AMOUNT for number in plain):
+        return 0, "figures"
+    if section.table.context.in_accounts:
+        are_rates = 2 * sum(number.places > 1 for number in plain) > len(plain)
+        if not profile.scale or (statements.allow(numbers, profile.scale, MOST_IF_ASSUMED) and not are_rates):
+            return profile.scale or 0, "statements"
+    return 0, GUESSED
 
 
-def _has_currency_sign(numbers: Numbers) -> bool:
-    return any(number.unit.currency for number in numbers.values())
+def _has_money_heading(column: Column) -> bool:
+    return any(read_label_unit(text).kind == "money" for text in column.path)
 
 
-def _counts_shares(section: Section, numbers: Numbers) -> bool:
-    """A table "in millions" with no currency sign in it, under a caption about shares."""
+def _is_under(section: Section, numbers: Numbers, path: str) -> bool:
+    """Whether a table with no currency sign in it stands under a caption about shares, or about heads."""
     caption = fold(" ".join((*section.table.context.caption[-NEAR_CAPTION_LINES:], *section.corner)))
-    return not _has_currency_sign(numbers) and words("units.share_caption").search(caption) is not None
+    has_signs = any(number.unit.currency for number in numbers.values())
+    return not has_signs and words(path).search(caption) is not None
 
 
 def share_scale(section: Section, table: UnitWords) -> int:
     """The scale of share counts. "In millions, except per share" covers them, while 单位：千元 does not."""
-    text = fold(" ".join((*section.table.context.caption, *section.corner)))
+    context = section.table.context
+    headings = (text for column in section.columns for text in column.path)
+    text = fold(" ".join((*context.running, context.general_unit, *context.caption, *section.corner, *headings)))
     if match := words("units.share_scale").search(text):
         return read_declared_unit(match[0]).scale or 0
-    if table.kind == "shares" or (table.kind is None and not words("units.except_shares").search(text)):
+    covers_shares = table.kind is None or (table.kind == "money" and words("units.except_per_share").search(text))
+    if table.kind == "shares" or (covers_shares and not words("units.except_shares").search(text)):
         return table.scale or 0
     return 0

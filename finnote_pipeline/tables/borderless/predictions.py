@@ -1,17 +1,14 @@
 """Run the shipped network on a page, and answer the decoder's questions from its output."""
 
 import math
-import os
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.model.table import Method
+from finnote_pipeline.networks import load_network
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.graph import Array, Graph
 
@@ -36,22 +33,9 @@ class Relation(IntEnum):
     CHILD_OF = 4
 
 
-@cache
-def _session(weights: Path) -> Any:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
-    if not weights.is_file():
-        raise FinnoteError(f"{weights}: the table structure model is missing")
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    return onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
-
-
 def run_network(graph: Graph, weights: Path) -> list[Array]:
     """Probabilities for each of OUTPUTS."""
-    return list(_session(weights).run(OUTPUTS, graph._asdict()))
+    return list(load_network(weights).run(OUTPUTS, graph._asdict()))
 
 
 def _log_odds(probability: float) -> float:

@@ -1,0 +1,147 @@
+"""Cross-checks of meaning. A wrong scale, currency, period or scope shows in no sum, only beside another print.
+
+Only conflicts are returned, since agreement on a unit says nothing of a figure's digits.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from finnote_pipeline.language.calendar import DRIFT
+from finnote_pipeline.meaning.repeats import UNIQUE_DIGITS, digits_of, printed_size, subject_of
+from finnote_pipeline.model.fact import Check, Fact
+from finnote_pipeline.model.section import Section
+
+FEWEST_DIGITS = 4  # with the same label too
+FEWEST_TWINS = 3  # rows, for two tables or columns to be about the same things
+MOST_PER_SHARE = 1_000_000
+
+
+def check_meaning(sections: list[Section], period_end: date | None) -> list[Check]:
+    tables = [section for section in sections if section.table.source == "table" and section.facts]
+    statements = _Prints([s for s in tables if s.table.context.statement not in (None, "equity")])
+    everywhere = _Prints(tables)
+    checks = list(_undated_twins(tables))
+    for section in tables:
+        if not section.table.context.statement:
+            checks += _unit_conflicts(section, statements, everywhere)
+            checks += _misplaced_columns(section, statements)
+        checks += _out_of_bounds(section, period_end)
+    return checks
+
+
+class _Prints:
+    """Amounts by their figure as printed."""
+
+    def __init__(self, sections: list[Section]) -> None:
+        self.facts = [fact for section in sections for fact in _amounts(section)]
+        self.by_size: dict[Decimal, list[Fact]] = defaultdict(list)
+        for fact in self.facts:
+            self.by_size[printed_size(fact)].append(fact)
+
+    def twins(self, fact: Fact) -> list[Fact]:
+        """The same digits under the same label, in other tables."""
+        others = [other for other in self.by_size.get(printed_size(fact), ()) if other.table_id != fact.table_id]
+        if not others or len(digits_of(fact)) < FEWEST_DIGITS or not (subject := subject_of(fact)):
+            return []
+        return [other for other in others if subject_of(other) == subject]
+
+    def own_line(self, fact: Fact, twin: Fact) -> Fact | None:
+        """What the twin's statement gives on that line for this fact's own scope and period."""
+        wanted = (twin.row_path[-1:], fact.scope, fact.period_end, twin.period_type)
+        return next((f for f in self.facts if (f.row_path[-1:], f.scope, f.period_end, f.period_type) == wanted), None)
+
+
+def _amounts(section: Section) -> list[Fact]:
+    return [fact for fact in section.facts.values() if fact.value and fact.unit.is_money and not fact.doubt]
+
+
+def _unit_conflicts(section: Section, statements: _Prints, everywhere: _Prints) -> Iterator[Check]:
+    """A primary statement is the better evidence. Between two notes, both go to review unless one has other support."""
+    by_unit: dict[tuple[object, ...], list[Fact]] = defaultdict(list)
+    for fact in _amounts(section):
+        by_unit[fact.unit, fact.scale].append(fact)
+    for unit, facts in by_unit.items():
+        pairs = [(f, twin) for f in facts for twin in everywhere.twins(f) if twin.period_end == f.period_end]
+        against = [(fact, twin) for fact, twin in pairs if (twin.unit, twin.scale) != unit]
+        if not against or len(against) < len(pairs):
+            continue
+        stated = [(fact, twin) for fact, twin in against if twin in statements.by_size.get(printed_size(fact), ())]
+        fact, twin = (stated or against)[0]
+        if stated or len({fact.fact_id for fact, _ in against}) > 1 or len(digits_of(fact)) > UNIQUE_DIGITS:
+            part = "scale" if twin.scale != fact.scale else "currency"
+            label = f"{fact.raw_text} is printed on page {twin.page} too, in another {part}"
+            yield _conflict(f"twice_{part}", label, fact, twin if part == "scale" else None, facts)
+
+
+def _misplaced_columns(section: Section, statements: _Prints) -> Iterator[Check]:
+    """A note's figure that a statement prints for another period or scope, beside a different one for its own."""
+    by_when: dict[tuple[object, ...], list[Fact]] = defaultdict(list)
+    for fact in section.facts.values():
+        if fact.scope != "other_entity" and fact.basis.period != "row":
+            by_when[fact.scope, fact.period_end].append(fact)
+    for when, facts in by_when.items():
+        pairs = [(fact, twin) for fact in facts if fact.value for twin in statements.twins(fact)]
+        if any((twin.scope, twin.period_end) == when for _, twin in pairs):
+            continue
+        for fact, twin in pairs:
+            differs = [twin.scope != fact.scope, twin.period_end != fact.period_end]
+            if sum(differs) == 1 and twin.period_type == fact.period_type and (own := statements.own_line(fact, twin)):
+                part = "scope" if differs[0] else "period"
+                label = (
+                    f"{fact.raw_text} is printed on page {twin.page} for another {part}, and {own.raw_text} for its own"
+                )
+                yield _conflict(f"twice_{part}", label, fact, own, facts)
+                break
+
+
+def _undated_twins(sections: list[Section]) -> Iterator[Check]:
+    """Two columns, or two tables in a row, that give other figures for the same things: a heading was missed."""
+    earlier: dict[tuple[object, ...], Fact] = {}
+    for before, section in zip([None, *sections], sections, strict=False):
+        if before is None or not _repeats_layout(before, section):
+            earlier = {}
+        for column in section.columns:
+            facts = [fact for row in section.rows if (fact := section.facts.get((row.index, column.index)))]
+            keys = [(f.row_path, f.column_path, f.scope, f.period_start, f.period_end, f.unit) for f in facts]
+            rivals = [(f, earlier[key]) for f, key in zip(facts, keys, strict=True) if key in earlier and f.row_path]
+            against = [(fact, other) for fact, other in rivals if fact.value != other.value and not fact.doubt]
+            if len(against) >= FEWEST_TWINS and 2 * len(against) > len(facts):
+                fact, other = against[0]
+                label = f"{fact.raw_text} has the labels and the period of {other.raw_text} on page {other.page}"
+                yield _conflict("twice_heading", label, fact, other, facts)
+            earlier = dict(zip(keys, facts, strict=True)) | earlier
+
+
+def _repeats_layout(before: Section, section: Section) -> bool:
+    """Whether nothing new is said above a table, so that it can differ from the last only by its period."""
+    one, other = before.table.context, section.table.context
+    is_silent = before.table is section.table or set(other.caption) <= set(one.caption)
+    return is_silent and one.headings == other.headings and before.corner == section.corner
+
+
+def _out_of_bounds(section: Section, period_end: date | None) -> Iterator[Check]:
+    facts = list(section.facts.values())
+    if dear := [f for f in facts if f.unit.kind == "per_share" and f.value and abs(f.value) >= MOST_PER_SHARE]:
+        yield _conflict("size", f"{dear[0].raw_text} is too much for one share", dear[0], None, dear)
+    if late := [f for f in facts if period_end and f.period_end and f.period_end > period_end + DRIFT]:
+        yield _conflict("calendar", f"{late[0].raw_text} is dated after the report's period", late[0], None, late)
+
+
+def _conflict(kind: str, label: str, fact: Fact, other: Fact | None, blamed: list[Fact]) -> Check:
+    """With no other figure to compare, the expected one is nil; the check then fails even for a nil."""
+    printed, expected = fact.value or Decimal(), (other and other.value) or Decimal()
+    return Check(
+        f"{fact.fact_id}-{kind}",
+        fact.table_id,
+        kind,
+        label,
+        fact.page,
+        fact.fact_id,
+        (),
+        expected,
+        printed,
+        tolerance=Decimal(-1 if printed == expected else 0),
+        blames=tuple(each.fact_id for each in blamed),
+    )

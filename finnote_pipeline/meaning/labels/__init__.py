@@ -1,0 +1,31 @@
+"""The trained model of what labels mean: whether a figure is a balance or a flow, and what it measures."""
+
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+from finnote_pipeline.meaning.labels.features import Features
+from finnote_pipeline.model.unit import Kind
+from finnote_pipeline.networks import load_network
+
+WEIGHTS = Path(__file__).with_name("labels.onnx")
+KINDS: tuple[Kind, ...] = get_args(Kind)
+INPUTS, OUTPUTS = ["bags", "members"], ["flow", "kind"]
+
+
+class LabelPredictions(NamedTuple):
+    """Probabilities, by row and column."""
+
+    flow: dict[tuple[int, int], float]
+    kinds: dict[tuple[int, int], list[float]]  # in the order of KINDS
+
+
+class LabelModel:
+    def __init__(self, weights: Path) -> None:
+        self.weights = weights
+
+    def predict(self, features: Features) -> LabelPredictions:
+        flow, kinds = load_network(self.weights).run(OUTPUTS, dict(zip(INPUTS, features.arrays(), strict=True)))
+        return LabelPredictions(*(dict(zip(features.keys, each.tolist(), strict=True)) for each in (flow, kinds)))
+
+
+SHIPPED = LabelModel(WEIGHTS)

@@ -1,0 +1,85 @@
+"""Important figures are printed twice. Where one print omits its unit or kind of period, the other tells."""
+
+import re
+from collections import Counter, defaultdict
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from finnote_pipeline.language.labels import read_label
+from finnote_pipeline.language.numbers import Number
+from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.period import Nature
+from finnote_pipeline.model.unit import Unit
+
+Numbers = dict[tuple[int, int], Number]
+FEWEST_DIGITS = 3
+UNIQUE_DIGITS = 5  # shorter figures coincide by chance, so they need the same label too
+PROOF = 2  # figures, or one that is long or has the same label
+
+
+class Scaled(NamedTuple):
+    unit: Unit
+    scale: int
+
+
+def digits_of(fact: Fact) -> str:
+    """A figure as printed, without its sign, separators and the zeros at either end."""
+    return "" if fact.value is None else "".join(map(str, fact.value.as_tuple().digits)).strip("0")
+
+
+def subject_of(fact: Fact) -> str:
+    """What a figure is of: its label or, for a bare total, its note."""
+    return _subject(fact.row_path[-1] if fact.row_path else "", fact.note or "")
+
+
+@lru_cache(maxsize=1 << 14)
+def _subject(printed: str, note: str) -> str:
+    label = read_label(printed)
+    text = read_label(note).text if label.role in ("total", "blank") or not label.text else label.subject
+    return re.sub(r"[\W\d_]", "", text)
+
+
+class Repeats:
+    def __init__(self) -> None:
+        self._natures: dict[Decimal, set[Nature]] = defaultdict(set)
+        self._scaled: dict[Decimal, list[Fact]] = defaultdict(list)
+
+    def add_statement(self, facts: list[Fact]) -> None:
+        for fact in facts:
+            if fact.unit.is_money and len(digits_of(fact)) >= UNIQUE_DIGITS:
+                self._natures[printed_size(fact)].add("flow" if fact.period_type == "duration" else "stock")
+
+    def row_natures(self, numbers: Numbers) -> dict[int, Nature]:
+        """By row, where every figure of it that the statements print has one nature there."""
+        found: dict[int, set[Nature]] = defaultdict(set)
+        for (row, _), number in numbers.items():
+            if number.size in self._natures and number.unit.kind in (None, "money"):
+                found[row] |= self._natures[number.size]
+        return {row: natures.pop() for row, natures in found.items() if len(natures) == 1}
+
+    def add_scaled(self, facts: list[Fact]) -> None:
+        """Facts whose scale is printed beside them."""
+        for fact in facts:
+            if fact.value:
+                self._scaled[printed_size(fact)].append(fact)
+
+    def scale_of(self, facts: list[Fact]) -> Scaled | None:
+        """The unit and scale in which other tables print the same figures, if they leave no doubt."""
+        support: Counter[Scaled] = Counter()
+        for fact in {printed_size(fact): fact for fact in facts if fact.value}.values():
+            others = [other for other in self._scaled.get(printed_size(fact), ()) if other.unit.kind == fact.unit.kind]
+            if others and (length := len(digits_of(fact))) >= FEWEST_DIGITS:
+                weights = {
+                    Scaled(other.unit, other.scale): max(length - UNIQUE_DIGITS + 1, 0)
+                    + (subject_of(other) == subject_of(fact)) * (length - FEWEST_DIGITS + 1)
+                    for other in others
+                }
+                support.update({scaled: min(weight, PROOF) for scaled, weight in weights.items()})
+        (best, weight), (_, rival), *_ = *support.most_common(2), (None, 0), (None, 0)
+        return best if weight >= PROOF and weight > 2 * rival else None
+
+
+def printed_size(fact: Fact) -> Decimal:
+    """The figure before its scale."""
+    return abs(fact.value or Decimal()).scaleb(-fact.scale)

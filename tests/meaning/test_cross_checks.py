@@ -1,0 +1,68 @@
+"""Change one heading of a drawn note, and see the cross-checks catch what no sum can."""
+
+import pytest
+from drawing import Report, extract
+
+from finnote_pipeline.meaning import facts as fact_reading
+
+GROUP, PARENT = ("48,123", "39,771"), ("21,456", "19,872")
+
+
+def draw(folder, unit="(In millions of US dollars)", header="|2024|2023", scope="Group"):
+    report = Report().lines("Larkfield Tooling Limited", "Annual Report for the year ended 31 December 2024")
+    for title, (now, before) in (("Consolidated", GROUP), ("Company", PARENT)):
+        report.new_page().heading(f"{title} Balance Sheet").lines("(In millions of US dollars)")
+        report.borderless(["|2024|2023", f"Inventories|{now}|{before}", f"Cash|5,{now[:2]}1|7,{now[:2]}2"])
+    report.new_page().heading("Notes to the consolidated financial statements").heading("8. Inventories")
+    report.lines(scope, unit)
+    rows = ["Raw materials|30,000|20,000", "Finished goods|18,123|19,771", "-", "Total|48,123|39,771"]
+    report.borderless([header, *rows])
+    return extract(report.save(folder))
+
+
+def conflicts(extraction):
+    failed = [check for check in extraction.checks if check.kind.startswith("twice_") and not check.holds]
+    blamed = {fact_id for check in failed for fact_id in check.blames}
+    return {check.kind for check in failed}, {fact.note for fact in extraction.facts if fact.fact_id in blamed}
+
+
+def test_a_sound_note_has_no_conflict(tmp_path):
+    assert conflicts(draw(tmp_path)) == (set(), set())
+
+
+@pytest.mark.parametrize(
+    ("change", "kind"),
+    [
+        ({"unit": "(In thousands of US dollars)"}, "twice_scale"),
+        ({"unit": "(In millions of euros)"}, "twice_currency"),
+        ({"header": "|2023|2024"}, "twice_period"),
+        ({"scope": "Company"}, "twice_scope"),
+    ],
+)
+def test_a_changed_heading_holds_back_the_note_and_spares_the_statement(tmp_path, change, kind):
+    assert conflicts(draw(tmp_path, **change)) == ({kind}, {"Inventories"})
+
+
+def test_a_note_without_a_unit_takes_that_of_its_figures_elsewhere(tmp_path):
+    note = [fact for fact in draw(tmp_path, unit="").facts if fact.note == "Inventories"]
+    assert {(fact.scale, fact.unit.code, fact.basis.scale) for fact in note} == {(6, "USD", "repeated")}
+
+
+def test_a_second_table_that_nothing_tells_from_the_first_is_held_back(tmp_path):
+    report = Report().lines("青禾农机股份有限公司", "2024 年年度报告").new_page().lines("单位：元")
+    for figures in (("10.10", "20.20", "30.30"), ("11.10", "22.20", "33.30")):
+        report.table(["项目|账面余额", *(f"{name}|{figure}" for name, figure in zip("甲乙丙", figures, strict=True))])
+        report.y += 60
+    extraction = extract(report.save(tmp_path))
+    (check,) = (check for check in extraction.checks if check.kind == "twice_heading")
+    assert [fact.raw_text for fact in extraction.facts if fact.fact_id in check.blames] == ["11.10", "22.20", "33.30"]
+
+
+def test_a_table_that_cannot_be_read_costs_only_itself(tmp_path, monkeypatch):
+    def fail_on_the_note(table, split=fact_reading.table_to_sections):
+        return 1 / 0 if table.context.note == "Inventories" else split(table)
+
+    monkeypatch.setattr(fact_reading, "table_to_sections", fail_on_the_note)
+    extraction = draw(tmp_path)
+    assert len(extraction.facts) == 8
+    assert [(item.code, item.page) for item in extraction.review_items] == [("unread_table", 4)]
