@@ -42,7 +42,9 @@ def _prepare(home: Home, port: int) -> None:
     if home.store.is_in_memory:
         raise FinnoteError("FINNOTE_STORE: Dagster's processes cannot share a store in memory")
     try:
-        socket.create_server((_LOOPBACK, port)).close()
+        with socket.socket() as probe:  # it does not listen, or whoever waits for the UI would take it for that
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
+            probe.bind((_LOOPBACK, port))
     except OSError as error:
         raise FinnoteError(f"port {port}: {os.strerror(error.errno or 0).lower()}; give another --port") from error
 

@@ -141,8 +141,8 @@ def test_one_bad_report_fails_alone_in_a_backfill_launched_in_the_browser(home, 
             "cut_short": "FAILURE",
             "青禾农机_2024_年报": "SUCCESS",
         }
-        runs = instance.get_runs(dg.RunsFilter(tags=tags))
-        assert any(run.is_success and dg.AssetKey("warehouse") in run.asset_selection for run in runs)
+        succeeded = dg.RunsFilter(tags=tags, statuses=[dg.DagsterRunStatus.SUCCESS])
+        until(lambda: any(dg.AssetKey("warehouse") in run.asset_selection for run in instance.get_runs(succeeded)))
         until(lambda: shown_for(instance, "warehouse")["reports"] == 2)
         until(lambda: not last_check(instance, "refused_files", "none_refused").passed)
         browser.get(f"http://127.0.0.1:{port}/assets/refused_files?view=checks")
