@@ -1,6 +1,6 @@
 """For each standard topic, the share of a warehouse's mainland annual reports in which it is found and ties.
 
-A report discloses a topic if its coverage says anything but not_disclosed.
+A report discloses a topic if its coverage says anything but not_disclosed and not_found.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from finnote_pipeline.topics.definitions import topics
 QUERY = """
 SELECT
     topic,
-    count(*) FILTER (status <> 'not_disclosed'),
+    count(*) FILTER (status NOT IN ('not_disclosed', 'not_found')),
     count(*) FILTER (status = 'published'),
     count(*) FILTER (status = 'published' AND ties),
     count(*)

@@ -34,7 +34,7 @@ def _belongs_to_a_statement(heading: Heading) -> bool:
         return True
     if heading.bold or heading.style in ("part", *entry("layout.outer_styles")):
         return False
-    return heading.number > 1 or heading.is_sentence or heading.style != "arabic"
+    return heading.number > 1 or heading.is_sentence or heading.title.endswith(".") or heading.style != "arabic"
 
 
 def _is_a_note(heading: Heading, chapter: Heading) -> bool:

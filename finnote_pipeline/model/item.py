@@ -7,14 +7,14 @@ from msgspec import Struct
 
 from finnote_pipeline.model.table import Scope
 
-Role = Literal["leaf", "total", "mention"]
+Role = Literal["leaf", "total", "mention", "nil"]
 
 
 class Item(Struct, array_like=True, gc=False):
     """Items of one topic, scope and period are a breakdown. Those of one line and measure add up to its figure.
 
     A measure is published only while its leaves add up to its total. A mention shows that the report
-    discloses the topic, whether or not it could be read.
+    discloses the topic, whether or not it could be read, and nil that the company has none of it.
     """
 
     topic: str
@@ -32,3 +32,6 @@ class Item(Struct, array_like=True, gc=False):
     detail: str = ""  # a second label, as printed
     from_months: int | None = None
     to_months: int | None = None
+    total_line: int | None = None  # the statement's line that this one adds into
+    weight: int | None = None  # 1 if it is added there, -1 if it is taken off
+    is_derived: bool = False  # no one line of the statement prints it under this meaning

@@ -13,6 +13,7 @@ from finnote_pipeline.model.table import Table
 from finnote_pipeline.pipeline.tables_to_facts import TableReading, conclude, read_table
 from finnote_pipeline.rereading.text_cells import mend_text_table
 from finnote_pipeline.rereading.trials import Trial
+from finnote_pipeline.topics.nil import nil_by_words
 
 
 def normalize(
@@ -27,7 +28,7 @@ def normalize(
         for table in tables
     ]
     report = Extraction(document.report_id, document.page_count, profile, [], [], [], unread=document.unread)
-    return conclude(report, readings)
+    return conclude(replace(report, items=nil_by_words(document, profile)), readings)
 
 
 def _evaluate(table: Table, reader: FactReader) -> tuple[list[Fact], list[Check]]:

@@ -54,7 +54,7 @@ def conclude(report: Extraction, readings: list[TableReading]) -> Extraction:
         facts=[fact for reading in readings for fact in reading.facts],
         checks=sums + repeat_checks(sections, sums) + tie_outs + check_meaning(sections, report.profile.period_end),
         review_items=[item for reading in readings if (item := _for_review(reading))],
-        items=items,
+        items=items + [item for item in report.items if item.role == "nil"],
     )
 
 

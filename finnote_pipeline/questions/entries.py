@@ -44,7 +44,10 @@ def load_entries(connection: DuckDBPyConnection, report: PublishedReport) -> lis
     tables = select(connection, _Setting, "tables WHERE report_id = ? ORDER BY source DESC, first_page, table_id", key)
     facts = select(connection, StoredFact, "stored_facts WHERE report_id = ? ORDER BY page, y0, x0", key)
     cells = connection.execute("SELECT table_id, row_index, text FROM cells WHERE report_id = ?", key).fetchall()
-    figures = connection.execute("SELECT unnest(fact_ids) FROM stored_figures WHERE report_id = ?", key).fetchall()
+    named = (
+        "SELECT unnest(fact_ids) FROM stored_figures WHERE report_id = ? AND (measure <> 'value' OR name <> 'other')"
+    )
+    figures = connection.execute(named, key).fetchall()
     paths, standard = _Paths(facts, cells), {fact_id for (fact_id,) in figures}
     settings = {table.table_id: table for table in tables}
     first_of_note = {(table.note, table.scope): table for table in reversed(tables)}

@@ -4,25 +4,28 @@ from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.item import Item
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown
+from finnote_pipeline.topics.breakdown import MEASURE, Breakdown
 from finnote_pipeline.topics.choosing import Choice, choose, is_partial
 from finnote_pipeline.topics.definitions import Topic, topics
+from finnote_pipeline.topics.labels import OTHER
+from finnote_pipeline.topics.nil import nil_by_statement
 from finnote_pipeline.topics.note_lines import misscaled_totals, note_comparisons
 from finnote_pipeline.topics.notes import Notes
 from finnote_pipeline.topics.plausibility import plausibility_checks
-from finnote_pipeline.topics.signs import MEASURE
-from finnote_pipeline.topics.statements import STATEMENTS, read_statement, split_combined_lines
+from finnote_pipeline.topics.statements import read_statements
+from finnote_pipeline.topics.statements.gaps import split_combined_lines
 from finnote_pipeline.topics.strips import is_money, when
 from finnote_pipeline.topics.tie_outs import Comparison, Figures, Judge
 
 
 def standardize(profile: Profile, sections: list[Section], sums: list[Check]) -> tuple[list[Item], list[Check]]:
     """The standard items and the tie-outs, given the sums inside the tables. Also sets each fact's topic."""
-    figures = Figures(Notes(sections), sums)
+    figures = Figures(profile, Notes(sections), sums)
     statements = [
         section for section in sections if section.table.context.statement and section.table.source == "table"
     ]
-    items = [item for statement in STATEMENTS for item in _statement_items(statement, statements, figures)]
+    read = read_statements(profile, statements)
+    items = [item for name, own in read.items() for item in _statement_items(name, own, statements, figures)]
     mainland = profile.market == "cn"
     comparisons: list[Comparison] = []
     for topic in topics():
@@ -42,11 +45,13 @@ def _other_notes(figures: Figures, of_topics: list[Comparison], mainland: bool) 
     return [*of_notes, *misscaled_totals(figures, settled)]
 
 
-def _statement_items(statement: str, sections: list[Section], figures: Figures) -> list[Item]:
+def _statement_items(statement: str, read: list[Breakdown], sections: list[Section], figures: Figures) -> list[Item]:
     items = _mentions(statement, [s for s in sections if s.table.context.statement == statement])
-    for breakdown in read_statement(statement, sections, figures.sums):
+    for breakdown in read:
         for line in breakdown.lines:
-            figures.add(line.name, breakdown.when, line.figures[MEASURE])
+            if line.name != OTHER:
+                figures.add(line.name, breakdown.when, line.figures[MEASURE])
+        figures.breakdowns[statement][breakdown.when] = breakdown
         split_combined_lines(breakdown, figures.notes)
         items += breakdown.items(statement)
     return items
@@ -72,17 +77,18 @@ def _signs_of_disclosure(
 ) -> list[Item]:
     is_specific = topic.entry("title") or topic.reader == "ageing"
     titled = [section for section in candidates if is_specific and not is_partial(topic, section)]
-    read = [choice.breakdown.sections[0] for choice in choices]
+    read = [section for choice in choices for section in choice.breakdown.sections[:1]]
     items = _mentions(topic.name, [*read, *titled, *figures.notes.hinting(topic)])
     if topic.implied and figures.notes.by_name:
         lines = {tie.to for tie in topic.ties}
         printed = [terms[0][0] for (name, _), terms in figures.known.items() if name in lines]
         items += [_mention(topic.name, fact) for fact in printed if fact.value]
-    return items
+    return items + list(nil_by_statement(topic, figures))
 
 
 def _remember(topic: Topic, breakdown: Breakdown, figures: Figures) -> None:
     """Later topics may tie to this one's totals, or to those of one of its standard names."""
+    figures.breakdowns[topic.name][breakdown.when] = breakdown
     for measure in breakdown.measures:
         figures.add(f"{topic.name}.{measure}", breakdown.when, breakdown.whole(measure))
         for name in {line.name for line in breakdown.lines}:

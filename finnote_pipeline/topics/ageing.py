@@ -22,7 +22,7 @@ def read_ageing(topic: Topic, section: Section) -> Iterator[Breakdown]:
     rows, columns = rows_and_columns(section)
     for strips, headers in ((rows, columns), (columns, rows)):
         strips = own_lines(topic, strips)
-        ranges = _close_gaps({strip: months for strip in strips if (months := label_to_months(strip.label))})
+        ranges = close_gaps({strip: months for strip in strips if (months := label_to_months(strip.label))})
         if not ranges:
             continue
         for period, measures in measure_headers(topic, headers).items():
@@ -73,7 +73,7 @@ def _bounds(text: str) -> list[int]:
     return months
 
 
-def _close_gaps(ranges: dict[Strip, Range]) -> dict[Strip, Range]:
+def close_gaps(ranges: dict[Strip, Range]) -> dict[Strip, Range]:
     """7-12 months after 1-6 months runs from 6 to 12, and the first from 0."""
     ends = {end for _, end in ranges.values()} | {0}
     return {

@@ -12,6 +12,8 @@ from finnote_pipeline.model.rounding import rounding
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.strips import ZERO, Strip, When
 
+MEASURE = "value"  # a statement line's only one
+
 Terms = list[tuple[Fact, int]]  # facts and their signs; none is a blank, which is zero
 
 
@@ -23,6 +25,9 @@ class Line:
     kind: str = ""
     detail: str = ""
     months: tuple[int | None, int | None] = (None, None)
+    total_line: int | None = None
+    weight: int | None = None
+    is_derived: bool = False
 
 
 @dataclass
@@ -57,6 +62,7 @@ class Breakdown:
         for number, line in enumerate(self.lines):
             blank = Item(topic, *self.when, "leaf", None, 1, "", number, line.name, line.label, line.kind, line.detail)
             blank.from_months, blank.to_months = line.months
+            blank.total_line, blank.weight, blank.is_derived = line.total_line, line.weight, line.is_derived
             for measure, terms in line.figures.items():
                 members = [replace(blank, measure=measure, fact_id=fact.fact_id, sign=sign) for fact, sign in terms]
                 yield from members or [replace(blank, measure=measure)]

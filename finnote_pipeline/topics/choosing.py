@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.ageing import read_ageing
+from finnote_pipeline.topics.anchored import FINDERS
+from finnote_pipeline.topics.anchored.balances import find_lists
 from finnote_pipeline.topics.assets import read_asset_movements, read_assets
 from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree, amount, signed
 from finnote_pipeline.topics.definitions import Reader, Topic
@@ -54,6 +56,8 @@ class Choice(NamedTuple):
 
 def choose(topic: Topic, sections: list[Section], figures: Figures) -> list[Choice]:
     """The first table that ties, or else the first that adds up. Others that are out of scale stay, to be blamed."""
+    if topic.reader in FINDERS:
+        return [Choice(*found, publishable=True) for found in FINDERS[topic.reader](topic, figures)]
     by_period: dict[When, list[Choice]] = defaultdict(list)
     for breakdown in _READERS[topic.reader](topic, sections):
         if choice := _weigh(topic, breakdown, figures):
@@ -63,6 +67,10 @@ def choose(topic: Topic, sections: list[Section], figures: Figures) -> list[Choi
         best = max(choices, key=lambda choice: choice.merit)
         misscaled = [each for each in choices if each is not best and each.comparison and each.comparison.scale_error]
         chosen += [*(each._replace(publishable=False) for each in misscaled), best]
+    if topic.unnamed and figures.profile.market != "cn":
+        more = list(find_lists(topic, figures, {choice.breakdown.when for choice in chosen if choice.publishable}))
+        chosen = [choice for choice in chosen if all(choice.breakdown.when != each.breakdown.when for each in more)]
+        chosen += [Choice(*found, publishable=True) for found in more]
     return chosen
 
 

@@ -20,6 +20,15 @@ Reader = Literal[
     "movements",
     "assets",
     "asset_movements",
+    "debt",
+    "maturities",
+    "leases",
+    "tax",
+    "depreciation",
+    "interest",
+    "grants",
+    "segments",
+    "bank_ratios",
 ]
 
 
@@ -48,6 +57,8 @@ class Topic(Struct, frozen=True, forbid_unknown_fields=True):
     whole: bool = False  # a table that does not tie may cover a part of the balance, so it is not published
     may_differ: bool = False  # so often that only a difference of scale is worth a check
     implied: bool = False  # a report with notes must disclose it if it has the statement line
+    unnamed: bool = False  # outside the mainland its list may stand in any note, and is known by its total
+    line_of: str = ""  # the statement that has a line for it, if the company has any
     everywhere: bool = False  # not only in mainland reports
 
     def entry(self, kind: str) -> str | None:

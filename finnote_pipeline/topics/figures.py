@@ -11,6 +11,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Extraction, Fact
 from finnote_pipeline.model.item import Item
 from finnote_pipeline.model.rounding import rounding
@@ -20,7 +21,7 @@ from finnote_pipeline.topics.statements import STATEMENTS
 from finnote_pipeline.topics.strips import When
 from finnote_pipeline.topics.tie_outs import KIND
 
-Status = Literal["published", "partial", "quarantined", "not_extracted", "not_disclosed"]
+Status = Literal["published", "partial", "quarantined", "not_extracted", "not_found", "not_disclosed"]
 
 
 class Figure(Struct):
@@ -52,7 +53,7 @@ def settle_topics(
     facts = {fact.fact_id: fact for fact in extraction.facts}
     breakdowns: dict[tuple[str, When], list[Item]] = defaultdict(list)
     for item in extraction.items:
-        if item.role != "mention":
+        if item.role in ("leaf", "total"):
             breakdowns[item.topic, When(item.scope, item.period_start, item.period_end)].append(item)
     ties: dict[tuple[str, str, date | None], bool] = {
         (check.check_id.rpartition("-")[2], fact.scope, fact.period_end): check.check_id not in failed_checks
@@ -65,7 +66,7 @@ def settle_topics(
         held = any(item.fact_id in quarantined for item in items if item.fact_id)
         page = next((figure.page for figure in own if figure.page), None)
         tied = ties.get((topic, period.scope, period.end))
-        coverage.append(Coverage(number, topic, *period, _status(own, held), tied, page))
+        coverage.append(Coverage(number, topic, *period, _status(topic, own, held), tied, page))
         figures += own
     return coverage + list(_absent(extraction, coverage, facts, ties)), figures
 
@@ -107,9 +108,11 @@ def _stands(leaves: Terms, total: Terms, quarantined: Container[str]) -> bool:
     return len({fact.unit for fact in members}) <= 1 and (not total or agree(leaves, total))
 
 
-def _status(figures: list[Figure], held: bool) -> Status:
+def _status(topic: str, figures: list[Figure], held: bool) -> Status:
     if all(figure.value is not None for figure in figures):
-        return "published"
+        names = {figure.item.name for figure in figures}
+        lacks = any(names.isdisjoint(either) for either in entry("topics.main_lines").get(topic, ()))
+        return "partial" if lacks else "published"
     if any(figure.value is not None and figure.fact_ids for figure in figures):
         return "partial"
     return "quarantined" if held else "not_extracted"
@@ -130,9 +133,12 @@ def _absent(
         for item in reversed(extraction.items)
         if item.role == "mention" and item.fact_id and item.scope == "consolidated" and item.period_end == end
     }
+    nil = {item.topic for item in extraction.items if item.role == "nil"}
     names = [*STATEMENTS, *(topic.name for topic in topics() if topic.everywhere or profile.market == "cn")]
     for number, name in enumerate((name for name in names if name not in present), len(found)):
+        status: Status = "not_disclosed" if name in nil else "not_found"
         # What stands on a page that could not be read is unknown.
-        status: Status = "not_extracted" if name in mentions or extraction.unread else "not_disclosed"
+        if name in mentions or (extraction.unread and name not in nil):
+            status = "not_extracted"
         tied = ties.get((name, "consolidated", end))
         yield Coverage(number, name, "consolidated", None, end, status, tied, mentions.get(name))

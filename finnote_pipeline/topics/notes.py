@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.model.table import Context
 from finnote_pipeline.topics.definitions import Topic
-from finnote_pipeline.topics.labels import says, whole_name
+from finnote_pipeline.topics.labels import closest_name, says, whole_name
 from finnote_pipeline.topics.strips import is_money
 
 NEAR_CAPTION_LINES = 3
@@ -18,27 +19,33 @@ class Notes:
 
     def __init__(self, sections: list[Section]) -> None:
         self.by_name: dict[str, list[Section]] = defaultdict(list)
+        self.tables = [section for section in sections if section.table.source == "table"]
+        self.in_accounts: list[Section] = []
         self._names: dict[str, str | None] = {}
         for section in sections:
             context = section.table.context
             name = context.statement or self._name(context)
             for fact in (*section.facts.values(), *section.listed):
                 fact.topic = name
-            if name and not context.statement and any(map(is_money, section.facts.values())):
-                self.by_name[name].append(section)
+            if context.statement or not any(map(is_money, section.facts.values())):
+                continue
+            if context.in_accounts:
+                self.in_accounts.append(section)
+            for each in filter(None, dict.fromkeys((name, _stray_name(section)))):
+                self.by_name[each].append(section)
 
     def _name(self, context: Context) -> str | None:
         """By the note's title or, failing that, by a heading above it."""
         for title in filter(None, (context.note, *reversed(context.headings))):
             if title not in self._names:
-                self._names[title] = next(filter(None, (whole_name(names, title) for names in _NAMES)), None)
+                self._names[title] = note_name(title)
             if self._names[title]:
                 return self._names[title]
         return None
 
     def sections(self, names: tuple[str, ...]) -> list[Section]:
         """In the order of the names, then of the pages."""
-        return [section for name in names for section in self.by_name.get(name, ())]
+        return list({id(section): section for name in names for section in self.by_name.get(name, ())}.values())
 
     def candidates(self, topic: Topic) -> Iterator[Section]:
         for section in self.sections(topic.notes):
@@ -51,6 +58,16 @@ class Notes:
             for section in self.sections(topic.notes):
                 if says(hint, *titles(section), *(row.label for row in section.rows if row.has_numbers)):
                     yield section
+
+
+def note_name(title: str) -> str | None:
+    return next(filter(None, (whole_name(names, title) for names in _NAMES)), None)
+
+
+def _stray_name(section: Section) -> str | None:
+    """Some tables say what they are wherever they stand, as they must where a note's number is misprinted."""
+    own = (*section.table.context.headings[-1:], *section.table.context.caption[-1:], *section.corner)
+    return closest_name("topics.stray_notes", own) if section.table.source == "table" else None
 
 
 def _fits(topic: Topic, section: Section) -> bool:
@@ -70,7 +87,10 @@ def _fits(topic: Topic, section: Section) -> bool:
 def titles(section: Section) -> list[str]:
     """What names a table: its nearest heading, the lines just above it, and its header."""
     context = section.table.context
-    lines = [line for line in context.caption if not says("topics.caption_furniture", line)]
+    # A title with 不适用 under it has no table.
+    answered = zip_longest(context.caption, context.caption[1:], fillvalue="")
+    lines = [line for line, below in answered if not says("topics.nil", below)]
+    lines = [line for line in lines if not says("topics.caption_furniture", line)]
     own = [line for line in lines[-NEAR_CAPTION_LINES:] if not line.endswith(("。", "."))] or list(
         context.inherited[-1:]
     )

@@ -6,6 +6,7 @@ from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Check
 from finnote_pipeline.model.rounding import rounding
 from finnote_pipeline.topics.breakdown import Terms, agree, amount
+from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.notes import Notes
 from finnote_pipeline.topics.strips import ZERO, When
 
@@ -28,6 +29,8 @@ def _cash_against_equivalents(known: Known) -> Iterator[Check]:
         cash = known.get(("cash", period._replace(start=None)))
         if name != "closing_cash" or not cash or closing[0][0].is_comparative:
             continue
+        if says("topics.cues.restricted", *closing[0][0].row_path[-1:]):
+            continue  # under US GAAP the statement may close with restricted cash too
         excluded = [known.get((part, period._replace(start=None)), []) for part in entry("topics.not_cash_equivalents")]
         readings = [cash, *(cash + [(fact, -sign) for fact, sign in terms] for terms in excluded)]
         addends = next((terms for terms in readings if agree(terms, closing)), cash)

@@ -18,6 +18,7 @@ from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_colum
 
 _SIDES = "topics.sides"
 LARGEST = 5
+MIN_DIGITS = 6  # two guarantees or rents may well be of one round amount
 ALL_FIVE = "largest_five"
 
 
@@ -131,10 +132,21 @@ def read_register(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
             column = measures["amount"]
             entries, total = _entries(topic, section, filled(rows, [column]))
             breakdown = found.setdefault(period, Breakdown(period, [], [], {"amount": []}))
+            earlier = [fact for fact, _ in breakdown.leaves("amount")]
+            if repeated := [row for row in entries if _repeats(row.facts[column], earlier)]:
+                entries, total = [row for row in entries if row not in repeated], None
             breakdown.sections.append(section)
             breakdown.lines += [_entry(topic, section, row, column) for row in entries]
             breakdown.totals["amount"] += [t for row in ([total] if total else entries) for t in cell(row, column)]
     yield from (breakdown for breakdown in found.values() if breakdown.lines)
+
+
+def _repeats(entry: Fact, earlier: list[Fact]) -> bool:
+    """Whether an earlier table has this amount under one of these labels, as it may a deposit with a sister."""
+    if entry.value is None or len(entry.value.normalize().as_tuple().digits) < MIN_DIGITS:
+        return False
+    labels = set(map(spelling, entry.row_path))
+    return any(fact.value == entry.value and not labels.isdisjoint(map(spelling, fact.row_path)) for fact in earlier)
 
 
 def _entries(topic: Topic, section: Section, rows: list[Strip]) -> tuple[list[Strip], Strip | None]:

@@ -1,11 +1,14 @@
 """Tie the notes to the statements, which catches what no total can: a wrong scale, period or scope."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, product
 
 from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Check, Fact
+from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.rounding import rounding
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Breakdown, Terms, agree, amount, signed
@@ -65,14 +68,32 @@ class Comparison:
 class Figures:
     """What notes may tie to: the statements' lines and the totals of topics."""
 
-    def __init__(self, notes: Notes, sums: list[Check]) -> None:
+    def __init__(self, profile: Profile, notes: Notes, sums: list[Check]) -> None:
+        self.profile = profile
         self.notes = notes
-        self.sums = sums
+        self.breakdowns: dict[str, dict[When, Breakdown]] = defaultdict(dict)  # by topic
         self.known: dict[tuple[str, When], Terms] = {}
         self._in_sums: dict[bool, set[str | None]] = {True: set(), False: set()}  # by whether the sum held
         for check in sums:
             if not check.advisory:
                 self._in_sums[check.holds].update((check.total, *(addend for addend, _ in check.addends)))
+
+    @cached_property
+    def has_operating_leases(self) -> bool:
+        """Only US GAAP puts leases on the balance sheet without making them debt."""
+        sheets = self.breakdowns["balance_sheet"].values()
+        labels = [line.label for sheet in sheets for line in sheet.lines]
+        if self.profile.market != "cn":
+            labels += [row.label for section in self.notes.in_accounts for row in section.rows if row.has_numbers]
+        headers = (text for section in self.notes.in_accounts for text in titles(section))
+        is_named = self.profile.market == "us" and says("topics.words.leases.operating", *labels, *headers)
+        return is_named or says("topics.words.leases.us_gaap", *labels)
+
+    @cached_property
+    def is_bank(self) -> bool:
+        statements = (*self.breakdowns["balance_sheet"].values(), *self.breakdowns["income_statement"].values())
+        names = {line.name for statement in statements for line in statement.lines}
+        return "current_liabilities" not in names and not names.isdisjoint(entry("topics.bank_lines"))
 
     def add(self, name: str, period: When, terms: Terms) -> None:
         if terms and all(fact.value is not None for fact, _ in terms):

@@ -32,7 +32,11 @@ SELECT
     any_value(value) FILTER (measure = 'spending') AS spending,
     any_value(value) FILTER (measure = 'capitalised') AS capitalised,
     any_value(value) FILTER (measure = 'expensed') AS expensed,
-    any_value(unit) AS unit,
+    any_value(value) FILTER (measure = 'current_amount') AS current_amount,
+    any_value(value) FILTER (measure = 'rate') AS rate,
+    any_value(value) FILTER (measure = 'liability') AS liability,
+    any_value(value) FILTER (measure = 'right_of_use_asset') AS right_of_use_asset,
+    any_value(unit) FILTER (measure <> 'rate') AS unit,
     min(page) AS page,
     list_sort(list_distinct(flatten(list(fact_ids)))) AS fact_ids
 FROM topic_figures
@@ -51,6 +55,10 @@ COMMENT ON COLUMN topic_lines.revenue IS 'Revenue for the period';
 COMMENT ON COLUMN topic_lines.spending IS 'All research and development spending of the period';
 COMMENT ON COLUMN topic_lines.capitalised IS 'The part that was capitalised';
 COMMENT ON COLUMN topic_lines.expensed IS 'The part that was expensed';
+COMMENT ON COLUMN topic_lines.current_amount IS 'The part of amount that stands among the current liabilities';
+COMMENT ON COLUMN topic_lines.rate IS 'Interest rate, where the line has a column for one; 3.2% is 0.032';
+COMMENT ON COLUMN topic_lines.liability IS 'Lease liabilities, current and non-current together';
+COMMENT ON COLUMN topic_lines.right_of_use_asset IS 'Right-of-use assets; null if none was found';
 
 CREATE OR REPLACE VIEW coverage AS -- For each report and topic, whether the consolidated figures of the report's own period are in the topic's view, and if not, why.
 SELECT b.report_id, r.company_id, r.company_code, b.scope, b.period_start, b.period_end, b.topic, b.status, b.ties, b.page
@@ -58,16 +66,18 @@ FROM stored_breakdowns b JOIN reports r ON r.report_id = b.report_id AND r.perio
 WHERE b.scope = 'consolidated'
 QUALIFY row_number() OVER (PARTITION BY b.report_id, b.topic ORDER BY b.period_start NULLS LAST) = 1;
 
-COMMENT ON COLUMN coverage.status IS 'published; partial (some measures or statement lines are withheld); quarantined (its facts failed a check); not_extracted (the report has it, but it could not be read or does not tie); or not_disclosed (no table or statement line points to it)';
+COMMENT ON COLUMN coverage.status IS 'published; partial (some measures or statement lines are withheld, or a statement lacks a main line); quarantined (its facts failed a check); not_extracted (the report has it, but it could not be read or does not tie); not_found (nothing was found, and the report may still have it); or not_disclosed (the report says that there is none, or the statement has no such line)';
 COMMENT ON COLUMN coverage.topic IS 'The name of the topic''s view, or for the view statements: balance_sheet, income_statement or cash_flow';
 
-CREATE OR REPLACE VIEW statements AS -- The lines of the primary statements under standard names, totals too. Costs, losses and payments are positive.
+CREATE OR REPLACE VIEW statements AS -- Every line of the primary statements, totals too, under its concept or as other. Costs, losses and payments are positive.
 SELECT
     report_id, company_id, company_code, scope, period_start, period_end, topic AS statement, name AS concept, label,
-    value, unit, is_comparative, line, page, fact_ids[1] AS fact_id
+    value, unit, is_comparative, line, page, fact_ids[1] AS fact_id,
+    kind AS section, total_line, weight, coalesce(is_derived, false) AS is_derived, fact_ids
 FROM topic_figures
 WHERE topic IN ('balance_sheet', 'income_statement', 'cash_flow') AND value IS NOT NULL;
 
-COMMENT ON COLUMN statements.concept IS 'Standard name of the line; the vocabulary''s topics-statements.toml files list them';
+COMMENT ON COLUMN statements.concept IS 'Standard name of the line, which the view concepts defines; other for the rest, which are signed as printed';
+COMMENT ON COLUMN statements.section IS 'The part of the statement, such as current_assets, equity, profit, per_share, investing or supplement';
 COMMENT ON COLUMN statements.statement IS 'balance_sheet, income_statement or cash_flow';
 COMMENT ON COLUMN statements.value IS 'In base units, with its natural sign';

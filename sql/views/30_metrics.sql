@@ -1,4 +1,4 @@
-CREATE OR REPLACE VIEW metrics AS -- Credit ratios on consolidated figures, one row for each company and balance date. A ratio with a missing input is null.
+CREATE OR REPLACE VIEW metrics AS -- Credit ratios on consolidated figures, one row for each company and balance date. A figure with a missing input is null. For those from total_debt on, metric_details has the formula, the facts, the reason and the restated figure.
 WITH inputs AS (
     SELECT
         company_id, scope, period_end,
@@ -66,8 +66,25 @@ SELECT
     CASE
         WHEN equity > 0 AND has_goodwill THEN goodwill / equity
         WHEN equity > 0 AND is_mainland AND total_assets IS NOT NULL THEN 0
-    END AS goodwill_to_equity
-FROM inputs;
+    END AS goodwill_to_equity,
+    credit.* EXCLUDE (company_id, period_end)
+FROM inputs LEFT JOIN (
+    SELECT
+        company_id, period_end,
+        any_value(unit) FILTER (unit NOT IN ('ratio', 'days')) AS unit,
+        any_value(value) FILTER (metric = 'total_debt') AS total_debt,
+        any_value(value) FILTER (metric = 'net_debt') AS net_debt,
+        any_value(value) FILTER (metric = 'ebitda') AS ebitda,
+        any_value(value) FILTER (metric = 'free_cash_flow') AS free_cash_flow,
+        (any_value(value) FILTER (metric = 'interest_cover'))::DOUBLE AS interest_cover,
+        (any_value(value) FILTER (metric = 'debt_to_ebitda'))::DOUBLE AS debt_to_ebitda,
+        (any_value(value) FILTER (metric = 'receivable_days'))::DOUBLE AS receivable_days,
+        (any_value(value) FILTER (metric = 'inventory_days'))::DOUBLE AS inventory_days,
+        (any_value(value) FILTER (metric = 'payable_days'))::DOUBLE AS payable_days,
+        (any_value(value) FILTER (metric = 'working_capital_days'))::DOUBLE AS working_capital_days
+    FROM metric_details WHERE version = 'first_reported'
+    GROUP BY ALL
+) credit USING (company_id, period_end);
 
 COMMENT ON COLUMN metrics.report_id IS 'A report that the inputs come from: the period''s own, if it gives any';
 COMMENT ON COLUMN metrics.receivables_over_1y_share IS 'Gross accounts receivable over a year old, as a share of all; null if a bucket spans the year';
@@ -77,3 +94,14 @@ COMMENT ON COLUMN metrics.inventory_write_down_rate IS 'Write-down provision ove
 COMMENT ON COLUMN metrics.debtor_concentration IS 'The five largest debtors over gross accounts receivable';
 COMMENT ON COLUMN metrics.unrestricted_cash_to_short_term_debt IS 'Cash less restricted cash, over short-term borrowings, short-term bonds and non-current liabilities due within a year. Mainland reports only; null if there is no such debt, or if the restricted part is unknown';
 COMMENT ON COLUMN metrics.goodwill_to_equity IS 'Goodwill over total equity; null unless equity is positive, and 0 where a mainland balance sheet has no goodwill';
+COMMENT ON COLUMN metrics.unit IS 'The currency of the amounts';
+COMMENT ON COLUMN metrics.total_debt IS 'Loans, bonds, paper and leases: the sum of the view debt, or 0 if the balance sheet has no such line';
+COMMENT ON COLUMN metrics.net_debt IS 'Total debt less cash';
+COMMENT ON COLUMN metrics.ebitda IS 'Profit before tax, plus interest expensed, depreciation and amortization, for the twelve months to period_end';
+COMMENT ON COLUMN metrics.free_cash_flow IS 'Operating cash flow less capital expenditure, for the twelve months';
+COMMENT ON COLUMN metrics.interest_cover IS 'EBITDA over interest expensed';
+COMMENT ON COLUMN metrics.debt_to_ebitda IS 'Total debt over EBITDA; null unless EBITDA is positive';
+COMMENT ON COLUMN metrics.receivable_days IS 'Closing trade receivables in days of revenue';
+COMMENT ON COLUMN metrics.inventory_days IS 'Closing inventory in days of cost of revenue';
+COMMENT ON COLUMN metrics.payable_days IS 'Closing trade payables in days of cost of revenue';
+COMMENT ON COLUMN metrics.working_capital_days IS 'Receivables and inventory less payables, in days of revenue';

@@ -16,6 +16,7 @@ WITH reported AS (
     JOIN reports r ON r.report_id = b.report_id
     JOIN stored_figures f ON f.report_id = b.report_id AND f.breakdown = b.breakdown AND f.topic = b.topic
     WHERE r.is_primary AND f.value IS NOT NULL AND f.unit IS NOT NULL AND r.period_end >= b.period_end
+        AND NOT (f.measure = 'value' AND f.name = 'other')
     GROUP BY ALL
 ), paired AS ( -- by a window: DuckDB 1.4 and 1.5 fail to plan a join of these rows with themselves
     SELECT

@@ -80,7 +80,7 @@ def test_one_portfolio_is_not_the_whole_balance_though_it_ties_net(tmp_path):
     topics = receivables(
         tmp_path, "（1）分类披露", BY_METHOD, "组合中，按账龄分析法计提坏账准备的应收账款：", portfolio
     )
-    assert topics.breakdown("receivables_ageing").status == "not_disclosed"
+    assert topics.breakdown("receivables_ageing").status == "not_found"
     assert topics.sum("receivables_allowance", "provision") == 150
     assert not topics.quarantined
 
@@ -88,7 +88,7 @@ def test_one_portfolio_is_not_the_whole_balance_though_it_ties_net(tmp_path):
 def test_days_overdue_are_not_age(tmp_path):
     table = [HEAD, "未逾期|700.00", "逾期1年以内|300.00", "合计|1,000.00"]
     topics = receivables(tmp_path, "（1）按账龄披露", table, "（2）分类披露", BY_METHOD)
-    assert topics.breakdown("receivables_ageing").status == "not_disclosed"
+    assert topics.breakdown("receivables_ageing").status == "not_found"
     assert topics.lines("receivables_overdue", "label") == [("未逾期", 700), ("逾期1年以内", 300)]
 
 

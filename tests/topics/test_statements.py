@@ -1,5 +1,12 @@
+from decimal import Decimal
+
+import duckdb
 from annual_reports import Topics, annual
 from drawing import Report
+from listed_company import US, english
+
+from finnote_pipeline.language.vocabulary import entry
+from finnote_pipeline.storage.warehouse.schema import upgrade
 
 
 def income(folder, *rows):
@@ -85,3 +92,123 @@ def test_an_ifrs_balance_sheet_with_unlabelled_totals(tmp_path):
         "current_liabilities": 700_000,
         "long_term_borrowings": 410_000,
     }
+
+
+def lines_of(folder, statement, **report):
+    """In thousands, by concept."""
+    found = Topics(english(**report), folder).lines(statement, "name")
+    return {name: value / 1000 for name, value in found if name != "other"}
+
+
+def test_the_statutory_column_is_taken_and_not_the_adjusted_one(tmp_path):
+    rows = [
+        "|2024|2024|2024",
+        "|Adjusted|Non-underlying|Total",
+        "Revenue|8,500|-|8,500",
+        "Operating expenses|(5,300)|(1,700)|(7,000)",
+        "Operating profit|3,200|(1,700)|1,500",
+    ]
+    assert lines_of(tmp_path, "income_statement", income=rows)["operating_profit"] == 1500
+
+
+def test_tax_and_the_shares_of_profit_are_known_by_how_they_add_up(tmp_path):
+    rows = [
+        "Sales of tools|7,100",
+        "Sales of services|1,900",
+        "Total revenues|9,000",
+        "Wages|7,400",
+        "Pre-tax result|1,600",
+        "Current tax|(450)",
+        "Deferred tax|130",
+        "Surplus for the year|1,280",
+        "Less: share of non-controlling interests|(70)",
+        "Net income|1,210",
+    ]
+    lines = lines_of(tmp_path, "income_statement", income=rows)
+    assert (lines["revenue"], lines["income_tax"], lines["net_profit"]) == (9000, 320, 1280)
+    assert (lines["minority_profit"], lines["net_profit_attributable_to_parent"]) == (70, 1210)
+
+
+def test_a_loss_printed_without_a_minus_is_negative(tmp_path):
+    rows = ["Research and development|5,200", "General and administrative|1,300", "Operating loss|6,500"]
+    lines = lines_of(tmp_path, "income_statement", income=[*rows, "Finance income|(400)", "Net loss|6,100"])
+    assert (lines["research_expenses"], lines["operating_profit"], lines["net_profit"]) == (5200, -6500, -6100)
+
+
+def test_earnings_per_share_are_of_all_operations_and_are_no_share_count(tmp_path):
+    rows = [
+        *("Revenue|9,000", "Net income|1,280", "Earnings per share:"),
+        *("Continuing operations - basic|$5.26", "Discontinued operations - basic|$1.14"),
+        *("Total earnings per share - basic|$6.40", "Weighted average shares:", "Basic|200"),
+    ]
+    assert lines_of(tmp_path, "income_statement", kind=US, income=rows)["basic_eps"] * 1000 == Decimal("6.40")
+
+
+CASH_FLOWS = [
+    *("Operating activities", "Profit for the year|1,280", "Depreciation of plant|610", "Amortisation of software|90"),
+    *("Cash generated from operations|1,980", "Tax paid|(300)", "Net cash from operating activities|1,680"),
+    *("Investing activities", "Purchase of plant and equipment|(740)", "Payments for intangible assets|(160)"),
+    *("Acquisitions, net of cash acquired|(500)", "Net cash used in investing activities|(1,400)"),
+]
+
+
+def test_capital_expenditure_has_intangibles_and_no_acquisitions(tmp_path):
+    lines = lines_of(tmp_path, "cash_flow", cash_flow=CASH_FLOWS)
+    assert (lines["capital_expenditure"], lines["operating_cash_flow"], lines["taxes_paid"]) == (900, 1680, 300)
+
+
+def test_tax_paid_below_the_statement_keeps_its_sign(tmp_path):
+    rows = [row for row in CASH_FLOWS[:5] if "generated" not in row]
+    rows += ["Net cash provided by operating activities|1,980", "Dividends paid|(700)", "Repayments of debt|(200)"]
+    rows += ["Net cash used in financing activities|(900)", "Supplemental disclosure:", "Income taxes paid|811"]
+    lines = lines_of(tmp_path, "cash_flow", kind=US, cash_flow=rows)
+    assert (lines["taxes_paid"], lines["dividends_paid"]) == (811, 700)
+
+
+def test_every_line_is_kept_and_adds_into_its_total(tmp_path):
+    lines = Topics(english(cash_flow=CASH_FLOWS), tmp_path).lines("cash_flow", "total_line", "weight", "is_derived")
+    assert sum(not derived for _, _, derived, _ in lines) == sum("|" in row for row in CASH_FLOWS)
+    totals = {total for total, *_ in lines} - {None}
+    assert len(totals) == 3
+    for total in totals:
+        assert sum(weight * value for own, weight, _, value in lines if own == total) == lines[total][-1]
+
+
+def test_a_us_sheet_without_headings_is_divided_by_its_totals(tmp_path):
+    rows = [
+        *(
+            "Cash and cash equivalents|2,100",
+            "Trade receivables, less allowances of $40|1,400",
+            "Total current assets|3,500",
+        ),
+        *("Deferred income taxes|600", "Goodwill|2,900", "Total assets|7,000"),
+        *("Accounts payable|1,100", "Term debt|400", "Total current liabilities|1,500"),
+        *(
+            "Term debt|2,000",
+            "Deferred income taxes|300",
+            "Stockholders' equity:",
+            "Common stock|1,000",
+            "Retained earnings|2,050",
+        ),
+        *("Total stockholders' equity|3,050", "Noncontrolling interests|150", "Total liabilities and equity|7,000"),
+    ]
+    lines = lines_of(tmp_path, "balance_sheet", kind=US, balance=rows)
+    assert (lines["deferred_tax_assets"], lines["deferred_tax_liabilities"]) == (600, 300)
+    assert (lines["short_term_borrowings"], lines["long_term_borrowings"]) == (400, 2000)
+    assert (lines["accounts_receivable"], lines["equity_attributable_to_parent"], lines["total_equity"]) == (
+        1400,
+        3050,
+        3200,
+    )
+
+
+def test_every_concept_is_defined_once():
+    with duckdb.connect() as db:
+        upgrade(db)
+        defined = db.execute("SELECT statement, concept FROM concepts").fetchall()
+    named = {
+        (s, name) for table in ("concepts", "gathered") for s, own in entry(f"topics.{table}").items() for name in own
+    }
+    named |= {("balance_sheet", name) for own in entry("topics.in_section").values() for name in own.values() if name}
+    assert len({concept for _, concept in defined}) == len(defined)
+    assert {pair for pair in named - set(defined) if pair[1] not in entry("topics.only_in_context")} == set()

@@ -177,7 +177,9 @@ def test_movements_add_up_to_the_change_in_the_balance(company):
 
 
 def test_metrics(company):
-    query = "SELECT * EXCLUDE (report_id, company_id, company_code, scope) FROM metrics WHERE year(period_end) > 2022"
+    query = """SELECT period_end, receivables_over_1y_share, allowance_cover, fixed_asset_newness,
+        inventory_write_down_rate, debtor_concentration, unrestricted_cash_to_short_term_debt, goodwill_to_equity
+        FROM metrics"""
     found = {row[0]: row[1:] for row in rows(company, query)}
     assert found[END_2024] == (0.3, 0.1, 0.6, 0.05, 0.4, 0.5, 0.1)
     assert found[END_2023] == (approx(400 / 6500), None, approx(6000 / 9500), None, None, None, 0.1)
@@ -186,7 +188,7 @@ def test_metrics(company):
 def test_coverage_tells_why_a_topic_is_missing(company):
     status = dict(rows(company, f"SELECT topic, status FROM coverage WHERE {NOW}"))
     found = [status[topic] for topic in ("inventory", "selling_expenses", "goodwill", "prepayments")]
-    assert found == ["published", "quarantined", "not_extracted", "not_disclosed"]
+    assert found == ["published", "quarantined", "not_extracted", "not_found"]
     assert rows(company, "SELECT * FROM selling_expenses") == []
 
 

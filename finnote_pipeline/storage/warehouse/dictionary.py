@@ -30,6 +30,7 @@ def data_dictionary() -> str:
     with duckdb.connect(config=OFFLINE | {"threads": 1}) as db:
         upgrade(db)
         rows = db.execute(_COLUMNS).fetchall()
+        concepts = db.execute("SELECT concept, statement, definition FROM concepts").fetchall()
     relations: dict[tuple[str, str], list[ColumnEntry]] = defaultdict(list)
     uses: dict[ColumnEntry, int] = defaultdict(int)
     for relation, about, name, kind, comment in rows:
@@ -42,9 +43,10 @@ def data_dictionary() -> str:
         parts.append(f"## {relation}\n\n{about}\n" + (f"\nCommon columns: {shared}.\n" if shared else ""))
         if own := [column for column in columns if column not in common]:
             parts.append(_table(own))
+    parts += ["## The concepts of the statements\n", _table(concepts, "concept | statement")]
     return "\n".join(parts)
 
 
-def _table(columns: list[ColumnEntry]) -> str:
+def _table(columns: list[ColumnEntry], heading: str = "column | type") -> str:
     lines = [f"| `{name}` | {kind} | {comment} |\n" for name, kind, comment in columns]
-    return "| column | type | meaning |\n|---|---|---|\n" + "".join(lines)
+    return f"| {heading} | meaning |\n|---|---|---|\n" + "".join(lines)

@@ -177,7 +177,7 @@ def _topics(extraction: Extraction, verdict: Verdict) -> dict[str, Columns]:
     return {
         "stored_breakdowns": fields(breakdowns, *Coverage.__struct_fields__),
         "stored_figures": fields(figures, "breakdown", "value", "tolerance", "unit", "page", "fact_ids")
-        | fields(items, "topic", "line", "from_months", "to_months", "measure")
+        | fields(items, "topic", "line", "from_months", "to_months", "measure", "total_line", "weight", "is_derived")
         | {name: [text or None for text in column] for name, column in texts.items()},
     }
 

@@ -1,0 +1,231 @@
+"""Debt by instrument: the balance sheet's lines that bear interest, each split as finely as a note adds up to it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+from finnote_pipeline.model.section import Section
+from finnote_pipeline.topics.ageing import label_to_months
+from finnote_pipeline.topics.anchored.search import Found, Printing, about, is_of, printings
+from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, Line, Terms, agree, amount, cell, signed
+from finnote_pipeline.topics.definitions import Topic
+from finnote_pipeline.topics.labels import closest_name, says
+from finnote_pipeline.topics.leaves import is_of_which
+from finnote_pipeline.topics.lists import UNALLOCATED
+from finnote_pipeline.topics.statements.balance_sheet import LIABILITIES
+from finnote_pipeline.topics.strips import Strip, When
+from finnote_pipeline.topics.tie_outs import Comparison, Figures
+
+AMOUNT, CURRENT, RATE = "amount", "current_amount", "rate"
+LEASES, UNSPECIFIED, CURRENT_PORTION = "leases", "unspecified", "current_portion"
+ADJUSTMENTS = "adjustments"
+CURRENT_PARTS = "current_portion_of_non_current_liabilities"
+MAX_LINES = 7  # of the balance sheet, among which a note's total is sought
+_WORDS = "topics.words.debt"
+
+
+@dataclass(eq=False)
+class _Balance:
+    """A line of the balance sheet that is debt, or that may hold some."""
+
+    line: Line
+    instrument: str | None  # None if only its note can tell
+
+    @property
+    def terms(self) -> Terms:
+        return self.line.figures[MEASURE]
+
+    @property
+    def is_current(self) -> bool:
+        return self.line.kind == "current_liabilities" or (
+            self.line.kind == "liabilities" and says(f"{_WORDS}.short_term", self.line.label)
+        )
+
+
+def instrument(*path: str) -> str | None:
+    """What kind of debt a label names, if any."""
+    if not path or says(f"{_WORDS}.not_debt", path[-1]):
+        return None
+    return closest_name("topics.names.instruments", path)
+
+
+def find_debt(topic: Topic, figures: Figures) -> Iterator[Found]:
+    """A bank's funding is its trade, and no sum of its lines is comparable with another company's debt."""
+    if figures.is_bank:
+        return
+    notes = about(topic, figures) + about(topic, figures, "prose")
+    for period, sheet in figures.breakdowns["balance_sheet"].items():
+        yield from _Splitter(topic, figures, notes, period, _balances(sheet, figures)).found()
+
+
+def _balances(sheet: Breakdown, figures: Figures) -> list[_Balance]:
+    found: dict[int, _Balance] = {}
+    for number, line in enumerate(sheet.lines):
+        if line.kind not in LIABILITIES or line.is_derived or is_of_which(Strip(0, (), (line.label,))):
+            continue
+        kind = instrument(line.label)
+        if says(f"{_WORDS}.bills", line.label) and line.kind != "non_current_liabilities":
+            kind = "loans" if figures.profile.market == "us" else None  # elsewhere they are mostly trade bills
+        if kind == LEASES and figures.has_operating_leases and not says("topics.names.leases.finance", line.label):
+            continue
+        if says(f"{_WORDS}.may_hold_debt", line.label):
+            found[number] = _Balance(line, None)
+        elif kind and kind != ADJUSTMENTS:
+            found[number] = _Balance(line, kind)
+    return [balance for balance in found.values() if balance.line.total_line not in found]
+
+
+class _Splitter:
+    """Splits one balance sheet's debt."""
+
+    def __init__(
+        self, topic: Topic, figures: Figures, tables: list[Section], period: When, balances: list[_Balance]
+    ) -> None:
+        self.topic, self.figures, self.tables, self.period, self.balances = topic, figures, tables, period, balances
+        self.debts = [balance for balance in balances if balance.instrument]
+        self.lines: dict[tuple[_Balance, ...], list[Line]] = {}
+        self.printed: dict[tuple[_Balance, ...], Printing] = {}  # where a note has the balances' sum
+        self.deducted: Terms = []  # the current parts, where only other lines' notes print them
+
+    def found(self) -> Iterator[Found]:
+        for balance in self.balances:
+            self._split((balance,))
+        for size in range(2, len(self.debts) + 1 if len(self.debts) <= MAX_LINES else 0):
+            for group in combinations(self.debts, size):
+                self._split(group)
+        self._split_current_parts()
+        lines = []
+        for balance in self.balances:
+            group = next((split for split in self.lines if balance in split), ())
+            if not group and (balance.instrument or says(f"{_WORDS}.mostly_debt", balance.line.label)):
+                lines.append(_line(balance, balance.line.label, balance.instrument, balance.terms))
+            elif group and balance is group[0]:
+                lines += self.lines[group]
+        lines = self._without_trade_payables(lines)
+        if lines:
+            breakdown = Breakdown(self.period, [], lines + self._current_part_elsewhere(lines))
+            yield Found(breakdown, self._tie())
+
+    def _split(self, group: tuple[_Balance, ...]) -> None:
+        """A note of several balances together is taken if it splits one that has no note of its own."""
+        is_needed = any(b.instrument != LEASES and not any(b in split for split in self.lines) for b in group)
+        is_free = all(set(split) <= set(group) or set(split).isdisjoint(group) for split in self.lines)
+        if len(group) > 1 and not is_needed and all((balance,) in self.printed for balance in group):
+            return
+        own = self.figures.notes.by_name.get(group[0].line.name, []) if len(group) == 1 else []
+        tables = [table for table in own if table.table.source == "table"] + self.tables * bool(group[0].instrument)
+        for printing in printings(tables, [term for balance in group for term in balance.terms], self.period):
+            self.printed.setdefault(group, printing)
+            if printing.section.table.source == "prose":
+                continue
+            if is_needed and is_free and (lines := self._lines(group, printing, printing.section in own)) is not None:
+                self.lines = {split: old for split, old in self.lines.items() if set(split).isdisjoint(group)}
+                self.lines[group], self.printed[group] = lines, printing
+                return
+
+    def _split_current_parts(self) -> None:
+        """Where they have no note, the notes of the long-term lines may each deduct their part."""
+        current = next((b for b in self.balances if b.line.name == CURRENT_PARTS and not b.instrument), None)
+        if current is None or (current,) in self.lines:
+            return
+        lines = [
+            _line(current, row.label, group[0].instrument, cell(row, printing.column, -sign))
+            for group, printing in self.printed.items()
+            for row, sign in printing.leaves().items()
+            if len(group) == 1 and not group[0].is_current and says("topics.parts.current_part.row", row.label)
+        ]
+        if lines and agree([term for line in lines for term in line.figures[AMOUNT]], current.terms):
+            self.lines[current,] = lines
+            self.deducted = [term for line in lines for term in line.figures[AMOUNT]]
+
+    def _lines(self, group: tuple[_Balance, ...], printing: Printing, is_own_note: bool) -> list[Line] | None:
+        """None if the table splits the balances by something else, such as currency, maturity or movement."""
+        leaves, first = printing.leaves(), group[0]
+        for row in leaves:
+            is_bucket = label_to_months(row.label) and not says("topics.parts.current_part.row", row.label)
+            if is_bucket or row.edge or not is_of(row.facts[printing.column], self.period):
+                return None
+        kinds = {row: instrument(*row.path) for row in leaves}
+        if first.instrument is None:
+            is_debt = says(f"{_WORDS}.mostly_debt", first.line.label)
+            leaves = {
+                row: sign
+                for row, sign in leaves.items()
+                if kinds[row] or (is_debt and not says(f"{_WORDS}.not_debt", row.label))
+            }
+        elif not is_own_note and sum(map(bool, kinds.values())) * 2 <= len(kinds):
+            return None
+        if not kinds:
+            return None
+        default = first.instrument if len({balance.instrument for balance in group}) == 1 else None
+        lines = []
+        for row, sign in leaves.items():
+            kind = default if kinds[row] in (None, UNSPECIFIED) else kinds[row]
+            line = _line(first, row.label, kind, cell(row, printing.column, sign), row.path)
+            line.figures |= self._rate(printing, row)
+            lines.append(line)
+        return lines if len(group) == 1 else _with_one_current_part(group, lines)
+
+    def _rate(self, printing: Printing, row: Strip) -> dict[str, Terms]:
+        facts = (printing.section.facts.get((row.index, column.index)) for column in printing.section.columns)
+        rates = [
+            fact
+            for fact in facts
+            if fact and fact.unit.kind == "ratio" and fact.period_end == self.period.end
+            if says(f"{_WORDS}.rate", *fact.column_path)
+        ]
+        return {RATE: [(rates[0], 1)]} if rates else {}
+
+    def _without_trade_payables(self, lines: list[Line]) -> list[Line]:
+        """The current part of long-term payables is debt only where most of the rest is."""
+        payables = next((b for b in self.balances if b.line.name == "long_term_payables"), None)
+        debt = [
+            term for line in lines for term in line.figures[AMOUNT] if payables and line.detail == payables.line.label
+        ]
+        if payables and 2 * amount(debt) > amount(payables.terms):
+            return lines
+        return [line for line in lines if line.name != UNSPECIFIED or not says(f"{_WORDS}.payables", line.label)]
+
+    def _current_part_elsewhere(self, lines: list[Line]) -> list[Line]:
+        """What a note deducts as current, and no current line has, stands among accrued expenses."""
+        deducted = [term for line in lines if line.kind == CURRENT_PORTION for term in line.figures[AMOUNT]]
+        current = [term for line in lines for term in line.figures[CURRENT]]
+        if self.figures.profile.market == "cn" or amount(deducted) >= 0 or amount(current) >= -amount(deducted):
+            return []
+        terms, first = signed(deducted, -1), next(line for line in lines if line.kind == CURRENT_PORTION)
+        return [Line(first.name, first.label, {AMOUNT: terms, CURRENT: terms}, kind=CURRENT_PORTION)]
+
+    def _tie(self) -> Comparison | None:
+        """The notes must print every line of borrowings, alone or in a sum. Else their own total is compared."""
+        needed = [b for b in self.balances if b.instrument not in (None, LEASES) or b.line.name == CURRENT_PARTS]
+        needed = needed or self.debts
+        covered = [balance for balance in needed if balance.line.name == CURRENT_PARTS and self.deducted]
+        total = list(self.deducted)
+        for group, printing in sorted(self.printed.items(), key=lambda item: -len(item[0])):
+            if set(group).isdisjoint(covered) and not set(group).isdisjoint(needed):
+                covered += group
+                total += printing.terms
+        if not set(needed) <= set(covered):
+            covered, total = needed, [] if covered else self._own_total()
+        target = [term for balance in covered for term in balance.terms]
+        return Comparison(self.topic.name, "balance_sheet", self.period, total, target, []) if total else None
+
+    def _own_total(self) -> Terms:
+        facts = (fact for table in self.tables for fact in table.facts.values() if is_of(fact, self.period))
+        return [(fact, 1) for fact in facts if says(f"{_WORDS}.own_total", *fact.row_path[-1:])][:1]
+
+
+def _line(balance: _Balance, label: str, kind: str | None, terms: Terms, path: tuple[str, ...] = ()) -> Line:
+    security = closest_name("topics.names.security", path or (label,)) or ""
+    if security == CURRENT_PORTION and amount(terms) > 0:
+        security = ""
+    figures = {AMOUNT: terms, CURRENT: terms if balance.is_current else []}
+    return Line(kind or UNSPECIFIED, label, figures, kind=security, detail=balance.line.label)
+
+
+def _with_one_current_part(group: tuple[_Balance, ...], lines: list[Line]) -> list[Line]:
+    """The note does not say which instruments are current, so one more line bears that part as a whole."""
+    for line in lines:
+        line.figures[CURRENT], line.detail = [], "; ".join(dict.fromkeys(balance.line.label for balance in group))
+    current = [term for balance in group if balance.is_current for term in balance.terms]
+    return [*lines, Line(UNALLOCATED, "", {AMOUNT: [], CURRENT: current})] if current else lines

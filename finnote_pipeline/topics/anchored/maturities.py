@@ -1,0 +1,166 @@
+"""When borrowings fall due: from a schedule by year, the borrowings note, or the table of liquidity risk."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from finnote_pipeline.language.figures import YEAR
+from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.model.section import Section
+from finnote_pipeline.topics.ageing import OPEN_END, Range, close_gaps, label_to_months
+from finnote_pipeline.topics.anchored.debt import AMOUNT, CURRENT, CURRENT_PORTION, LEASES, instrument
+from finnote_pipeline.topics.anchored.search import Found, about, surroundings
+from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree, amount, cell, positive
+from finnote_pipeline.topics.definitions import Topic
+from finnote_pipeline.topics.labels import says, spelling
+from finnote_pipeline.topics.leaves import is_of_which, is_total
+from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns
+from finnote_pipeline.topics.tie_outs import Figures
+
+# Of the debt's carrying amount. A schedule leaves out overdrafts or adds discounts, and interest may double it.
+LEAST, MOST_PRINCIPAL, MOST_WITH_INTEREST = Decimal("0.9"), Decimal("1.15"), Decimal(2)
+NEARLY = Decimal("0.02")  # accrued interest
+MIN_YEARS = 3
+_WORDS = "topics.words.debt_maturities"
+_YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)")
+_BASES = ("carrying_amount", "principal", "undiscounted")
+
+
+def find_maturities(topic: Topic, figures: Figures) -> Iterator[Found]:
+    """Of the group's borrowings at the report's own date. The finest schedule that covers them is taken."""
+    period = When("consolidated", None, figures.profile.period_end)
+    debt = figures.breakdowns["debt"].get(period)
+    if debt is None or period.end is None:
+        return
+    found = []
+    for section in about(topic, figures) + about(topic, figures, "prose"):
+        for lines in _schedules(section, period.end, debt):
+            # In an interim report the years of a schedule do not begin at its date.
+            is_shifted = figures.profile.report_type in ("interim", "quarterly") and _by_year(lines)
+            if not is_shifted and (basis := _basis(section, lines, debt)):
+                for line in lines:
+                    line.name = basis
+                found.append(Breakdown(period, [section], lines))
+    if found:
+        yield Found(max(found, key=_merit))
+
+
+def _by_year(lines: list[Line]) -> bool:
+    return any(_YEAR.search(line.label) for line in lines)
+
+
+def _merit(schedule: Breakdown) -> tuple[bool, int, int]:
+    has_second_year = any(line.months == (12, 24) for line in schedule.lines)
+    return has_second_year, -_BASES.index(schedule.lines[0].name), len(schedule.lines)
+
+
+def _schedules(section: Section, end: date, debt: Breakdown) -> Iterator[list[Line]]:
+    if section.table.source == "prose":
+        yield _in_a_sentence(section, end)
+        return
+    rows, columns = rows_and_columns(section)
+    around = surroundings(section)
+    is_schedule = says(f"{_WORDS}.schedule", *around)
+    names_debt = says(f"{_WORDS}.subject", *around) and (is_schedule or not says(f"{_WORDS}.other", *around))
+    for strips, lanes in ((rows, columns), (columns, rows)):
+        buckets = _buckets([strip for strip in strips if not says(f"{_WORDS}.stop", strip.label)], end)
+        by_year = any(_YEAR.search(strip.label) for strip in buckets)
+        lanes = [lane for lane in lanes if _stands_at(lane, buckets, end, by_year)]
+        if chosen := _debt_lanes(lanes, debt, names_debt):
+            terms: dict[Range, Terms] = defaultdict(list)
+            for strip, months in buckets.items():
+                terms[months] += [term for lane in chosen for term in positive(cell(strip, lane.index))]
+            labels = {months: strip.label for strip, months in buckets.items()}
+            yield [_line(labels[months], own, months) for months, own in terms.items()]
+
+
+def _line(label: str, terms: Terms, months: Range) -> Line:
+    return Line("", label, {AMOUNT: terms}, months=(months[0], None if months[1] == OPEN_END else months[1]))
+
+
+def _buckets(strips: list[Strip], end: date) -> dict[Strip, Range]:
+    dated = [strip for strip in strips if words(f"{_WORDS}.year").fullmatch(fold(strip.label))]
+    years = {strip: [int(year) for year in _YEAR.findall(strip.label)] for strip in dated}
+    first = min((found[0] for found in years.values()), default=0)
+    if len(years) >= MIN_YEARS and first in (end.year, end.year + 1) and not (first == end.year and end.month == 12):
+        ranges = {strip: (12 * (found[0] - first), 12 * (found[-1] - first + 1)) for strip, found in years.items()}
+    else:
+        ranges = close_gaps({strip: months for strip in strips if (months := _months(strip.label))})
+    for strip in strips:
+        if ranges and says(f"{_WORDS}.thereafter", strip.label):
+            ranges[strip] = (
+                max((to for each, (_, to) in ranges.items() if each.index < strip.index), default=0),
+                OPEN_END,
+            )
+    return ranges if len(set(ranges.values())) > 1 or len(strips) < MIN_YEARS else {}
+
+
+def _months(label: str) -> Range | None:
+    return label_to_months(label) or ((0, 0) if says(f"{_WORDS}.on_demand", label) else None)
+
+
+def _stands_at(lane: Strip, buckets: dict[Strip, Range], end: date, by_year: bool) -> bool:
+    """The years of a schedule may have been taken for its figures' periods."""
+    facts = [lane.facts[strip.index] for strip in buckets if strip.index in lane.facts]
+    dated = [fact.period_end for fact in facts if fact.period_end]
+    is_now = not dated or max(dated) == end or (by_year and max(dated) > end)
+    return bool(facts) and is_now and all(fact.scope == "consolidated" for fact in facts)
+
+
+def _debt_lanes(lanes: list[Strip], debt: Breakdown, names_debt: bool) -> list[Strip]:
+    """Those that name borrowings. In a table of nothing else, the total or the only one."""
+    holders: dict[str, Terms] = defaultdict(list)
+    for line in debt.lines:
+        holders[spelling(line.detail)] += line.figures[AMOUNT] if line.name != LEASES else []
+
+    def is_debt(lane: Strip) -> bool:
+        if says("topics.words.debt.may_hold_debt", lane.label):
+            held = amount(holders.get(spelling(lane.label), []))
+            return 2 * held > max(abs(lane.value(index)) for index in lane.facts)
+        return instrument(*lane.labels) not in (None, LEASES) and not says(f"{_WORDS}.other", *lane.path[-2:])
+
+    named = [lane for lane in lanes if is_debt(lane) and not is_of_which(lane)]
+    if named:
+        return [lane for lane in named if not is_total(lane)] or named[-1:]
+    whole = [lane for lane in lanes if says("topics.cues.whole_column", *lane.path[-1:])]
+    return (whole or lanes)[:1] if names_debt and (whole or len(lanes) == 1) else []
+
+
+def _in_a_sentence(section: Section, end: date) -> list[Line]:
+    """As in "maturities are $5 million in 2025, $9 million in 2026 and ..."."""
+    facts = [fact for fact in section.facts.values() if is_money(fact) and fact.period_end and fact.period_end > end]
+    by_year = {round((fact.period_end - end).days / 365): fact for fact in facts if fact.period_end}
+    if len(by_year) < max(MIN_YEARS, len(facts)) or says(f"{_WORDS}.other", facts[0].evidence):
+        return []
+    if not says(f"{_WORDS}.falling_due", facts[0].evidence):
+        return []
+    return [
+        _line(" ".join(f.column_path), [(f, 1)], (12 * year - 12, 12 * year)) for year, f in sorted(by_year.items())
+    ]
+
+
+def _basis(section: Section, lines: list[Line], debt: Breakdown) -> str | None:
+    """None unless the schedule is about as large as the debt, or for a US one as its long-term part."""
+    terms = [term for line in lines for term in line.figures[AMOUNT]]
+    borrowings = [line for line in debt.lines if line.name != LEASES]
+    carried = [term for line in borrowings for term in line.figures[AMOUNT]]
+    total, whole = amount(terms), amount(carried)
+    if not total or not whole or terms[0][0].unit != carried[0][0].unit:
+        return None
+    texts = [*surroundings(section), *(text for fact, _ in terms for text in fact.row_path)]
+    by_year = _by_year(lines)
+    current = amount([term for line in borrowings if line.kind != CURRENT_PORTION for term in line.figures[CURRENT]])
+    # Five years may be all that a US schedule gives.
+    least = whole if not by_year else whole - current if lines[-1].months[1] is None else 0
+    if agree(terms, carried) or agree(terms, debt.leaves(AMOUNT)):
+        return "carrying_amount"
+    if total < LEAST * least or (not least and not says(f"{_WORDS}.falling_due", *texts)):
+        return None
+    with_interest = says(f"{_WORDS}.with_interest", *texts)
+    if by_year and not with_interest:
+        return "principal" if total <= MOST_PRINCIPAL * amount(debt.leaves(AMOUNT)) else None
+    if not with_interest and abs(total - whole) <= NEARLY * whole:
+        return "carrying_amount"
+    return "undiscounted" if (1 - NEARLY) * least <= total <= MOST_WITH_INTEREST * whole else None

@@ -1,0 +1,88 @@
+"""Name the lines of the primary statements: by their words, their section and their place in the sums."""
+
+from collections.abc import Container, Iterator
+
+from finnote_pipeline.language.vocabulary import entry
+from finnote_pipeline.model.profile import Profile
+from finnote_pipeline.model.section import Section
+from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, Line
+from finnote_pipeline.topics.labels import OTHER
+from finnote_pipeline.topics.statements.balance_sheet import name_balances
+from finnote_pipeline.topics.statements.cash_flow import name_cash_flows
+from finnote_pipeline.topics.statements.gaps import gather, mark_shares, stand_ins
+from finnote_pipeline.topics.statements.income import name_income
+from finnote_pipeline.topics.statements.printed import PrintedLine, printed_lines
+from finnote_pipeline.topics.statements.signs import give_natural_signs
+from finnote_pipeline.topics.strips import When
+
+STATEMENTS = ("balance_sheet", "income_statement", "cash_flow")
+FULLER = 1.5  # times the lines: a summary may stand before the statement itself
+
+
+def read_statements(profile: Profile, sections: list[Section]) -> dict[str, list[Breakdown]]:
+    """For each scope and period, the first statement of each kind, unless a later one is much fuller."""
+    found: dict[str, list[Breakdown]] = {}
+    minorities: set[When] = set()
+    for statement in STATEMENTS:
+        best: dict[When, Breakdown] = {}
+        for run in _runs([section for section in sections if section.table.context.statement == statement]):
+            for period, printed in printed_lines(statement, run, profile.currency):
+                lines = _standard_lines(statement, printed, period, profile, minorities)
+                if period not in best or _named(lines) >= FULLER * _named(best[period].lines):
+                    best[period] = Breakdown(period, run, lines)
+        found[statement] = [breakdown for breakdown in best.values() if _named(breakdown.lines)]
+        minorities |= {b.when for b in best.values() if any(line.name == "minority_interests" for line in b.lines)}
+    return found
+
+
+def _named(lines: list[Line]) -> int:
+    return sum(line.name != OTHER for line in lines)
+
+
+def _runs(sections: list[Section]) -> Iterator[list[Section]]:
+    """Tables of one scope on the same or neighbouring pages are one statement."""
+    run: list[Section] = []
+    for section in sections:
+        table = section.table
+        if run and (
+            table.context.scope != run[-1].table.context.scope or table.cells[0].page > run[-1].table.cells[-1].page + 1
+        ):
+            yield run
+            run = []
+        run.append(section)
+    if run:
+        yield run
+
+
+def _standard_lines(
+    statement: str, printed: list[PrintedLine], period: When, profile: Profile, minorities: Container[When]
+) -> list[Line]:
+    if statement == "balance_sheet":
+        name_balances(printed)
+    elif statement == "income_statement":
+        name_income(printed, mainland=profile.market == "cn")
+    else:
+        name_cash_flows(printed)
+    mark_shares(statement, printed)
+    give_natural_signs(statement, printed)
+    derived = list(gather(printed))
+    if period.scope == "consolidated":
+        derived += stand_ins(printed, statement == "income_statement" and period._replace(start=None) in minorities)
+    else:
+        derived += (Line(name, p.label, {MEASURE: p.terms}, is_derived=True) for p in printed for name in p.also)
+    return _with_their_totals([line for line in printed if line.fact]) + derived
+
+
+def _with_their_totals(printed: list[PrintedLine]) -> list[Line]:
+    """Each line counts towards one total at most, and a total has all of its addends or none."""
+    lines = {line: Line(_public_name(line), line.label, {MEASURE: line.terms}, kind=line.section) for line in printed}
+    for number, total in enumerate(printed):
+        if all(lines[addend].total_line is None for addend, _ in total.addends):
+            for addend, sign in total.addends:
+                lines[addend].total_line = number
+                lines[addend].weight = sign * (addend.sign or 1) * (total.sign or 1)
+    return list(lines.values())
+
+
+def _public_name(line: PrintedLine) -> str:
+    return OTHER if not line.name or line.name in entry("topics.only_in_context") else line.name

@@ -1,0 +1,95 @@
+"""Place a balance sheet's lines in their sections, on which their concepts depend."""
+
+from finnote_pipeline.language.vocabulary import entry
+from finnote_pipeline.topics.breakdown import agree
+from finnote_pipeline.topics.statements.printed import PrintedLine, keep_one_of_each, named, opened_section
+
+PARENT_EQUITY = "equity_attributable_to_parent"
+LIABILITIES = ("current_liabilities", "non_current_liabilities", "liabilities")
+# Each half of a side, with the other half and the side.
+_HALVES = {
+    "current_assets": ("non_current_assets", "assets"),
+    "non_current_assets": ("current_assets", "assets"),
+    "current_liabilities": ("non_current_liabilities", "liabilities"),
+    "non_current_liabilities": ("current_liabilities", "liabilities"),
+}
+_SIDES = {"total_assets": "assets", "total_liabilities": "liabilities", "total_equity": "equity"}
+_AFTER_SIDE = {"assets": "liabilities", "liabilities": "equity", "equity": "liabilities"}
+
+
+def name_balances(lines: list[PrintedLine]) -> None:
+    _divide(lines)
+    for line in lines:
+        line.name = entry("topics.in_section").get(line.section, {}).get(line.name, line.name)
+    _part_the_owners([line for line in lines if line.fact and line.section == "equity"])
+    assets = [line for line in lines if line.fact and line.name == "fixed_assets"]
+    if len(assets) > 1 and assets[0] in assets[-1].covered() and not named(lines, "fixed_assets_cost"):
+        assets[0].name = "fixed_assets_cost"
+    keep_one_of_each(lines, by_words=True)
+
+
+def _divide(lines: list[PrintedLine]) -> None:
+    """A heading opens a section. A total closes it, and claims the lines above it that no heading has."""
+    section, is_headed = "assets", False
+    unbounded: list[PrintedLine] = []
+    seen: set[str] = set()
+    for line in lines:
+        if line.is_heading and (opened := opened_section(line)):
+            section, is_headed, unbounded = opened, True, []
+        elif line.fact and line.name in entry("topics.equity_lines") and section != "equity":
+            section, is_headed = "equity", True
+        line.section = section
+        if line.is_bare_total:
+            _name_bare_total(line, lines[: line.place])
+        elif line.fact and line.name in _HALVES and (line.leads or not unbounded):
+            section, is_headed, line.section, unbounded = line.name, True, line.name, []
+        elif line.fact and line.name in _HALVES:
+            line.section = line.name
+            for above in () if is_headed and section in _HALVES else unbounded:
+                above.section = line.name
+            seen.add(line.name)
+            other, side = _HALVES[line.name]
+            section, is_headed, unbounded = side if other in seen else other, False, []
+        elif line.fact:
+            unbounded.append(line)
+        if line.fact and line.name in _SIDES:
+            line.section = _SIDES[line.name]
+            is_headed, unbounded = line.leads, []
+            section = line.section if line.leads else _AFTER_SIDE[line.section]
+        elif line.name in entry("topics.across_sections") or len({each.section for each in line.covered()}) > 1:
+            line.section = ""
+
+
+def _name_bare_total(line: PrintedLine, above: list[PrintedLine]) -> None:
+    """By the sections of the lines that it adds up. It takes the name from an earlier subtotal with no label."""
+    sections = {each.section for each in line.covered()} or {line.section}
+    assets = named(above, "total_assets")
+    if assets and line.section in (*LIABILITIES, "equity") and len(sections) > 1 and agree(line.terms, assets.terms):
+        name = "total_liabilities_and_equity"
+    elif len(sections) == 1 and (section := min(sections)) in _HALVES:
+        name = section
+    else:
+        sides = {_HALVES[section][1] if section in _HALVES else section for section in sections}
+        name = next((total for total, side in _SIDES.items() if sides == {side}), "")
+    earlier = named(above, name) if name else None
+    if earlier is None:
+        # Under "Assets" alone, a subtotal in the middle of the list is not their total.
+        is_whole = all(each in line.covered() for each in above if each.addends and each.section in sections)
+        line.name = name if name in _HALVES or (line.addends and is_whole) else ""
+    elif earlier in line.covered() and name == "total_equity":
+        line.name = name
+    elif earlier.is_bare_total and (earlier in line.covered() or not earlier.addends):
+        line.name, earlier.name = name, ""
+
+
+def _part_the_owners(equity: list[PrintedLine]) -> None:
+    """A total of equity that stands above the minorities, or above a wider total, is the parent's."""
+    totals = [line for line in equity if line.name == "total_equity"]
+    minority = named(equity, "minority_interests")
+    if not totals or totals[0] is equity[0] or named(equity, PARENT_EQUITY):
+        return
+    wider = minority or next((line for line in totals[1:] if not agree(line.terms, totals[0].terms)), None)
+    if wider and wider.place > totals[0].place:
+        inner = [line for line in totals if line.place < wider.place]
+        for line in inner:
+            line.name = PARENT_EQUITY if line is inner[-1] else ""

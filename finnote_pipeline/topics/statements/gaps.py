@@ -1,0 +1,117 @@
+"""Concepts that a statement prints in several lines, or not at all, though its other lines give them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from finnote_pipeline.language.vocabulary import entry, named_words
+from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, Line, Terms, agree, amount, signed
+from finnote_pipeline.topics.labels import says, whole_name
+from finnote_pipeline.topics.notes import Notes
+from finnote_pipeline.topics.statements.balance_sheet import PARENT_EQUITY
+from finnote_pipeline.topics.statements.income import PARENT_PROFIT
+from finnote_pipeline.topics.statements.printed import PrintedLine, named
+from finnote_pipeline.topics.strips import when
+
+
+def mark_shares(statement: str, lines: list[PrintedLine]) -> None:
+    """Find every line of a concept that may take several, as equipment and software are of capital expenditure."""
+    for name in named_words(f"topics.gathered.{statement}"):
+        own = [line for line in lines if line.fact and line.name in ("", name) and not line.share_of]
+        sections = entry("topics.gathered_in")[name]
+        own = [line for line in own if line.name or _is_share(line, f"topics.gathered.{statement}.{name}")]
+        # Tax paid may be printed among the flows and again below them.
+        groups = ([line for line in own if line.section in group] for group in sections)
+        shares = next(filter(None, groups), [])
+        shares = [line for line in shares if line.name and line.says("whole_line")][:1] or shares
+        inner = {line for share in shares for line in share.covered()}
+        for line in own if shares else ():
+            line.name, line.share_of = "", name if line in shares and line not in inner else ""
+
+
+def _is_share(line: PrintedLine, cue: str) -> bool:
+    """A heading such as "Payments for:" may hold the first words of a label."""
+    return says(cue, line.meaning) or (says("topics.cues.lead_in", line.heading) and says(cue, _completed(line)))
+
+
+def _completed(line: PrintedLine) -> str:
+    return f"{line.heading.rstrip(':： ')} {line.label}"
+
+
+def gather(lines: list[PrintedLine]) -> Iterator[Line]:
+    """A concept's one line takes its name, and so does the printed total of its lines. Else their sum is derived."""
+    shares: dict[str, list[PrintedLine]] = defaultdict(list)
+    for line in lines:
+        if line.share_of:
+            shares[line.share_of].append(line)
+    for name, own in shares.items():
+        total, sign = next(iter(own[0].totals), (own[0], 1))
+        if len(own) == 1:
+            own[0].name = name
+        elif not total.name and [addend for addend, _ in total.addends] == own:
+            total.name, total.sign = name, sign * (own[0].sign or 1)
+        else:
+            yield _derived(name, own, [term for line in own for term in line.terms])
+
+
+def stand_ins(lines: list[PrintedLine], has_minorities: bool) -> Iterator[Line]:
+    """`has_minorities` is what the balance sheet says."""
+    for line in lines:
+        yield from (_derived(name, [line], line.terms) for name in line.also if line.fact and name != line.name)
+    # Earnings per share come last, so a statement that has them has not lost its split of profit at a page's end.
+    has_minorities &= not named(lines, "basic_eps")
+    has_minorities |= any(line.says("minority") and amount(line.terms) for line in lines)
+    sources = dict(entry("topics.stand_ins"))
+    equity = named(lines, "total_equity") or named(lines, "net_assets")
+    if not has_minorities:
+        sources |= {PARENT_EQUITY: equity.name if equity else "", PARENT_PROFIT: "net_profit"}
+        sources |= {} if equity else {"total_equity": PARENT_EQUITY}
+    for name, source in sources.items():
+        if source and not named(lines, name) and (found := named(lines, source)):
+            yield _derived(name, [found], found.terms)
+    yield from _totals_left_out(lines, equity)
+
+
+def _totals_left_out(lines: list[PrintedLine], equity: PrintedLine | None) -> Iterator[Line]:
+    """Hong Kong sheets often print no total assets, and US ones no total liabilities."""
+
+    def leaves(*sections: str) -> list[PrintedLine]:
+        """The outermost lines of the sections."""
+        own = [line for line in lines if line.fact and line.section in sections]
+        return [line for line in own if not any(total in own for total, _ in line.totals)]
+
+    assets = leaves("current_assets", "non_current_assets", "assets")
+    debts = leaves("current_liabilities", "non_current_liabilities", "liabilities")
+    sides = [[term for line in side for term in line.terms] for side in (assets, debts)]
+    if equity and assets and debts and agree(sides[0], sides[1] + equity.terms):
+        for name, own, terms in (("total_assets", assets, sides[0]), ("total_liabilities", debts, sides[1])):
+            if not named(lines, name):
+                yield _derived(name, own, terms)
+    minority = named(lines, "minority_interests")
+    if equity and minority and minority in equity.covered() and not named(lines, PARENT_EQUITY):
+        yield _derived(PARENT_EQUITY, [equity, minority], equity.terms + signed(minority.terms, -1))
+    elif not equity and minority and (parent := named(lines, PARENT_EQUITY)):
+        yield _derived("total_equity", [parent, minority], parent.terms + minority.terms)
+
+
+def _derived(name: str, sources: list[PrintedLine], terms: Terms) -> Line:
+    label = "; ".join(line.meaning for line in sources if line.meaning)
+    return Line(name, label, {MEASURE: terms}, kind=sources[0].section, is_derived=True)
+
+
+def split_combined_lines(breakdown: Breakdown, notes: Notes) -> None:
+    """The 2018 format joins notes and accounts receivable, and payable. Their notes give the parts."""
+    lines = {line.name: line for line in breakdown.lines}
+    for combined, names in entry("topics.combined").items():
+        if combined not in lines or lines.keys() & set(names):
+            continue
+        for section in notes.sections((combined,)):
+            own = [fact for fact in section.facts.values() if fact.row_path and when(fact) == breakdown.when]
+            found = [(whole_name("topics.concepts.balance_sheet", fact.row_path[-1]) or "", fact) for fact in own]
+            parts = [
+                Line(name, fact.row_path[-1], {MEASURE: [(fact, 1)]}, kind=lines[combined].kind, is_derived=True)
+                for name, fact in found
+                if name in names
+            ]
+            if parts and agree([part.figures[MEASURE][0] for part in parts], lines[combined].figures[MEASURE]):
+                breakdown.lines += parts
+                break

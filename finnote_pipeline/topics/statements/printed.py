@@ -1,0 +1,170 @@
+"""A statement's lines as they are printed, for each scope and period, linked by the sums that hold."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from finnote_pipeline.language.vocabulary import words
+from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.section import Section
+from finnote_pipeline.topics.breakdown import Terms, agree
+from finnote_pipeline.topics.labels import bare, says, whole_name
+from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns, when
+
+_WORD = re.compile(r"[^\W\d]{2}")
+
+
+@dataclass(eq=False)
+class PrintedLine:
+    label: str
+    fact: Fact | None  # None for a heading, a blank or a dash
+    is_heading: bool  # it has no figure in any period
+    place: int
+    heading: str = ""  # the nearest above it
+    name: str = ""  # its concept
+    also: list[str] = field(default_factory=list)  # further concepts that this one figure gives
+    share_of: str = ""  # the concept that it gives only together with other lines
+    section: str = ""
+    sign: int | None = None  # turns the printed figure into its natural sign; None until that is known
+    addends: list[tuple["PrintedLine", int]] = field(default_factory=list)
+    totals: list[tuple["PrintedLine", int]] = field(default_factory=list)  # those that it is an addend of
+    meaning: str = ""  # its label or, for a total with no words of its own, the heading that it closes
+
+    @property
+    def terms(self) -> Terms:
+        return [(self.fact, self.sign or 1)] if self.fact else []
+
+    @property
+    def is_bare_total(self) -> bool:
+        return self.fact is not None and (not self.meaning or self.says("bare_total"))
+
+    @property
+    def leads(self) -> bool:
+        """Whether it is a total that stands above its addends."""
+        return bool(self.addends) and all(addend.place > self.place for addend, _ in self.addends)
+
+    def says(self, cue: str) -> bool:
+        return says(f"topics.cues.{cue}", self.meaning or self.label)
+
+    def covered(self) -> list["PrintedLine"]:
+        """Its addends, and theirs in turn."""
+        found = [addend for addend, _ in self.addends]
+        for line in found:
+            found += [addend for addend, _ in line.addends if addend not in found]
+        return found
+
+
+def printed_lines(statement: str, run: list[Section], currency: str | None) -> Iterator[tuple[When, list[PrintedLine]]]:
+    by_period: dict[When, list[PrintedLine]] = defaultdict(list)
+    for section in run:
+        rows, columns = rows_and_columns(section, money_only=False)
+        labels = [_label(row) for row in rows]
+        names = [concept(statement, label) for label in labels]
+        for period, own in _columns(columns, statement != "balance_sheet", currency).items():
+            lines = by_period[period]
+            for row, label, name in zip(rows, labels, names, strict=True):
+                facts = (row.facts[column.index] for column in own if column.index in row.facts)
+                fact = next((fact for fact in facts if fact.scope == period.scope and not fact.duplicate_of), None)
+                lines.append(PrintedLine(label, fact, not row.facts, len(lines), name=name))
+            _link(dict(zip(rows, lines[len(lines) - len(rows) :], strict=True)), {column.index for column in own})
+    for period, lines in by_period.items():
+        _read_headings(statement, lines)
+        yield period, lines
+
+
+def _label(row: Strip) -> str:
+    """A bilingual statement has a label column for each language. Any other first column holds an account's code."""
+    return " ".join(row.labels) if len(row.labels) > 1 and _WORD.search(row.labels[0]) else row.label
+
+
+def concept(statement: str, label: str) -> str:
+    """By the whole label, or else by what is left without "total" and such tails as ", less allowances of $5"."""
+    names = f"topics.concepts.{statement}"
+    if name := whole_name(names, label):
+        return name
+    text = bare(label)
+    core = words("topics.statement_padding").sub("", text)
+    return (core != text and whole_name(names, core)) or ""
+
+
+def _columns(columns: list[Strip], flow: bool, currency: str | None) -> dict[When, list[Strip]]:
+    """The columns that give each period whole: not its adjusted or current part, nor a translation into dollars."""
+    found: dict[When, list[Strip]] = defaultdict(list)
+    for column in columns:
+        amounts = [fact for fact in column.facts.values() if is_money(fact) or fact.unit.kind == "per_share"]
+        periods = Counter(when(fact) for fact in amounts if fact.period_end and bool(fact.period_start) == flow)
+        if periods and not says("topics.cues.other_column", *column.path):
+            found[periods.most_common(1)[0][0]].append(column)
+    for period, own in found.items():
+        own = [c for c in own if any(fact.unit.currency == currency for fact in c.facts.values())] or own
+        own = [column for column in own if column.path] or own  # note references may have no heading
+        whole = [column for column in own if says("topics.cues.whole_column", *column.path)]
+        unqualified = [column for column in own if not says("topics.cues.partial_column", *column.path)]
+        found[period] = [column for column in whole if column in unqualified] or whole or unqualified
+    return {period: own for period, own in found.items() if own}
+
+
+def _link(lines: dict[Strip, PrintedLine], lanes: set[int]) -> None:
+    """By the fullest sum of each row that holds in these columns."""
+    by_index = {row.index: line for row, line in lines.items() if line.fact}
+    for row, line in lines.items():
+        sums = [
+            found for found in row.sums if found.lanes & lanes and (found.kind != "identity" or len(found.signs) > 1)
+        ]
+        addends = [
+            [(by_index[at], sign) for at, sign in each.signs.items() if sign and at in by_index] for each in sums
+        ]
+        fullest = max(addends, key=len, default=[])
+        terms = [(addend.fact, sign) for addend, sign in fullest if addend.fact]
+        if (
+            line.fact
+            and agree(terms, line.terms)
+            and all(line is not addend and line not in addend.covered() for addend, _ in fullest)
+        ):
+            line.addends = sorted(fullest, key=lambda addend: addend[0].place)
+        for addend, sign in line.addends:
+            addend.totals.append((line, sign))
+
+
+def _read_headings(statement: str, lines: list[PrintedLine]) -> None:
+    heading = ""
+    for line in lines:
+        line.heading, line.meaning = heading, line.label
+        if line.is_heading:
+            heading = line.label
+        closed = _heading_closed(line, lines) if line.is_bare_total else None
+        if closed and not (statement == "balance_sheet" and opened_section(closed)):
+            line.meaning, line.name = closed.label, closed.name
+
+
+def opened_section(heading: PrintedLine) -> str | None:
+    """The section of the balance sheet that a heading opens."""
+    return whole_name("topics.sections.balance_sheet", heading.label)
+
+
+def _heading_closed(total: PrintedLine, lines: list[PrintedLine]) -> PrintedLine | None:
+    """The heading straight above the first of the lines that it adds up."""
+    first = min((line.place for line in total.covered()), default=0)
+    above = next((line for line in reversed(lines[:first]) if line.fact or line.is_heading), None)
+    return above if above and above.is_heading else None
+
+
+def named(lines: list[PrintedLine], name: str) -> PrintedLine | None:
+    return next((line for line in lines if line.fact and (line.name == name or name in line.also)), None)
+
+
+def keep_one_of_each(lines: list[PrintedLine], *, by_words: bool = False) -> None:
+    """Of the lines of one name, the first keeps it, unless a later one totals it, or says that it does."""
+    kept: dict[str, PrintedLine] = {}
+    for line in lines:
+        if not line.name or not line.fact:
+            continue
+        first = kept.setdefault(line.name, line)
+        if first is line:
+            continue
+        is_outer = first in line.covered() or (by_words and line.says("whole_line") and not first.says("whole_line"))
+        if is_outer and line.section == first.section:
+            kept[line.name], first.name = line, ""
+        else:
+            line.name = ""
