@@ -1,5 +1,6 @@
 """The header in force over each stretch of a table's rows, where further headers stand inside its grid."""
 
+import re
 from collections.abc import Iterator
 
 from finnote_pipeline.language.dates import find_dates
@@ -10,6 +11,7 @@ from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR
 from finnote_pipeline.tables.headers import Rows, count_header_rows, has_values, looks_like_headings
 
+_REMARK = re.compile(r"^[a-z]|[.,;。，；]$|\d,\d")
 ROWS_AHEAD = 7  # in which a second header must have figures under it
 
 
@@ -34,9 +36,9 @@ def _second_header(table: Table, rows: Rows, index: int, header: list[Cell]) -> 
     texts = [cell for cell in row if cell.column and cell.text]
     if not texts or has_values(row):
         return 0
-    # Words alone over the figures of a borderless table head them, whatever they say.
-    stands_alone = table.method != "ruled" and len(texts) == len(row) == 1 and texts[0].column_span > 1
-    stands_alone &= not texts[0].text[0].islower() and not texts[0].text.endswith((".", "。"))
+    # Words alone over figures head them, whatever they say, unless they are a line of a remark.
+    stands_alone = len(texts) == sum(bool(cell.text) for cell in row) == 1
+    stands_alone &= (table.method == "ruled" or texts[0].column_span > 1) and not _REMARK.search(texts[0].text)
     is_units = all(map(_is_unit, texts))
     if not (stands_alone or is_units or looks_like_headings(row)):
         return 0

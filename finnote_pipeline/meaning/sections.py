@@ -14,12 +14,15 @@ from finnote_pipeline.meaning.hierarchy import build_hierarchy
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.lines import unwrap
+from finnote_pipeline.tables.borderless.shapes import HAS_YEAR
 from finnote_pipeline.tables.headers import Rows, cells_to_rows
 
 MAX_VALUE_LENGTH = 32
 _GROUPED = re.compile(r"\d,\d{3}(?!\d)")
 _MONEY = re.compile(r"[,%$£€]")
 _ROW_NUMBER = re.compile(r"\(?(\d{1,6})(?:\.(\d{1,3}))?[).]?\**")
+_FOOTNOTE_MARK = re.compile(r"(?:\((?:\d\d?|[a-z])\))+")
+_NOTE_NUMBER = re.compile(rf"\d\d?(?:\.\d\d?)?[a-z]?(?:\(\w+\))?|{_FOOTNOTE_MARK.pattern}")
 RISING_SHARE = 0.7  # the numbers start again under each heading
 MIN_FORM_COLUMNS = 8
 MAX_DETAIL_LENGTH = 16
@@ -89,6 +92,8 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
     ignored = {i for i, path in enumerate(paths) if _is_reference(path)}
     ignored -= {c.column for c in cells if c.column in ignored and _GROUPED.search(c.text)}  # amounts over a "(Note)"
     ignored |= _year_columns(cells, figures)
+    if table.method in ("aligned", "model"):
+        ignored |= _mark_columns(cells, header, figures)
     if table.method != "prose" and _is_numbering(cells, paths[0], figures, texts):
         if not any(paths) and not any(_MONEY.search(cell.text) for cell in cells if cell.column and holds_value(cell)):
             return  # the later pages of an index of exhibits
@@ -123,6 +128,23 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
 def _is_reference(path: tuple[str, ...]) -> bool:
     names = (fold(" ".join(path[start:])).strip("*: ") for start in (-1, -2))
     return bool(path) and any(map(words("tables.reference_column").fullmatch, names))
+
+
+def _mark_columns(cells: list[Cell], header: list[Cell], figures: Counter[int]) -> set[int]:
+    """Columns with no heading of their own that hold footnote marks, or note numbers before the first headed one."""
+    headed = {cell.column for cell in header if cell.column_span == 1 and cell.text.strip("*†")}
+    first = min((cell.column for cell in header if cell.column in figures and cell.column), default=0)
+    found = set()
+    for column in figures.keys() - headed - {0}:
+        texts = [compact(cell.text) for cell in cells if cell.column == column]
+        is_sparse = len(texts) < max(figures.values())
+        if (
+            headed
+            and is_sparse
+            and all(map((_NOTE_NUMBER if column < min(first, 3) else _FOOTNOTE_MARK).fullmatch, texts))
+        ):
+            found.add(column)
+    return found
 
 
 def _is_numbering(cells: list[Cell], heading: tuple[str, ...], figures: Counter[int], texts: Counter[int]) -> bool:
@@ -219,8 +241,20 @@ def _fill(section: Section, cells: list[Cell], header: list[Cell], paths: list[t
         if index not in columns:
             columns[index] = Column(index, tuple(dict.fromkeys(paths[index])))
     section.columns = [columns[index] for index in sorted(columns)]
+    _date_shares(section.columns)
     if section.table.method in ("aligned", "model"):
         _extend_dates(section.columns)
+
+
+def _date_shares(columns: list[Column]) -> None:
+    """Under "2024 | % | 2023 | %" each share is of the year on its left."""
+    paths = Counter(column.path for column in columns)
+    for left, column in pairwise(columns):
+        is_share = (
+            paths[column.path] > 1 and column.path and words("tables.share_heading").search(fold(column.path[-1]))
+        )
+        if is_share and left.path[:-1] == column.path[:-1] and left.path and HAS_YEAR.search(fold(left.path[-1])):
+            column.path = (*left.path, column.path[-1])
 
 
 def _extend_dates(columns: list[Column]) -> None:

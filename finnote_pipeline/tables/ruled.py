@@ -12,6 +12,7 @@ from finnote_pipeline.model.table import Cell, Grid
 from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.tables.cells import spans_to_cell
 from finnote_pipeline.tables.lattice import Block, Lattice, rules_to_lattices
+from finnote_pipeline.tables.outer_headings import add_outer_headings
 
 _DIGIT = re.compile(r"\d")
 _PART_OF_A_NUMBER = re.compile(r"-?\d{0,3}(?:,\d{3})*(?:,\d{0,2})?(?:\.\d*)?")
@@ -37,7 +38,7 @@ def find_ruled(page: Page) -> tuple[list[Grid], list[Span]]:
             (inside if within else outside).append(span)
         if inside and (grid := _lattice_to_grid(lattice, inside, page.number)) and _is_whole(grid, lattice, outside):
             grids.append(grid)
-            spans = outside
+            spans = add_outer_headings(grid, outside)
     return grids, spans
 
 
@@ -148,6 +149,8 @@ def _separate_figures(spans: list[Span], text: str) -> int:
         return len(spans)  # counts, one under another
     if not _DIGIT.search(text):
         return 0
+    if is_dash(spans[-1].text) and all(is_well_formed(span.text) for span in spans[:-1]):
+        return len(spans)  # a nil under a number
     if is_well_formed(text) or _PART_OF_A_NUMBER.fullmatch(compact(text)):  # a page break may cut off either end
         return 1
     count = sum(is_amount(span.text) for span in spans)

@@ -45,7 +45,7 @@ class _Position(NamedTuple):
 
 
 def make_example(labelled: LabelledPage) -> Example | None:
-    fragments = spans_to_nodes(labelled.page.spans)
+    fragments = spans_to_nodes(labelled.page, labelled.page.spans)
     if not MIN_NODES <= len(fragments) <= MAX_NODES:
         return None
     graph = build_graph(labelled.page, fragments)

@@ -82,3 +82,24 @@ def test_numbers_that_are_names_head_their_columns(grids_of):
 def test_what_does_not_end_a_table(grids_of, rows, expected):
     (grid,) = grids_of(Paper().lines(100, TWO_YEARS, f"|2031|2030\nIncome|1,200|1,100\n{rows}\nOther|3,400|3,380"))
     assert body(grid)[1] == expected
+
+
+def test_a_lone_date_on_top_heads_every_column(grids_of):
+    paper = Paper().lines(100, (362,), "31 December 2031").lines(114, FOUR, "|Cost|Level 1|Level 2|Total\n" + ROWS)
+    (grid,) = grids_of(paper)
+    assert all(heading.startswith("31 December 2031/") for heading in headings(grid)[1:])
+
+
+def test_letters_spread_over_their_underline_are_one_heading(grids_of):
+    paper = (
+        Paper().lines(100, (300, 361, 376, 400, 425, 450), "匯|率|帳|面|金|額").rule(102, 300, 370).rule(102, 376, 459)
+    )
+    rows = "美金|31.43|($|2,200|)\n港幣|4.038||3,019"
+    (grid,) = grids_of(paper.lines(116, (60, -365, 380, -455, 456), rows))
+    assert (headings(grid)[1:], body(grid)[0]) == (["匯率", "帳面金額"], "美金|31.43|($2,200)")
+
+
+def test_a_band_of_pay_is_a_label(grids_of):
+    rows = "|2031|2030\n$1,000,001 - $1,500,000|2|1\n$1,500,001 - $2,000,000|3|4"
+    (grid,) = grids_of(Paper().lines(100, TWO_YEARS, rows))
+    assert body(grid)[0] == "$1,000,001 - $1,500,000|2|1"

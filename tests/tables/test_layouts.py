@@ -136,3 +136,23 @@ def test_a_column_of_line_numbers_is_neither_label_nor_value(read):
 def test_a_second_header_replaces_only_what_it_says_again(read, row, expected):
     rows = ["|2031|2030|Change", "Loans|4,812|3,977|835", "Bonds|1,265|1,108|157", row, "Margin|2.15|2.05|0.10"]
     assert read(Report().borderless(rows))["2.05"] == ("Margin", expected)
+
+
+def test_headings_just_above_a_ruled_box_are_part_of_its_header(read):
+    report = Report()
+    report.write(275, 76, "Goods")
+    report.write(435, 76, "Services")
+    report.table(["|2031|2030|2031|2030", "Sales|4,812|3,977|1,265|1,408"], [150, 80, 80, 80, 80])
+    assert read(report)["1,408"] == ("Sales", "Services/2030")
+
+
+def test_unheaded_note_numbers_and_a_chapters_tab_are_no_values(read):
+    rows = [row.replace("|", f"|{note}|", 1) for row, note in zip(ROWS, ("", "(1)", "", "(2)"), strict=True)]
+    report = Report().borderless(["|" + HEADER, *rows], [180, 50, 110, 110])
+    report.write(570, 125, "4", size=22)
+    assert read(report) == PLAIN
+
+
+def test_a_share_is_of_the_year_on_its_left(read):
+    rows = ["|2031|% of sales|2030|% of sales", "Wages|4,812|41.9|3,977|40.6", "Rent|1,265|11.0|1,408|14.4"]
+    assert read(Report().borderless(rows))["14.4"] == ("Rent", "2030/% of sales")

@@ -15,7 +15,7 @@ from finnote_pipeline.training.sources import generated_pages
 
 def graph_of(seed):
     page = generate_page(seed).page
-    return build_graph(page, spans_to_nodes(page.spans))
+    return build_graph(page, spans_to_nodes(page, page.spans))
 
 
 def test_the_shipped_network_beats_alignment_on_unseen_pages():

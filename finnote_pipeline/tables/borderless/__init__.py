@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 
 from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.model.table import Grid
@@ -16,9 +17,11 @@ from finnote_pipeline.tables.borderless.predictions import NetworkPredictions, P
 from finnote_pipeline.tables.borderless.regions import find_regions
 from finnote_pipeline.tables.borderless.shapes import Shape
 from finnote_pipeline.tables.borderless.side_by_side import split_into_panes
+from finnote_pipeline.tables.borderless.spread_letters import gather_spread_letters
 
 WEIGHTS = Path(__file__).with_name("structure.onnx")
 MAX_NODES = 2500  # the graph takes memory by the square, so a denser page is left to alignment
+TAB_ZONE, TAB_SIZE = 0.09, 1.35  # of the page's width, and of the usual size of its type
 MIN_SMALL_FIGURES = 3
 MIN_LINES_OF_WORDS = 3
 # A span that ends in a number, or is one with a short unit. Most pages of text have none, and are left at once.
@@ -29,7 +32,7 @@ def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: P
     """The grids among the spans that no ruled grid holds. Without `weights`, alignment works alone."""
     if not any(_STANDS_ALONE.search(span.text) for span in spans) and not _has_three_columns(spans):
         return []
-    fragments = spans_to_nodes(spans)
+    fragments = spans_to_nodes(page, spans)
     if not _has_candidates(fragments):
         return []
     predictions = Predictions()
@@ -43,11 +46,20 @@ def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: P
     return grids
 
 
-def spans_to_nodes(spans: list[Span]) -> list[Fragment]:
-    fragments = mend_numbers(spans_to_fragments(spans))
+def spans_to_nodes(page: Page, spans: list[Span]) -> list[Fragment]:
+    fragments = mend_numbers(spans_to_fragments(gather_spread_letters(page, _without_tabs(page, spans))))
     for index, fragment in enumerate(fragments):
         fragment.index = index
     return fragments
+
+
+def _without_tabs(page: Page, spans: list[Span]) -> list[Span]:
+    """A chapter's number may be printed large at the page's edge, level with a row."""
+    edge = TAB_ZONE * page.width
+    tabs = [s for s in spans if len(s.text) < 3 and s.text.isdigit() and not edge < s.x0 < page.width - edge]
+    usual = median(span.size for span in spans) if tabs else 0.0
+    large = {id(tab) for tab in tabs if tab.size > TAB_SIZE * usual}
+    return [span for span in spans if id(span) not in large] if large else spans
 
 
 def _has_candidates(fragments: list[Fragment]) -> bool:

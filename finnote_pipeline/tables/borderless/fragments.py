@@ -27,7 +27,7 @@ _GLUED = re.compile(
     r"(?<=,\d{3}\.\d\d)(?=[-(]?\d{1,3}[,.]\d\d)|(?<=\d\))(?=\(?\d{1,3},\d{3})|(?<=\d,\d{3})(?=\(?\d{1,3},\d{3})"
 )
 _LEADING_AMOUNT = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(\.\d\d)?|\d+\.\d\d%?) ")
-_FOOTNOTE = re.compile(r"\([1-9a-h]\)")
+_FOOTNOTE = re.compile(r"\([1-9a-hlsLS]\)")  # Hong Kong marks a holding long (L) or short (S)
 _WORD = re.compile(r"\S+")
 _HAS_DIGIT = re.compile(r"[\d$—–-]")
 
@@ -79,9 +79,22 @@ def spans_to_fragments(spans: list[Span]) -> list[Fragment]:
     openers = {id(line[0]) for line in spans_to_lines([fragment.span for fragment in whole])}
     parts = {id(part.span): part for f in whole for part in _split(f, ends, id(f.span) in openers)}
     fragments: list[Fragment] = []
-    for line in spans_to_lines([part.span for part in parts.values()]):
-        fragments += _join_signs([parts[id(span)] for span in line], ends)
+    raised: list[Span] = []
+    for line, below in pairwise([*spans_to_lines([part.span for part in parts.values()]), []]):
+        if below and all(_is_raised_mark(span, below) for span in line):
+            raised = line  # marks set so high that they make a line of their own
+            continue
+        joined = _join_signs([parts[id(span)] for span in line], ends)
+        for mark in raised:
+            next((f for f in reversed(joined) if f.x0 < mark.x0), joined[0]).marks.append(mark)
+        fragments += joined
+        raised = []
     return fragments
+
+
+def _is_raised_mark(span: Span, below: list[Span]) -> bool:
+    near = (other for other in below if other.x0 - other.size < span.x0 < other.x1 + 2 * other.size)
+    return len(span.text) < 4 and any(span.y1 > o.y0 - span.size / 4 and is_superscript(span, o) for o in near)
 
 
 def _number_end(fragment: Fragment) -> float | None:
@@ -192,10 +205,12 @@ def _join_signs(line: list[Fragment], ends: Ends) -> list[Fragment]:
             last.marks.append(fragment.span)
         elif fragment.is_figure and is_opener(last.folded) and (gap < MARK_REACH or not last.folded.isalpha()):
             joined[-1] = _joined(last, fragment, fragment)
+            if len(joined) > 1 and joined[-2].folded == "(" and last.folded != "(":  # ( $ 933 )
+                joined[-2:] = [_joined(joined[-2], joined[-1], joined[-1])]
         elif last.is_figure and gap < CLOSER_REACH and CLOSER.fullmatch(fragment.folded):
             joined[-1] = _joined(last, fragment, last)
         elif last.marks and gap < WIDE_SPACE and last.shape == fragment.shape == Shape.WORDS:
-            joined[-1] = span_to_fragment(_concatenated(last.span, " ", fragment.span, last.span))
+            joined[-1] = span_to_fragment(concatenated(last.span, " ", fragment.span, last.span))
             joined[-1].marks = last.marks
         else:
             joined.append(fragment)
@@ -209,12 +224,12 @@ def _is_mark(fragment: Fragment, last: Fragment, ends: Ends) -> bool:
     return is_superscript(span, last.span) or bool(trails and not _ends_column(span, len(span.text), ends))
 
 
-def _concatenated(a: Span, space: str, b: Span, like: Span) -> Span:
+def concatenated(a: Span, space: str, b: Span, like: Span) -> Span:
     edges = a.edges[: len(a.text) + len(space)] + b.edges
     return replace(like, text=a.text + space + b.text, x0=a.x0, x1=b.x1, edges=edges)
 
 
 def _joined(left: Fragment, right: Fragment, number: Fragment) -> Fragment:
-    span = _concatenated(left.span, "", right.span, number.span)
+    span = concatenated(left.span, "", right.span, number.span)
     shape = Shape.DASH if number.shape == Shape.DASH else Shape.AMOUNT
     return Fragment(span, fold(span.text), shape, number.x0, number.x1, span.y0, span.y1, span.size, True, number.marks)

@@ -57,6 +57,7 @@ class HeaderReader:
             self.placed += headings
         self._spread_over_repeats()
         self._widen_last_lines()
+        repeats.spread_lone_period(self.placed, self.numeric)
         repeats.adopt_bare_columns(self.placed, self.columns)
         return stacked(self.pane, self.placed + self.shared)
 

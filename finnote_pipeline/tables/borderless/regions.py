@@ -9,7 +9,7 @@ from finnote_pipeline.language.figures import is_year
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.header_lines import header_range, heads_figures
 from finnote_pipeline.tables.borderless.outline import Outline
-from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine, is_caption, is_unit_line, overlap
+from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine, is_caption, is_marker, is_unit_line, overlap
 from finnote_pipeline.tables.borderless.predictions import Role, weigh
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape, ends_open
 
@@ -172,7 +172,7 @@ def _interrupts(pane: Pane, outline: Outline, between: list[TextLine], below: Te
 def _heads_few(outline: Outline, headed: list[TextLine], below: TextLine) -> bool:
     """Whether words leave most figures of the next row without a heading, so that the header above stays in force."""
     start = outline.figures_x0 - outline.size
-    lines = [[f for f in outline.over_figures(line) if f.x1 > start and f.size > 0.75 * below.size] for line in headed]
+    lines = [[f for f in outline.over_figures(line) if f.x1 > start and not is_marker(f)] for line in headed]
     headings = [fragment for line in lines for fragment in line]
     if max(map(len, lines)) >= len(below.figures) / 2 or any(HAS_YEAR.search(f.folded) for f in headings):
         return False

@@ -95,6 +95,19 @@ def _runs_of_years(years: dict[int, str]) -> list[list[int]]:
     return runs
 
 
+def spread_lone_period(placed: list[ColumnHeading], numeric: list[int]) -> None:
+    """A header's only year or date, alone on its top line, is that of every column, however it is set."""
+    over = [heading for heading in placed if numeric and heading.last >= numeric[0]]
+    dated = [heading for heading in over if HAS_YEAR.search(heading.text)]
+    if len(dated) != 1 or len(over) < 2:
+        return
+    top = dated[0]
+    if top.is_drawn and top.is_spanning or any(other.y0 < top.middle for other in over if other is not top):
+        return
+    if top.is_spanning or (top.fragments[0].shape == Shape.YEAR and not top.runs_on):
+        top.first, top.last = min(top.first, numeric[0]), max(top.last, numeric[-1])
+
+
 def repeating_group(heading: ColumnHeading, placed: list[ColumnHeading], numeric: list[int]) -> tuple[int, int] | None:
     """The group of a heading's column, where the single headings above or below it repeat."""
     single = [h for h in placed if not h.is_spanning]

@@ -20,7 +20,8 @@ _MARKED_YEAR = re.compile(rf"{YEAR}(?: ?\*+| ?\(\w\))?")
 _LISTED_YEAR = re.compile(rf"- {YEAR}")
 _SERIAL = re.compile(r"\(?\d{1,2}\)?|\d{1,2}\.\d{1,2}")
 _END_OF_WRAPPED_NUMBER = re.compile(r"[\d,]*\.\d\d\)?|,[\d,]+")
-_RANGE = re.compile(r"[$£€]?[\d.]+ ?%? - [$£€]?[\d.]+ ?%?|[\d.]+%?-[\d.]+%")
+_RANGE = re.compile(r"[$£€]?[\d.]+ ?%? - [$£€]?[\d.]+ ?%?|\d,\d\d? ?- ?\d+,\d\d?|[\d.]+%?-[\d.]+%")
+_BAND = re.compile(r"\D{0,4}\d[\d,]*,\d\d1 ?- ?\D{0,4}\d[\d,]*,\d00")  # HK$1,000,001 - HK$1,500,000
 _DIGIT = re.compile(r"\d")
 
 
@@ -38,7 +39,7 @@ FIGURES = frozenset([Shape.AMOUNT, Shape.SERIAL, Shape.DASH])
 
 @cache
 def _opener() -> re.Pattern[str]:
-    return re.compile(rf"{currency_mark()} ?\(?|\(")
+    return re.compile(rf"(?:\( ?)?{currency_mark()} ?\(?|\(")
 
 
 @cache
@@ -72,7 +73,7 @@ def shape_of(folded: str) -> Shape:
         return Shape.SERIAL
     if _amount().fullmatch(folded) or is_cut_short(folded) or _END_OF_WRAPPED_NUMBER.fullmatch(folded):
         return Shape.AMOUNT
-    if is_range(folded):  # one of whole numbers, such as 31 - 60, is more often a heading
+    if _RANGE.fullmatch(folded):  # one of whole numbers, such as 31 - 60, is more often a heading
         return Shape.WORDS if folded.replace(" - ", "").isdigit() else Shape.NIL
     trails_minus = folded[-1] == "-" and "," in folded and " " not in folded and is_well_formed(folded)
     return Shape.AMOUNT if trails_minus else Shape.WORDS
@@ -84,7 +85,7 @@ def is_opener(folded: str) -> bool:
 
 
 def is_range(folded: str) -> bool:
-    return _RANGE.fullmatch(folded) is not None
+    return bool(_RANGE.fullmatch(folded) or _BAND.fullmatch(folded))
 
 
 def ends_open(folded: str) -> bool:

@@ -15,6 +15,7 @@ from finnote_pipeline.tables.stitching.growing import GrowingTable, Piece
 
 CAPTION_LINES = 7
 FOOT_LINES = 2
+MAX_REMARK_LINES = 4
 MAX_LABEL_ROW_HEIGHT, FOOTNOTE_SIZE = 32.0, 9.5  # points
 MAX_SPILT_LINES, SPILT_FOOT_ZONE = 2, 50.0  # points from the top
 _FOOTNOTE_MARK = re.compile(r"\d{1,2} |[注註*]")
@@ -57,6 +58,8 @@ def _continues(
         is_close = len(between) < 2 and 0 < grid.box.y0 - last.box.y1 < MAX_LABEL_ROW_HEIGHT
         if is_close and table.continue_below(piece, between, frame):
             return True
+        if _is_remark(between, last, grid) and table.continue_after_remark(piece):
+            return True
     elif grid.page - last.page > 1 + bool(statement or _is_spilt(document, last.page + 1)):
         return False
     elif len(between) == 1 and _is_label_row(between[0], last, grid) and table.continue_below(piece, between, frame):
@@ -77,6 +80,15 @@ def _continues(
 def _is_spilt(document: Document, number: int) -> bool:
     """A filing printed from HTML may spill a page's foot onto a page of its own, as a statement does its signatures."""
     return all(len(page.blocks) <= MAX_SPILT_LINES for page in document.pages if page.number == number)
+
+
+def _is_remark(between: list[Line], above: Grid, below: Grid) -> bool:
+    """Whether all that parts two grids is a few lines that start inside the table, not at its margin."""
+    reach = (len(between) + 1) * MAX_LABEL_ROW_HEIGHT / 2
+    is_close = 0 < below.box.y0 - above.box.y1 < reach and abs(below.box.x1 - above.box.x1) < MAX_LABEL_ROW_HEIGHT
+    is_inside = not any(line.is_heading or line.text.endswith((":", "：")) for line in between)
+    indented = not between or between[0].box.x0 > above.box.x0 + MAX_LABEL_ROW_HEIGHT
+    return is_close and is_inside and indented and len(between) <= MAX_REMARK_LINES and below.method != "ruled"
 
 
 def _is_label_row(line: Line, above: Grid, below: Grid) -> bool:

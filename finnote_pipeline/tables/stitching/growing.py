@@ -106,6 +106,15 @@ class GrowingTable:
         self._append(piece, 0)
         return True
 
+    def continue_after_remark(self, piece: Piece) -> bool:
+        """Take in borderless rows with no header, which a long remark in one column seemed to part from the table."""
+        placement = None if piece.header_rows or self.ruled else place_borderless(self.edges, piece.grid)
+        if placement and self.table.header_rows:
+            self._move_columns(piece, placement)
+            self._append(piece, 0)
+            return True
+        return False
+
     def continue_sideways(self, piece: Piece) -> bool:
         """Take in a grid that has the same rows under further columns, with their labels or without."""
         mine, theirs = self.rows[self.table.header_rows :], piece.rows[piece.header_rows :]
