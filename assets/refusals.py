@@ -26,10 +26,16 @@ def _describe(home: Home) -> tuple[dict[str, Any], dict[str, Any]]:
     return shown, result | {"metadata": {"files": files}}
 
 
-@dg.asset(group_name="inbox", check_specs=[dg.AssetCheckSpec(_CHECK, asset=_KEY, description="No file is refused.")])
+@dg.asset(
+    group_name="inbox",
+    check_specs=[dg.AssetCheckSpec(_CHECK, asset=_KEY, description="Fails while any file is refused.")],
+)
 def refused_files(home: dg.ResourceParam[Home]) -> Iterator[dg.MaterializeResult[None]]:
     """Each file that cannot be read as a report, and why. The inbox sensor keeps this up to date."""
     shown, result = _describe(home)
+    del shown[
+        "digest"
+    ]  # so the sensor says it again: the UI takes its check for newer than one of a run that was queued
     yield dg.MaterializeResult(metadata=shown, check_results=[dg.AssetCheckResult(check_name=_CHECK, **result)])
 
 

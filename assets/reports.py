@@ -9,6 +9,7 @@ import dagster as dg
 
 from finnote_pipeline.assets import metadata, partitions
 from finnote_pipeline.assets.events import record_warehouse
+from finnote_pipeline.assets.jobs import TOTALS
 from finnote_pipeline.assets.resources import IO_MANAGER, RunReports
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.model.document import Document
@@ -119,10 +120,16 @@ def _publish_if_cheap(instance: dg.DagsterInstance, home: Home) -> None:
 
 
 @dg.asset_check(asset="normalized_facts", blocking=True, partitions_def=partitions.reports)
-def totals(context: dg.AssetCheckExecutionContext, reports: Reports) -> dg.AssetCheckResult:
+def totals(context: dg.AssetCheckExecutionContext, reports: Reports) -> Any:
     """The expectation suites. Failed sums are a warning, and their members are quarantined; an unsound report stops."""
-    if not context.has_partition_key:  # as from "Execute all"
-        return _totals_of_all(reports.home)
+    if context.has_partition_key:
+        yield _totals_of_one(context, reports)
+    else:  # as from "Execute all". Dagster would look for the partition of a result, so this gives the result's parts.
+        yield dg.Output(None)
+        yield _totals_of_all(reports.home)
+
+
+def _totals_of_one(context: dg.AssetCheckExecutionContext, reports: RunReports) -> dg.AssetCheckResult:
     with _report_of(context, reports) as report:
         verdict = report.verdict()
     shown = metadata.of_verdict(report.reviewed.extraction, verdict)
@@ -135,7 +142,7 @@ def totals(context: dg.AssetCheckExecutionContext, reports: Reports) -> dg.Asset
     return dg.AssetCheckResult(passed=not shown["failed_sums"], severity=dg.AssetCheckSeverity.WARN, metadata=shown)
 
 
-def _totals_of_all(home: Home) -> dg.AssetCheckResult:
+def _totals_of_all(home: Home) -> dg.AssetCheckEvaluation:
     """The verdicts of the reports that are up to date. It reads no PDF."""
     records, waiting, judged = home.store.records(), all_reports(home), []
     count = len(waiting)
@@ -146,7 +153,9 @@ def _totals_of_all(home: Home) -> dg.AssetCheckResult:
     faulty = sorted((row for row in judged if row[1] or row[2]), key=lambda row: (not row[2], -row[1]))
     shown = {"reports": len(judged), "stale_reports": count - len(judged), "failed_sums": sum(row[1] for row in judged)}
     which = metadata.preview(["report", "failed sums", "blocked"], faulty, _REPORTS_SHOWN)
-    return dg.AssetCheckResult(
+    return dg.AssetCheckEvaluation(
+        TOTALS.asset_key,
+        TOTALS.name,
         passed=not faulty,
         severity=dg.AssetCheckSeverity.WARN,
         description=f"{len(faulty)} of {len(judged)} reports have failed sums or are blocked.",

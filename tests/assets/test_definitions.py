@@ -12,7 +12,7 @@ from finnote_pipeline.assets.jobs import TOTALS
 from finnote_pipeline.demo import draw_report
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.pipeline.intake import register
-from finnote_pipeline.pipeline.report import OUTPUT_TYPES, StoredReport
+from finnote_pipeline.pipeline.report import OUTPUT_TYPES, StoredReport, find_report
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.store import Store
 
@@ -150,6 +150,9 @@ def test_the_check_without_a_partition_judges_every_report(home, defs, instance)
     for name, extracted in {"sound.pdf": extraction(), "unsound.pdf": extraction(period_end=None)}.items():
         store_report(home, name, extracted).commit()
     store_report(home, "not_yet_run.pdf")
+    partition = find_report(home, "sound.pdf").registration.partition
+    instance.add_dynamic_partitions("reports", [partition])
+    instance.report_runless_asset_event(dg.AssetMaterialization(TOTALS.asset_key, partition=partition))
     job = defs.resolve_implicit_global_asset_job_def().get_subset(asset_selection=set(), asset_check_selection={TOTALS})
     (check,) = job.execute_in_process(instance=instance).get_asset_check_evaluations()
     assert not check.passed and "unsound" in check.metadata["which_reports"].value

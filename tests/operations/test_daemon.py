@@ -144,10 +144,15 @@ def test_one_bad_report_fails_alone_in_a_backfill_launched_in_the_browser(home, 
         succeeded = dg.RunsFilter(tags=tags, statuses=[dg.DagsterRunStatus.SUCCESS])
         until(lambda: any(dg.AssetKey("warehouse") in run.asset_selection for run in instance.get_runs(succeeded)))
         until(lambda: shown_for(instance, "warehouse")["reports"] == 2)
-        until(lambda: not last_check(instance, "refused_files", "none_refused").passed)
+        until(lambda: "digest" in shown_for(instance, "refused_files"))
         browser.get(f"http://127.0.0.1:{port}/assets/refused_files?view=checks")
         browser.find_element("xpath", "//*[contains(text(), 'cut_short.pdf')]")
         browser.save_screenshot(tmp_path / "refused.png")
+        browser.get(f"http://127.0.0.1:{port}/assets/normalized_facts?view=checks")
+        click(browser, "Execute all")
+        until(lambda: any(run.asset_check_selection and not run.asset_selection for run in instance.get_runs()))
+        until(lambda: not unfinished_runs(instance))
+        assert last_check(instance, "normalized_facts", "totals").metadata["reports"].value == 2
         partition = registrations[-1].partition
         browser.get(f"http://127.0.0.1:{port}/assets/published_facts?view=partitions&partition={partition}")
         browser.find_element("xpath", "//*[text() = 'checked_share']")
