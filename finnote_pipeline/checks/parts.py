@@ -36,8 +36,6 @@ def fold_parts(axis: SumAxis) -> tuple[list[SumLine], list[Finding]]:
     for line in reversed(axis.lines):
         if line.printed and following:
             findings += _fold_breakdowns(line, following, axis) or _fold_own_parts(line, following, axis)
-        elif line.label.sign or line.label.numbering:
-            _pass_sign_down(line, following)
         following.insert(0, line)
     return following, findings
 
@@ -46,13 +44,12 @@ def _fold_breakdowns(total: SumLine, following: list[SumLine], axis: SumAxis) ->
     """A total may be broken down several times over, each under a heading such as "attributable to"."""
     findings = []
     while following and not following[0].printed and following[0].label.has("breakdown"):
-        headings = 1 + count_while(following[1:2], lambda line: line.label.of_which and not line.printed)
-        run = _run(following[headings:])
+        run = _run(following[1:])
         length = _count_under(following[0], run)
         if (finding := _judge_parts(total, run, _Marked(length, Strength.IMPLIED), axis)) is None:
             break
         findings.append(finding)
-        del following[: headings + len(finding.reading.signs)]
+        del following[: 1 + len(finding.reading.signs)]
     return findings
 
 
@@ -72,8 +69,6 @@ def _fold_own_parts(total: SumLine, following: list[SumLine], axis: SumAxis) -> 
     run = run[: marked.length + _count_items(total, run[marked.length :])]
     finding = _judge_parts(total, run, marked, axis)
     covered = len(finding.reading.signs) if finding else 0
-    if finding and marked.strength is Strength.STATED and total.label.numbering:
-        covered = max(covered, marked.length)
     if marked.length:
         _set_aside(total, run[: marked.length], covered, marked.strength)
     if finding is None:
@@ -206,15 +201,3 @@ def _extents(total: SumLine, run: list[SumLine], length: int) -> list[tuple[int,
 def _may_have_one_part(total: SumLine, first: SumLine) -> bool:
     """Otherwise two equal lines are just two items of one size."""
     return bool(total.label.numbering) or total.label.reads("complete_parts") or first.name.startswith(total.name)
-
-
-def _pass_sign_down(heading: SumLine, following: list[SumLine]) -> None:
-    """The items under a heading such as "3. Decreases" are taken off, when it has no figure of its own."""
-    label = heading.label
-    sign = label.sign or (-1 if label.moves and label.deducts else 0)
-    if sign and (label.numbering or label.announces):
-        run = _run(following)
-        count = _count_under(heading, run)
-        for line in run[: count if count and run[0].place.link != "order" else int(label.announces)]:
-            if not _ends_list(line):
-                line.label = line.label._replace(sign=line.label.sign or sign)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from finnote_pipeline.checks.evidence import Trial, try_reading
 from finnote_pipeline.checks.lines import SumAxis
 from finnote_pipeline.checks.readings import Claim, Strength, SumReading
+from finnote_pipeline.checks.trials import Trial, try_reading
 from finnote_pipeline.model.section import Section
 
 FEWEST_PARTS_FOR_TENFOLD = 3

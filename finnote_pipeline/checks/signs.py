@@ -76,9 +76,6 @@ def _changes(lines: list[SumLine], free_signs: bool) -> Iterator[tuple[int, rang
         if line.may_be_memo or (before and before.memo and _may_go_on_list(lines, at)):
             for stop in range(at + 1, _run_end(lines, at) + 1):
                 yield HINTED_CHANGE_COST + (stop > at + 1), range(at, stop), DROP
-        if before and before.label.sign < 0 and not label.sign:
-            for stop in range(at + 1, _run_end(lines, at) + 1):
-                yield HINTED_CHANGE_COST + 1, range(at, stop), TURN
 
 
 def _may_go_on_list(lines: list[SumLine], at: int) -> bool:
