@@ -133,7 +133,7 @@ def _totals_of_one(context: dg.AssetCheckExecutionContext, reports: RunReports) 
     with _report_of(context, reports) as report:
         verdict = report.verdict()
     shown = metadata.of_verdict(report.reviewed.extraction, verdict)
-    shown["data_docs"] = dg.MetadataValue.path(str(report.store.data_docs(report.report_id)))
+    shown["data_docs"] = dg.MetadataValue.path(str(report.store.data_docs(report.registration.partition)))
     if verdict.blocked:
         report.commit()  # withdraws whatever an earlier verdict let through
         _publish_if_cheap(context.instance, report.home)

@@ -12,6 +12,10 @@ class UnreadableReportError(FinnoteError):
     """A file that cannot be read as a report."""
 
 
+class NotFoundError(FinnoteError):
+    """A name or id that stands for nothing in the home."""
+
+
 class ContradictionError(FinnoteError):
     """A supplied company code or period that the report's own print contradicts. The message gives both."""
 

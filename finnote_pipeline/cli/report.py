@@ -19,20 +19,21 @@ def report(
     """Write one self-contained HTML page: coverage, charts, failed sums, and each table beside its page."""
     from finnote_pipeline.outputs.files import replacing, safe_name
     from finnote_pipeline.outputs.html_report import write_report
+    from finnote_pipeline.outputs.library import Library
     from finnote_pipeline.outputs.stored import select_reports
     from finnote_pipeline.pages.opening import open_report
     from finnote_pipeline.pipeline.report import find_report
-    from finnote_pipeline.storage.warehouse.reading import connect
 
     opened = open_home(home)
-    with connect(opened.warehouse) as db:
+    library = Library(opened)
+    with library.catalog() as db:
         chosen, *others = found = select_reports(db, [name])
-        if others:
-            listed = ", ".join(f"{each.file_name} ({each.report_id})" for each in found[:5])
-            raise FinnoteError(f"'{name}' stands for {len(found)} reports; name one, such as {listed}")
-        path = out or Path(f"finnote-{safe_name(Path(chosen.file_name).stem)}.html")
-        with open_report(find_report(opened, chosen.report_id).pdf()) as document, replacing(path, force) as scratch:
-            write_report(db, chosen, document, scratch)
+    if others:
+        listed = ", ".join(f"{each.file_name} ({each.report_id})" for each in found[:5])
+        raise FinnoteError(f"'{name}' stands for {len(found)} reports; name one, such as {listed}")
+    path = out or Path(f"finnote-{safe_name(Path(chosen.file_name).stem)}.html")
+    with open_report(find_report(opened, chosen.report_id).pdf()) as document, replacing(path, force) as scratch:
+        write_report(library.report(chosen.report_id), document, scratch)
     typer.echo(f"Wrote {path}")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from finnote_pipeline.gate.decisions import Anchor, Decision, anchor_of, meaning_of, standing
+from finnote_pipeline.gate.decisions import Anchor, Decision, anchor_of, in_force, meaning_of, without_withdrawn
 from finnote_pipeline.gate.verdict import Reviewed
 from finnote_pipeline.language.figures import compact
 from finnote_pipeline.model.box import Box
@@ -62,7 +62,7 @@ class PrintedFacts:
 
 
 def apply_decisions(extraction: Extraction, decisions: list[Decision], correct_facts: Corrector) -> Reviewed:
-    if not decisions:
+    if not (decisions := without_withdrawn(decisions)):
         return Reviewed(extraction)
     histories, lost = _histories(extraction.facts, decisions)
     corrections = {fact_id: history.corrections for fact_id, history in histories.items() if history.corrections}
@@ -78,13 +78,19 @@ def apply_decisions(extraction: Extraction, decisions: list[Decision], correct_f
             rejected[fact_id] = f"rejected by {history.verdict.reviewer}: {history.verdict.reason}"
         elif meaning_of(facts[fact_id]) == history.anchor.meaning:
             accepted.add(fact_id)
+            facts[fact_id] = with_remark(facts[fact_id], "accepted", history.verdict)
         else:
             lapsed.append(_lapse(history, "its value, unit, period or scope is now read differently", facts[fact_id]))
     rejected |= _successors_of_rejected(extraction.facts, lost, histories)
-    extraction = replace(extraction, review_items=extraction.review_items + lapsed)
-    settled = frozenset(item for decision in standing(decisions) for item in decision.items)
-    chosen_at = max((each.decided_at for each in standing(decisions) if each.action == "choose"), default=None)
+    extraction = replace(extraction, facts=list(facts.values()), review_items=extraction.review_items + lapsed)
+    settled = frozenset(item for decision in in_force(decisions) for item in decision.items)
+    chosen_at = max((each.decided_at for each in in_force(decisions) if each.action == "choose"), default=None)
     return Reviewed(extraction, frozenset(accepted - rejected.keys()), rejected, settled, chosen_at)
+
+
+def with_remark(fact: Fact, done: str, decision: Decision) -> Fact:
+    remark = f"{done} by {decision.reviewer}: {decision.reason}"
+    return replace(fact, evidence=f"{fact.evidence}; {remark}" if fact.evidence else remark)
 
 
 def _histories(facts: list[Fact], decisions: list[Decision]) -> tuple[dict[str, _History], list[_History]]:

@@ -1,6 +1,7 @@
 """The stored form of decisions: one JSON object a line, oldest first, in one file for each report."""
 
 import codecs
+import hashlib
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
@@ -47,6 +48,13 @@ class Correction(Struct, frozen=True, omit_defaults=True):
     scope: Scope | None = None
     period_start: date | None = None  # with an end and no start, the fact is a balance
     period_end: date | None = None
+    label: str | None = None  # of its row
+    heading: tuple[str, ...] | None = None  # of its column, outermost first
+    name: str | None = None  # the standard name of its line
+
+    @property
+    def rewords(self) -> bool:
+        return self.label is not None or self.heading is not None
 
 
 class Filing(Struct, frozen=True):
@@ -70,17 +78,26 @@ class Decision(Struct, omit_defaults=True):
     reason: str
     reviewer: str
     decided_at: datetime
-    subject: str  # the id of the fact, table, queue item or report that the reviewer named
+    subject: str  # the id of the fact, table, cause, remark or report that the reviewer named
     anchors: list[Anchor] = []
     items: list[str] = []  # the remarks that it settles, or the disputes of a report
     correction: Correction | None = None
     profile: ProfileCorrection | None = None
     filing: Filing | None = None  # None for a decision on a whole report, and in version 1
+    undoes: str | None = None  # the key of the one decision that an undo withdraws; None withdraws all on its subject
+
+    @property
+    def key(self) -> str:
+        """The same for all the lines that one command wrote."""
+        return hashlib.sha256(f"{self.decided_at.isoformat()} {self.reviewer}".encode()).hexdigest()[:8]
+
+    def id_in(self, report_id: str) -> str:
+        return f"{report_id}-d{self.key}"
 
     @property
     def identity(self) -> tuple[object, ...]:
         """The same in each file that holds this decision."""
-        return self.decided_at, self.subject, self.action, self.correction
+        return self.decided_at, self.subject, self.action, self.correction, self.undoes
 
 
 class _Versioned(Struct):
@@ -115,15 +132,22 @@ def read_decisions(stored: bytes, report_id: str) -> list[Decision]:
     return decisions
 
 
-def standing(decisions: list[Decision]) -> list[Decision]:
-    """Those that no later undo of the same subject has withdrawn."""
+def without_withdrawn(decisions: list[Decision]) -> list[Decision]:
+    """As if those that were undone by their id had never been made."""
+    withdrawn = {decision.undoes for decision in decisions if decision.undoes}
+    return [each for each in decisions if not (each.undoes or (withdrawn and each.key in withdrawn))]
+
+
+def in_force(decisions: list[Decision]) -> list[Decision]:
+    """Those that no undo has withdrawn, by their id or their subject."""
+    decisions = without_withdrawn(decisions)
     undone = {decision.subject: index for index, decision in enumerate(decisions) if decision.action == "undo"}
     return [decision for index, decision in enumerate(decisions) if index > undone.get(decision.subject, -1)]
 
 
 def profile_correction(decisions: list[Decision], report_id: str, correction: ProfileCorrection) -> ProfileCorrection:
     """An earlier correction, with the decisions on the whole report added to it."""
-    for decision in decisions:
+    for decision in without_withdrawn(decisions):
         if decision.profile:
             given = {name: value for name, value in asdict(decision.profile).items() if value is not None}
             correction = replace(correction, **given)

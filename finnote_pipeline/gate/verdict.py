@@ -41,6 +41,8 @@ def holds(check: Check) -> bool:
 
 
 def describe(check: Check) -> str:
+    if check.blames and not check.addends:  # a conflict of meaning, where nothing is added up
+        return f"on page {check.page}, {check.label}"
     if not check.addends:  # a cross-check of meaning
         return f"on page {check.page}, {check.label}"
     return f"{check.label} on page {check.page} is printed as {check.printed:,f} but works out to {check.expected:,f}"

@@ -118,6 +118,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         corner = tuple(dict.fromkeys(text for i in range(left, start) for text in paths[i] if i in labels))
         section = Section(table, corner, _rows(table, rows, body, labels, start, stop), [], {})
         _fill(section, [c for c in cells if start <= c.column < stop and c.column not in ignored], header, paths)
+        _reword(section)
         build_hierarchy(section)
         if table.method != "prose":
             _add_details(section)
@@ -145,6 +146,18 @@ def _mark_columns(cells: list[Cell], header: list[Cell], figures: Counter[int]) 
         ):
             found.add(column)
     return found
+
+
+def _reword(section: Section) -> None:
+    if not section.table.rewordings:
+        return
+    keys = {(cell.row, cell.column): key for key, cell in section.cells.items()}
+    rows, columns = {row.index: row for row in section.rows}, {column.index: column for column in section.columns}
+    for each in section.table.rewordings:
+        if (key := keys.get((each.row, each.column))) and key[0] in rows:
+            row, column = rows[key[0]], columns[key[1]]
+            row.labels = (*row.labels[:-1], each.label) if each.label else row.labels
+            column.path = each.heading or column.path
 
 
 def _is_numbering(cells: list[Cell], heading: tuple[str, ...], figures: Counter[int], texts: Counter[int]) -> bool:

@@ -53,6 +53,7 @@ class Fact(Struct, array_like=True, gc=False):
     evidence: str = ""
     doubt: str = ""  # if set, the fact is quarantined for this reason whatever the sums say
     needs_sum: bool = False  # quarantined unless a sum that holds vouches for it
+    standard_name: str = ""  # what a reviewer says that its line is
 
 
 class Check(Struct, array_like=True, gc=False):

@@ -83,6 +83,15 @@ class Context(Struct):
     inherited: tuple[str, ...] = ()  # the caption of an earlier table under the same heading
 
 
+class Rewording(Struct):
+    """A reviewer's words for the row or the column of one number, in the place of the printed ones."""
+
+    row: int
+    column: int
+    label: str | None
+    heading: tuple[str, ...] | None
+
+
 class Table(Struct):
     """A whole table, ruled, borderless or found in prose."""
 
@@ -96,6 +105,7 @@ class Table(Struct):
     confidence: float = 1.0
     rows_under_rule: list[int] = []
     row_parents: dict[int, int] = {}
+    rewordings: list[Rewording] = []
 
     @property
     def source(self) -> Source:

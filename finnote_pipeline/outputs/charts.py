@@ -5,10 +5,10 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
-from finnote_pipeline.outputs.stored import PublishedReport, plain, select
+from finnote_pipeline.outputs.loaded_report import LoadedReport
+from finnote_pipeline.outputs.stored import plain, select
 
 MOST_PERIODS = 2
 
@@ -20,7 +20,6 @@ class _Figure(Struct):
     measure: str
     value: Decimal | None
     unit: str | None
-    page: int | None
 
 
 class Segment(NamedTuple):
@@ -41,12 +40,13 @@ class Chart(NamedTuple):
     series: list[str]
     groups: list[list[Bar]]  # none where the topic's figures are not published
     unit: str
-    page: int | None
+    withheld: list[str] = []  # the series that have no bars
 
 
-def load_charts(connection: DuckDBPyConnection, report: PublishedReport) -> list[Chart]:
+def load_charts(loaded: LoadedReport) -> list[Chart]:
+    report = loaded.report
     figures = select(
-        connection,
+        loaded.db,
         _Figure,
         """(SELECT f.*, b.period_end FROM stored_figures f JOIN stored_breakdowns b USING (report_id, breakdown)
             WHERE report_id = ? AND b.scope = 'consolidated' AND b.period_end <= ?) ORDER BY period_end DESC, line""",
@@ -54,7 +54,7 @@ def load_charts(connection: DuckDBPyConnection, report: PublishedReport) -> list
     )
     own = [figure for figure in figures if figure.period_end == report.period_end]
     return [
-        _by_period("Accounts receivable by age, gross", "receivables_ageing", "gross", figures),
+        _by_period("Accounts receivable by age, gross", "receivables_ageing", "gross", figures, report.period_end),
         _stacked(
             "Fixed assets by class", "fixed_assets", ["carrying_amount", "accumulated_depreciation", "impairment"], own
         ),
@@ -62,18 +62,20 @@ def load_charts(connection: DuckDBPyConnection, report: PublishedReport) -> list
     ]
 
 
-def _by_period(title: str, topic: str, measure: str, figures: list[_Figure]) -> Chart:
+def _by_period(title: str, topic: str, measure: str, figures: list[_Figure], end: date | None) -> Chart:
+    """The report's own period keeps the first colour, also when it has no figures."""
     shown = [
         figure for figure in figures if (figure.topic, figure.measure) == (topic, measure) and figure.value is not None
     ]
-    periods = list(dict.fromkeys(figure.period_end for figure in shown))[:MOST_PERIODS]
+    periods = list(dict.fromkeys([end, *(figure.period_end for figure in shown)]))[:MOST_PERIODS]
     longest = max((figure.value or 0 for figure in shown), default=0)
     groups: dict[str, list[Bar]] = defaultdict(list)
     for figure in shown:
         if figure.period_end in periods:
             segment = _segment(figure, periods.index(figure.period_end), longest)
             groups[figure.label or ""].append(Bar(figure.label or "", [segment], segment.text))
-    return _chart(title, topic, [str(period) for period in periods], list(groups.values()), shown)
+    chart = _chart(title, topic, [str(period) for period in periods], list(groups.values()), shown)
+    return chart._replace(withheld=[] if any(figure.period_end == end for figure in shown) else [str(end)])
 
 
 def _stacked(title: str, topic: str, measures: list[str], figures: list[_Figure]) -> Chart:
@@ -106,4 +108,4 @@ def _segment(figure: _Figure, series: int, longest: Decimal | int) -> Segment:
 
 def _chart(title: str, topic: str, series: list[str], groups: list[list[Bar]], shown: list[_Figure]) -> Chart:
     unit = next((figure.unit for figure in shown if figure.unit), "")
-    return Chart(title, topic, series, groups, unit, next((figure.page for figure in shown if figure.page), None))
+    return Chart(title, topic, series, groups, unit)

@@ -7,7 +7,15 @@ from finnote_pipeline.model.table import Cell
 from finnote_pipeline.outputs.stored import StoredFact, StoredTable
 from finnote_pipeline.pages.lines import unwrap
 
-_SCALES = {-2: "hundredths", 3: "thousands", 4: "ten thousands", 6: "millions", 8: "hundred millions", 9: "billions"}
+_SCALES = {
+    -2: "hundredths",
+    0: "units",
+    3: "thousands",
+    4: "ten thousands",
+    6: "millions",
+    8: "hundred millions",
+    9: "billions",
+}
 
 
 def covering_cells(table: StoredTable) -> list[list[Cell | None]]:
@@ -51,6 +59,10 @@ def body_rows(table: StoredTable) -> list[list[str]]:
     return [[text(cell, number, column) for column, cell in enumerate(row)] for number, row in slots]
 
 
+def scale_name(power: int) -> str:
+    return _SCALES.get(power, f"x 1e{power}")
+
+
 def unit_name(table: StoredTable, fact: StoredFact) -> str:
     """The unit of the number as it is printed, such as `CNY thousands`."""
     printed = table.printed_number(fact)
@@ -59,21 +71,26 @@ def unit_name(table: StoredTable, fact: StoredFact) -> str:
     power = Decimal(fact.value / printed).adjusted()
     if fact.unit == "ratio":
         return "%" if power == -2 else "ratio"
-    return f"{fact.unit} {_SCALES.get(power, f'x 1e{power}')}" if power else fact.unit
+    return f"{fact.unit} {scale_name(power)}" if power else fact.unit
 
 
 def unit_line(table: StoredTable) -> str:
-    """The commonest unit, then each other with the columns or the rows where it applies."""
+    """The amounts' unit, then each other with the columns or the rows where it applies."""
     units = {place: name for place, fact in table.facts.items() if (name := unit_name(table, fact))}
-    ranked = [name for name, _ in Counter(units.values()).most_common()]
+    amounts = {name for place, name in units.items() if len(table.facts[place].unit) == len("USD")}
+    ranked = sorted((name for name, _ in Counter(units.values()).most_common()), key=lambda name: name not in amounts)
     parts = ranked[:1]
     for name in ranked[1:]:
         facts = [table.facts[place] for place, unit in units.items() if unit == name]
         columns = {fact.column_index for fact in facts}
         by_column = all(unit == name for (_, column), unit in units.items() if column in columns)
         by_column = by_column and all(fact.column_path for fact in facts)
-        places = dict.fromkeys(" > ".join(fact.column_path if by_column else fact.row_path[-1:]) for fact in facts)
-        parts.append(f"{name} for {', '.join(places)}")
+        by_row = all(unit == name for (row, _), unit in units.items() if row in {fact.row_index for fact in facts})
+        if by_column or by_row:
+            places = dict.fromkeys(" > ".join(fact.column_path if by_column else fact.row_path[-1:]) for fact in facts)
+            parts.append(f"{name} for {', '.join(places)}")
+        else:  # such as the changes in per cent at the end of some rows, which would seem to be all in per cent
+            parts.append(f"{name} in {len(facts)} of its cells")
     return "; ".join(parts)
 
 

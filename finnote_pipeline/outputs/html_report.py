@@ -2,37 +2,22 @@
 
 import base64
 import io
-from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 import pymupdf
-from duckdb import DuckDBPyConnection
-from msgspec import Struct
 
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.outputs.charts import load_charts
 from finnote_pipeline.outputs.html import render
+from finnote_pipeline.outputs.loaded_report import LoadedReport
 from finnote_pipeline.outputs.page_images import render_page
-from finnote_pipeline.outputs.stored import PublishedReport, StoredTable, load_tables, select
+from finnote_pipeline.outputs.stored import StoredTable
 
-ZOOM = 1.6
+ZOOM = 1.8
 QUALITY = 30
 # Points of the page shown around a table. Its heading and unit stand above it.
 ABOVE, AROUND = 48.0, 12.0
-
-
-class _Coverage(Struct):
-    topic: str
-    status: str
-    ties: bool | None
-    page: int | None
-
-
-class _Doubt(Struct):
-    page: int | None
-    message: str
-    table_id: str | None
 
 
 class PageImage(NamedTuple):
@@ -48,28 +33,20 @@ class Excerpt(NamedTuple):
     view: Box
     marks: list[Box]
 
+    @property
+    def width(self) -> float:
+        return self.view.x1 - self.view.x0
 
-def write_report(
-    connection: DuckDBPyConnection, report: PublishedReport, document: pymupdf.Document, path: Path
-) -> None:
-    tables, key = load_tables(connection, report), [report.report_id]
+
+def write_report(loaded: LoadedReport, document: pymupdf.Document, path: Path) -> None:
+    tables = loaded.tables.values()
     images = {page: _image(document[page - 1]) for page in sorted({page for table in tables for page in table.pages})}
-    checks = [check for table in tables for check in table.checks]
-    coverage = select(connection, _Coverage, "coverage WHERE report_id = ? ORDER BY page NULLS LAST, topic", key)
-    doubts = "review_queue WHERE report_id = ? AND fact_id IS DISTINCT FROM item_id AND check_id IS NULL ORDER BY page"
     render(
         "report.html",
         path,
-        report=report,
-        statuses=Counter(fact.status for table in tables for fact in table.all_facts),
-        sums=len(checks),
-        failures=[check for check in checks if check.status != "passed"],
-        doubts=select(connection, _Doubt, doubts, key),
-        coverage=coverage,
-        topic_status={row.topic: row.status for row in coverage},
-        charts=load_charts(connection, report),
+        loaded=loaded,
+        charts=load_charts(loaded),
         tables=[(table, _excerpts(table, images)) for table in tables],
-        first_on_page={page: table.head.table_id for table in reversed(tables) for page in table.pages},
         images=images,
     )
 

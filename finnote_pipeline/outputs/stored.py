@@ -16,7 +16,8 @@ from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.storage.warehouse.companies import companies_named
 
-CORRECTED = "corrected by "
+CORRECTED, RELABELLED = "corrected by ", "relabelled by "
+_DECISION = re.compile(r"(?:^|; )((?:accepted|corrected|relabelled) by .*)", re.S)
 Record = TypeVar("Record", bound=Struct)
 
 
@@ -64,6 +65,11 @@ class StoredFact(Struct):
     x1: float
     y1: float
     reason: str | None  # why it is quarantined
+    scale: int | None = None  # these are null for a report that 0.1.0 read
+    unit_source: str | None = None
+    currency_source: str | None = None
+    period_source: str | None = None
+    scope_source: str | None = None
 
     @property
     def box(self) -> Box:
@@ -77,6 +83,21 @@ class StoredFact(Struct):
     def is_corrected(self) -> bool:
         """A reviewer has changed it, so that its value may no longer be what `raw_text` says."""
         return CORRECTED in (self.evidence or "")
+
+    @property
+    def is_rejected(self) -> bool:
+        return (self.reason or "").startswith(("rejected by ", "may be the number that "))
+
+    @property
+    def decision(self) -> str:
+        """What reviewers did to it, who and why."""
+        done = _DECISION.search(self.evidence or "")
+        return "; ".join(filter(None, [done and done[1], self.reason if self.is_rejected else None]))
+
+    @property
+    def reading(self) -> str:
+        """Its sentence, or how OCR read it again."""
+        return _DECISION.sub("", self.evidence or "")
 
     @property
     def period(self) -> str:
@@ -116,11 +137,16 @@ class StoredCheck(Struct):
         return [*self.addend_fact_ids, *filter(None, [self.total_fact_id])]
 
     @property
+    def figures(self) -> str:
+        return f"printed {plain(self.printed):,f}, expected {plain(self.expected):,f}"
+
+    @property
     def verdict(self) -> str:
         if self.status == "passed":
             return f"{self.label}: holds at {plain(self.printed):,f}"
-        figures = f"printed {plain(self.printed):,f}, expected {plain(self.expected):,f}"
-        return f"{self.label}: {'differs, as it may' if self.is_advisory else 'fails'}: {figures}"
+        if not (self.addend_fact_ids or self.expected):  # a conflict of meaning
+            return self.label
+        return f"{self.label}: {'differs, as it may' if self.is_advisory else 'fails'}: {self.figures}"
 
 
 class TableHead(Struct):
@@ -164,6 +190,19 @@ class StoredTable(Struct):
 
     def quarantine_reason(self, cell: Cell) -> str | None:
         return next((fact.reason for fact in self.facts_in(cell) if fact.reason), None)
+
+    @property
+    def new_labels(self) -> dict[int, str]:
+        """By row, the labels that reviewers gave."""
+        printed = {(cell.row, "".join(cell.text.split())) for cell in self.cells}
+        labels = {(f.row_index, f.row_path[-1]) for f in self.all_facts if f.row_path and RELABELLED in f.decision}
+        return {row: label for row, label in labels if (row, "".join(label.split())) not in printed}
+
+    @property
+    def column_paths(self) -> list[str]:
+        """Of each column that has numbers, as it is read."""
+        paths = {fact.column_index: " > ".join(fact.column_path) for fact in reversed(self.all_facts)}
+        return [paths[column] for column in sorted(paths)]
 
     @property
     def pages(self) -> list[int]:
@@ -240,7 +279,7 @@ def load_tables(connection: DuckDBPyConnection, report: PublishedReport) -> list
     heads = select(connection, TableHead, "tables WHERE report_id = ?", key)
     tables = {head.table_id: StoredTable(head, decimal_comma=report.decimal_comma) for head in heads}
     cells = connection.execute(
-        """SELECT table_id, row_index, column_index, text, page, (x0, y0, x1, y1), row_span, column_span
+        """SELECT table_id, row_index, column_index, text, page, (x0, y0, x1, y1), row_span, column_span, indent
            FROM cells WHERE report_id = ? ORDER BY row_index, column_index""",
         key,
     )
@@ -248,8 +287,8 @@ def load_tables(connection: DuckDBPyConnection, report: PublishedReport) -> list
     in_cell: dict[tuple[str, int, int], list[StoredFact]] = defaultdict(list)
     for fact in select(connection, StoredFact, "stored_facts WHERE report_id = ? ORDER BY fact_id", key):
         in_cell[fact.table_id, fact.row_index, fact.column_index].append(fact)
-    for table_id, *fields in cell_rows:
-        cell = Cell(*fields)
+    for table_id, row, column, text, page, box, *fields in cell_rows:
+        cell = Cell(row, column, text, page, Box(*box), *fields)
         _add_cell(tables[table_id], cell, in_cell[table_id, cell.row, cell.column])
     for check in select(connection, StoredCheck, "checks WHERE report_id = ? ORDER BY page, kind, check_id", key):
         tables[check.table_id].checks.append(check)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, cast
 from filelock import FileLock
 
 from finnote_pipeline.errors import FinnoteError, UnreadableReportError
+from finnote_pipeline.gate.decisions import Decision
 from finnote_pipeline.gate.verdict import Reviewed, Verdict
 from finnote_pipeline.model.document import Document
 from finnote_pipeline.model.fact import Extraction
@@ -117,12 +118,15 @@ class StoredReport:
     @cached_property
     def reviewed(self) -> Reviewed:
         from finnote_pipeline.gate.applying import apply_decisions
-        from finnote_pipeline.pipeline.copies import all_decisions
         from finnote_pipeline.pipeline.correcting import correct_facts
 
-        extraction = self.extraction()
-        decisions = all_decisions(self.store, self.report_id, self._decisions, extraction)
-        return apply_decisions(extraction, decisions, correct_facts)
+        return apply_decisions(self.extraction(), self.decisions(), correct_facts)
+
+    def decisions(self) -> list[Decision]:
+        """Its own, and those that it takes from other copies of the filing."""
+        from finnote_pipeline.pipeline.copies import all_decisions
+
+        return all_decisions(self.store, self.report_id, self._decisions, self.extraction())
 
     def verdict(self) -> Verdict:
         return cast(Verdict, self.output("totals"))
@@ -152,13 +156,8 @@ class StoredReport:
 
     def republish(self) -> Outcome:
         """Run the gate again with the decisions as they are now, and publish."""
-        from finnote_pipeline.storage.warehouse.publish import publish
-
         outcome = StoredReport(self.home, self.registration).commit()
-        try:
-            publish(self.home)
-        finally:
-            self.home.on_republish(self.report_id)
+        publish_changes(self.home, [self.report_id])
         return outcome
 
     @cached_property
@@ -279,15 +278,16 @@ class StoredReport:
         return _engine().normalize(document, profile, tables + hidden, self.pdf(), self.home.ocr_cache)
 
     def _make_totals(self, extraction: Extraction) -> Verdict:
-        from finnote_pipeline.gate.data_docs import render_page
+        from finnote_pipeline.gate.data_docs import render_pages
         from finnote_pipeline.gate.judge import judge
         from finnote_pipeline.gate.suites import Suites
 
         suites = Suites(suite_files(self.home.expectations))
         verdict = judge(self.reviewed, suites)
-        for name, result in suites.results.items():
-            page = render_page(result, self.registration.file_name)
-            self.store.write(self.store.data_docs(self.report_id) / f"{name}.html", page.encode(), durable=False)
+        folder = self.registration.partition
+        self.store.drop_data_docs(self.report_id, keep=folder)
+        for name, page in render_pages(suites.results, self.registration.file_name).items():
+            self.store.write(self.store.data_docs(folder) / name, page.encode(), durable=False)
         return verdict
 
 
@@ -295,6 +295,17 @@ def _engine() -> ModuleType:
     from finnote_pipeline.pipeline import stages
 
     return stages
+
+
+def publish_changes(home: Home, report_ids: list[str]) -> None:
+    """Publish the records that were written outside Dagster's runs."""
+    from finnote_pipeline.storage.warehouse.publish import publish
+
+    try:
+        publish(home)
+    finally:
+        for report_id in report_ids:
+            home.on_republish(report_id)
 
 
 def all_reports(home: Home) -> list[StoredReport]:

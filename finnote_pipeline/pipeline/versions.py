@@ -29,7 +29,7 @@ _ENGINE_FUNCTIONS = {
     "hidden_tables": "find_hidden_tables",
     "normalized_facts": "normalize",
 }
-_REPORT_METHODS = {"totals": ["_make_totals", "reviewed"], "published_facts": ["commit"]}
+_REPORT_METHODS = {"totals": ["_make_totals", "reviewed", "decisions"], "published_facts": ["commit"]}
 _VOCABULARY = PACKAGE / "language" / "vocabulary"
 _MAPPED: dict[tuple[str, ...], Path] = {("sql",): sql.FOLDER, ("expectations",): expectations.FOLDER}
 _LIBRARIES = ("pymupdf", "pdfplumber", "rapidocr_onnxruntime", "opencc")

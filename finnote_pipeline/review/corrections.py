@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import date
+from operator import attrgetter
 
 from msgspec.structs import replace
 
-from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.errors import FinnoteError, did_you_mean
 from finnote_pipeline.gate.decisions import Correction
 from finnote_pipeline.language.dates import DAY, add_months
 from finnote_pipeline.language.numbers import read_number
 from finnote_pipeline.language.units import UnitWords, read_declared_unit, read_unit_words
-from finnote_pipeline.language.vocabulary import fold
+from finnote_pipeline.language.vocabulary import entry, fold
 from finnote_pipeline.meaning.facts import HEADLESS
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.table import Scope
@@ -24,11 +25,44 @@ class TypedCorrection:
     scope: Scope | None = None
     period_start: date | None = None
     period_end: date | None = None
+    scale: int | None = None
+    label: str | None = None
+    headings: tuple[str, ...] = ()  # one for a fact's column, or one for each of a table's columns of numbers
+    name: str | None = None
+
+    @property
+    def meaning(self) -> "TypedCorrection":
+        """Without what it says of labels."""
+        return TypedCorrection(self.value, self.unit, self.scope, self.period_start, self.period_end, self.scale)
 
 
-def correction_of_fact(typed: TypedCorrection, fact: Fact, decimal_comma: bool) -> Correction:
+def corrections_of_fact(
+    typed: TypedCorrection, fact: Fact, table: list[Fact], decimal_comma: bool
+) -> dict[Correction, list[Fact]]:
+    """A label or a standard name goes to the fact's whole row, and a heading to its whole column."""
+    if len(typed.headings) > 1:
+        raise FinnoteError("a fact's column takes one --heading; name the table to head several")
+    groups = {}
+    if typed.label or typed.name:
+        row = [each for each in table if (each.row, each.row_path) == (fact.row, fact.row_path)]
+        groups[Correction(label=typed.label, name=typed.name and read_standard_name(typed.name))] = row
+    for heading in typed.headings:
+        column = [each for each in table if (each.column, each.column_path) == (fact.column, fact.column_path)]
+        groups[Correction(heading=_path(heading))] = column
+    if not groups or typed.meaning != TypedCorrection():
+        groups[_of_meaning(typed.meaning, fact, decimal_comma)] = [fact]
+    return groups
+
+
+def _path(heading: str) -> tuple[str, ...]:
+    if not (path := tuple(filter(None, map(str.strip, heading.split(" > "))))):
+        raise FinnoteError("a --heading is empty")
+    return path
+
+
+def _of_meaning(typed: TypedCorrection, fact: Fact, decimal_comma: bool) -> Correction:
     if typed == TypedCorrection():
-        raise FinnoteError("say what to correct: --value, --unit, --scope or --period-end")
+        raise FinnoteError("say what to correct: --value, --unit, --scope, --period-end, --label, --heading or --name")
     if typed.period_start and not (typed.period_end and typed.period_start <= typed.period_end):
         raise FinnoteError("--period-start needs a --period-end that is not before it")
     figure, unit = None, UnitWords()
@@ -40,22 +74,35 @@ def correction_of_fact(typed: TypedCorrection, fact: Fact, decimal_comma: bool) 
         figure, unit = number.value, number.unit
     if typed.unit is not None:
         unit = read_unit(typed.unit)
-    return Correction(figure, unit.scale, _unit_name(unit, fact), typed.scope, typed.period_start, typed.period_end)
+    scale = unit.scale if typed.scale is None else typed.scale
+    return Correction(figure, scale, _unit_name(unit, fact), typed.scope, typed.period_start, typed.period_end)
 
 
 def corrections_of_table(typed: TypedCorrection, facts: list[Fact]) -> dict[Correction, list[Fact]]:
+    if typed.value is not None or typed.label or typed.name:
+        raise FinnoteError("--value, --label and --name take a fact, not a table")
+    groups: dict[Correction, list[Fact]] = {}
+    if typed.headings:
+        columns = sorted(set(map(attrgetter("column"), facts)))
+        if len(columns) != len(typed.headings):
+            raise FinnoteError(f"the table has {len(columns)} columns of numbers; give a --heading for each")
+        for column, heading in zip(columns, typed.headings, strict=True):
+            groups.setdefault(Correction(heading=_path(heading)), []).extend(f for f in facts if f.column == column)
+    if not groups or typed.meaning != TypedCorrection():
+        groups |= _meanings_of_table(typed.meaning, facts)
+    return groups
+
+
+def _meanings_of_table(typed: TypedCorrection, facts: list[Fact]) -> dict[Correction, list[Fact]]:
     """A unit goes to the numbers of its kind. The latest period becomes the one typed, and the others move with it."""
-    if typed.value is not None:
-        raise FinnoteError("--value corrects one fact, not a table")
     if typed.period_end and any(fact.doubt == HEADLESS for fact in facts):
-        raise FinnoteError(
-            "the table's columns have no headings, so their periods may differ; name each column's facts"
-        )
-    kind = None if typed.unit is None else read_unit(typed.unit).kind or "money"
+        raise FinnoteError("the table's columns have no headings, so their periods may differ; give --heading first")
+    is_measured = typed.unit is not None or typed.scale is not None
+    kind = ((typed.unit and read_unit(typed.unit).kind) or "money") if is_measured else None
     measured = [fact for fact in facts if kind in (None, fact.unit.kind)]
     if not measured:
-        raise FinnoteError(f"the table has no number of the kind that '{typed.unit}' measures; name its facts")
-    whole = correction_of_fact(typed, measured[0], decimal_comma=False)
+        raise FinnoteError("the table has no number of the kind that this unit measures; name its facts")
+    whole = _of_meaning(typed, measured[0], decimal_comma=False)
     groups: dict[Correction, list[Fact]] = {}
     for fact in facts:
         change = whole if kind in (None, fact.unit.kind) else replace(whole, scale=None, unit=None)
@@ -96,6 +143,19 @@ def read_unit(text: str) -> UnitWords:
     if not unit:
         raise FinnoteError(f"'{text}' is not a unit; type it as a report would, such as 万元, HK$'000 or USD million")
     return unit
+
+
+def standard_names() -> list[str]:
+    """Those of statement lines, and of the lines of notes."""
+    tables = [*entry("topics.concepts").values(), *entry("topics.names").values()]
+    return sorted({name for names in tables for name in names})
+
+
+def read_standard_name(text: str) -> str:
+    name = "_".join(fold(text).split())
+    if name not in (known := standard_names()):
+        raise FinnoteError(f"'{text}' is not a standard name{did_you_mean(name, known)}")
+    return name
 
 
 def read_currency(text: str) -> str:

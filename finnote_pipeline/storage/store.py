@@ -4,7 +4,8 @@ reports/ID.json, ID.pdf     the registration and a copy of the file
 stages/ID/STAGE.KEY         each stage's output, then its checksum
 records/ID.KEY/*.parquet    what the warehouse is loaded from; ID.KEY.json commits it
 decisions/ID.jsonl          reviewers' decisions
-data_docs/ID/SUITE.html     the gate's Data Docs
+filings/ID.KEY.key          which filing each reviewed report is of
+data_docs/NAME.ID/*.html    the gate's Data Docs
 failures/ID.json            why the last attempt failed
 """
 
@@ -103,8 +104,18 @@ class Store:
     def decisions(self, report_id: str) -> Path:
         return self.root / "decisions" / f"{report_id}.jsonl"
 
-    def data_docs(self, report_id: str) -> Path:
-        return self.root / "data_docs" / report_id
+    @property
+    def filings(self) -> Path:
+        return self.root / "filings"
+
+    def data_docs(self, folder: str = "") -> Path:
+        """A report's folder has the name of its partition."""
+        return self.root / "data_docs" / folder
+
+    def drop_data_docs(self, report_id: str, keep: str | None = None) -> None:
+        for folder in self.entries(self.data_docs(), suffix=report_id):
+            if folder.name != keep:
+                self.delete(folder)
 
     def failure(self, report_id: str) -> Path:
         return self.root / "failures" / f"{report_id}.json"
@@ -157,7 +168,8 @@ class Store:
     def drop(self, report_id: str) -> None:
         """Delete all of a report but its reviewers' decisions, which nothing could make again."""
         self.drop_records(report_id)
-        for path_of in (self.stages, self.data_docs, self.failure, self.pdf, self.registration):
+        self.drop_data_docs(report_id)
+        for path_of in (self.stages, self.failure, self.pdf, self.registration):
             self.delete(path_of(report_id))
 
     def entries(self, folder: Path, prefix: str = "", suffix: str = "") -> Iterator[Path]:

@@ -65,8 +65,9 @@ def strips_to_breakdown(
 
 
 def strip_to_line(topic: Topic, strip: Strip, sign: int, measures: Measures) -> Line:
+    given = {fact.standard_name for fact in strip.facts.values()} & entry("topics.names").get(topic.names, {}).keys()
     return Line(
-        line_name(topic.names, strip.path),
+        min(given, default=line_name(topic.names, strip.path)),
         strip.labels[0] if strip.labels else "",
         {measure: cell(strip, index, sign) for measure, index in measures.items()},
         kind=line_name(topic.kinds, strip.path),

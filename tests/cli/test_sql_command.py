@@ -4,8 +4,8 @@ from datetime import date
 import pytest
 from homes import column, extraction, fact, invoke, store_report
 
-from finnote_pipeline.cli.ingest import read_code, read_date
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.pipeline.typed import read_code, read_date
 
 QUERY = "SELECT note, value FROM facts ORDER BY value"
 

@@ -1,11 +1,12 @@
 import json
+import re
 from decimal import Decimal
 
 import pytest
 from homes import extraction, fact, total_of
 
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.gate.data_docs import render_page
+from finnote_pipeline.gate.data_docs import render_pages
 from finnote_pipeline.gate.judge import judge
 from finnote_pipeline.gate.suites import Suites
 from finnote_pipeline.gate.verdict import Reviewed
@@ -172,7 +173,10 @@ def test_data_docs_name_the_failed_sum_as_text_and_load_nothing(suites):
     extracted.checks[1].label = "<b onclick=x>存货</b>"
     extracted.checks[1].printed = Decimal("1234.50")
     judge(Reviewed(extracted), suites)
-    page = render_page(suites.results["sums"], "<i>.pdf")
+    pages = render_pages(suites.results, "<i>.pdf")
+    page = pages["sums.html"]
+    assert re.search("Data asset: &(amp;)?lt;i&", page)
+    assert {link for each in pages.values() for link in re.findall('href="(.*?)"', each)} == {*pages, "../index.html"}
     assert "&lt;b onclick=x&gt;存货&lt;/b&gt; on page 7 is printed as 1,234.50" in page
     assert not any(tag in page for tag in ("<b onclick", "<i>.pdf", "<script", "<link", "<img"))
     assert "default-src 'none'" in page

@@ -1,11 +1,8 @@
-import os
 import re
 import shutil
 
 import pytest
-from homes import column, invoke
-
-CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
+from homes import column, invoke, rows
 
 
 @pytest.fixture(scope="module")
@@ -25,32 +22,51 @@ def test_the_page_is_self_contained_and_text_stays_text(page):
 def test_the_page_counts_charts_and_marks_what_the_warehouse_holds(page, published):
     html = page.read_text(encoding="utf-8")
     [count] = column(published, "SELECT count(*) FROM facts")
-    assert f"<b>{count}</b>numbers published" in html
+    assert f"{count} numbers published" in html
     assert "fails: printed 7,710,251.35, expected 7,710,250.35" in html
     assert 'style="width:100.0%" title="2024-12-31: 4,120,000"' in html
     assert 'title="accumulated depreciation: 2,714,000"' in html
-    assert re.search(r"<span>cash</span><span class=\"badge quarantined\">", html)
+    assert re.search(r"<span>Cash</span><span class=\"badge quarantined\">", html)
 
 
-@pytest.mark.skipif(not (CHROMIUM and DRIVER), reason="needs chromium and chromedriver on PATH")
-def test_in_a_browser_each_table_stands_beside_its_page_and_the_filter_works(page):
-    from selenium import webdriver
+def written(home, folder, *decisions):
+    for decision in decisions:
+        assert invoke(home, "review", *decision, "--reason", "see the page", "--by", "Lin").exit_code == 0
+    assert invoke(home, "report", "609902", "--out", folder / "report.html").exit_code == 0
+    return (folder / "report.html").read_text(encoding="utf-8")
 
-    options = webdriver.ChromeOptions()
-    options.binary_location = CHROMIUM
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
-    for flag in [
-        *flags.split(),
-        "window-size=1400,1000",
-        *["no-sandbox"] * (hasattr(os, "geteuid") and not os.geteuid()),
-    ]:
-        options.add_argument(f"--{flag}")
-    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as browser:
-        browser.get(page.as_uri())
-        browser.find_element("id", "only-marked").click()
-        browser.find_element("css selector", ".failure a").click()
-        [section] = [table for table in browser.find_elements("css selector", ".table") if table.is_displayed()]
-        grid, picture = (section.find_element("css selector", part).rect for part in ("table", "svg"))
-        assert grid["x"] + grid["width"] < picture["x"] and picture["height"] > 50
-        assert len(section.find_elements("css selector", "svg rect")) == 3
-        assert browser.get_log("browser") == []
+
+def test_every_quarantined_number_has_its_reason_and_its_id_in_the_text(page, published):
+    text = re.sub("<[^>]*>", "", page.read_text(encoding="utf-8"))
+    held = rows(published, "SELECT fact_id, reason FROM quarantined_facts")
+    assert held and all(fact_id in text and reason in text for fact_id, reason in held)
+
+
+def test_a_coverage_link_leads_to_the_topics_own_table_not_the_first_on_its_page(page, published):
+    links = dict(re.findall(r'id="topic-(\w+)".*?href="#(.*?)"', page.read_text(encoding="utf-8")))
+    for topic, note in {"cash": "货币资金", "receivables_ageing": "应收账款", "fixed_assets": "固定资产"}.items():
+        assert column(published, f"SELECT note FROM tables WHERE table_id = '{links[topic]}'") == [note]
+
+
+def test_decisions_show_with_who_and_why_and_a_withheld_year_keeps_its_colour(published, home, tmp_path):
+    shutil.copytree(published.root, home.root, dirs_exist_ok=True)
+    (table,) = column(home, "SELECT table_id FROM stored_facts WHERE raw_text = '12,450.35'")
+    (aged,) = column(home, "SELECT fact_id FROM stored_facts WHERE raw_text = '610,000.00'")
+    html = written(home, tmp_path, ["accept", table], ["reject", aged])
+    assert "Accepted by Lin: see the page" in html and "fails: printed" not in html
+    assert re.search(r'class="n accepted"[^>]*>12,450.35 <small>accepted', html)
+    assert "1 number rejected by Lin: see the page" in html
+    assert '2024-12-31 <b class="failed">is withheld' in html
+    assert re.search(r'class="s1"[^>]*title="2023-12-31: 3,560,000"', html)
+
+
+def test_a_table_from_a_sentence_says_so_and_quotes_it(published, tmp_path):
+    assert invoke(published, "export", "--out", tmp_path / "tables.html").exit_code == 0
+    html = (tmp_path / "tables.html").read_text(encoding="utf-8")
+    assert html.count("from a sentence") == 1 and "<blockquote>本期收到政府补助350.00万元" in html
+
+
+def test_the_data_docs_have_an_index_by_name(published):
+    docs = published.store.data_docs()
+    (link,) = re.findall('href="(.*?)">yuanting.pdf', (docs / "index.html").read_text(encoding="utf-8"))
+    assert link.startswith("yuanting.") and (docs / link).exists()

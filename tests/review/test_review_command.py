@@ -80,7 +80,8 @@ def stored_decisions(report):
 
 def test_the_queue_lists_quarantined_numbers(home, report):
     for options in ([], ["--report", "report.pdf"]):
-        lines = invoke(home, "review", "--code", "failed_sum", *options).output.splitlines()
+        listed = invoke(home, "review", "--code", "failed_sum", *options).output.splitlines()
+        lines = invoke(home, "review", "show", listed[2].split()[0]).output.splitlines()
         assert any(line.startswith(id_of(home, MISPRINT)) and MISPRINT in line for line in lines)
         assert not any("1,200.40" in line for line in lines)
 

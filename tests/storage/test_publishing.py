@@ -112,7 +112,7 @@ def test_no_writer_gets_in_between_the_copy_and_the_swap(home, monkeypatch):
             process.stdin.close()
             answers.append(process.wait())
 
-    monkeypatch.setattr(publishing, "_insert", try_to_write)
+    monkeypatch.setattr(publishing, "insert_records", try_to_write)
     store_report(home, "second.pdf").republish()
     assert answers == [1]
 

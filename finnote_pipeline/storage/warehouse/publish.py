@@ -1,6 +1,5 @@
 """Load the records that wait in the store into the warehouse, all in one swap."""
 
-import glob
 import logging
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -10,16 +9,17 @@ from filelock import FileLock
 
 import finnote_pipeline.sql as sql
 from finnote_pipeline.storage.home import Home
-from finnote_pipeline.storage.store import Store
 from finnote_pipeline.storage.warehouse import schema
 from finnote_pipeline.storage.warehouse.companies import join_companies, primaries, primary_changes
+from finnote_pipeline.storage.warehouse.docs_index import write_docs_index
+from finnote_pipeline.storage.warehouse.loading import LOADED, delete_reports, insert_records
 from finnote_pipeline.storage.warehouse.reading import connect
 from finnote_pipeline.storage.warehouse.swap import editing
 
 _CHEAP_TO_COPY = 50_000_000  # bytes
 _LEAST_PAUSE, _LONGEST_PAUSE = 30.0, 300.0  # seconds
 _PAUSE_PER_SECOND_SPENT = 30
-_LOADED = "SELECT report_id, record FROM stored_reports UNION ALL SELECT report_id, record FROM blocked_reports"
+_LOADED = LOADED.format("")
 
 
 def loaded_records(home: Home) -> dict[str, str] | None:
@@ -43,8 +43,8 @@ def publish(home: Home, *, everything: bool = False) -> int:
         with _editing(home) as db:
             loaded = dict(db.execute(_LOADED).fetchall())
             waiting = home.store.withdraw_damaged(records if everything else dict(records.items() - loaded.items()))
-            _delete(db, waiting.keys() & loaded.keys())
-            _insert(db, home.store, sorted(waiting.values()))
+            delete_reports(db, waiting.keys() & loaded.keys())
+            insert_records(db, home.store, sorted(waiting.values()))
         return len(waiting)
 
 
@@ -62,7 +62,7 @@ def remove(home: Home, report_ids: Collection[str]) -> None:
     """Take reports out of the warehouse and the store. A record that merely goes missing removes nothing."""
     with _publishing(home):
         with _editing(home) as db:
-            _delete(db, report_ids)
+            delete_reports(db, report_ids)
         for report_id in report_ids:
             home.store.drop(report_id)
 
@@ -88,25 +88,7 @@ def _editing(home: Home) -> Iterator[duckdb.DuckDBPyConnection]:
         db.execute(sql.read("publish/derive_companies.sql"))
         db.commit()
         changes = primary_changes(before, primaries(db))
+        write_docs_index(db, home.store)
     for change in changes:  # on the terminal of a command, or in the log of the daemon
         logging.getLogger(__name__).warning(change)
     home.on_swap()
-
-
-def _delete(db: duckdb.DuckDBPyConnection, report_ids: Collection[str]) -> None:
-    for table in schema.record_tables() if report_ids else ():
-        db.execute(f"DELETE FROM {table} WHERE report_id IN (SELECT unnest(?))", [list(report_ids)])
-
-
-def _insert(db: duckdb.DuckDBPyConnection, store: Store, records: list[str]) -> None:
-    if not store.is_local:
-        db.register_filesystem(store.root.fs)  # type: ignore[attr-defined]
-    files: dict[str, list[str]] = {}
-    for record in records:
-        paths = list(store.entries(store.record(record), suffix=".parquet"))
-        if store.outcome(record).exists():  # still committed, so none of its files had been deleted
-            for path in paths:
-                files.setdefault(path.stem, []).append(glob.escape(str(path)))  # DuckDB reads a path as a pattern
-    for table in files.keys() & schema.record_tables().keys():
-        source = "read_parquet(?, union_by_name = true, hive_partitioning = false)"
-        db.execute(f"INSERT INTO {table} BY NAME SELECT * FROM {source}", [files[table]])

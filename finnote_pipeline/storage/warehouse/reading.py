@@ -1,6 +1,8 @@
 """Open the warehouse for reading."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -15,11 +17,18 @@ class WarehouseBusyError(FinnoteError):
 
 
 def connect(path: Path, *, read_only: bool = True) -> duckdb.DuckDBPyConnection:
+    with opening(path) as file:
+        return duckdb.connect(str(file), read_only=read_only, config=OFFLINE)
+
+
+@contextmanager
+def opening(path: Path) -> Iterator[Path]:
+    """Gives the file to open, and says in one line why that fails."""
     if not path.exists():
         raise FinnoteError(f"no warehouse at {path}; run `finnote ingest` first, or give --home")
     path = path.resolve()  # the log lies beside the file, not beside a link to it
     try:
-        return duckdb.connect(str(path), read_only=read_only, config=OFFLINE)
+        yield path
     except duckdb.Error as error:
         if isinstance(error, duckdb.ConnectionException) or "lock" in str(error) or "another process" in str(error):
             raise WarehouseBusyError(f"{path} is held by another program; close it, or open it read-only") from error

@@ -10,6 +10,7 @@ import polars as pl
 from msgspec.json import encode
 from msgspec.structs import asdict
 
+from finnote_pipeline.gate.causes import Cause, find_causes
 from finnote_pipeline.gate.verdict import Verdict
 from finnote_pipeline.model.fact import Extraction
 from finnote_pipeline.storage.store import Outcome, Registration
@@ -49,7 +50,7 @@ def record_files(
     else:
         relations = {"stored_reports": _one_row(header | _report(registration, extraction, verdict))}
         relations |= {table: columns_of(extraction, verdict) for table, columns_of in RELATIONS.items()}
-        relations |= _topics(extraction, verdict)
+        relations |= _topics(extraction, verdict) | _review(extraction, verdict)
     for table, columns in relations.items():
         buffer = io.BytesIO()
         _frame(table, columns, registration.report_id).write_parquet(buffer, compression_level=1, statistics=False)
@@ -162,8 +163,14 @@ def _checks(extraction: Extraction, verdict: Verdict) -> Columns:
     )
 
 
-def _review_queue(extraction: Extraction, verdict: Verdict) -> Columns:
-    return fields(verdict.queue, "item_id", "code", "message", "page", "table_id", "fact_id", "check_id")
+def _review(extraction: Extraction, verdict: Verdict) -> dict[str, Columns]:
+    causes = find_causes(extraction, verdict)
+    cause_of = {item_id: cause.cause_id for cause in causes for item_id in cause.item_ids}
+    return {
+        "stored_causes": fields(causes, *Cause.__struct_fields__),
+        "review_queue": fields(verdict.queue, "item_id", "code", "message", "page", "table_id", "fact_id", "check_id")
+        | {"cause_id": [cause_of[item.item_id] for item in verdict.queue]},
+    }
 
 
 def _profile_evidence(extraction: Extraction, verdict: Verdict) -> Columns:
@@ -175,11 +182,22 @@ def _topics(extraction: Extraction, verdict: Verdict) -> dict[str, Columns]:
     items = [figure.item for figure in figures]
     texts = fields(items, "name", "label", "kind", "detail")
     return {
-        "stored_breakdowns": fields(breakdowns, *Coverage.__struct_fields__),
+        "stored_breakdowns": fields(breakdowns, *Coverage.__struct_fields__)
+        | {"table_id": _tables_of(breakdowns, extraction)},
         "stored_figures": fields(figures, "breakdown", "value", "tolerance", "unit", "page", "fact_ids")
         | fields(items, "topic", "line", "from_months", "to_months", "measure", "total_line", "weight", "is_derived")
         | {name: [text or None for text in column] for name, column in texts.items()},
     }
+
+
+def _tables_of(breakdowns: list[Coverage], extraction: Extraction) -> list[str | None]:
+    """The table of each one's first line, or else one that shows that the report has the topic."""
+    tables = {fact.fact_id: fact.table_id for fact in extraction.facts}
+    found: dict[tuple[object, ...], str] = {}
+    for item in sorted(extraction.items, key=lambda item: item.role != "leaf"):
+        if item.fact_id:
+            found.setdefault((item.topic, item.scope, item.period_end), tables[item.fact_id])
+    return [found.get((each.topic, each.scope, each.period_end)) for each in breakdowns]
 
 
 RELATIONS: dict[str, Callable[[Extraction, Verdict], Columns]] = {
@@ -187,6 +205,5 @@ RELATIONS: dict[str, Callable[[Extraction, Verdict], Columns]] = {
     "tables": _tables,
     "cells": _cells,
     "checks": _checks,
-    "review_queue": _review_queue,
     "profile_evidence": _profile_evidence,
 }

@@ -10,6 +10,7 @@ import duckdb
 
 import finnote_pipeline.sql as sql
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.storage.warehouse.reading import OFFLINE
 
 _RELATION = re.compile(r"CREATE (?:OR REPLACE )?(TABLE|VIEW) (?:IF NOT EXISTS )?(\w+)[^\n]*?(?: -- (.*))?$")
 _COLUMN = re.compile(r"    (\w+) [A-Z]{4,}.* -- (.*)")
@@ -17,8 +18,8 @@ _COLUMN = re.compile(r"    (\w+) [A-Z]{4,}.* -- (.*)")
 _COMMENT_SOURCES = {"companies": 1, "stored_reports": 2, "stored_facts": 3}
 
 
-def _scripts(folder: Path) -> list[str]:
-    return [path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.sql"))]
+def _scripts(folder: Path, pattern: str = "*.sql") -> list[str]:
+    return [path.read_text(encoding="utf-8") for path in sorted(folder.glob(pattern))]
 
 
 def _digest(scripts: list[str]) -> str:
@@ -50,6 +51,17 @@ def upgrade(db: duckdb.DuckDBPyConnection, folder: Path = sql.FOLDER) -> None:
     _inherit_comments(db, [*migrations, *views])
     db.commit()
     db.execute("UPDATE schema_info SET schema_version = ?, views_digest = ?", [len(migrations), _digest(views)])
+
+
+def in_memory(*, topics: bool) -> duckdb.DuckDBPyConnection:
+    """An empty warehouse. The topics' views, from 10 on, take most of the time to make."""
+    db = duckdb.connect(config=OFFLINE | {"threads": 1})
+    views = _scripts(sql.FOLDER / "views", "*.sql" if topics else "0*.sql")
+    for script in (*_scripts(sql.FOLDER / "migrations"), *views):
+        db.execute(script)
+        for statement in _comments(script) if topics and script in views else ():
+            db.execute(statement)
+    return db
 
 
 def _comments(script: str) -> Iterator[str]:

@@ -63,6 +63,7 @@ def _standard_lines(
         name_income(printed, mainland=profile.market == "cn")
     else:
         name_cash_flows(printed)
+    _take_reviewers_names(statement, printed)
     mark_shares(statement, printed)
     give_natural_signs(statement, printed)
     derived = list(gather(printed))
@@ -71,6 +72,14 @@ def _standard_lines(
     else:
         derived += (Line(name, p.label, {MEASURE: p.terms}, is_derived=True) for p in printed for name in p.also)
     return _with_their_totals([line for line in printed if line.fact]) + derived
+
+
+def _take_reviewers_names(statement: str, printed: list[PrintedLine]) -> None:
+    for line in printed:
+        if line.fact and (name := line.fact.standard_name) in entry(f"topics.concepts.{statement}"):
+            for other in printed:
+                other.name = name if other is line else "" if other.name == name else other.name
+                other.also = [each for each in other.also if each != name]
 
 
 def _with_their_totals(printed: list[PrintedLine]) -> list[Line]:
