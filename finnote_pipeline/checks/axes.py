@@ -109,6 +109,11 @@ def _covers(cell: Cell, column: int) -> bool:
 
 def _place_balances(columns: list[SumLine]) -> None:
     """Dated columns are balances only around movements, and not every column between them is a movement."""
+    # One date over a table of maturities makes no balances of the columns beside "repayable on demand".
+    dated = {line.path[0] for line in columns if line.label.moves and line.place.edge and len(line.path) > 1}
+    for line in columns:
+        if line.path and line.path[0] in dated:
+            line.edge = line.label.edge
     rolls = any(line.label.moves for line in columns) and any(line.edge for line in columns)
     for line in columns:
         if not rolls:

@@ -44,7 +44,8 @@ def _opens_block(line: SumLine, block: str | None) -> bool:
     label = line.label
     is_top = label.numbering is not None and label.numbering[0] in ("chinese", "roman_chapter")
     if label.block is None:
-        return block is not None and is_top and not line.edge and not label.moves
+        is_afterword = block == "net" and line.is_heading and label.announces  # "of which under construction:"
+        return block is not None and (is_top or is_afterword) and not line.edge and not label.moves
     is_movement = label.block != "net" and bool(line.printed or line.dashes) and not line.bold
     return label.block != block and (is_top or not is_movement)
 

@@ -200,4 +200,5 @@ def _extents(total: SumLine, run: list[SumLine], length: int) -> list[tuple[int,
 
 def _may_have_one_part(total: SumLine, first: SumLine) -> bool:
     """Otherwise two equal lines are just two items of one size."""
-    return bool(total.label.numbering) or total.label.reads("complete_parts") or first.name.startswith(total.name)
+    narrows_it = first.name.startswith(total.name) and first.name != total.name
+    return bool(total.label.numbering) or total.label.reads("complete_parts") or narrows_it

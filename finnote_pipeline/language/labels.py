@@ -117,6 +117,9 @@ def read_label(printed: str) -> Label:
     text = words("totals.aside").sub("", text).strip(" :*") or text
     halves = _halves(text)
     role: Role = next((role for role in _ROLES if _is(f"totals.{role}", halves)), "item")
+    bullet = words("totals.bullet").match(printed) is not None
+    if bullet and role == "total":
+        role = "named_total"  # "- total" above "- of which to employees" is the whole of an item, not of the list
     edge = next((edge for edge in _EDGES if _is(f"totals.{edge}", halves)), None)
     depths: dict[str, int] = entry("totals.numbering_depth")
     return Label(
@@ -128,7 +131,7 @@ def read_label(printed: str) -> Label:
         offsets=not signed and words("totals.offset").search(text) is not None,
         moves=edge is None and words("totals.movement").search(text) is not None,
         of_which=of_which is not None,
-        bullet=words("totals.bullet").match(printed) is not None,
+        bullet=bullet,
         announces=whole.endswith(":"),
         numbering=(numbering.style, numbering.number) if numbering else None,
         depth=depths.get(numbering.style, len(depths)) if numbering else 0,
