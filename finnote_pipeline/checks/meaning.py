@@ -9,6 +9,7 @@ from datetime import date
 from decimal import Decimal
 
 from finnote_pipeline.language.calendar import DRIFT
+from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.meaning.repeats import UNIQUE_DIGITS, digits_of, printed_size, subject_of
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
@@ -81,19 +82,31 @@ def _misplaced_columns(section: Section, statements: _Prints) -> Iterator[Check]
     for fact in section.facts.values():
         if fact.scope != "other_entity" and fact.basis.period != "row":
             by_when[fact.scope, fact.period_end].append(fact)
+    context = section.table.context
+    is_whole_note = context.headings[-1:] == (context.note,)  # a total under a subheading is not the note's
+    found = []
     for when, facts in by_when.items():
         pairs = [(fact, twin) for fact in facts if fact.value for twin in statements.twins(fact)]
         if any((twin.scope, twin.period_end) == when for _, twin in pairs):
             continue
-        for fact, twin in pairs:
+        conflicts = []
+        for fact, twin in (pair for pair in pairs if is_whole_note or not _is_bare_total(pair[0])):
             differs = [twin.scope != fact.scope, twin.period_end != fact.period_end]
             if sum(differs) == 1 and twin.period_type == fact.period_type and (own := statements.own_line(fact, twin)):
                 part = "scope" if differs[0] else "period"
                 label = (
                     f"{fact.raw_text} is printed on page {twin.page} for another {part}, and {own.raw_text} for its own"
                 )
-                yield _conflict(f"twice_{part}", label, fact, own, facts)
-                break
+                conflicts.append((fact, _conflict(f"twice_{part}", label, fact, own, facts)))
+        found.append(conflicts)
+    # One line of a group's note may rightly equal its parent's figure.
+    evidence = [fact for conflicts in found for fact, _ in conflicts]
+    if len(set(map(printed_size, evidence))) > 1 or any(map(_is_bare_total, evidence)):
+        yield from (conflicts[0][1] for conflicts in found if conflicts)
+
+
+def _is_bare_total(fact: Fact) -> bool:
+    return not fact.row_path or read_label(fact.row_path[-1]).role in ("total", "blank")
 
 
 def _undated_twins(sections: list[Section]) -> Iterator[Check]:
@@ -106,7 +119,11 @@ def _undated_twins(sections: list[Section]) -> Iterator[Check]:
             facts = [fact for row in section.rows if (fact := section.facts.get((row.index, column.index)))]
             keys = [(f.row_path, f.column_path, f.scope, f.period_start, f.period_end, f.unit) for f in facts]
             rivals = [(f, earlier[key]) for f, key in zip(facts, keys, strict=True) if key in earlier and f.row_path]
-            against = [(fact, other) for fact, other in rivals if fact.value != other.value and not fact.doubt]
+            against = [
+                (fact, other)
+                for fact, other in rivals
+                if fact.value != other.value and not fact.doubt and fact.scope != "other_entity"
+            ]
             if len(against) >= FEWEST_TWINS and 2 * len(against) > len(facts):
                 fact, other = against[0]
                 label = f"{fact.raw_text} has the labels and the period of {other.raw_text} on page {other.page}"

@@ -36,7 +36,7 @@ def read_numbering(text: str) -> Numbering | None:
     text = text.lstrip()
     start = fold_in_place(text[:24])
     for style, pattern in _styles():
-        if (match := pattern.match(start)) and (number := small_number(match["n"], style)) is not None:
+        if (match := pattern.match(start)) and (number := small_number(match["n"].replace(" ", ""), style)) is not None:
             return Numbering(style, number, match[0].strip()[-1:].strip("0123456789"), text[match.end() :].strip())
     return None
 

@@ -12,6 +12,7 @@ from finnote_pipeline.pages.lines import unwrap
 # Widths in Latin characters; a Chinese one counts twice.
 MAX_WIDTH, MAX_BOLD_WIDTH, SENTENCE_WIDTH = 110, 150, 64
 MAX_SKIP = 4  # headings that a report may leave out of its numbering, or that we may miss
+MAX_LOST = 12  # notes in a row whose headings were taken into tables
 MAX_MISFIT = 4.0
 SAME_SIZE, SMALLER_TYPE, DISPLAY_SIZE = 0.6, 1.6, 13.5  # points
 _NOTE_LEVEL_STYLES = ("arabic", "decimal", "chinese_bracketed")
@@ -74,6 +75,12 @@ def read_part_title(line: Line) -> Heading | None:
     return Heading("part", 0, "", title, span.size, span.bold, continued, is_sentence=False)
 
 
+def opens_parents_part(line: Line) -> bool:
+    """ "Company financial statements" in display type. In small type it heads a paragraph of the group's policies."""
+    is_title = line.spans[0].size > DISPLAY_SIZE and len(line.text) < MAX_WIDTH
+    return is_title and words("layout.parent_part").fullmatch(fold(line.text)) is not None
+
+
 def _with_next_lines(title: str, line: Line, following: list[Line | Grid]) -> str:
     """A title with the lines that it wraps onto."""
     for block in following[:LOOKAHEAD]:
@@ -122,6 +129,8 @@ def _follows(heading: Heading, other: Heading) -> bool:
 def _starts_a_chapter(heading: Heading, alike: list[Heading]) -> bool:
     if heading.style not in entry("layout.outer_styles") or heading.is_sentence:
         return False
+    if alike and heading.looks_like(alike[0]) and 0 < heading.number - alike[0].number <= MAX_LOST:
+        return True
     return heading.bold or not alike or (heading.number == 1 and not any(other.bold for other in alike))
 
 

@@ -3,7 +3,7 @@
 from finnote_pipeline.language.figures import compact
 from finnote_pipeline.language.headings import StatementTitle, read_statement_title, without_continuation
 from finnote_pipeline.language.vocabulary import CJK, entry, fold, words
-from finnote_pipeline.layout.note_headings import Heading, find_depth, read_heading, read_part_title
+from finnote_pipeline.layout.note_headings import Heading, find_depth, opens_parents_part, read_heading, read_part_title
 from finnote_pipeline.layout.statements import find_primary_titles
 from finnote_pipeline.model.document import Line, PageFlow
 from finnote_pipeline.model.table import Context, Grid, Scope
@@ -75,6 +75,11 @@ class _Walker:
             self._open_statement(title)
             return True
         if self._read_notes_title(line.text, is_running=False):
+            return True
+        if self.in_accounts and opens_parents_part(line) and self._has_notes():
+            self._close_headings()
+            self.notes_scope = "parent"
+            self._start_section()
             return True
         if heading := read_part_title(line):
             self._enter(heading, 0)

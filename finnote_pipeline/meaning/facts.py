@@ -16,7 +16,7 @@ from finnote_pipeline.meaning.labels.clues import read_clues
 from finnote_pipeline.meaning.labels.features import Features
 from finnote_pipeline.meaning.periods.cells import SectionPeriods
 from finnote_pipeline.meaning.repeats import Numbers, Repeats
-from finnote_pipeline.meaning.scope import Scoped, column_scopes, row_scope
+from finnote_pipeline.meaning.scope import Scoped, ScopeReader, row_scope
 from finnote_pipeline.meaning.sections import table_to_sections
 from finnote_pipeline.meaning.units.cells import CellUnit, SectionUnits
 from finnote_pipeline.meaning.units.declared import GUESSED, StatementHabits
@@ -52,6 +52,7 @@ class FactReader:
         self.model = model if profile.language in _MODEL_LANGUAGES else None
         self.calendar = FiscalCalendar.of(profile)
         self.repeats = Repeats()
+        self._scopes = ScopeReader()
         self._habits = StatementHabits()
         self._first_readings: dict[int, tuple[Table, list[Section]]] = {}
         for table in sorted(tables, key=lambda table: not table.context.statement):
@@ -79,8 +80,9 @@ class FactReader:
             self._first_readings.pop(id(table))[1] if id(table) in self._first_readings else self._sections(table)
         )
         for section in sections:
-            for kind in ("money", "shares"):
-                self._rescale([f for f in section.facts.values() if f.unit.kind == kind and _is_unsure(f)])
+            unsure = [fact for fact in section.facts.values() if _is_unsure(fact)]
+            for kind in {fact.unit.kind for fact in unsure} & {"money", "shares"}:
+                self._rescale([fact for fact in unsure if fact.unit.kind == kind])
         return sections
 
     def _rescale(self, facts: list[Fact]) -> None:
@@ -96,8 +98,8 @@ class FactReader:
 
     def _sections(self, table: Table) -> list[Section]:
         sections = table_to_sections(table)
-        for section in sections:
-            self._add_facts(section, self._numbers(section))
+        for number, section in enumerate(sections):
+            self._add_facts(section, self._numbers(section), self._scopes.column_scopes(section, number))
         return sections
 
     def _numbers(self, section: Section) -> Numbers:
@@ -114,7 +116,7 @@ class FactReader:
             return None
         return self.model.predict(Features(section, numbers, read_clues(section, numbers, periods, units)))
 
-    def _add_facts(self, section: Section, numbers: Numbers) -> None:
+    def _add_facts(self, section: Section, numbers: Numbers, scopes: list[Scoped]) -> None:
         table = section.table
         units = SectionUnits(section, numbers, self.profile, self._habits)
         times, periods, kinds = None, {}, {}
@@ -125,7 +127,6 @@ class FactReader:
                 times.settle(predictions.flow if predictions else None),
                 predictions.kinds if predictions else {},
             )
-        scopes = column_scopes(section)
         for row in section.rows:
             own_scope = row_scope(row)
             for column, scope in zip(section.columns, scopes, strict=True):

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from finnote_pipeline.language.headings import without_continuation
+from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Scope
@@ -15,27 +16,25 @@ class Scoped(NamedTuple):
     source: str  # row, column, caption, statement or chapter
 
 
-def section_scope(section: Section) -> Scoped:
+def _section_scope(section: Section, before: Scoped | None, is_continued: bool) -> Scoped:
     context = section.table.context
     if context.scope == "other_entity":
         return Scoped(context.scope, "chapter")
     near = context.caption[-NEAR_CAPTION_LINES:]
     for text in (*section.corner, *reversed(near), *context.headings[-1:] * (not context.statement)):
-        if scope := named_scope(text):
+        if scope := _padded_scope(text):
             return Scoped(scope, "caption")
     if context.statement:
         return Scoped(context.scope, "statement")
     if words("layout.other_entity").search(fold(" ".join(near))):
         return Scoped("other_entity", "caption")
-    # 本行 on a line of its own heads last year's table too, which has only a date above it.
-    if all(map(_says_nothing_new, context.caption)):
-        for text in reversed(context.inherited):
-            if scope := named_scope(text):
-                return Scoped(scope, "caption")
-            if words("layout.other_entity").search(fold(text)):
-                return Scoped("other_entity", "caption")
-            if text.endswith((":", "：", "。", ".")):
-                break
+    # 本行 over this year's table heads last year's too, which has only a date above it.
+    if (
+        before
+        and before.source in ("caption", "column")
+        and (is_continued or all(map(_says_nothing_new, context.caption)))
+    ):
+        return Scoped(before.scope, "caption")
     return Scoped(context.scope, "chapter")
 
 
@@ -56,8 +55,29 @@ def row_scope(row: Row) -> Scoped | None:
     return Scoped(scope, "row") if scope else None
 
 
-def column_scopes(section: Section) -> list[Scoped]:
-    default = section_scope(section)
+class ScopeReader:
+    """Reads sections in their order, since one may go on under the heading of the one before."""
+
+    def __init__(self) -> None:
+        self._before: dict[tuple[str, int], tuple[Scoped | None, bool]] = {}  # kept for a second reading
+        self._last: tuple[Section, Scoped] | None = None
+
+    def column_scopes(self, section: Section, number: int) -> list[Scoped]:
+        """Of a table's section with this number."""
+        table, key = section.table, (section.table.table_id, number)
+        if key not in self._before:
+            follows = (
+                self._last
+                and self._last[0].table.context.headings == table.context.headings
+                and table.source == "table"
+            )
+            self._before[key] = (self._last[1], number > 0) if self._last and follows else (None, False)
+        scopes = _column_scopes(section, _section_scope(section, *self._before[key]))
+        self._last = (section, scopes[0]) if len(set(scopes)) == 1 else None
+        return scopes
+
+
+def _column_scopes(section: Section, default: Scoped) -> list[Scoped]:
     named = [_column_scope(column) for column in section.columns]
     # A segment may be called 公司. It means the parent only beside the group, or over every column.
     if default.scope == "other_entity" or not ("consolidated" in named or set(named) == {"parent"}):
@@ -73,4 +93,5 @@ def _column_scope(column: Column) -> Scope | None:
 
 def _padded_scope(text: str) -> Scope | None:
     """Beside a date or a unit: "Company 2024 £'000"."""
-    return named_scope(words("tables.scope_padding").sub("", fold(text)))
+    bare = words("tables.scope_padding").sub("", fold(text))
+    return named_scope(bare) or (named_scope(time.rest) if (time := read_time(text)).dates else None)

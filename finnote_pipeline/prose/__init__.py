@@ -12,6 +12,7 @@ from finnote_pipeline.prose.bilingual import mark_duplicates
 from finnote_pipeline.prose.cells import find_cell_passages
 from finnote_pipeline.prose.footnotes import Footnotes
 from finnote_pipeline.prose.paragraphs import find_paragraphs
+from finnote_pipeline.prose.quantities import sentences_omit_scales
 from finnote_pipeline.prose.sentences import Sentence, read_sentences
 from finnote_pipeline.prose.tabulate import tabulate
 from finnote_pipeline.prose.times import TimeReader
@@ -24,10 +25,12 @@ def find_hidden_tables(document: Document, tables: list[Table], profile: Profile
     time_reader = TimeReader(calendar)
     hidden: list[Table] = []
     counts: Counter[int] = Counter()
-    for sentence in _sentences(document, tables, time_reader):
+    sentences = list(_sentences(document, tables, time_reader))
+    omits_scales = sentences_omit_scales(sentences)
+    for sentence in sentences:
         page = sentence.page
         table_id = f"{document.report_id}-p{page}-h{counts[page] + 1}"
-        if table := tabulate(sentence, table_id, time_reader, profile):
+        if table := tabulate(sentence, table_id, time_reader, profile, omits_scales):
             counts[page] += 1
             hidden.append(table)
     mark_duplicates(hidden)

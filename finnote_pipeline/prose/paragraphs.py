@@ -1,5 +1,6 @@
 """Rebuild paragraphs from a document's lines, across columns and pages, and keep those that may hold an amount."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -27,6 +28,7 @@ SIZE_TOLERANCE = 0.15
 MARGIN_NEIGHBOURS = 6  # lines either side that show where the margin is
 MIN_CUT_DEPTH = 0.3  # of the page: text that ends higher up was not cut by the page's foot
 MAX_LEAD_IN_LENGTH = 70
+_BULLET = re.compile("[•●▪■◆·]")
 MAX_SKIPPED = 14  # paragraphs between the two parts of a cut one: repeated headings, footnotes, the other language
 
 
@@ -60,8 +62,11 @@ def find_paragraphs(document: Document) -> Iterator[Passage]:
     paragraphs = _join_lists(_mend_cuts(list(_chain_lines(document))))
     frames = {id(block): page.frame for page in document.pages for block in page.blocks if isinstance(block, Grid)}
     lead_in: _Paragraph | None = None
+    announcing = ""  # the paragraph that a list of longer items stands under
     for paragraph in paragraphs:
         text, section = paragraph.text, paragraph.rows[0].line.section
+        if not _starts_item(paragraph.rows[0]):
+            announcing = text if paragraph.end == ":" else announcing * (len(text) < MAX_LEAD_IN_LENGTH)
         if words("prose.hint").search(text):
             context, grid = document.sections[section], paragraph.after
             passage = Passage([_printed(row) for row in paragraph.rows], context)
@@ -72,6 +77,8 @@ def find_paragraphs(document: Document) -> Iterator[Passage]:
                 and document.sections[lead_in.rows[0].line.section].note == context.note
             ):
                 passage.lead_in = lead_in.text
+            if announcing and _BULLET.match(text):
+                passage.lead_in = announcing.rpartition(". ")[2]
             if grid and document.sections[grid.section].note == context.note:
                 passage.after = Place(grid.page, frames[id(grid)].map(grid.box), 1.0)
             yield passage

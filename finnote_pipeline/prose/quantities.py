@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from finnote_pipeline.language.numbers import Number, read_number
 from finnote_pipeline.language.units import read_declared_unit
+from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.model.table import Context
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.sentences import Sentence
 from finnote_pipeline.prose.tokens import SHARES, Amount, Text
@@ -12,9 +14,11 @@ from finnote_pipeline.prose.tokens import SHARES, Amount, Text
 UNSTATED_SCALE = "the amount prints no scale, where the figures around it are scaled"
 CUT_SHORT = "the text breaks off at the amount"
 MAX_PRICE = 100_000  # of one share
+MAX_SHARE_PRICE = 1000  # where only its cents show that an amount is one
 MAX_SCALED = 1_000_000  # a bare figure from here up is plainly in ones
 MAX_SCALED_SHARES = 100_000_000
 ROUND = 500  # as is one that is a multiple of this
+FEWEST_BARE, BARE_SHARE = 8, 0.75  # Even such a report writes "$2.5 billion" now and then.
 _SCALE_WORDS = {3: " thousand", 6: " million", 9: " billion"}
 
 
@@ -25,7 +29,8 @@ class Quantity(NamedTuple):
     doubt: str = ""
 
 
-def read_quantity(mention: Mention, sentence: Sentence, decimal_comma: bool) -> Quantity | None:
+def read_quantity(mention: Mention, sentence: Sentence, decimal_comma: bool, omits_scales: bool) -> Quantity | None:
+    """`omits_scales` says that the notes' sentences leave the scale to their general rule: "Dollars in millions"."""
     amount, passage = mention.amount, sentence.passage
     text = sentence.text.printed[amount.start : amount.end].strip()
     reading = _spell_out(amount, sentence.text)
@@ -41,11 +46,40 @@ def read_quantity(mention: Mention, sentence: Sentence, decimal_comma: bool) -> 
             doubt = UNSTATED_SCALE if size < MAX_SCALED_SHARES else ""  # "except shares, which are in thousands"
         elif passage.column_periods and passage.table_scale in _SCALE_WORDS and size < MAX_SCALED:
             reading += _SCALE_WORDS[passage.table_scale]  # a row's label is within its table, not beside it
+        elif (
+            omits_scales
+            and number.unit.kind == "money"
+            and (scale := general_scale(passage.context)) in _SCALE_WORDS
+            and size < MAX_SCALED
+        ):
+            reading += _SCALE_WORDS[scale]
+            doubt = UNSTATED_SCALE if number.places > 1 or (size >= MAX_PRICE and not size % ROUND) else ""
         elif amount.end == len(sentence.text.folded.rstrip()) and size < MAX_SCALED:
             doubt = CUT_SHORT
         elif size < MAX_SCALED and size % ROUND and number.unit.kind == "money" and _is_among_scaled(sentence):
             doubt = UNSTATED_SCALE
     return Quantity(text, reading, read_number(reading, decimal_comma) or number, doubt)
+
+
+def general_scale(context: Context) -> int | None:
+    """The scale that is declared for all of the notes, and not just for their tables."""
+    texts = (
+        text for text in (*context.running, context.general_unit) if not words("prose.tables_only").search(fold(text))
+    )
+    return next((unit.scale for unit in map(read_declared_unit, texts) if unit.scale), None)
+
+
+def sentences_omit_scales(sentences: list[Sentence]) -> bool:
+    """Whether hardly any amount under a general scale prints one of its own."""
+    texts = [
+        sentence.text.folded[mention.amount.start : mention.amount.end]
+        for sentence in sentences
+        if not sentence.text.grammar.is_chinese and general_scale(sentence.passage.context)
+        for mention in sentence.mentions
+        if mention.amount.quantity == "money"
+    ]
+    bare = sum(text.rstrip(")")[-1:].isdigit() for text in texts)
+    return bare >= FEWEST_BARE and bare > BARE_SHARE * len(texts)
 
 
 def _spell_out(amount: Amount, text: Text) -> str:
@@ -69,7 +103,9 @@ def _size(number: Number) -> Decimal:
 def _is_per_share(mention: Mention, number: Number, sentence: Sentence) -> bool:
     if number.unit.kind != "money" or number.unit.scale or _size(number) > MAX_PRICE:
         return False
-    return sentence.text.grammar.per_share.search(mention.words) is not None
+    folded, _, grammar = sentence.text
+    is_priced = number.places > 1 and _size(number) < MAX_SHARE_PRICE and grammar.about_prices.search(folded)
+    return bool(is_priced or grammar.per_share.search(mention.words))
 
 
 def _lacks_scale(number: Number, sentence: Sentence) -> bool:

@@ -35,8 +35,14 @@ class _Entry:
         return self.number.unit.kind, self.claims.period_end, self.mention.when and self.mention.when.start
 
 
-def tabulate(sentence: Sentence, table_id: str, time_reader: TimeReader, profile: Profile) -> Table | None:
-    entries = [entry for mention in sentence.mentions if (entry := _enter(mention, sentence, time_reader, profile))]
+def tabulate(
+    sentence: Sentence, table_id: str, time_reader: TimeReader, profile: Profile, omits_scales: bool = False
+) -> Table | None:
+    entries = [
+        entry
+        for mention in sentence.mentions
+        if (entry := _enter(mention, sentence, time_reader, profile, omits_scales))
+    ]
     if not entries:
         return None
     _align_parts(entries)
@@ -65,8 +71,10 @@ def tabulate(sentence: Sentence, table_id: str, time_reader: TimeReader, profile
     return table
 
 
-def _enter(mention: Mention, sentence: Sentence, time_reader: TimeReader, profile: Profile) -> _Entry | None:
-    if (quantity := read_quantity(mention, sentence, profile.decimal_comma)) is None:
+def _enter(
+    mention: Mention, sentence: Sentence, time_reader: TimeReader, profile: Profile, omits_scales: bool
+) -> _Entry | None:
+    if (quantity := read_quantity(mention, sentence, profile.decimal_comma, omits_scales)) is None:
         return None
     passage, (first, last) = sentence.passage, mention.amount.digits
     period = settle_period(mention, sentence, time_reader)

@@ -37,7 +37,9 @@ SELECT
     page AS restated_page,
     list_sort(fact_ids) AS restated_fact_ids
 FROM paired
-WHERE is_comparative AND abs(value - original.value) > tolerance + original.tolerance;
+WHERE is_comparative AND abs(value - original.value) > tolerance + original.tolerance
+    -- The same digits in another scale are a misreading, which `conflicts` lists.
+    AND NOT (value <> 0 AND original.value <> 0 AND round(abs(log10(abs(value / original.value))), 9) IN (3, 4, 6, 8));
 
 COMMENT ON COLUMN restatements.report_id IS 'The later report';
 COMMENT ON COLUMN restatements.topic IS 'The name of the topic''s view, or the statement';

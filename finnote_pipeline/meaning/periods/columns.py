@@ -25,7 +25,7 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
     _mark_interim_comparatives(columns, frames, calendar)
     _mark_last_quarter(columns, frames)
     _mark_movement_columns(columns, frames)
-    _date_repeated_columns(columns, frames, replace(base, edge=None))
+    _date_by_neighbours(columns, frames, replace(base, edge=None))
     return frames
 
 
@@ -40,12 +40,22 @@ def _spreads_over_years(section: Section, calendar: FiscalCalendar) -> bool:
     return is_ahead or words("periods.vintage").search(fold(" ".join(around))) is not None
 
 
-def _date_repeated_columns(columns: list[Column], frames: list[TimeFrame], undated: TimeFrame) -> None:
-    """In "2024 | % of sales | 2023 | % of sales", each share is of the year on its left."""
+def _date_by_neighbours(columns: list[Column], frames: list[TimeFrame], undated: TimeFrame) -> None:
+    """In "2024 | % of sales | 2023 | % of sales" each share is of the year on its left, and a change of the later."""
     paths = Counter(column.path for column in columns)
-    for index, column in enumerate(columns[1:], 1):
-        if frames[index] == undated and column.path and paths[column.path] > 1 and frames[0] != undated:
-            frames[index] = frames[index - 1]
+    block: list[TimeFrame] = []  # the dated columns since the last that compares them
+    is_closed = False
+    for index, column in enumerate(columns):
+        time = read_time(" ".join(column.path))
+        is_change = (
+            words("periods.comparison").search(read_time("".join(column.path[-2:])).rest) or len(set(time.years)) > 1
+        )
+        if is_change and len(block) > 1 and paths[column.path] > 1 and not time.months:
+            frames[index], is_closed = replace(max(block, key=lambda frame: frame.end), edge=None), True
+        elif time.years or time.dates or time.prior or time.current or time.edge or time.quarter:
+            block, is_closed = [*block * (not is_closed), frames[index]], False
+        elif block and frames[index] == undated and column.path and paths[column.path] > 1:
+            frames[index] = block[-1]
 
 
 def _mark_interim_comparatives(columns: list[Column], frames: list[TimeFrame], calendar: FiscalCalendar) -> None:

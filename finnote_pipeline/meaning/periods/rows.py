@@ -1,9 +1,10 @@
 """The periods down one column, from the row labels and the rows' places in a roll-forward."""
 
+import re
 from dataclasses import replace
 
 from finnote_pipeline.language.calendar import FiscalCalendar
-from finnote_pipeline.language.dates import DAY
+from finnote_pipeline.language.dates import DAY, find_month
 from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.period_words import TimeWords, read_nature, read_time
 from finnote_pipeline.language.time_frames import TimeFrame, are_landmarks, narrow
@@ -13,6 +14,8 @@ from finnote_pipeline.model.period import Nature, Period
 from finnote_pipeline.model.section import Row, Section
 
 MAX_RESTATEMENTS = MAX_BALANCE_PARTS = 4  # rows
+_DIGIT = re.compile(r"\d")
+FEWEST_MONTHS = 4  # named in the labels, for a table to be set out by month
 MAX_LABEL_REST = 100  # a longer label tells a story, such as the shares in issue at each date
 MAX_HEADING_REST = 40  # characters beside the date in a row that governs others
 
@@ -22,6 +25,10 @@ def read_row_times(rows: list[Row], calendar: FiscalCalendar) -> list[list[TimeW
     found: list[list[TimeWords]] = []
     governing: list[TimeWords] = []
     openings: dict[int | None, list[TimeWords]] = {}
+    months = {
+        row.index: named[0] for row in rows if (named := find_month(fold(row.label))) and not _DIGIT.search(row.label)
+    }
+    months = months if len(set(months.values())) >= FEWEST_MONTHS else {}
     has_blocks = sum(map(is_period_heading, rows)) > 1
     for above, row in zip([None, *rows], rows, strict=False):
         inherited = len(row.path) - len(row.labels)
@@ -35,6 +42,8 @@ def read_row_times(rows: list[Row], calendar: FiscalCalendar) -> list[list[TimeW
             governing = governing + times if is_wrapped else times
         elif has_blocks and not _names_year(times):  # the tree may have closed the heading, or kept half of it
             times = governing + [time for time in times if time not in governing]
+        if not times and (month := months.get(row.index)):
+            times = [TimeWords(month_range=(month, month), nature="flow")]
         found.append(times)
     return found
 

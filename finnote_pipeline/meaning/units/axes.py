@@ -93,7 +93,8 @@ def row_axis(row: Row, headings: set[str], own: list[Number]) -> AxisUnit:
         printed = UnitWords()  # "hedges in USD" are still stated in the table's currency
     if measure in ("ratio", "per_share") and any(n.size >= LARGEST_RATE and n.unit.kind != "ratio" for n in own):
         measure = None
-    return _axis(printed, measure, currency)
+    has_sign = any(words("units.sign_in_brackets").search(fold(text)) for text in texts)
+    return _axis(printed, measure, currency)._replace(has_bare_sign=has_sign)
 
 
 def odd_rows(numbers: Numbers) -> set[int]:

@@ -1,11 +1,12 @@
 """The unit of each cell, from the cell itself, its column, its row and its table, in that order."""
 
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from finnote_pipeline.language.numbers import Number
 from finnote_pipeline.language.units import PERCENT, UnitWords
-from finnote_pipeline.language.vocabulary import entry
+from finnote_pipeline.language.vocabulary import entry, fold, words
 from finnote_pipeline.meaning.labels import KINDS
 from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.meaning.units.axes import AxisUnit, column_axis, odd_rows, row_axis
@@ -98,7 +99,13 @@ class SectionUnits:
             return KindClaim("money", "cell" if cell else "column", is_printed)
         if self.table:
             return KindClaim(self.table.kind or "money", self.source, self.table.kind == "other")
-        return KindClaim("other" if self.assumed[1] == GUESSED else "money", "label")
+        return KindClaim("money" if self.assumed[1] != GUESSED or self._names_money else "other", "label")
+
+    @cached_property
+    def _names_money(self) -> bool:
+        """Whether most labels are those of accounts, so that the figures cannot be heads or tonnes."""
+        rows = [row for row in self.section.rows if row.has_numbers]
+        return 2 * sum(words("units.account_line").search(fold(row.label)) is not None for row in rows) > len(rows)
 
     def _resolve(self, claim: KindClaim, cell: UnitWords, column: AxisUnit, row: AxisUnit) -> CellUnit:
         kind = claim.kind
@@ -115,7 +122,12 @@ class SectionUnits:
             return CellUnit(Unit(kind), scale or 0, source, claim.source)
         currency, currency_source = self._currency([*fitting, *stated], column, row)
         if kind == "per_share":
-            is_in_pence = scale is None and currency == "GBP" and currency_source not in ("cell", "column", "row")
+            is_in_pence = (
+                scale is None
+                and currency == "GBP"
+                and currency_source not in ("cell", "column", "row")
+                and not row.has_bare_sign
+            )
             return CellUnit(Unit(kind, currency), scale or 0, GUESSED if is_in_pence else source, currency_source)
         if scale is None:
             scale, source = self._table_scale(cell, column)

@@ -22,6 +22,7 @@ from finnote_pipeline.model.table import Table
 from finnote_pipeline.model.unit import Kind, Unit
 
 UNKNOWN = -1
+TAGGED = 1.0
 SELF_LABELLED, BY_WORD_LISTS = 0.5, 0.15  # weights beside a tag's. The lists anchor what issuers never tag.
 NAMED = 0.3
 _PLAIN = ("balance_sheet", "income_statement")
@@ -51,7 +52,7 @@ def read_tags(paths: Iterable[Path]) -> dict[str, Tags]:
     """By report. Each line is an object with report, page, x, y, unit, period_type and perhaps concept."""
     tags: dict[str, Tags] = defaultdict(lambda: defaultdict(list))
     for path in paths:
-        for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
+        for number, line in enumerate(path.read_bytes().splitlines(), 1):
             try:
                 if line.strip() and (row := json.loads(line)).get("kind", "table") == "table":
                     kind = Unit.from_code(row["unit"]).kind
@@ -81,7 +82,7 @@ class _Recorder(FactReader):
 
 
 def report_examples(profile: Profile, tables: list[Table], tags: Tags) -> list[LabelExample]:
-    asked = _Recorder(profile, tables).asked
+    asked = _Recorder(profile, [table for table in tables if table.source == "table"]).asked
     examples = (example for each in asked for example in _section_examples(*each, tags))
     return list(dict.fromkeys(chain(examples, _named_examples([section for section, *_ in asked], tags))))
 
@@ -115,7 +116,7 @@ def _section_examples(
         tag = next((tag for tag in tags.get(fact.page, ()) if fact.box.contains(tag.x, tag.y)), None)
         if tag:
             yield LabelExample(
-                whole, UNKNOWN if tag.is_flow is None else int(tag.is_flow), KINDS.index(tag.kind), 1, by_words
+                whole, UNKNOWN if tag.is_flow is None else int(tag.is_flow), KINDS.index(tag.kind), TAGGED, by_words
             )
         elif not claim.is_printed and (claim.kind != "money" or not tags):
             yield LabelExample(whole, UNKNOWN, by_words[1], BY_WORD_LISTS, by_words)
