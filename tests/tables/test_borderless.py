@@ -207,3 +207,27 @@ def test_each_half_of_a_spread_has_its_own_table(grids_of):
 )
 def test_what_is_not_a_table(grids_of, stops, text):
     assert grids_of(Paper().lines(100, stops, text)) == []
+
+
+@pytest.mark.parametrize("columns", [2, 3])
+def test_a_table_of_words_under_a_ruled_header(grids_of, columns):
+    text = """
+Plan|Members|Funding
+Main plan|Salaried staff who joined|In full
+|before the merger|
+Works plan|Hourly staff|In part
+Top-up plan|Directors|None
+"""
+    stops = (60, 200, 380)[:columns]
+    (grid,) = grids_of(Paper().lines(100, stops, text).rule(103, 60, 480).lines(190, (60,), PROSE))
+    assert headings(grid) == ["Plan", "Members", "Funding"][:columns]
+    assert [row.split("|")[1] for row in body(grid)] == [
+        "Salaried staff who joined before the merger",
+        "Hourly staff",
+        "Directors",
+    ]
+
+
+def test_two_columns_of_text_under_ruled_titles_are_no_table(grids_of):
+    paper = Paper().lines(85, (50, 310), "Credit|Agents").rule(88, 50, 540)
+    assert grids_of(paper.lines(100, (50,), PROSE).lines(100, (310,), PROSE)) == []

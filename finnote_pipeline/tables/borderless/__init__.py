@@ -18,6 +18,7 @@ from finnote_pipeline.tables.borderless.regions import find_regions
 from finnote_pipeline.tables.borderless.shapes import Shape
 from finnote_pipeline.tables.borderless.side_by_side import split_into_panes
 from finnote_pipeline.tables.borderless.spread_letters import gather_spread_letters
+from finnote_pipeline.tables.borderless.word_tables import has_ruled_headings
 
 WEIGHTS = Path(__file__).with_name("structure.onnx")
 MAX_NODES = 2500  # the graph takes memory by the square, so a denser page is left to alignment
@@ -30,13 +31,15 @@ _STANDS_ALONE = re.compile(r"\d[ %)）*]*$|^\D{0,4}\d[\d,.]{2,}\D{0,8}$")
 
 def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: Path | None = WEIGHTS) -> list[Grid]:
     """The grids among the spans that no ruled grid holds. Without `weights`, alignment works alone."""
-    if not any(_STANDS_ALONE.search(span.text) for span in spans) and not _has_three_columns(spans):
+    has_words = has_ruled_headings(page, spans)
+    if not (has_words or any(_STANDS_ALONE.search(span.text) for span in spans) or _has_three_columns(spans)):
         return []
     fragments = spans_to_nodes(page, spans)
-    if not _has_candidates(fragments):
+    has_candidates = _has_candidates(fragments)
+    if not (has_candidates or (has_words and fragments)):
         return []
     predictions = Predictions()
-    if weights and len(fragments) <= MAX_NODES:
+    if weights and has_candidates and len(fragments) <= MAX_NODES:
         predictions = NetworkPredictions(build_graph(page, fragments), weights)
     grids: list[Grid] = []
     for side in split_into_panes(page, fragments, predictions):

@@ -9,8 +9,7 @@ from finnote_pipeline.tables.borderless.columns import AlignedColumn, body_colum
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.header import HeaderReader
 from finnote_pipeline.tables.borderless.headings import ColumnHeading, header_levels
-from finnote_pipeline.tables.borderless.pane import Pane, is_unit_line
-from finnote_pipeline.tables.borderless.regions import Region
+from finnote_pipeline.tables.borderless.pane import Pane, Region, is_unit_line
 from finnote_pipeline.tables.borderless.repeats import names_group
 from finnote_pipeline.tables.borderless.rows import BodyRow, RowJoiner
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape

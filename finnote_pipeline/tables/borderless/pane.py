@@ -51,6 +51,17 @@ class TextLine:
         return last.endswith("。") or (last.count(" ") > 2 and _SENTENCE_END.search(last) is not None)
 
 
+@dataclass(slots=True)
+class Region:
+    header: list[TextLine]
+    body: list[TextLine]
+    below: list[TextLine]  # lines that may finish the last row's label
+
+    @property
+    def fragments(self) -> list[Fragment]:
+        return [fragment for line in self.header + self.body for fragment in line.fragments]
+
+
 def fragments_to_line(fragments: list[Fragment]) -> TextLine:
     first = fragments[0]
     figures: list[Fragment] = []

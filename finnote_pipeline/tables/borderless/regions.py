@@ -1,17 +1,25 @@
 """Find which lines of a pane make tables: by alignment and number density, weighed with the network's predictions."""
 
 import re
-from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from finnote_pipeline.language import vocabulary
 from finnote_pipeline.language.figures import is_year
-from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.header_lines import header_range, heads_figures
 from finnote_pipeline.tables.borderless.outline import Outline
-from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine, is_caption, is_marker, is_unit_line, overlap
+from finnote_pipeline.tables.borderless.pane import (
+    TIGHT,
+    Pane,
+    Region,
+    TextLine,
+    is_caption,
+    is_marker,
+    is_unit_line,
+    overlap,
+)
 from finnote_pipeline.tables.borderless.predictions import Role, weigh
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape, ends_open
+from finnote_pipeline.tables.borderless.word_tables import find_word_tables
 
 MAX_BODY_GAP = 5.0  # steps between lines
 MAX_LINES_WITHOUT_FIGURES = 12
@@ -19,24 +27,12 @@ MAX_LINES_BELOW = 5
 MAX_HANGING_INDENT = 2.5  # ems
 SENTENCE_EMS = 22.0
 MIN_DENSITY = 0.22  # of the cells in the columns of figures are filled
-SURE_OF_WORDS = 2.0  # the log odds that the network needs to make a table of words alone
 MIN_TICKS = 4
 _MONTH_ENDS = {"30", "31"}
 _PAGE_NUMBER = re.compile(r"-? ?(\d{1,4}) ?-?\d*")
 _SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+ ")
 _GROUPED = re.compile(r"\d[,.]\d{3}")
 _NOT_DIGITS = re.compile(r"\D")
-
-
-@dataclass(slots=True)
-class Region:
-    header: list[TextLine]
-    body: list[TextLine]
-    below: list[TextLine]  # lines that may finish the last row's label
-
-    @property
-    def fragments(self) -> list[Fragment]:
-        return [fragment for line in self.header + self.body for fragment in line.fragments]
 
 
 def find_regions(pane: Pane) -> list[Region]:
@@ -68,7 +64,7 @@ def find_regions(pane: Pane) -> list[Region]:
             for line in lines[start:stop]:
                 line.figures = []
         start = stop
-    return sorted(regions + _tables_of_words(pane, regions), key=lambda region: region.body[0].y0)
+    return sorted(regions + find_word_tables(pane, regions), key=lambda region: region.body[0].y0)
 
 
 def _ends_label(above: TextLine, line: TextLine) -> bool:
@@ -264,25 +260,3 @@ def _has_axis(outline: Outline, rows: list[TextLine]) -> bool:
     steps = {int(a) - int(b) for a, b in pairwise(digits)}
     is_full = all(len(row.figures) == len(outline.columns) and row.fragments[0] not in row.figures for row in rows)
     return len(steps) == 1 and min(steps) > 0 and not is_full
-
-
-def _tables_of_words(pane: Pane, found: list[Region]) -> list[Region]:
-    """Tables without figures, which only the network can tell from text in columns."""
-    taken = {line for region in found for line in region.header + region.body + region.below}
-    predictions = pane.predictions
-
-    def is_inside(line: TextLine) -> bool:
-        return line not in taken and predictions.role(line.fragments, Role.OUTSIDE) < 0
-
-    regions = []
-    for inside, group in groupby(pane.lines, is_inside):
-        lines = list(group)
-        if not inside:
-            continue
-        first = next((at for at, line in enumerate(lines) if predictions.role(line.fragments, Role.HEADER) < 0), 0)
-        region = Region(lines[:first], lines[first:], [])
-        width = max((len(line.fragments) for line in region.header), default=0)
-        rows = sum(len(line.fragments) >= width for line in region.body)
-        if width > 1 and rows > 1 and -predictions.role(region.fragments, Role.OUTSIDE) > SURE_OF_WORDS:
-            regions.append(region)
-    return regions

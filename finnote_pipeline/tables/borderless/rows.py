@@ -5,9 +5,8 @@ from itertools import pairwise
 
 from finnote_pipeline.tables.borderless.columns import AlignedColumn, column_of
 from finnote_pipeline.tables.borderless.fragments import Fragment
-from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine
+from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, Region, TextLine
 from finnote_pipeline.tables.borderless.predictions import Relation
-from finnote_pipeline.tables.borderless.regions import Region
 from finnote_pipeline.tables.borderless.shapes import Shape
 from finnote_pipeline.tables.borderless.wrapping import WordColumn
 
@@ -38,6 +37,7 @@ class RowJoiner:
         wordy = [index for index, column in enumerate(columns) if not column.is_numeric]
         self.label_column = wordy[0] if wordy else -1
         self.strips = [self._strip(line) for line in region.body + region.below]
+        self.has_figures = any(strip.has_figures for strip in self.strips)
         self.body_count = len(region.body)
         self.word_columns = [self._word_column(index) for index in wordy]
         steps = sorted(
@@ -109,6 +109,8 @@ class RowJoiner:
     def _content(self, index: int) -> float:
         upper, lower = self.strips[index : index + 2]
         runs = [score for column in self.word_columns if (score := column.runs_on(index)) is not None]
+        if self._begins_row_of_words(upper, lower):
+            return -4.0
         if upper.label and lower.label:
             return runs[0] + 0.5 * sum(max(score, 0.0) for score in runs[1:])
         if upper.is_subheader or lower.is_subheader:
@@ -124,6 +126,15 @@ class RowJoiner:
             figure = lower.line.fragments[-1]
             return -3.0 if self.pane.is_ruled(upper.line.middle, lower.line.middle, figure.x0, figure.x1) else 1.5
         return 1.0
+
+    def _begins_row_of_words(self, upper: BodyLine, lower: BodyLine) -> bool:
+        """With no figures to mark the rows, one begins where the first column does, or with capitals in all."""
+        if self.has_figures or not lower.label or len(lower.cells) < 2 or not self.strips[0].label:
+            return False
+        capitals = [
+            cell[0].span.text[0].isascii() and not cell[0].span.text[0].islower() for cell in lower.cells.values()
+        ]
+        return not upper.label or (len(capitals) == len(self.columns) and all(capitals))
 
     def _spacing(self, upper: BodyLine, lower: BodyLine) -> float:
         step = lower.line.middle - upper.line.middle
