@@ -78,7 +78,7 @@ def _ends_label(above: TextLine, line: TextLine) -> bool:
 
 def _is_row(pane: Pane, index: int) -> bool:
     line = pane.lines[index]
-    if line.is_justified or _is_page_number(pane, index) or _lists_shifts(line) or _lists_names(pane, index):
+    if line.is_justified or _lists_shifts(line) or _lists_names(pane, index):
         return False
     odds = pane.predictions.role(line.figures, Role.VALUE)
     if any(figure.shape == Shape.AMOUNT for figure in line.figures):
@@ -86,14 +86,6 @@ def _is_row(pane: Pane, index: int) -> bool:
         is_prose = line.ends_sentence and line.fragments[-1].x1 - line.fragments[-1].x0 > SENTENCE_EMS * line.size
         return weigh(False, odds) if is_prose else weigh(True, -pane.predictions.role(line.figures, Role.HEADER) - 1)
     return weigh(_has_small_values(line), odds)
-
-
-def _is_page_number(pane: Pane, index: int) -> bool:
-    line = pane.lines[index]
-    if index < len(pane.lines) - 2 or len(line.fragments) > 1 or not line.folded.isdigit():
-        return False
-    centred = abs(line.fragments[0].centre - pane.page.width / 2) < 2 * line.size
-    return centred or not index or pane.steps(pane.lines[index - 1], line) > MAX_BODY_GAP / 2
 
 
 def _lists_shifts(line: TextLine) -> bool:

@@ -126,8 +126,7 @@ def _are_two_tables(page: Page, left: list[Fragment], right: list[Fragment]) -> 
     if not all(rows):
         return False
     headed = all(any(f.y1 < own[0] - f.size for f in side) for side, own in zip((left, right), rows, strict=True))
-    staggered = headed and _shared(*rows) < 0.5 * min(map(len, rows))
-    return staggered or (abs(widths[0] - widths[1]) < 0.2 * page.width and _has_twin_headers(left, right))
+    return headed and _shared(*rows) < 0.5 * min(map(len, rows))
 
 
 def _width(side: list[Fragment]) -> float:
@@ -150,19 +149,6 @@ def _has_labels(side: list[Fragment], rows: list[float]) -> bool:
     labels = [next((f.folded for f in words if abs(f.y1 - y) < 0.8 * f.size), None) for y in rows]
     found = [label for label in labels if label]
     return len(found) >= 0.5 * len(rows) and len(set(found)) >= 0.3 * len(found)
-
-
-def _has_twin_headers(left: list[Fragment], right: list[Fragment]) -> bool:
-    """The two halves of a balance pane repeat their column headings, and each has labels of its own."""
-    names = []
-    for side in (left, right):
-        top = min(f.y0 for f in side if f.shape == Shape.AMOUNT)
-        names.append({f.folded for f in side if f.y1 < top and not f.is_figure})
-        edge = min(f.x0 for f in side)
-        labels = [f.folded for f in side if f.y0 >= top - 1 and f.shape == Shape.WORDS and f.x0 < edge + 4 * f.size]
-        if len(set(labels)) < max(6, 0.7 * len(labels)):
-            return False
-    return len(names[0] & names[1]) > 1
 
 
 def _has_prose(page: Page, side: list[Fragment], other: list[Fragment]) -> bool:
