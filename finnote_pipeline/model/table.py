@@ -64,7 +64,6 @@ class Grid(Struct, tag=True, array_like=True):
     confidence: float = 1.0
     header_rows: int | None = None  # None leaves it to the cells' content
     rows_under_rule: list[int] = []  # rows of a borderless grid with a rule above their numbers
-    row_parents: dict[int, int] = {}
     section: int = 0  # index into Document.sections
 
 
@@ -104,7 +103,7 @@ class Table(Struct):
     method: Method = "ruled"
     confidence: float = 1.0
     rows_under_rule: list[int] = []
-    row_parents: dict[int, int] = {}
+    row_parents: dict[int, int] = {}  # of a table found in prose, whose sentence says what is part of what
     rewordings: list[Rewording] = []
 
     @property

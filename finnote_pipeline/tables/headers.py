@@ -4,8 +4,8 @@ from finnote_pipeline.language.figures import compact, is_amount, is_dash, is_ye
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.table import Cell
 
-MAX_HEADER_ROWS = 6
-MAX_HEADING_LENGTH = 60
+MAX_HEADER_ROWS = 6  # a statement of changes in equity has five
+MAX_HEADING_LENGTH = 60  # a longer text that names an amount is a remark
 
 Rows = list[list[Cell]]
 

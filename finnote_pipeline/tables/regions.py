@@ -17,7 +17,7 @@ from finnote_pipeline.tables.stranded import find_stranded_header
 from finnote_pipeline.tables.templates import match_templates
 
 
-class _Found(NamedTuple):
+class _PageGrids(NamedTuple):
     page: Page
     spans: list[Span]  # outside the ruled grids and the running lines
     ruled: list[Grid]
@@ -28,11 +28,13 @@ def find_regions(report_id: str, parsed: ParsedReport, weights: Path | None = WE
     """Without `weights`, borderless tables are found by alignment alone."""
     ruled = [find_ruled(page) for page in parsed.pages]
     margins = split_running(parsed.pages, [spans for _, spans in ruled])
-    found: list[_Found] = []
+    found: list[_PageGrids] = []
     for page, (grids, _), (_, spans) in zip(parsed.pages, ruled, margins, strict=True):
         pinned = match_templates(page, spans)
         found.append(
-            _Found(page, spans, grids, pinned + find_borderless(page, _outside(spans, pinned), grids + pinned, weights))
+            _PageGrids(
+                page, spans, grids, pinned + find_borderless(page, _outside(spans, pinned), grids + pinned, weights)
+            )
         )
     for before, after in pairwise(found):
         _add_stranded_header(before, after, weights)
@@ -45,7 +47,7 @@ def find_regions(report_id: str, parsed: ParsedReport, weights: Path | None = WE
     return Document(report_id, parsed.page_count, pages, language, sections, parsed.unread)
 
 
-def _add_stranded_header(before: _Found, after: _Found, weights: Path | None) -> None:
+def _add_stranded_header(before: _PageGrids, after: _PageGrids, weights: Path | None) -> None:
     first = min(after.borderless + after.ruled, key=lambda grid: grid.box.y0, default=None)
     if first is None or first.method not in ("aligned", "model"):
         return

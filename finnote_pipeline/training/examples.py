@@ -41,7 +41,6 @@ class _Position(NamedTuple):
     bottom: int = 0
     left: int = 0
     right: int = 0
-    parent_row: int = -1
 
 
 def make_example(labelled: LabelledPage) -> Example | None:
@@ -50,7 +49,7 @@ def make_example(labelled: LabelledPage) -> Example | None:
         return None
     graph = build_graph(labelled.page, fragments)
     places = np.array([_place(fragment, labelled) for fragment in fragments])
-    roles, _, _, _, left, right, _ = places.T
+    roles, _, _, _, left, right = places.T
     spans = np.where(roles == Role.HEADER, np.minimum(right - left, WIDEST_SPAN) - 1, UNKNOWN)
     compact = graph._replace(edges=graph.edges.astype(np.float16))
     return Example(compact, roles, spans, _relations(places, graph.neighbours).astype(np.int8))
@@ -64,7 +63,7 @@ def _place(fragment: Fragment, labelled: LabelledPage) -> _Position:
             if cell is None:
                 return _Position(UNKNOWN)
             rows, columns = (cell.row, cell.row + cell.row_span), (cell.column, cell.column + cell.column_span)
-            return _Position(_role(cell, grid), index, *rows, *columns, grid.row_parents.get(cell.row, -1))
+            return _Position(_role(cell, grid), index, *rows, *columns)
     return _Position(UNKNOWN if any(box.contains(x, y) for box in labelled.unknown) else Role.OUTSIDE)
 
 
@@ -89,11 +88,10 @@ def _relations(places: Array, neighbours: Array) -> Array:
     together = (own.grid == other.grid) & (own.grid >= 0)
     rows = together & (own.top < other.bottom) & (other.top < own.bottom)
     columns = together & (own.left < other.right) & (other.left < own.right)
-    under_label = (own.parent_row == other.top) & (own.role == Role.LABEL) & (other.role == Role.LABEL)
     under_heading = (own.role == Role.HEADER) & (other.role == Role.HEADER) & (other.bottom <= own.top)
     ignored = (own.role == UNKNOWN) | (other.role == UNKNOWN) | (neighbours == np.arange(len(places))[:, None])
     return np.select(
-        [ignored, rows & columns, rows, columns & (under_label | under_heading), columns],
+        [ignored, rows & columns, rows, columns & under_heading, columns],
         [UNKNOWN, Relation.SAME_CELL, Relation.SAME_ROW, Relation.CHILD_OF, Relation.SAME_COLUMN],
         Relation.NOTHING,
     )

@@ -33,7 +33,6 @@ def test_cells_never_overlap_and_rows_are_never_empty(samples):
         assert max(slots.values()) == 1
         assert {row for row, _ in slots} == set(range(len(grid.row_edges) - 1))
         assert {column for _, column in slots} == set(range(len(grid.column_edges) - 1))
-        assert all(grid.header_rows <= parent < row for row, parent in grid.row_parents.items())
 
 
 def test_each_span_lies_in_its_cell_or_outside_every_table(samples):

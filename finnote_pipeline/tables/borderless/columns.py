@@ -8,9 +8,9 @@ from finnote_pipeline.tables.borderless.pane import Pane, TextLine, is_marker, i
 from finnote_pipeline.tables.borderless.shapes import Shape
 
 # Distances in ems.
-MIN_TEXT_GAP = 0.5
-STRAY_REACH = 3.5
-CORNER_REACH = 3.0
+MIN_TEXT_GAP = 0.5  # less is a space in justified text
+STRAY_REACH = 3.5  # from a centred dash or "n/a" to the right-aligned numbers of its column
+CORNER_REACH = 3.0  # from short labels to a corner that is centred in their wide column
 CROSSING_SHARE = 0.2  # of the lines may run over a gap between text columns
 
 

@@ -56,7 +56,6 @@ class HeaderReader:
                     extent[:] = min(extent[0], heading.x0), max(extent[1], heading.x1)
             self.placed += headings
         self._spread_over_repeats()
-        self._widen_last_lines()
         repeats.spread_lone_period(self.placed, self.numeric)
         repeats.adopt_bare_columns(self.placed, self.columns)
         return stacked(self.pane, self.placed + self.shared)
@@ -237,17 +236,3 @@ class HeaderReader:
                 group = repeats.repeating_group(heading, self.placed, self.numeric)
             if group and not any(h.first <= group[1] and h.last >= group[0] for h in level):
                 heading.first, heading.last = group
-
-    def _widen_last_lines(self) -> None:
-        """The short last line of a wrapped heading, centred under its first, has the first's columns."""
-        for upper in reversed(self.placed):
-            inside = [h for h in self.placed if h.meets(upper) and h.y0 > upper.middle]
-            nearest = min(inside, key=lambda h: h.y0, default=None)
-            if nearest is None or not upper.is_spanning or nearest.is_spanning or nearest.is_drawn:
-                continue
-            under = self._under(nearest.first, nearest)
-            is_alone = not any(h is not nearest and h.is_level_with(nearest) for h in inside)
-            centred = abs(nearest.centre - upper.centre) < ALIGNED * upper.size / 2
-            ruled = self.pane.rules_between(upper.middle, nearest.middle)
-            if under and is_alone and centred and not ruled and not self._is_aligned(nearest, under):
-                nearest.first, nearest.last = upper.first, upper.last

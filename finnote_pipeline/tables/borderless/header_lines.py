@@ -1,24 +1,24 @@
 """Find which of the lines above a table's first figures are its header."""
 
 from finnote_pipeline.tables.borderless.fragments import Fragment
-from finnote_pipeline.tables.borderless.outline import Outline
+from finnote_pipeline.tables.borderless.outline import TableOutline
 from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine, is_caption, is_unit_line
 from finnote_pipeline.tables.borderless.predictions import Role, weigh
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, NUMBERING, Shape
 
 # Distances in steps between lines.
-MAX_HEADER_GAP = 2.3
-MAX_GAP_UNDER_HEADER = 4.2
-INTERLEAVED = 0.7
+MAX_HEADER_GAP = 2.3  # a spanning heading leaves room for its underline
+MAX_GAP_UNDER_HEADER = 4.2  # Hong Kong accounts leave blank lines around the rule there
+INTERLEAVED = 0.7  # the lines of a corner set between those of the headings
 
 MAX_OPENING_LINES = 12  # of headings and wrapped labels between the header and the first figures
-MAX_HEADER_LINES = 16
-MAX_CORNER_LINES = 4
-MAX_CORNER_EMS = 17.0
+MAX_HEADER_LINES = 16  # narrow columns, headed in two languages
+MAX_CORNER_LINES = 4  # US filings set a table's title and its unit in the corner
+MAX_CORNER_EMS = 17.0  # a longer text at the margin is a title, perhaps beside its translation
 KEEP_HEADER = 2.5  # log odds: a header line left out costs more than a caption taken in
 
 
-def heads_figures(pane: Pane, outline: Outline, line: TextLine) -> bool:
+def heads_figures(pane: Pane, outline: TableOutline, line: TextLine) -> bool:
     """A missed header gives its figures the period of the table above, so the network cannot veto a plain one."""
     over, headings = outline.over_figures(line), outline.headings(line)
     if any(map(outline.stands_over_column, headings)):
@@ -28,7 +28,7 @@ def heads_figures(pane: Pane, outline: Outline, line: TextLine) -> bool:
     return weigh(bool(headings), pane.predictions.role(over, Role.HEADER) + KEEP_HEADER * bool(headings))
 
 
-def header_range(pane: Pane, outline: Outline, floor: int, start: int) -> tuple[int, int]:
+def header_range(pane: Pane, outline: TableOutline, floor: int, start: int) -> tuple[int, int]:
     """The first line of the header and the first of the body, given the first line with figures."""
     lines = pane.lines
     weak = None  # words over no column of figures: a header if there is no better one further up
@@ -53,13 +53,13 @@ def header_range(pane: Pane, outline: Outline, floor: int, start: int) -> tuple[
     return first, first
 
 
-def _is_caption(outline: Outline, line: TextLine) -> bool:
+def _is_caption(outline: TableOutline, line: TextLine) -> bool:
     """A caption's words may also stand in the corner of a header."""
     over = outline.over_figures(line)
     return is_caption(over if len(over) > 1 else line.fragments)
 
 
-def _under_corner(pane: Pane, outline: Outline, first: int, start: int) -> int:
+def _under_corner(pane: Pane, outline: TableOutline, first: int, start: int) -> int:
     """Labels between the header and its rule are the corner cell."""
     lines = pane.lines
     if first < start and is_unit_line(lines[first]):
@@ -74,7 +74,7 @@ def _under_corner(pane: Pane, outline: Outline, first: int, start: int) -> int:
     return first
 
 
-def _opens_body(pane: Pane, outline: Outline, line: TextLine, under: TextLine) -> bool:
+def _opens_body(pane: Pane, outline: TableOutline, line: TextLine, under: TextLine) -> bool:
     if (
         line.ends_sentence
         or is_caption(line.fragments)
@@ -86,7 +86,7 @@ def _opens_body(pane: Pane, outline: Outline, line: TextLine, under: TextLine) -
     return weigh(attached, pane.predictions.role(line.fragments, Role.LABEL))
 
 
-def _header_top(pane: Pane, outline: Outline, floor: int, lowest: int) -> int:
+def _header_top(pane: Pane, outline: TableOutline, floor: int, lowest: int) -> int:
     lines = pane.lines
     top, in_doubt = lowest, False
     for index in range(lowest - 1, max(floor, lowest - MAX_HEADER_LINES) - 1, -1):
@@ -116,7 +116,7 @@ def _header_top(pane: Pane, outline: Outline, floor: int, lowest: int) -> int:
     return top
 
 
-def _is_plain_header(pane: Pane, outline: Outline, index: int, cells: list[Fragment]) -> bool:
+def _is_plain_header(pane: Pane, outline: TableOutline, index: int, cells: list[Fragment]) -> bool:
     """Several years over the figures, or headings with a rule under them that stops short of the labels."""
     line, under = pane.lines[index : index + 2]
     if (
@@ -138,7 +138,7 @@ def _is_plain_header(pane: Pane, outline: Outline, index: int, cells: list[Fragm
     )
 
 
-def _is_text(outline: Outline, line: TextLine, cells: list[Fragment]) -> bool:
+def _is_text(outline: TableOutline, line: TextLine, cells: list[Fragment]) -> bool:
     """A sentence, a caption or a heading, alone or beside its translation."""
     if _is_caption(outline, line) or line.ends_sentence or outline.runs_across(line) or line.size > 1.35 * outline.size:
         return True
@@ -151,11 +151,13 @@ def _is_text(outline: Outline, line: TextLine, cells: list[Fragment]) -> bool:
     return len(titles) <= 2 and (line.is_numbered or (is_long and not is_flush))
 
 
-def _wraps_corner(pane: Pane, outline: Outline, line: TextLine, under: TextLine) -> bool:
+def _wraps_corner(pane: Pane, outline: TableOutline, line: TextLine, under: TextLine) -> bool:
     return pane.steps(line, under) < INTERLEAVED and not outline.runs_across(line) and not is_caption(line.fragments)
 
 
-def _is_above_table(pane: Pane, outline: Outline, index: int, header: list[TextLine], cells: list[Fragment]) -> bool:
+def _is_above_table(
+    pane: Pane, outline: TableOutline, index: int, header: list[TextLine], cells: list[Fragment]
+) -> bool:
     """Whether a line over the figures is a title, or stands above the table's top rule."""
     line, under = pane.lines[index : index + 2]
     if sum(map(bool, outline.names([line, *header]))) > sum(map(bool, outline.names(header))) + (len(cells) == 1):

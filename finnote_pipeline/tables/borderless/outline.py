@@ -6,13 +6,13 @@ from finnote_pipeline.tables.borderless.pane import TextLine
 from finnote_pipeline.tables.borderless.shapes import NUMBERING, Shape
 
 # Distances in ems.
-LABEL_REACH = 6.0
-MIN_SENTENCE = 10.0
+LABEL_REACH = 6.0  # the deepest indent of a label
+MIN_SENTENCE = 10.0  # a shorter text that reaches the figures is a heading or a label
 HEADING_REACH = 6.0  # a heading centred in a wide column may miss its figures by this much
 _SPECKS = frozenset(".,'`_")
 
 
-class Outline:
+class TableOutline:
     def __init__(self, rows: list[TextLine]) -> None:
         self.columns: list[AlignedColumn] = figure_columns(rows)
         self.x0, self.x1 = min(row.x0 for row in rows), max(row.x1 for row in rows)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from finnote_pipeline.language import vocabulary
 from finnote_pipeline.language.figures import is_year
 from finnote_pipeline.tables.borderless.header_lines import header_range, heads_figures
-from finnote_pipeline.tables.borderless.outline import Outline
+from finnote_pipeline.tables.borderless.outline import TableOutline
 from finnote_pipeline.tables.borderless.pane import (
     TIGHT,
     Pane,
@@ -21,13 +21,13 @@ from finnote_pipeline.tables.borderless.predictions import Role, weigh
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape, ends_open
 from finnote_pipeline.tables.borderless.word_tables import find_word_tables
 
-MAX_BODY_GAP = 5.0  # steps between lines
-MAX_LINES_WITHOUT_FIGURES = 12
-MAX_LINES_BELOW = 5
+MAX_BODY_GAP = 5.0  # steps between lines: a statement leaves this much room before "Liabilities"
+MAX_LINES_WITHOUT_FIGURES = 12  # a cash flow statement in a template has runs of empty rows
+MAX_LINES_BELOW = 5  # the last label and its translation may run on under the figures
 MAX_HANGING_INDENT = 2.5  # ems
-SENTENCE_EMS = 22.0
-MIN_DENSITY = 0.22  # of the cells in the columns of figures are filled
-MIN_TICKS = 4
+SENTENCE_EMS = 22.0  # a longer text that ends in a full stop is prose with a number before it
+MIN_DENSITY = 0.22  # of the cells filled: a statement of changes in equity has more, and a chart fewer
+MIN_TICKS = 4  # of a chart's axis
 _MONTH_ENDS = {"30", "31"}
 _PAGE_NUMBER = re.compile(r"-? ?(\d{1,4}) ?-?\d*")
 _SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+ ")
@@ -50,7 +50,7 @@ def find_regions(pane: Pane) -> list[Region]:
             start += 1
             continue
         stop = _body_end(pane, start)
-        outline = Outline([line for line in lines[start:stop] if line.figures])
+        outline = TableOutline([line for line in lines[start:stop] if line.figures])
         top, first = header_range(pane, outline, floor, start)
         region = Region(lines[top:first], lines[first:stop], _lines_below(pane, outline, stop))
         if _is_table(pane, region, outline, lines[max(top - 3, 0) : first]):
@@ -117,7 +117,7 @@ def _has_small_values(line: TextLine) -> bool:
 def _body_end(pane: Pane, start: int) -> int:
     lines = pane.lines
     rows, last = [lines[start]], start
-    outline = Outline(rows)
+    outline = TableOutline(rows)
     for index in range(start + 1, len(lines)):
         line = lines[index]
         if pane.steps(lines[index - 1], line) > MAX_BODY_GAP:
@@ -132,14 +132,14 @@ def _body_end(pane: Pane, start: int) -> int:
             break
         rows.append(line)
         if index > last + 1 or len(rows) < 4:
-            outline = Outline(rows[:3] + rows[3:][-12:])
+            outline = TableOutline(rows[:3] + rows[3:][-12:])
         if index > last + 1 and _interrupts(pane, outline, lines[last + 1 : index], line):
             break
         last = index
     return last + 1
 
 
-def _interrupts(pane: Pane, outline: Outline, between: list[TextLine], below: TextLine) -> bool:
+def _interrupts(pane: Pane, outline: TableOutline, between: list[TextLine], below: TextLine) -> bool:
     """Whether the lines between two rows hold a new header, a sentence or a note's heading."""
     headed = [line for line in between if heads_figures(pane, outline, line)]
     is_subheader = len(headed) == 1 and _is_subheader(outline, headed[0])
@@ -157,7 +157,7 @@ def _interrupts(pane: Pane, outline: Outline, between: list[TextLine], below: Te
     return any(line.is_numbered and line.x0 < margin - 2.2 * line.size and line.size > below.size for line in between)
 
 
-def _heads_few(outline: Outline, headed: list[TextLine], below: TextLine) -> bool:
+def _heads_few(outline: TableOutline, headed: list[TextLine], below: TextLine) -> bool:
     """Whether words leave most figures of the next row without a heading, so that the header above stays in force."""
     start = outline.figures_x0 - outline.size
     lines = [[f for f in outline.over_figures(line) if f.x1 > start and not is_marker(f)] for line in headed]
@@ -169,7 +169,7 @@ def _heads_few(outline: Outline, headed: list[TextLine], below: TextLine) -> boo
     return len(named) < len(below.figures) / 2 and len(known) > max(1, len(below.figures) / 2)
 
 
-def _is_subheader(outline: Outline, line: TextLine) -> bool:
+def _is_subheader(outline: TableOutline, line: TextLine) -> bool:
     """One line that changes the unit or the period of the rows under it, and leaves the header in force."""
     over = outline.over_figures(line)
     if len(outline.columns) < 2 or len({fragment.folded for fragment in over}) > 1 or over[0].shape == Shape.YEAR:
@@ -179,7 +179,7 @@ def _is_subheader(outline: Outline, line: TextLine) -> bool:
     )
 
 
-def _lines_below(pane: Pane, outline: Outline, stop: int) -> list[TextLine]:
+def _lines_below(pane: Pane, outline: TableOutline, stop: int) -> list[TextLine]:
     below: list[TextLine] = []
     for above, line in pairwise(pane.lines[stop - 1 : stop + MAX_LINES_BELOW]):
         steps = pane.steps(above, line)
@@ -192,7 +192,7 @@ def _lines_below(pane: Pane, outline: Outline, stop: int) -> list[TextLine]:
     return below
 
 
-def _is_table(pane: Pane, region: Region, outline: Outline, heading: list[TextLine]) -> bool:
+def _is_table(pane: Pane, region: Region, outline: TableOutline, heading: list[TextLine]) -> bool:
     rows = [line for line in region.body if line.figures]
     if _is_contents(rows, region.header, heading) or (len(region.fragments) < 3 and pane.lines[0] is not rows[0]):
         return False
@@ -202,7 +202,7 @@ def _is_table(pane: Pane, region: Region, outline: Outline, heading: list[TextLi
     return weigh(_is_dense(region, outline, rows), -pane.predictions.role(cells, Role.OUTSIDE))
 
 
-def _is_dense(region: Region, outline: Outline, rows: list[TextLine]) -> bool:
+def _is_dense(region: Region, outline: TableOutline, rows: list[TextLine]) -> bool:
     figures = [figure for row in rows for figure in row.figures]
     labelled = sum(row.fragments[0] not in row.figures for row in rows) + len(region.body) - len(rows)
     amounts = sum(figure.shape == Shape.AMOUNT or "." in figure.folded for figure in figures)
@@ -242,7 +242,7 @@ def _lists_sections(rows: list[TextLine]) -> bool:
     return min(numbered, len(others)) > 0.6 * len(rows) and all(text.isdecimal() and len(text) < 4 for text in others)
 
 
-def _has_axis(outline: Outline, rows: list[TextLine]) -> bool:
+def _has_axis(outline: TableOutline, rows: list[TextLine]) -> bool:
     """Whether the first figures fall by equal steps with nothing beside them, as the ticks of a chart do."""
     column = outline.columns[0]
     ticks = [f for row in rows for f in row.figures if column.overlap(f) > 0]

@@ -16,10 +16,10 @@ from finnote_pipeline.tables.borderless.pane import overlap
 from finnote_pipeline.tables.borderless.predictions import Predictions, Relation, weigh
 from finnote_pipeline.tables.borderless.shapes import BULLET, Shape
 
-SAME_BASELINE = 1.5  # points
-RULE_SLACK = 8.0  # points
-MIN_PANE_SHARE = 0.24  # of the page's width
-MIN_WORD_EMS = 3.0
+SAME_BASELINE = 1.5  # points; bold figures are set a little off their label
+RULE_SLACK = 8.0  # points that a rule runs past the text of its cells
+MIN_PANE_SHARE = 0.24  # of the page's width: a third of it, less margins, as in a report set in three columns
+MIN_WORD_EMS = 3.0  # shorter words, such as units, start no text column
 _DATED = re.compile(rf"[a-z]{{3,9}} {YEAR}")  # a column of maturities, such as May 2028
 _SENTENCE_BREAK = re.compile(r"[，。]|[a-z]{4}(?:\. [A-Z]|, [a-z]|\.$)")
 
@@ -93,15 +93,15 @@ def _labels_rows(side: list[Fragment], rows: list[float]) -> bool:
 def _is_list_beside(page: Page, words: list[Fragment], table: list[Fragment]) -> bool:
     """Whether words that keep step with a table's rows are a list of their own, and no column of it."""
     rows = _figure_baselines(table)
-    entries = [f for f in words if rows[0] - f.size < f.y1 < rows[-1] + f.size]
-    labels = [f for f in table if f.shape == Shape.WORDS and f.y1 > rows[0] - f.size]
-    if len(rows) < 2 or len(entries) < len(rows) / 2 or not _has_labels(table, rows) or not labels:
+    entries = [f for f in words if f.shape == Shape.WORDS and rows[0] - f.size < f.y1 < rows[-1] + f.size]
+    labels = [f for f in table if f.shape == Shape.WORDS and f.folded[0].isalpha() and f.y1 > rows[0] - f.size]
+    if len(rows) < 2 or len(entries) < len(rows) / 2 or not _has_labels(table, rows) or len(labels) < len(rows) / 2:
         return False
     if _is_chinese(entries) != _is_chinese(labels):  # a translation
         return False
-    x0, x1 = min(f.x0 for f in words), max(f.x1 for f in words)
-    rules = [r for r in page.horizontals if rows[0] - 3 * entries[0].size < r.at < rows[-1] + RULE_SLACK]
-    if any(overlap(rule.start, rule.end, x0, x1) > RULE_SLACK for rule in rules):
+    em, extents = entries[0].size, [(min(f.x0 for f in side), max(f.x1 for f in side)) for side in (words, table)]
+    rules = [rule for rule in page.horizontals if min(f.y0 for f in table) - 2 * em < rule.at < rows[-1] + em]
+    if any(overlap(r.start, r.end, *extents[0]) > em and overlap(r.start, r.end, *extents[1]) > -em for r in rules):
         return False
     listed = sum(BULLET.match(f.folded) is not None or ":" in f.folded for f in entries)
     return _is_ruled_alone(page, table) or listed > max(2, 0.8 * len({round(f.y1) for f in entries}))

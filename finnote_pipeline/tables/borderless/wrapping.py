@@ -7,7 +7,7 @@ from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.shapes import BULLET, ends_open
 
-BILINGUAL_SHARE = 0.3
+BILINGUAL_SHARE = 0.3  # of the lines in each script; fewer are names, such as those of foreign subsidiaries
 _LATIN_WORD = re.compile(r"[a-z]{3}")
 _ITEM_NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-h]|[ivx]{1,4}|[一二三四五六七八九十]{1,3})(?:[)、]|\.(?!\d))(?! ?$)")
 

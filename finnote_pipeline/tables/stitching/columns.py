@@ -3,7 +3,7 @@
 from finnote_pipeline.language.figures import is_amount
 from finnote_pipeline.model.table import Grid
 
-EDGE_SLACK = 4.0  # points
+EDGE_SLACK = 4.0  # points by which a word processor moves a rule from one page to the next
 MIN_OVERLAP = 0.6  # mean intersection over union of the column intervals
 MIN_SHARED, MIN_SHARED_HEADLESS = 0.75, 0.5  # of the edges; rows without a header have nowhere else to belong
 

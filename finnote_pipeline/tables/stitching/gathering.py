@@ -16,7 +16,7 @@ from finnote_pipeline.tables.stitching.growing import GrowingTable, Piece
 CAPTION_LINES = 7
 FOOT_LINES = 2
 MAX_REMARK_LINES = 4
-MAX_LABEL_ROW_HEIGHT, FOOTNOTE_SIZE = 32.0, 9.5  # points
+MAX_LABEL_ROW_HEIGHT, FOOTNOTE_SIZE = 32.0, 9.5  # points: a padded row of one line, and type below 五号
 MAX_SPILT_LINES, SPILT_FOOT_ZONE = 2, 50.0  # points from the top
 _FOOTNOTE_MARK = re.compile(r"\d{1,2} |[注註*]")
 _ENDS_IN_FOLIO = re.compile(r"(?:^| )\d{1,3}$")

@@ -97,18 +97,9 @@ class _Setter:
         cells.sort(key=lambda cell: (cell.row, cell.column))
         box = Box(self.edges[0], top, self.edges[-1], row_edges[-1])
         grid = Grid(1, box, row_edges, self.edges, cells, "aligned", header_rows=self.header_rows)
-        grid.row_parents = {
-            self.header_rows + at: self.header_rows + row.parent
-            for at, row in enumerate(self.content.rows)
-            if row.parent is not None and self._shows_depth(row)
-        }
         rule_table(self.dice, self.canvas, grid, self.content, self.style)
         self.canvas.grids.append(grid)
         return self.canvas
-
-    def _shows_depth(self, row: PlannedRow) -> bool:
-        """With no indent, nothing on the page tells a part from the item above it."""
-        return bool(self.style.indent) or self.content.rows[row.parent or 0].kind == "section"
 
     def _extent(self, column: int, span: int = 1) -> tuple[float, float]:
         return self.edges[column] + self.margin, self.edges[column + span] - self.margin
