@@ -77,7 +77,7 @@ def _row(row: Row, *, rules_tell: bool) -> SumLine:
         path=tuple(map(fold, row.labels)) if len(row.labels) > 1 else (),
         bold=row.bold,
         under_rule=row.under_rule and rules_tell and not label.known_item,
-        edge=label.edge or (row.edge if alone and not label.known_item else None),
+        edge=label.edge or (row.edge if alone and not label.known_item and not label.has("dated_item") else None),
         may_be_memo=alone and label.is_rate,  # "tax at the statutory rate" is an addend all the same
     )
 

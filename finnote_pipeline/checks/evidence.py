@@ -16,6 +16,7 @@ MARGIN = {Strength.STATED: 0, Strength.RULED: 2, Strength.IMPLIED: 6, Strength.P
 DEPARTURE_MARGIN = 3  # for another reading than the labels give
 OWN_READING_MARGIN = 6  # for a lane that needs another reading than the rest
 SLIP_MARGIN = 4  # the least evidence for a sum that holds in no lane
+FAR_FETCHED_COST = 8  # in a long list of small figures, so free a reading may hold in one lane by chance
 LANES_BEYOND_DOUBT = 4  # a total that holds in so many is one, although a column of prices leaves it blank
 PLAIN_COST = 2  # a stated or ruled total needs no evidence for a reading so near its labels
 
@@ -56,6 +57,22 @@ class Finding:
 
 
 def judge(claim: Claim) -> Finding | None:
+    finding = _choose(claim)
+    if finding and len(averages := [lane for lane in finding.judged if _is_average(finding, lane)]) > 1:
+        finding.judged = {lane: trial for lane, trial in finding.judged.items() if lane not in averages}
+    return finding
+
+
+def _is_average(finding: Finding, lane: int) -> bool:
+    """A year's number of shares lies among its quarters', which are all much alike. No slip in a sum looks so."""
+    trial, total = finding.judged[lane], finding.claim.total.printed.get(lane)
+    if trial.holds or total is None or len(trial.addends) < 2:
+        return False
+    values = sorted(amount.value for amount, _ in trial.addends)
+    return 0 < values[0] <= total.value <= values[-1] <= 2 * values[0]
+
+
+def _choose(claim: Claim) -> Finding | None:
     tried = search(claim)
     credible = [reading for reading in tried if _is_credible(claim, reading, tried)]
     if not credible:
@@ -72,11 +89,15 @@ def judge(claim: Claim) -> Finding | None:
     slipped = sum(trial.slip > 0 for trial in failed.values())
     if not _is_believed(max(claim.strength, Strength.IMPLIED), len(held) + len(own) + slipped, len(failed) - slipped):
         return None
+    is_far_fetched = reading.cost >= FAR_FETCHED_COST
+    if is_far_fetched and failed and len(held) < 2 and not slipped:
+        return None
     if claim.strength is Strength.POSSIBLE and len(held) < LANES_BEYOND_DOUBT and _is_partial(claim, reading):
         return Finding(claim, reading, {}, held)
     # One part may be the whole in one year only. Several that add up to it in one lane are all the parts there are.
     is_whole = claim.is_list and all(sum(bool(a.value) for a, _ in trials[lane].addends) > 1 for lane in held)
     strength = max(claim.strength, Strength.IMPLIED) if is_whole else claim.strength
+    strength = Strength.POSSIBLE if is_far_fetched else strength
     judged = _failures(strength, failed, len(held))
     if _is_believed(strength, len(held) - 1, len(failed) + 1):
         judged |= {lane: trials[lane] for lane in _spare_lanes(claim, reading, tried)} | own

@@ -13,7 +13,7 @@ MOST_HEADINGS = 4  # a result under more groups than these, such as a bank's cap
 def strength_of(total: SumLine, stack: list[SumLine], axis: SumAxis) -> Strength:
     role = total.label.role
     if total.is_called_total:
-        return Strength.IMPLIED if total.is_sum or _stands_alone(total, stack[-1]) else Strength.STATED
+        return Strength.IMPLIED if total.is_sum or _stands_alone(total, stack) else Strength.STATED
     if role == "item":
         if not _stands_out(total, stack[-1], axis):
             return Strength.POSSIBLE
@@ -36,8 +36,9 @@ def _is_ruled_off(total: SumLine, stack: list[SumLine], axis: SumAxis) -> bool:
     )
 
 
-def _stands_alone(total: SumLine, before: SumLine) -> bool:
+def _stands_alone(total: SumLine, stack: list[SumLine]) -> bool:
     """Whether it is all that its group prints, as "2022 / Total" after "2023 / Total" is."""
+    before = next((line for line in reversed(stack) if not line.memo), stack[-1])
     return len(total.path) > 1 and total.path[:-1] != before.path[:-1] and total.path[-1:] == before.path[-1:]
 
 

@@ -10,6 +10,7 @@ from finnote_pipeline.checks.readings import DROP, TURN, Change, Claim, Strength
 MAX_TRANSFER_ADDENDS = 3  # a transfer between a few columns leaves their total blank
 SLIP_COST = 5  # there are some dozens of ways to miss by one digit
 SLIP_OVER_SLACK = 20
+NEAR_FACTOR = 16  # a miss is near if the second largest addend is so many times as large
 NEARNESS_COST = 2  # a total that is no sum of its lines is often of their size
 FREE_DROP_COST = 6
 LANES_SEARCHED = 2  # one wrong number spoils one lane, so a sum that neither of two shows is not there
@@ -130,7 +131,7 @@ def _slip(claim: Claim, addends: list[tuple[ExactAmount, int]], gap: int, slack:
     bits = _evidence(claim, addends) - SLIP_COST if is_one_digit else 0
     if claim.strength is Strength.RULED and len(addends) > 1:
         second = sorted(abs(amount.value) for amount, _ in addends)[-2]
-        bits = max(bits, (second // gap).bit_length() - NEARNESS_COST)
+        bits = max(bits, (second // gap).bit_length() - NEARNESS_COST) if second >= NEAR_FACTOR * gap else bits
     return max(0, bits)
 
 

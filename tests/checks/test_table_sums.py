@@ -406,3 +406,9 @@ def test_several_parts_that_make_the_whole_in_one_year_must_in_the_other(tmp_pat
     rows = ["项目|期末余额|期初余额", "吸收存款|88,316.52|70,114.09", "其中：公司存款|61,204.17|39,106.18"]
     rows += ["其中：个人存款|27,112.35|31,007.91"]
     assert_vouched(sections_of(in_note(rows), tmp_path), rows)
+
+
+def test_a_total_that_is_an_average_in_several_rows_is_no_sum_there(tmp_path):
+    rows = ["项目|上半年|下半年|合计", "收入|8,440.15|9,310.27|17,750.42", "基本股数|4,418.18|4,423.22|4,420.70"]
+    rows += ["稀释股数|4,436.80|4,438.55|4,437.68"]
+    assert outcome(sections_of(in_note(rows), tmp_path)) == ({"8,440.15", "9,310.27", "17,750.42"}, set())
