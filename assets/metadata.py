@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -32,6 +33,8 @@ def preview(header: Sequence[str], rows: Iterable[Sequence[object]], limit: int 
 
 
 def as_text(value: object) -> str:
+    if isinstance(value, Decimal):  # without the zeros that a column's fixed scale adds
+        value = f"{value.normalize():f}"
     return _MARKUP.sub(r"\\\g<0>", " ".join(str("" if value is None else value).split()))
 
 

@@ -47,7 +47,7 @@ def test_a_run_shows_its_figures_and_names_the_failed_sum(home, defs, instance, 
     ((published, checked),) = rows(home, "SELECT facts_published, facts_checked FROM reports")
     assert (shown["pages"], shown["facts"], shown["checked_share"]) == (3, published, round(checked / published, 4))
     assert shown_for(instance, "warehouse")["facts_published"] == published and "warehouse" not in shown
-    assert shown["tables"] >= 4 and "货币资金" in shown["preview"]
+    assert shown["tables"] >= 4 and "货币资金" in shown["preview"] and r"| 86450327\.93 |" in shown["preview"]
     (check,) = result.get_asset_check_evaluations()
     assert (check.passed, check.severity) == (False, dg.AssetCheckSeverity.WARN)
     assert r"on page 3 is printed as 4\,534\,377\.61" in check.metadata["which_sums"].value
