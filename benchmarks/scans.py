@@ -2,7 +2,7 @@
 
     python benchmarks/scans.py REPORT.pdf FIRST_PAGE LAST_PAGE
 
-Each runs with its default settings in a process of its own, from start-up to its last result, with an empty cache.
+Each runs on one thread in a process of its own, from start-up to its last result, with an empty cache.
 Needs Linux.
 """
 
@@ -16,8 +16,9 @@ from pathlib import Path
 import pymupdf
 
 RAPIDOCR = """
-import sys, numpy, pymupdf, rapidocr_onnxruntime
-engine = rapidocr_onnxruntime.RapidOCR()
+import sys, cv2, numpy, pymupdf, rapidocr_onnxruntime
+cv2.setNumThreads(1)
+engine = rapidocr_onnxruntime.RapidOCR(intra_op_num_threads=1, inter_op_num_threads=1)
 for page in pymupdf.open(sys.argv[1]):
     pixmap = page.get_pixmap(dpi=200)
     engine(numpy.frombuffer(pixmap.samples, numpy.uint8).reshape(pixmap.height, pixmap.width, 3))
@@ -41,6 +42,7 @@ def main() -> None:
     parser.add_argument("first_page", type=int)
     parser.add_argument("last_page", type=int)
     arguments = parser.parse_args()
+    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     with tempfile.TemporaryDirectory() as folder, pymupdf.open(arguments.report) as report:
         scans, finnote = Path(folder, "scans.pdf"), Path(sys.executable).with_name("finnote")
         report.select(list(range(arguments.first_page - 1, arguments.last_page)))

@@ -15,10 +15,10 @@ from finnote_pipeline.pages.painting import AbsurdImageError
 from finnote_pipeline.pages.text_layer import read_text_layer
 from finnote_pipeline.pages.visibility import read_visible
 
-Progress = Callable[[int, int], None]  # pages done, and pages in all
+PageProgress = Callable[[int, int], None]  # pages done, and pages in all
 
 
-def parse_report(path: Path, ocr_cache: Path | None = None, progress: Progress | None = None) -> ParsedReport:
+def parse_report(path: Path, ocr_cache: Path | None = None, progress: PageProgress | None = None) -> ParsedReport:
     with open_report(path) as document:
         reader = _ReportReader(document, ocr_cache, progress or (lambda done, total: None))
         reader.read_text_layers()
@@ -29,7 +29,7 @@ def parse_report(path: Path, ocr_cache: Path | None = None, progress: Progress |
 
 
 class _ReportReader:
-    def __init__(self, document: pymupdf.Document, ocr_cache: Path | None, progress: Progress) -> None:
+    def __init__(self, document: pymupdf.Document, ocr_cache: Path | None, progress: PageProgress) -> None:
         self.pages: dict[int, list[Page]] = {}
         self.unread: list[UnreadPage] = []
         self._document, self._ocr_cache, self._progress = document, ocr_cache, progress

@@ -12,7 +12,7 @@ from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Table
 from finnote_pipeline.pipeline.tables_to_facts import TableReading, conclude, read_table
 from finnote_pipeline.rereading.text_cells import mend_text_table
-from finnote_pipeline.rereading.trials import Trial
+from finnote_pipeline.rereading.trials import CheckedTable
 from finnote_pipeline.topics.nil import nil_by_words
 
 
@@ -38,7 +38,9 @@ def _evaluate(table: Table, reader: FactReader) -> tuple[list[Fact], list[Check]
 
 def _read_text(table: Table, reader: FactReader, path: Path) -> TableReading:
     reading = read_table(table, reader)
-    mended = mend_text_table(Trial(table, reading.facts, reading.checks), partial(_evaluate, reader=reader), path)
+    mended = mend_text_table(
+        CheckedTable(table, reading.facts, reading.checks), partial(_evaluate, reader=reader), path
+    )
     return reading if mended is table else read_table(mended, reader)
 
 

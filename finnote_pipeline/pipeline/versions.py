@@ -32,7 +32,7 @@ _ENGINE_FUNCTIONS = {
 _REPORT_METHODS = {"totals": ["_make_totals", "reviewed", "decisions"], "published_facts": ["commit"]}
 _VOCABULARY = PACKAGE / "language" / "vocabulary"
 _MAPPED: dict[tuple[str, ...], Path] = {("sql",): sql.FOLDER, ("expectations",): expectations.FOLDER}
-_LIBRARIES = ("pymupdf", "pdfplumber", "rapidocr_onnxruntime", "opencc")
+_LIBRARIES = ("pymupdf", "pdfplumber", "rapidocr", "rapidocr_onnxruntime", "opencc")
 _IMPORT = re.compile(
     r"^ *(?:from finnote_pipeline([\w.]*) import (\([^)]*\)|.*)|import finnote_pipeline([\w.]*))", re.M
 )
@@ -91,7 +91,7 @@ def _code(stage: str) -> tuple[str, frozenset[str], bool]:
     files = stage_files(stage)
     text = "\n".join([_entry_source(stage), *(_source(path) for path in files if path.suffix == ".py")])
     data = _files_digest(path for path in files if path.suffix != ".py")
-    libraries = [_library_version(name) for name in _LIBRARIES if f"import {name}" in text or f"from {name}" in text]
+    libraries = [_library_version(name) for name in _LIBRARIES if re.search(f'(import |from |"){name}', text)]
     code = hashlib.sha256(text.encode()).hexdigest()
     readers = [path for path in files if path.suffix == ".py" and path.parent != _VOCABULARY]  # its loader names many
     sections = sections_named(_entry_source(stage)).union(*(sections_named(_source(path)) for path in readers))

@@ -20,7 +20,7 @@ from finnote_pipeline.pages.ocr.proofreading import UNREAD
 from finnote_pipeline.pages.opening import open_report
 from finnote_pipeline.rereading.column_form import ColumnForms
 from finnote_pipeline.rereading.scanned_labels import is_plainly_named, label_doubt, reread_labels
-from finnote_pipeline.rereading.trials import Evaluate, Place, Trial, noted, place_of, with_cells
+from finnote_pipeline.rereading.trials import CheckedTable, Evaluate, Place, noted, place_of, with_cells
 
 SURE_DIGITS = 0.9
 MAX_TRIALS = 16
@@ -31,7 +31,7 @@ def read_again(
 ) -> tuple[Table, list[Fact], list[Check]]:
     """`frames` has the reading frame of each page."""
     form = ColumnForms(table, decimal_comma)
-    trial = Trial.of(with_cells(table, _mended_cells(table, form)), evaluate)
+    trial = CheckedTable.of(with_cells(table, _mended_cells(table, form)), evaluate)
     if not trial.facts:
         return trial.table, trial.facts, trial.checks
     scanned = [cell for cell in table.cells if cell.confidence < 1]
@@ -39,7 +39,7 @@ def read_again(
     with open_report(path) as document:
         reader = CellReader(document, table.cells, frames, ocr_cache)
         if labels := reread_labels(trial.table, trial.facts, reader, poor_pages):
-            trial = Trial.of(with_cells(trial.table, labels), evaluate)
+            trial = CheckedTable.of(with_cells(trial.table, labels), evaluate)
         readings = _reread_amounts(trial, reader, form, poor_pages)
     trial = _with_sums_mended(trial, readings, evaluate, form)
     return _judged(trial, readings, form, poor_pages)
@@ -65,13 +65,13 @@ def _mended_cells(table: Table, form: ColumnForms) -> list[Cell]:
     ]
 
 
-def _is_settled(cell: Cell, trial: Trial, form: ColumnForms) -> bool:
+def _is_settled(cell: Cell, trial: CheckedTable, form: ColumnForms) -> bool:
     """Amounts that all have a dot for their comma add up too."""
     return trial.vouches_for(place_of(cell)) and not form.rejects(cell.text, cell.column)
 
 
 def _reread_amounts(
-    trial: Trial, reader: CellReader, form: ColumnForms, poor_pages: set[int]
+    trial: CheckedTable, reader: CellReader, form: ColumnForms, poor_pages: set[int]
 ) -> dict[Place, list[CellReading]]:
     stated = {(fact.row, fact.column) for fact in trial.facts}
     columns = {column for _, column in stated}
@@ -96,8 +96,8 @@ def _reread_amounts(
 
 
 def _with_sums_mended(
-    trial: Trial, readings: dict[Place, list[CellReading]], evaluate: Evaluate, form: ColumnForms
-) -> Trial:
+    trial: CheckedTable, readings: dict[Place, list[CellReading]], evaluate: Evaluate, form: ColumnForms
+) -> CheckedTable:
     """Try the other readings, the likeliest together and then one by one, and keep those that the sums bear out."""
     cells = trial.cells
     rivals = sorted(
@@ -107,7 +107,7 @@ def _with_sums_mended(
     likeliest = {place_of(cell): cell for lead, cell in reversed(rivals) if lead > 0}
     candidates = [list(likeliest.values()), *([cell] for _, cell in rivals)]
 
-    def bears_out(tried: Trial, cell: Cell) -> bool:
+    def bears_out(tried: CheckedTable, cell: Cell) -> bool:
         """A sum that holds only within rounding cannot choose between two last digits."""
         place = place_of(cell)
         return place in (tried.held if likeliest.get(place) is cell else tried.exact) and place not in tried.failed
@@ -133,7 +133,7 @@ def _rivals(cell: Cell, readings: list[CellReading], form: ColumnForms) -> list[
 
 
 def _judged(
-    trial: Trial, readings: dict[Place, list[CellReading]], form: ColumnForms, poor_pages: set[int]
+    trial: CheckedTable, readings: dict[Place, list[CellReading]], form: ColumnForms, poor_pages: set[int]
 ) -> tuple[Table, list[Fact], list[Check]]:
     """Say of each OCR fact whether it still needs a sum, and why it must go to review if it must."""
     table, cells = trial.table, dict(trial.cells)
@@ -158,7 +158,7 @@ def _judged(
     return with_cells(table, cells.values()), facts, trial.checks
 
 
-def _amount_doubt(cell: Cell, readings: list[CellReading], trial: Trial, form: ColumnForms) -> str:
+def _amount_doubt(cell: Cell, readings: list[CellReading], trial: CheckedTable, form: ColumnForms) -> str:
     """What is wrong with an amount even if its sums hold."""
     if form.rejects(cell.text, cell.column):
         return "the amount does not have the form of its column"

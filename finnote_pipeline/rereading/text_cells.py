@@ -9,10 +9,10 @@ from pathlib import Path
 from finnote_pipeline.language.figures import is_figure
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.opening import open_report
-from finnote_pipeline.rereading.trials import Evaluate, Trial, noted, place_of
+from finnote_pipeline.rereading.trials import CheckedTable, Evaluate, noted, place_of
 
 
-def mend_text_table(first: Trial, evaluate: Evaluate, path: Path) -> Table:
+def mend_text_table(first: CheckedTable, evaluate: Evaluate, path: Path) -> Table:
     """The same table, unless another reading is borne out."""
     suspects = first.failed | {place_of(fact) for fact in first.facts if fact.value is None}
     if not suspects or first.table.source != "table":
@@ -31,7 +31,7 @@ def mend_text_table(first: Trial, evaluate: Evaluate, path: Path) -> Table:
             if is_figure(text) and text.split() != cell.text.split()
         ]
 
-    def bears_out(tried: Trial, cell: Cell) -> bool:
+    def bears_out(tried: CheckedTable, cell: Cell) -> bool:
         """A sum must hold that did not, and a failed one must not merely vanish."""
         has_gained = sum(check.holds for check in tried.checks) > sum(check.holds for check in first.checks)
         return has_gained and tried.vouches_for(place_of(cell)) and tried.failed <= first.failed

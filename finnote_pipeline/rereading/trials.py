@@ -28,7 +28,7 @@ def noted(cell: Cell, note: str, text: str | None = None) -> Cell:
 
 
 @dataclass
-class Trial:
+class CheckedTable:
     """One reading of a table, with its facts and sums."""
 
     table: Table
@@ -36,7 +36,7 @@ class Trial:
     checks: list[Check]
 
     @classmethod
-    def of(cls, table: Table, evaluate: Evaluate) -> "Trial":
+    def of(cls, table: Table, evaluate: Evaluate) -> "CheckedTable":
         return cls(table, *evaluate(table))
 
     @cached_property
@@ -60,10 +60,12 @@ class Trial:
     def vouches_for(self, place: Place) -> bool:
         return place in self.exact and place not in self.failed
 
-    def amended(self, changes: list[Cell], evaluate: Evaluate, bears_out: Callable[["Trial", Cell], bool]) -> "Trial":
+    def amended(
+        self, changes: list[Cell], evaluate: Evaluate, bears_out: Callable[["CheckedTable", Cell], bool]
+    ) -> "CheckedTable":
         """With those of the changes that the sums bear out together."""
         while changes:
-            tried = Trial.of(with_cells(self.table, changes), evaluate)
+            tried = CheckedTable.of(with_cells(self.table, changes), evaluate)
             borne_out = [cell for cell in changes if bears_out(tried, cell)]
             if len(borne_out) == len(changes):
                 return tried

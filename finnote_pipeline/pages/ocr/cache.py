@@ -1,4 +1,4 @@
-"""OCR results on disk, under a digest of the pixels that were read."""
+"""OCR results on disk, under a digest of the pixels that were read and of the models that read them."""
 
 import hashlib
 import uuid
@@ -9,8 +9,9 @@ import msgspec
 
 from finnote_pipeline.language import vocabulary
 from finnote_pipeline.pages.ocr.picture import Picture
+from finnote_pipeline.pages.ocr.recognizer import models_digest
 
-VERSION = 10  # raise it when the same pixels would be read differently
+VERSION = 13  # raise it when the same pixels would be read differently
 
 Stored = TypeVar("Stored")
 
@@ -19,7 +20,9 @@ def entry_for(folder: Path | None, picture: Picture, *settings: object) -> Path 
     if folder is None:
         return None
     digest = hashlib.sha256(
-        msgspec.msgpack.encode([VERSION, vocabulary.fingerprint("ocr"), picture.pixels.shape, picture.frame, settings])
+        msgspec.msgpack.encode(
+            [VERSION, models_digest(), vocabulary.fingerprint("ocr"), picture.pixels.shape, picture.frame, settings]
+        )
     )
     digest.update(picture.pixels.data)
     return folder / f"{digest.hexdigest()}.msgpack"

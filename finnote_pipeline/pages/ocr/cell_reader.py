@@ -18,13 +18,16 @@ from finnote_pipeline.pages.ocr import cache
 from finnote_pipeline.pages.ocr.cleaning import clean
 from finnote_pipeline.pages.ocr.opencv import PixelBox
 from finnote_pipeline.pages.ocr.picture import Picture, render
+from finnote_pipeline.pages.ocr.recognizer import SECOND_MODEL
 from finnote_pipeline.pages.ocr.separators import mend_separators
-from finnote_pipeline.pages.ocr.sheet import Lens, Sheet, picture_to_sheet
+from finnote_pipeline.pages.ocr.sheet import InkSheet, Lens, picture_to_sheet
 from finnote_pipeline.pages.ocr.spans import phrases_to_spans, read_phrase
 from finnote_pipeline.pages.ocr.straightening import warped
 
 SHARPER_DPI = 300
 LENSES = Lens(fill=0.74, stretch=1.1), Lens(fill=0.66, stretch=1.25, blur=1.6), Lens(fill=0.52, stretch=1.1, blur=0.8)
+# An amount in no sum is let through if two readings agree, so the second is by another model.
+DIGIT_LENSES = Lens(fill=0.74, stretch=1.1, model=SECOND_MODEL), *LENSES[1:]
 MARGIN = 14.0  # points around the table, so that its outer rules are whole
 CONTEXT = 1.5  # heights of a glyph to either side of an amount in a sentence
 
@@ -47,8 +50,9 @@ class CellReader:
         readings = []
         for cell in cells:
             part = self._parts[cell.page]
-            first = part.read(cell, LENSES[0])
-            others = [] if settles(cell, first) else [part.read(cell, lens) for lens in LENSES[1:]]
+            lenses = DIGIT_LENSES if cell.text.isascii() and is_figure(cell.text) else LENSES
+            first = part.read(cell, lenses[0])
+            others = [] if settles(cell, first) else [part.read(cell, lens) for lens in lenses[1:]]
             readings.append([first, *others])
         for page in {cell.page for cell in cells}:
             self._parts[page].save()
@@ -87,7 +91,7 @@ class _Part:
         return cache.load(self._entry, dict[str, CellReading]) or {}
 
     @cached_property
-    def _sheet(self) -> Sheet:
+    def _sheet(self) -> InkSheet:
         picture = clean(self._picture)
         height, width = picture.pixels.shape
         move = picture.to_viewer * self._to_reading * pymupdf.Matrix(picture.scale, picture.scale)
@@ -124,7 +128,7 @@ def _unturned(box: Box, to_sheet: pymupdf.Matrix) -> Box:
     return Box(centre.x - width, centre.y - height, centre.x + width, centre.y + height)
 
 
-def _phrases_in(sheet: Sheet, box: Box) -> list[PixelBox]:
+def _phrases_in(sheet: InkSheet, box: Box) -> list[PixelBox]:
     reach = CONTEXT * sheet.glyph
     return [
         (max(x0, int(box[0] - reach)), y0, min(x1, int(box[2] + reach)), y1)

@@ -18,7 +18,7 @@ from finnote_pipeline.pages.glyphs import quarter_turns
 from finnote_pipeline.pages.ocr import cache
 from finnote_pipeline.pages.ocr.font_audit import Font, MapEntry, is_chinese, is_common, is_unusable
 from finnote_pipeline.pages.ocr.picture import Picture
-from finnote_pipeline.pages.ocr.recognizer import LINE_HEIGHT, Guess, Pixels, alphabet, recognize
+from finnote_pipeline.pages.ocr.recognizer import LINE_HEIGHT, Guess, Pixels, recognize
 from finnote_pipeline.pages.painting import Glyph, Trace
 from finnote_pipeline.pages.visibility import read_visible
 
@@ -125,11 +125,10 @@ class _Inspection:
 
     def _against(self, glyph: MapEntry) -> list[Guess]:
         claimed = chr(glyph[0])
-        needed = CERTAIN if is_chinese(claimed) and claimed not in alphabet() and is_common(claimed) else SURE
         return [
             guess
             for guess in self._seen[glyph]
-            if guess.score >= needed and _key(guess.character) != _key(claimed) and _can_overrule(guess, claimed)
+            if guess.score >= SURE and _key(guess.character) != _key(claimed) and _can_overrule(guess, claimed)
         ]
 
     def _is_open(self, glyph: MapEntry) -> bool:

@@ -15,19 +15,23 @@ from finnote_pipeline.pages.ocr.foreign_layer import borrow_readings
 from finnote_pipeline.pages.ocr.phrases import is_dash
 from finnote_pipeline.pages.ocr.picture import Letter, Picture
 from finnote_pipeline.pages.ocr.separators import mend_separators
-from finnote_pipeline.pages.ocr.sheet import Lens, Sheet, picture_to_sheet
+from finnote_pipeline.pages.ocr.sheet import InkSheet, Lens, picture_to_sheet
 from finnote_pipeline.pages.ocr.spans import phrases_to_spans, read_phrase
 from finnote_pipeline.pages.ocr.straightening import level, turned
 
-FIRST_LENS = Lens(fill=0.66, blur=0.7)
-LATIN_LENS = Lens(fill=0.68, stretch=1.25, blur=0.5)  # narrow letters need room, or the recognizer drops them
+FIRST_LENS = Lens(fill=0.66, blur=0.5)
+# A currency sign has no neighbours to tell it by, and narrow letters need room, or the recognizer drops them.
+WIDE_LENS = Lens(fill=0.7, stretch=1.25, blur=0.4)
+SHORT = 3.0  # heights of a glyph
+LONGEST_LABEL = 0.55  # of the paper's width; running text is not worth the wider lens
 SAMPLE = 6  # runs of print that are read to tell which way up a page is, or whether a picture is a table
 MIN_AMOUNTS = 3
 SURELY_UPRIGHT = 0.96
-UNSURE, UNSURE_SHARE = 0.9, 0.22  # a scan is poor if this share of its words and amounts is read less surely than this
+UNSURE, UNSURE_SHARE = 0.97, 0.25  # a scan is poor if this share of its words and amounts is read less surely than this
 POOR_SCAN = 0.8  # the most confidence that anything on a poor scan gets
 SAME_SIZE = 0.14  # sizes judged from ink are this uncertain
 NUMBERING_GAP = 1.3  # ems
+NEAR = 2.5  # ems from the dash of a list to its item
 ACCENT = 0.9  # ems above a word; the line before is farther
 EDGE = 0.05  # of the paper's width
 SCRAP = 2  # characters
@@ -60,14 +64,18 @@ def read_picture(picture: Picture, foreign: list[Letter], only_table: bool) -> P
     )
 
 
-def _read_phrases(sheet: Sheet, foreign: list[Letter]) -> list[Span]:
-    is_chinese = any(CJK.search(sheet.read(box, FIRST_LENS).text) for box in sorted(sheet.sample(5 * SAMPLE))[:SAMPLE])
-    lens = FIRST_LENS if is_chinese else LATIN_LENS
-    borrowed = borrow_readings(sheet, foreign, lens)
-    return phrases_to_spans(sheet, {box: borrowed.get(box) or read_phrase(sheet, box, lens) for box in sheet.phrases})
+def _read_phrases(sheet: InkSheet, foreign: list[Letter]) -> list[Span]:
+    is_chinese = any(CJK.search(sheet.read(box, FIRST_LENS).text) for box in sorted(sheet.sample(5 * SAMPLE))[:3])
+    widest = SHORT * sheet.glyph if is_chinese else LONGEST_LABEL * sheet.ink.shape[1]
+    borrowed = borrow_readings(sheet, foreign, FIRST_LENS)
+    readings = {
+        box: borrowed.get(box) or read_phrase(sheet, box, WIDE_LENS if box[2] - box[0] < widest else FIRST_LENS)
+        for box in sheet.phrases
+    }
+    return phrases_to_spans(sheet, readings)
 
 
-def _has_amounts(sheet: Sheet) -> bool:
+def _has_amounts(sheet: InkSheet) -> bool:
     """Whether figures stand in a column to the right of other print, which in a chart or a diagram they do not."""
     boxes = np.array([box for box in sheet.phrases if not is_dash(box, sheet.glyph)]).reshape(-1, 4)
     left, _, right, bottom = boxes.T
@@ -92,6 +100,17 @@ def _without_stray_dashes(spans: list[Span]) -> list[Span]:
             for span in print_
         )
 
+    def has_column(dash: Span) -> bool:
+        """It stands for nil under a heading or among amounts, or else close beside words."""
+        return any(
+            span.x0 - NEAR * dash.size < dash.x1 and dash.x0 < span.x1 + NEAR * dash.size
+            if abs(span.y1 - dash.y1) < dash.size
+            else abs(span.x1 - dash.x1) < dash.size / 2
+            or (_is_amount(span) and span.x0 < dash.x0 < span.x1 + dash.size)
+            for span in spans
+            if span is not dash
+        )
+
     def is_accent(dash: Span) -> bool:
         return any(
             0 < span.y1 - dash.y1 < ACCENT * span.size and span.x0 < (dash.x0 + dash.x1) / 2 < span.x1
@@ -99,7 +118,13 @@ def _without_stray_dashes(spans: list[Span]) -> list[Span]:
             if span.text[0].isalpha()
         )
 
-    return print_ + [span for span in spans if span.text == "-" and belongs(span) and not is_accent(span)]
+    return print_ + [
+        span for span in spans if span.text == "-" and belongs(span) and has_column(span) and not is_accent(span)
+    ]
+
+
+def _is_amount(span: Span) -> bool:
+    return 2 * sum(map(str.isdigit, span.text)) > len(span.text)
 
 
 def _without_tab(spans: list[Span], width: float) -> list[Span]:
@@ -110,7 +135,7 @@ def _without_tab(spans: list[Span], width: float) -> list[Span]:
     return [span for span in spans if span.x1 > left and span.x0 < right]
 
 
-def _upright(picture: Picture) -> Sheet:
+def _upright(picture: Picture) -> InkSheet:
     sheet = picture_to_sheet(picture)
     score = _legibility(sheet)
     if score > SURELY_UPRIGHT:
@@ -119,7 +144,7 @@ def _upright(picture: Picture) -> Sheet:
     return other if _legibility(other) > score else sheet
 
 
-def _legibility(sheet: Sheet) -> float:
+def _legibility(sheet: InkSheet) -> float:
     scores = [sheet.read(box, FIRST_LENS).score for box in sheet.sample(SAMPLE)]
     return sum(scores) / len(scores) if scores else 0.0
 

@@ -13,20 +13,23 @@ from finnote_pipeline.language.vocabulary import CJK, fold_in_place
 from finnote_pipeline.model.page import Span
 from finnote_pipeline.pages.ocr.font_audit import is_common
 from finnote_pipeline.pages.ocr.opencv import PixelBox
-from finnote_pipeline.pages.ocr.recognizer import Guess, Pixels, Reading, alphabet
+from finnote_pipeline.pages.ocr.recognizer import Guess, Pixels, Recognition
 
 UNREAD = "\ufffd"
 SURE = 0.97  # a character read this surely is never overruled
-UNSURE = 0.4
 MENDED = 0.9  # the score of a character that a known word settled
+ACCENTED_SHARE = 0.006  # German has about 0.015
 TRADITIONAL_SHARE = 0.08
 NARROW = 0.55  # ems, for all but full-width characters
 ROOM = 0.62  # ems of unexplained print that make a character
 
+_ACCENTED = re.compile("[À-ÖØ-öø-ž]")
+_SIGNS_LIKE = {"f": "£", "E": "£€", "t": "£", "C": "€", "Y": "¥", "中": "$", "S": "$"}
+_CURRENCY_PLACE = re.compile(rf"(?<![^\s(])[{''.join(_SIGNS_LIKE)}](?= ?['’]?\d)|^[{''.join(_SIGNS_LIKE)}](?=[mk]?$)")
 _NEARLY_FIGURES = re.compile(r"[-(]?(?:[\d,.]|[$SsBZzG§!\[\]{}](?=[\d,.]|$)){5,}\)?")
 
 
-def as_figures(reading: Reading) -> Reading:
+def as_figures(reading: Recognition) -> Recognition:
     """Within an amount, a $ or an S gives way to the digit that the recognizer thought next likeliest."""
     text = reading.text
     if not _NEARLY_FIGURES.fullmatch(text) or sum(map(str.isdigit, text)) < 0.55 * len(text):
@@ -37,11 +40,26 @@ def as_figures(reading: Reading) -> Reading:
         digit = next(filter(str.isdigit, guess.rivals), None)
         if digit and first and index > first.start() and guess.character not in "0123456789,.)":
             guesses[index] = Guess(digit, guess.centre, 1 - guess.score if guess.score > 0.5 else guess.score)
-    return Reading(guesses)
+    return Recognition(guesses)
 
 
-def with_unread_marked(reading: Reading, ink: Pixels, box: PixelBox) -> Reading:
-    """The recognizer says nothing of a character that it lacks, and now and then drops the end of an amount."""
+def with_currency_signs(reading: Recognition) -> Recognition:
+    """An f by itself or before an amount is a £, if the recognizer thought that possible."""
+    guesses = list(reading.guesses)
+    for found in _CURRENCY_PLACE.finditer(reading.text):
+        guess = guesses[found.start()]
+        sign = next((rival for rival in guess.rivals if rival in _SIGNS_LIKE[found[0]]), None)
+        if sign and guess.score < SURE:
+            guesses[found.start()] = guess._replace(character=sign, score=min(guess.score, MENDED))
+    return Recognition(guesses)
+
+
+def is_wide(character: str) -> bool:
+    return character == UNREAD or unicodedata.east_asian_width(character) in "WF"
+
+
+def with_unread_marked(reading: Recognition, ink: Pixels, box: PixelBox) -> Recognition:
+    """The recognizer now and then passes over a smudged character, or drops the end of an amount."""
     x0, y0, x1, y1 = box
     em = (y1 - y0) * (1.02 if CJK.search(reading.text) else 1.3)
     guesses, reached = [], float(x0)
@@ -49,7 +67,7 @@ def with_unread_marked(reading: Reading, ink: Pixels, box: PixelBox) -> Reading:
         if guess and guess.character.isspace():
             guesses.append(guess)
             continue
-        half = 0.0 if guess is None else em * (NARROW if guess.character.isascii() else 1) / 2
+        half = 0.0 if guess is None else em * (1 if is_wide(guess.character) else NARROW) / 2
         start = guess.centre - half if guess else x1
         count = int((start - reached) / em + 1 - ROOM)
         for index in range(count):
@@ -60,7 +78,22 @@ def with_unread_marked(reading: Reading, ink: Pixels, box: PixelBox) -> Reading:
         if guess:
             guesses.append(guess)
             reached = guess.centre + half
-    return Reading(guesses)
+    return Recognition(guesses)
+
+
+def has_accents(text: str) -> bool:
+    """Whether its language has them, and not only a name here and there."""
+    return len(_ACCENTED.findall(text)) > ACCENTED_SHARE * sum(map(str.isalpha, text))
+
+
+def without_doubtful_accents(reading: Recognition) -> Recognition:
+    """A speck over an e makes an é."""
+    guesses = list(reading.guesses)
+    for found in _ACCENTED.finditer(reading.text):
+        guess, plain = guesses[found.start()], unicodedata.normalize("NFD", found[0])[0]
+        if plain in guess.rivals:
+            guesses[found.start()] = guess._replace(character=plain)
+    return Recognition(guesses)
 
 
 def is_traditional(text: str) -> bool:
@@ -69,8 +102,8 @@ def is_traditional(text: str) -> bool:
     return changed > TRADITIONAL_SHARE * len(characters)
 
 
-def with_known_words(reading: Reading, traditional: bool) -> Reading:
-    """Doubtful and unread Chinese characters, settled where one known word fits better than any other."""
+def with_known_words(reading: Recognition, traditional: bool) -> Recognition:
+    """Doubtful Chinese characters, settled where one known word fits better than any other."""
     if not CJK.search(reading.text):
         return _without_lookalikes(reading.guesses)
     folded = fold_in_place(reading.text)
@@ -81,8 +114,7 @@ def with_known_words(reading: Reading, traditional: bool) -> Reading:
     fitting = [
         (set(range(start, start + len(word))), start, word)
         for start, word in placed
-        if 0 <= start <= len(folded) - len(word)
-        and _fits(word, reading.guesses[start : start + len(word)], traditional)
+        if 0 <= start <= len(folded) - len(word) and _fits(word, reading.guesses[start : start + len(word)])
     ]
     whole = [places for places, start, word in fitting if folded.startswith(fold_in_place(word), start)]
     fits: dict[int, dict[str, float]] = defaultdict(dict)  # for each place, the strongest word behind each character
@@ -94,26 +126,21 @@ def with_known_words(reading: Reading, traditional: bool) -> Reading:
     return _without_lookalikes([_settled(guess, fits[index]) for index, guess in enumerate(reading.guesses)])
 
 
-def _without_lookalikes(guesses: list[Guess]) -> Reading:
-    text = Reading(guesses).text
+def _without_lookalikes(guesses: list[Guess]) -> Recognition:
+    text = Recognition(guesses).text
     for misread, printed in vocabulary.entry("ocr.lookalikes").items():
         text = text.replace(misread, printed) if len(misread) == len(printed) else text
-    return Reading([guess._replace(character=character) for guess, character in zip(guesses, text, strict=True)])
+    return Recognition([guess._replace(character=character) for guess, character in zip(guesses, text, strict=True)])
 
 
-def _fits(word: str, guesses: list[Guess], traditional: bool) -> bool:
+def _fits(word: str, guesses: list[Guess]) -> bool:
     others = [
         (wanted, guess)
         for wanted, guess in zip(word, guesses, strict=True)
         if fold_in_place(wanted) != fold_in_place(guess.character)
     ]
-    # The recognizer cannot name a character that it lacks, so more of the word has to speak for one.
-    doubt = SURE if len(word) - len(others) > 1 else UNSURE
     return 2 * len(others) <= len(word) and all(
-        (wanted in guess.rivals and guess.score < SURE)
-        or (traditional and wanted not in _known() and guess.score < doubt and guess.character.isalpha())
-        or (traditional and wanted not in _known() and guess.character == UNREAD)
-        for wanted, guess in others
+        wanted in guess.rivals and guess.score < SURE for wanted, guess in others
     )
 
 
@@ -147,11 +174,6 @@ def _skeleton(word: str) -> str:
 @cache
 def _spellings() -> dict[str, str]:
     return {_skeleton(word): word for word in vocabulary.entry("ocr.spellings")}
-
-
-@cache
-def _known() -> frozenset[str]:
-    return frozenset(alphabet())
 
 
 @cache

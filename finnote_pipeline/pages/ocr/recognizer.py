@@ -1,9 +1,13 @@
-"""RapidOCR's text recognizer, run on one line of print at a time."""
+"""RapidOCR's text recognizers, run on one line of print at a time."""
 
+import hashlib
 import os
+import unicodedata
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,10 +15,22 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[Any]  # rows of 8-bit pixels, or a mask of them
 
-MODEL = "rapidocr_onnxruntime/models/ch_PP-OCRv4_rec_infer.onnx"
 LINE_HEIGHT = 48  # pixels, as the model was trained
 POSSIBLE = 0.002
 PROVIDERS = ("CUDAExecutionProvider", "DmlExecutionProvider", "CPUExecutionProvider")
+
+_LOOKALIKES = str.maketrans("₤−‐‑", "£---")
+
+
+class Model(NamedTuple):
+    package: str
+    file: str
+
+
+# Neither package is imported, so nothing can be downloaded: the files come in their wheels.
+MAIN_MODEL = Model("rapidocr", "rapidocr/models/PP-OCRv6_rec_small.onnx")
+# It lacks £, € and much of Traditional Chinese, but its mistakes in digits are its own.
+SECOND_MODEL = Model("rapidocr-onnxruntime", "rapidocr_onnxruntime/models/ch_PP-OCRv4_rec_infer.onnx")
 
 
 class Guess(NamedTuple):
@@ -27,7 +43,7 @@ class Guess(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Recognition:
     guesses: list[Guess]
 
     @property
@@ -39,8 +55,18 @@ class Reading:
         return sum(guess.score for guess in self.guesses) / len(self.guesses) if self.guesses else 0.0
 
 
+def _path(model: Model) -> Path:
+    return Path(str(distribution(model.package).locate_file(model.file)))
+
+
 @cache
-def _session() -> Any:
+def models_digest() -> str:
+    """It changes when either model does."""
+    return hashlib.sha256(b"".join(_path(model).read_bytes() for model in (MAIN_MODEL, SECOND_MODEL))).hexdigest()
+
+
+@cache
+def _session(model: Model) -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
@@ -50,29 +76,48 @@ def _session() -> Any:
     options.add_session_config_entry("session.set_denormal_as_zero", "1")
     options.log_severity_level = 3
     installed = onnxruntime.get_available_providers()
-    model = str(distribution("rapidocr-onnxruntime").locate_file(MODEL))
-    return onnxruntime.InferenceSession(model, options, providers=[name for name in PROVIDERS if name in installed])
+    return onnxruntime.InferenceSession(
+        _path(model), options, providers=[name for name in PROVIDERS if name in installed]
+    )
 
 
 @cache
-def alphabet() -> list[str]:
+def alphabet(model: Model = MAIN_MODEL) -> list[str]:
     """What each of the model's classes stands for. The first is the blank between characters."""
-    return ["", *_session().get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+    characters = _session(model).get_modelmeta().custom_metadata_map["character"].rstrip("\n").split("\n")
+    return ["", *map(_plain, characters), " "]
 
 
-def recognize(line: Pixels) -> Reading:
+def _plain(character: str) -> str:
+    """Ink does not tell ５ from 5, ￡ from £ or − from -, and a superscript is known by its place."""
+    plain = unicodedata.normalize("NFKC", character).translate(_LOOKALIKES)
+    is_variant = len(plain) == 1 and (plain.isascii() and plain.isalnum() or plain in "£¥$%-")
+    return (
+        plain
+        if is_variant and not unicodedata.name(character, "").startswith(("CIRCLED", "FULLWIDTH HYPHEN"))
+        else character
+    )
+
+
+def recognize(line: Pixels, model: Model = MAIN_MODEL) -> Recognition:
     """Read a grey line of print that is LINE_HEIGHT pixels high."""
     scaled = line.astype(np.float32) / 127.5 - 1
-    (steps,) = _session().run(None, {"x": np.repeat(scaled[None, None], 3, axis=1)})[0]
+    (steps,) = _session(model).run(None, {"x": np.repeat(scaled[None, None], 3, axis=1)})[0]
     best = steps.argmax(axis=1)
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     runs = [(start, stop) for start, stop in zip(starts, [*starts[1:], len(best)], strict=True) if best[start]]
     step_width = line.shape[1] / len(best)
-    return Reading([_guess(steps[start:stop], float(start + stop) / 2 * step_width) for start, stop in runs])
+    return Recognition(
+        [_guess(steps[start:stop], float(start + stop) / 2 * step_width, alphabet(model)) for start, stop in runs]
+    )
 
 
-def _guess(steps: Pixels, centre: float) -> Guess:
+def _guess(steps: Pixels, centre: float, characters: list[str]) -> Guess:
     scores = steps[steps.max(axis=1).argmax()]
     possible = np.flatnonzero(scores > POSSIBLE)
-    best, *rivals = possible[np.argsort(-scores[possible])] if len(possible) else [scores.argmax()]
-    return Guess(alphabet()[best], centre, float(scores[best]), "".join(alphabet()[rival] for rival in rivals))
+    totals: dict[str, float] = defaultdict(float)
+    for index in possible.tolist() or [scores.argmax()]:
+        totals[characters[index]] += float(scores[index])
+    best = characters[scores.argmax()]
+    rivals = sorted(totals.keys() - {best}, key=lambda rival: (-totals[rival], rival))
+    return Guess(best, centre, totals[best], "".join(rivals))

@@ -6,7 +6,7 @@ import numpy as np
 
 from finnote_pipeline.pages.ocr.recognizer import Pixels
 
-Content = Literal["table", "print", "title", "picture"]
+ImageKind = Literal["table", "print", "title", "picture"]
 
 # Distances in pixels of the thumbnail, which are about points.
 STRIP = 32  # narrow enough for a skewed line to stay level in it
@@ -31,7 +31,7 @@ WORDS_IN_ROWS = 0.45
 PRINT_TIDINESS, TABLE_TIDINESS = 0.45, 0.85  # of all edges, those that lie in words
 
 
-def screen(thumbnail: Pixels) -> Content:
+def screen(thumbnail: Pixels) -> ImageKind:
     paper = np.percentile(thumbnail[::3, ::3], 75)
     if paper < DARKEST_PAPER or (thumbnail > paper - PAPER_GRAIN).mean() < MIN_PAPER:
         return "picture"

@@ -9,7 +9,7 @@ from finnote_pipeline.pages.ocr.cleaning import ink_of
 from finnote_pipeline.pages.ocr.opencv import PixelBox, blobs, cv2, grown
 from finnote_pipeline.pages.ocr.phrases import find_phrases, glyph_height
 from finnote_pipeline.pages.ocr.picture import Picture
-from finnote_pipeline.pages.ocr.recognizer import LINE_HEIGHT, Pixels, Reading, recognize
+from finnote_pipeline.pages.ocr.recognizer import LINE_HEIGHT, MAIN_MODEL, Model, Pixels, Recognition, recognize
 from finnote_pipeline.pages.ocr.rules import find_rules
 
 SIDE_MARGIN = 8  # pixels of the recognizer's line
@@ -24,17 +24,18 @@ class Lens:
     fill: float = 0.7  # the share of the line's height that the print takes
     stretch: float = 1.0
     blur: float = 0.0  # pixels of the recognizer's line
+    model: Model = MAIN_MODEL
 
 
 @dataclass(frozen=True)
-class Sheet:
+class InkSheet:
     picture: Picture  # without its rules
     ink: Pixels
     glyph: float  # the height of an ordinary character; this and the rest are in pixels
     horizontals: list[Rule]
     verticals: list[Rule]
     phrases: list[PixelBox]
-    _readings: dict[tuple[PixelBox, Lens], Reading] = field(default_factory=dict)  # samples are not read twice
+    _readings: dict[tuple[PixelBox, Lens], Recognition] = field(default_factory=dict)  # samples are not read twice
 
     def sample(self, count: int) -> list[PixelBox]:
         """Runs of a few characters, from all over the sheet."""
@@ -42,13 +43,13 @@ class Sheet:
         words = words or self.phrases
         return words[:: max(1, len(words) // count)][:count]
 
-    def read(self, box: PixelBox, lens: Lens) -> Reading:
+    def read(self, box: PixelBox, lens: Lens) -> Recognition:
         """The centres are x in the sheet."""
         if (box, lens) not in self._readings:
             self._readings[box, lens] = self._recognize(box, lens)
         return self._readings[box, lens]
 
-    def _recognize(self, box: PixelBox, lens: Lens) -> Reading:
+    def _recognize(self, box: PixelBox, lens: Lens) -> Recognition:
         x0, y0, x1, y1 = max(box[0] - 1, 0), max(box[1] - 1, 0), box[2] + 1, box[3] + 1
         crop = self.picture.pixels[y0:y1, x0:x1]
         zoom = lens.fill * LINE_HEIGHT / max(crop.shape[0], 0.8 * self.glyph)
@@ -57,12 +58,12 @@ class Sheet:
         left, top = (line.shape[1] - width) // 2, (LINE_HEIGHT - height) // 2
         method = cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA
         line[top : top + height, left : left + width] = cv2.resize(crop, (width, height), interpolation=method)
-        reading = recognize(cv2.GaussianBlur(line, (0, 0), lens.blur) if lens.blur else line)
+        reading = recognize(cv2.GaussianBlur(line, (0, 0), lens.blur) if lens.blur else line, lens.model)
         step = crop.shape[1] / width
-        return Reading([guess._replace(centre=x0 + (guess.centre - left) * step) for guess in reading.guesses])
+        return Recognition([guess._replace(centre=x0 + (guess.centre - left) * step) for guess in reading.guesses])
 
 
-def picture_to_sheet(picture: Picture) -> Sheet:
+def picture_to_sheet(picture: Picture) -> InkSheet:
     ink = ink_of(picture.pixels)
     glyph = glyph_height(ink, picture.scale)
     picture = _without_blocks(picture, ink, glyph)
@@ -70,7 +71,7 @@ def picture_to_sheet(picture: Picture) -> Sheet:
     horizontals, verticals, ruled = find_rules(picture.pixels, ink, glyph)
     ink &= 1 - ruled
     unruled = replace(picture, pixels=picture.pixels | (ruled * 255))
-    return Sheet(unruled, ink, glyph, horizontals, verticals, find_phrases(ink, ruled, verticals, glyph))
+    return InkSheet(unruled, ink, glyph, horizontals, verticals, find_phrases(ink, ruled, verticals, glyph))
 
 
 def _without_blocks(picture: Picture, ink: Pixels, glyph: float) -> Picture:

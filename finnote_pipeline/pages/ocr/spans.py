@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,21 +15,25 @@ from finnote_pipeline.pages.ocr.phrases import count_bars, inked_columns, is_das
 from finnote_pipeline.pages.ocr.proofreading import (
     UNREAD,
     as_figures,
+    has_accents,
     is_traditional,
     respelt,
+    with_currency_signs,
     with_known_words,
     with_unread_marked,
+    without_doubtful_accents,
 )
-from finnote_pipeline.pages.ocr.recognizer import Guess, Reading
-from finnote_pipeline.pages.ocr.sheet import Lens, Sheet
+from finnote_pipeline.pages.ocr.recognizer import SECOND_MODEL, Guess, Recognition
+from finnote_pipeline.pages.ocr.sheet import InkSheet, Lens
 from finnote_pipeline.pages.ocr.spelling import spell
 
 LONE_LENSES = Lens(fill=0.9, stretch=1.4), Lens(fill=0.42)  # a character by itself is easily taken for nothing
 WIDE_LENSES = Lens(fill=0.72, stretch=1.35), Lens(fill=0.55, stretch=1.6, blur=0.8)
 LONE_WIDTH = 2.5  # heights of a glyph
 LEGIBLE = 0.5  # a mean score below this is a seal, a signature or dirt
-SURE_MARK = 0.9
-LONE_SIGNS = frozenset("-/$¥￥£%")
+SURE_CHARACTER, SURE_MARK = 0.7, 0.9  # what one needs that stands by itself
+LONE_SIGNS = frozenset("-/$¥£€%")
+SPECKS = ";:·'’‘`"  # what dirt is read as
 MAX_CONFIDENCE = 0.9999
 SIGN_SCORE = 0.99
 BOLD = 1.3
@@ -39,20 +44,22 @@ _DIGITS_AND_MARKS = re.compile(r"[-\d,.()%，． ]*\d[-\d,.()%，． ]*")
 _OPEN_ONE = re.compile("[(（][-－—]?")
 
 
-def read_phrase(sheet: Sheet, box: PixelBox, lens: Lens) -> Reading:
+def read_phrase(sheet: InkSheet, box: PixelBox, lens: Lens) -> Recognition:
     """What is printed in the box. Where the reading does not account for the ink, other lenses are tried."""
     x0, _, x1, _ = box
     if is_dash(box, sheet.glyph):
-        return Reading([Guess("-", (x0 + x1) / 2, SIGN_SCORE)])
+        return Recognition([Guess("-", (x0 + x1) / 2, SIGN_SCORE)])
     if bars := count_bars(sheet.ink, box, sheet.glyph):
-        return Reading([Guess("一二三"[bars - 1], x0 + (x1 - x0) / 3, SIGN_SCORE), Guess("、", x1, SIGN_SCORE)])
-    first = sheet.read(box, lens)
+        return Recognition([Guess("一二三"[bars - 1], x0 + (x1 - x0) / 3, SIGN_SCORE), Guess("、", x1, SIGN_SCORE)])
+    first = with_currency_signs(sheet.read(box, lens))
     if not _is_legible(first) and x1 - x0 < LONE_WIDTH * sheet.glyph and not _OPEN_ONE.fullmatch(first.text):
         first = next((other for other in map(partial(sheet.read, box), LONE_LENSES) if _is_legible(other)), first)
-    if first.text.strip() in ("$", "S", "s", "Ｓ", "＄"):
-        return Reading([Guess("$", (x0 + x1) / 2, SIGN_SCORE)])
+    if _is_scratch(first, sheet, box):
+        return Recognition([])
+    if first.text.strip() in ("$", "S", "s"):
+        return Recognition([Guess("$", (x0 + x1) / 2, SIGN_SCORE)])
     if _OPEN_ONE.fullmatch(first.text) and x1 - x0 > sheet.glyph:  # the first line of a wrapped （一）
-        return Reading([Guess("（", x0, first.score), Guess("一", x1 - sheet.glyph / 2, first.score)])
+        return Recognition([Guess("（", x0, first.score), Guess("一", x1 - sheet.glyph / 2, first.score)])
     if _lacks_digits(first, sheet, box):
         others = map(partial(sheet.read, box), WIDE_LENSES)
         return next(
@@ -66,7 +73,17 @@ def read_phrase(sheet: Sheet, box: PixelBox, lens: Lens) -> Reading:
     return first
 
 
-def _lacks_digits(reading: Reading, sheet: Sheet, box: PixelBox) -> bool:
+def _is_scratch(reading: Recognition, sheet: InkSheet, box: PixelBox) -> bool:
+    """The main model takes any upright scratch for a 1, and a blot for some character."""
+    text = reading.text.strip()
+    if text in ("1", "I", "l"):
+        return reading.score < SURE_MARK or not any(
+            _is_legible(sheet.read(box, replace(lens, model=SECOND_MODEL))) for lens in (Lens(), *LONE_LENSES)
+        )
+    return bool(CJK.fullmatch(text)) and reading.score < SURE_CHARACTER
+
+
+def _lacks_digits(reading: Recognition, sheet: InkSheet, box: PixelBox) -> bool:
     """The recognizer can run two like digits into one, or drop the last ones."""
     if not _DIGITS_AND_MARKS.fullmatch(reading.text):
         return False
@@ -75,9 +92,12 @@ def _lacks_digits(reading: Reading, sheet: Sheet, box: PixelBox) -> bool:
     return sum(height > TALL for height in heights) > len(re.findall(r"[\d()%]", reading.text))
 
 
-def phrases_to_spans(sheet: Sheet, readings: dict[PixelBox, Reading], context: str = "") -> list[Span]:
+def phrases_to_spans(sheet: InkSheet, readings: dict[PixelBox, Recognition], context: str = "") -> list[Span]:
     """Spans in points for the legible readings. `context` is more text from the same page."""
-    traditional = is_traditional(context + "".join(reading.text for reading in readings.values()))
+    text = context + "".join(reading.text for reading in readings.values())
+    traditional = is_traditional(text)
+    if not has_accents(text):
+        readings = {box: without_doubtful_accents(reading) for box, reading in readings.items()}
     spans = [
         (_span(sheet, box, reading, traditional), box) for box, reading in readings.items() if _is_legible(reading)
     ]
@@ -85,7 +105,7 @@ def phrases_to_spans(sheet: Sheet, readings: dict[PixelBox, Reading], context: s
     return [part for span, box in spans for part in _with_superscript_apart(respelt(span), sheet, box)]
 
 
-def _mark_bold(spans: list[tuple[Span, PixelBox]], sheet: Sheet) -> None:
+def _mark_bold(spans: list[tuple[Span, PixelBox]], sheet: InkSheet) -> None:
     """Bold print has wider strokes for its size than the page's light print in the same script."""
     scripts: dict[bool, list[tuple[Span, float]]] = defaultdict(list)
     for span, box in spans:
@@ -97,14 +117,14 @@ def _mark_bold(spans: list[tuple[Span, PixelBox]], sheet: Sheet) -> None:
             span.bold = bool(weight > BOLD * light)
 
 
-def _stroke_width(sheet: Sheet, box: PixelBox) -> float:
+def _stroke_width(sheet: InkSheet, box: PixelBox) -> float:
     """Ink over outline, which blur does not change."""
     place = np.s_[max(box[1] - 1, 0) : box[3] + 1, max(box[0] - 1, 0) : box[2] + 1]
     outline = sum(np.count_nonzero(np.diff(sheet.ink[place], axis=axis)) for axis in (0, 1))
     return float((255 - sheet.picture.pixels[place]).sum() / 255 / max(outline, 1))
 
 
-def _with_superscript_apart(span: Span, sheet: Sheet, box: PixelBox) -> list[Span]:
+def _with_superscript_apart(span: Span, sheet: InkSheet, box: PixelBox) -> list[Span]:
     """The 1 of 2023¹ is a footnote mark, which later stages know by its size and height."""
     if not re.search(r"[\w)）%]\d$", span.text):
         return [span]
@@ -117,13 +137,13 @@ def _with_superscript_apart(span: Span, sheet: Sheet, box: PixelBox) -> list[Spa
     return [body, mark]
 
 
-def _is_legible(reading: Reading) -> bool:
+def _is_legible(reading: Recognition) -> bool:
     text = reading.text.strip()
     is_text = any(map(str.isalnum, text)) or text in LONE_SIGNS
-    return bool(text) and reading.score >= (LEGIBLE if is_text else SURE_MARK)
+    return bool(text.strip(SPECKS)) and reading.score >= (LEGIBLE if is_text else SURE_MARK)
 
 
-def _span(sheet: Sheet, box: PixelBox, reading: Reading, traditional: bool) -> Span:
+def _span(sheet: InkSheet, box: PixelBox, reading: Recognition, traditional: bool) -> Span:
     scale = sheet.picture.scale
     if is_dash(box, sheet.glyph):
         text, edges, size = "-", [box[0] / scale, box[2] / scale], sheet.glyph / scale / ASCENT
@@ -137,7 +157,7 @@ def _span(sheet: Sheet, box: PixelBox, reading: Reading, traditional: bool) -> S
     return Span(text, edges[0], top, edges[-1], bottom, edges, size, confidence=_confidence(reading))
 
 
-def _confidence(reading: Reading) -> float:
+def _confidence(reading: Recognition) -> float:
     """An amount is as sure as its least sure digit. Separators do not count: its form settles them."""
     scores = [guess.score for guess in reading.guesses if guess.character.isalnum() or guess.character == UNREAD]
     is_amount = 2 * sum(map(str.isdigit, reading.text)) > len(reading.text)

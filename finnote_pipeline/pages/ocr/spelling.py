@@ -9,7 +9,8 @@ import numpy as np
 
 from finnote_pipeline.pages.ocr.opencv import PixelBox
 from finnote_pipeline.pages.ocr.phrases import FLAT
-from finnote_pipeline.pages.ocr.recognizer import Pixels, Reading
+from finnote_pipeline.pages.ocr.proofreading import is_wide
+from finnote_pipeline.pages.ocr.recognizer import Pixels, Recognition
 
 # Gaps in the ink that are spaces, in ems. Digits and their commas can be set with wide sides.
 LETTER_SPACE = 0.24
@@ -20,13 +21,13 @@ WIDE_SPACE = 0.62
 TAIL = 0.07  # of the height of digits
 # How far the ink of a line reaches above and below its baseline, in ems, by what the line holds.
 _WIDE = re.compile("[\u3400-\u9fff\ufffd]")
-_ABOVE = ((_WIDE, 0.83), (re.compile(r"[()（）\[\]$/]"), 0.75), (re.compile(r"[\dA-Zbdfhijklt%]"), 0.72))
+_ABOVE = ((_WIDE, 0.83), (re.compile(r"[()（）\[\]$/]"), 0.75), (re.compile(r"[\dA-Zbdfhijklt%£€¥]"), 0.72))
 _BELOW = ((re.compile(r"[gjpqy()\[\]]"), 0.2), (re.compile(r"[,;$（）]"), 0.13), (_WIDE, 0.12))
 X_HEIGHT = 0.52
 
 _GROUPING_DOT = re.compile(r"(?<=\d)\.(?=\d{3}(?!\d))")
-_FIGURES = re.compile(r"[-–—－一_~(（$¥￥]*[\dOoIl|][\dOoIl|,.，．。、:：;' ]*[%％)）]*")
-_AS_FIGURES = str.maketrans("–—－一_~（），．。、:：;'％OoIl|０１２３４５６７８９", "------(),..,..,,%001110123456789")
+_FIGURES = re.compile(r"[-–—－一_~(（$¥£€]*[\dOoIl|][\dOoIl|,.，．。、:：;' ]*[%)）]*")
+_AS_FIGURES = str.maketrans("–—－一_~（），．。、:：;'OoIl|", "------(),..,..,,00111")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Spelling:
     baseline: float
 
 
-def spell(reading: Reading, ink: Pixels, box: PixelBox) -> Spelling:
+def spell(reading: Recognition, ink: Pixels, box: PixelBox) -> Spelling:
     """The recognizer drops and adds spaces freely, so the gaps in the ink decide them."""
     x0, y0, x1, y1 = box
     kept = [index for index, character in enumerate(reading.text) if not character.isspace()]
@@ -55,7 +56,9 @@ def spell(reading: Reading, ink: Pixels, box: PixelBox) -> Spelling:
     usual_gap = median([right - left for left, right in boundaries] or [0]) / size
     for index, (left, right) in enumerate(boundaries, 1):
         is_read = kept[index] - kept[index - 1] > 1
-        if _is_space(characters[index - 1], characters[index], (right - left) / size, usual_gap, is_read):
+        gap = (right - left) / size
+        is_dash_apart = text.endswith(" -") and gap > LETTER_SPACE  # in "(2015 - 20%)" it is no minus
+        if is_dash_apart or _is_space(characters[index - 1], characters[index], gap, usual_gap, is_read):
             text += " "
             edges += [left, right]
         else:
@@ -102,9 +105,9 @@ def _boundary(gaps: list[list[int]], before: float, after: float) -> tuple[float
 
 
 def _is_space(before: str, after: str, gap: float, usual_gap: float, is_read: bool) -> bool:
-    if not (before.isascii() and after.isascii()):
+    if is_wide(before) or is_wide(after):
         return gap > WIDE_SPACE and before.isalnum() and after.isalnum()
-    if before in ",.-(" and after.isdigit():
+    if before in ",.-(£€¥" and after.isdigit():
         return gap > WIDE_SPACE
     if after in ",.)" or (after == "%" and before.isdigit()):
         return False

@@ -7,14 +7,15 @@ from finnote_pipeline.pages.ocr import recognizer
 def recognitions(monkeypatch):
     """The width of every line that the recognizer is shown."""
     widths = []
-    session = recognizer._session()
+    load = recognizer._session
 
     class Counting:
-        get_modelmeta = session.get_modelmeta
+        def __init__(self, model):
+            self._session, self.get_modelmeta = load(model), load(model).get_modelmeta
 
         def run(self, outputs, inputs):
             widths.append(inputs["x"].shape[-1])
-            return session.run(outputs, inputs)
+            return self._session.run(outputs, inputs)
 
     monkeypatch.setattr(recognizer, "_session", Counting)
     return widths

@@ -3,7 +3,7 @@ import pytest
 
 from finnote_pipeline.model.page import Page, Rule, Span
 from finnote_pipeline.pages.ocr.proofreading import respelt, with_known_words, with_unread_marked
-from finnote_pipeline.pages.ocr.recognizer import Guess, Reading
+from finnote_pipeline.pages.ocr.recognizer import Guess, Recognition
 from finnote_pipeline.pages.ocr.separators import mend_separators, mend_wrapped
 from finnote_pipeline.rereading.column_form import column_places, in_form, is_malformed
 
@@ -50,7 +50,7 @@ def test_malformed_amounts_are_known(text):
 
 
 def test_print_that_the_recognizer_passed_over_is_marked():
-    reading = Reading([Guess(digit, 7 + 14 * index, 1.0) for index, digit in enumerate("785")])
+    reading = Recognition([Guess(digit, 7 + 14 * index, 1.0) for index, digit in enumerate("785")])
     assert with_unread_marked(reading, np.ones((20, 42), np.uint8), (0, 0, 42, 20)).text == "785"
     assert with_unread_marked(reading, np.ones((20, 70), np.uint8), (0, 0, 70, 20)).text == "785\ufffd"
 
@@ -64,7 +64,7 @@ def test_print_that_the_recognizer_passed_over_is_marked():
     ],
 )
 def test_a_known_word_only_chooses_among_what_the_recognizer_thought_possible(first, word):
-    assert with_known_words(Reading([first, *(Guess(sure, 0, 1.0) for sure in "定资产")]), False).text == word
+    assert with_known_words(Recognition([first, *(Guess(sure, 0, 1.0) for sure in "定资产")]), False).text == word
 
 
 @pytest.mark.parametrize(

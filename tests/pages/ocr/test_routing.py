@@ -90,6 +90,14 @@ def test_another_programs_good_ocr_layer_is_used_once(tmp_path, recognitions, hi
     assert len(recognitions) < 0.75 * len(read.spans)  # the amounts, and a sample of the words
 
 
+def test_an_amount_that_was_patched_after_the_ocr_layer_is_read_as_it_shows(tmp_path):
+    rows = ROWS[:-1] + ROWS[1:] * 3
+    page = scanned_page(scan_of(note_page(rows)))
+    for x, y, text in placed(rows):
+        write(page, x, y, "4" if text == "7" else text, render_mode=3)
+    assert texts(parse_report(saved(page, tmp_path)).pages[0]) == printed(rows)
+
+
 def test_another_programs_bad_ocr_layer_is_not_believed(tmp_path):
     page = scanned_page(scan_of(note_page()))
     for x, y, text in placed():

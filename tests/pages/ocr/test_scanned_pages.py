@@ -8,6 +8,7 @@ import pytest
 import scanning
 from scanning import note_page, printed, saved, scan_of, scanned_page, texts, write
 
+from finnote_pipeline.pages.ocr import cache
 from finnote_pipeline.pages.ocr.rules import find_rules
 from finnote_pipeline.pages.report import parse_report
 from finnote_pipeline.tables.cells import is_superscript
@@ -57,7 +58,7 @@ def test_light_print_on_a_dark_band_is_read(tmp_path):
     assert "存货跌价准备" in texts(read(scanned_page(scan_of(page)), tmp_path))
 
 
-def test_traditional_characters_that_the_recognizer_lacks_come_from_known_words(tmp_path):
+def test_traditional_chinese_is_read(tmp_path):
     rows = [
         ("項目", "人民幣千元", "附註"),
         ("年內虧損", "1,204", "7"),
@@ -66,6 +67,38 @@ def test_traditional_characters_that_the_recognizer_lacks_come_from_known_words(
     ]
     page = read(scanned_page(scan_of(note_page(rows))), tmp_path)
     assert {"人民幣千元", "年內虧損", "銀行貸款"} <= {text.replace("内", "內") for text in texts(page)}
+
+
+@pytest.mark.parametrize("font", ["tiro", "helv"])
+def test_currency_signs_and_a_dash_between_years_are_read(tmp_path, font):
+    lines = ["£", "£'000", "€m", "¥1,250 million", "Fees were £54,612 (2023 - 20%)", "1"]
+    page = pymupdf.open().new_page()
+    writer = pymupdf.TextWriter(page.rect)
+    for index, line in enumerate(lines):
+        writer.append((100, 100 + 24 * index), line, pymupdf.Font(font), 10)
+    writer.write_text(page)
+    assert [span.text.replace("’", "'") for span in read(scanned_page(scan_of(page)), tmp_path).spans] == lines
+
+
+def test_a_pen_mark_between_columns_is_no_dash(tmp_path):
+    page = note_page()
+    for x0, y0, x1, y1 in ((200, 600, 204, 600.7), (400, 616.3, 404, 617)):
+        page.draw_rect((x0, y0, x1, y1), fill=(0, 0, 0), color=None)
+    for y, label in ((604, "借款"), (620, "票据")):
+        write(page, 70, y, label)
+    write(page, 375, 604, "6,250")
+    spans = read(scanned_page(scan_of(page)), tmp_path).spans
+    assert [span.text for span in spans if span.y0 > 550] == ["借款", "6,250", "票据", "-"]
+
+
+def test_another_model_does_not_use_the_cache(tmp_path, recognitions, monkeypatch):
+    path = saved(scanned_page(scan_of(note_page())), tmp_path)
+    parse_report(path, tmp_path / "cache")
+    once = len(recognitions)
+    parse_report(path, tmp_path / "cache")
+    monkeypatch.setattr(cache, "models_digest", lambda: "another")
+    parse_report(path, tmp_path / "cache")
+    assert len(recognitions) == 2 * once > 0
 
 
 @pytest.mark.parametrize("name", ["scan.png", "scan.jpg", "scan.tiff"])
