@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -79,10 +80,12 @@ def test_the_way_that_a_stage_is_called_counts_for_that_stage_alone(changed):
 def files_run_by(function, *arguments):
     files = set()
     sys.setprofile(lambda frame, event, argument: files.add(frame.f_code.co_filename))
+    threading.setprofile(sys.getprofile())  # scans are read on other threads
     try:
         function(*arguments)
     finally:
         sys.setprofile(None)
+        threading.setprofile(None)
     return {path for path in map(Path, files) if path.is_relative_to(versions.PACKAGE)}
 
 
