@@ -13,12 +13,13 @@ from finnote_pipeline.storage.home import Home
 # The native parser crashes on a page 111 points wide and hangs on one of 222. Any use of the network is an error.
 RIGGED = """
 import ctypes, os, pymupdf, sys
-read = pymupdf.Page.get_texttrace
-def rigged(page):
+load = pymupdf.Document.load_page
+def rigged(document, number):
+    page = load(document, number)
     if page.rect.width == 111: ctypes.string_at(0)
     if page.rect.width == 222: ctypes.PyDLL(None).pause()
-    return read(page)
-pymupdf.Page.get_texttrace = rigged
+    return page
+pymupdf.Document.load_page = rigged
 def no_network(event, arguments):
     if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
         print("NETWORK", arguments, file=sys.stderr, flush=True)
