@@ -1,5 +1,7 @@
 """Start servers on loopback for a test, and wait for things to happen."""
 
+import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -7,6 +9,7 @@ import time
 from contextlib import contextmanager, suppress
 
 import psutil
+import pytest
 
 
 def free_port():
@@ -45,3 +48,22 @@ def serving(command, log, port, environment):
         for member in [process, *family]:
             with suppress(psutil.NoSuchProcess):
                 member.kill()
+
+
+@contextmanager
+def chromium(folder):
+    """A browser that can reach this machine only."""
+    from selenium import webdriver
+
+    if not (shutil.which("chromium") and shutil.which("chromedriver")):
+        pytest.fail("needs Debian's chromium and chromium-driver")
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
+    for flag in (*flags.split(), "disable-sync", "window-size=1500,1000", f"user-data-dir={folder / 'browser'}"):
+        options.add_argument(f"--{flag}")
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+        yield driver

@@ -14,7 +14,7 @@ from typer.core import TyperGroup
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.pipeline.messages import one_line
 
-_FIRST_COMMANDS = ("ingest", "sql", "status", "ui")
+_FIRST_COMMANDS = ("ingest", "browse", "sql", "status", "ui")
 
 
 class _Commands(TyperGroup):

@@ -1,5 +1,8 @@
 """finnote demo"""
 
+import shlex
+import shutil
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +26,14 @@ def demo(home: Annotated[Path, typer.Option(help="A folder for the demo's own ho
     for query in _QUERIES:
         typer.echo(f'\n$ finnote sql --home {home} "{query}"')
         sql(query, home)
+    typer.echo("\nTo trace its numbers to their pages and mend its misprint in a browser, run:")
+    typer.echo(f"{_command()} browse --home {shlex.quote(str(home))}")
+
+
+def _command() -> str:
+    """`make demo` runs one that is not on the PATH."""
+    is_elsewhere = Path(sys.argv[0]).stem == "finnote" and shutil.which("finnote") != sys.argv[0]
+    return shlex.quote(sys.argv[0]) if is_elsewhere else "finnote"
 
 
 def register(app: typer.Typer) -> None:

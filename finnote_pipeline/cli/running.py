@@ -64,7 +64,7 @@ class _Display:
             self.bars.refresh() if self.is_terminal else typer.echo(line, err=True)
 
 
-def _runner(home: "Home", workers: int | None) -> "Runner":
+def make_runner(home: "Home", workers: int | None) -> "Runner":
     for variable in _THREAD_POOLS:  # each worker has a core to itself
         os.environ.setdefault(variable, "1")
     gc.disable()  # it would take a quarter of the import's time
@@ -79,7 +79,7 @@ def run_and_summarize(batch: "Batch", workers: int | None) -> None:
     if stale := batch.stale():
         display = _Display(len(stale))
         with display.bars:
-            batch.run(stale, _runner(batch.home, workers), display.watch)
+            batch.run(stale, make_runner(batch.home, workers), display.watch)
     problems: list[tuple[object, str]] = list(batch.refused)
     outcomes = []
     for report in batch.reports.values():

@@ -74,7 +74,7 @@ def find_causes(extraction: Extraction, verdict: Verdict) -> list[Cause]:
         of_table.setdefault(table_id, key)
     for remark in (item for item in verdict.queue if not _is_held(item)):
         groups[of_table.get(remark.table_id, remark.code)].append(remark)
-    causes = [_cause(extraction.report_id, key, items, withheld) for key, items in groups.items()]
+    causes = [_cause(extraction.report_id, key, items, withheld, checks) for key, items in groups.items()]
     return sorted(causes, key=lambda cause: (-cause.figures_withheld, -cause.numbers, cause.page or 0))
 
 
@@ -85,25 +85,28 @@ def _is_held(item: QueueItem) -> bool:
 def _fault(item: QueueItem, checks: dict[str, Check]) -> str:
     """A table's own failed sums are one fault, as one wrong number or label fails several."""
     if check := checks.get(item.check_id or ""):
-        return check.kind if check.kind.startswith("twice_") else item.code
+        return check.kind if check.is_conflict else item.code
     return _FIGURES.sub("", item.message)
 
 
 def _same_row(check: Check, facts: dict[str, Fact]) -> Hashable | None:
     """What a sum shares with its copies, such as the parent's table of the same note, or the next ageing table."""
     total = facts.get(check.total or "")
-    if total is None or not total.row_path or check.kind.startswith("twice_"):
+    if total is None or not total.row_path or check.is_conflict:
         return None
     if check.kind == "parts":
         return check.kind, total.row_path[-1]
     return (check.kind, total.row_path[-1], total.note) if total.note else None
 
 
-def _cause(report_id: str, key: Hashable, items: list[QueueItem], withheld: _Withheld) -> Cause:
+def _cause(
+    report_id: str, key: Hashable, items: list[QueueItem], withheld: _Withheld, checks: dict[str, Check]
+) -> Cause:
     first, held = items[0], list(filter(_is_held, items))
+    check = checks.get(first.check_id or "")
     return Cause(
         f"{report_id}-c{hashlib.sha256(repr(key).encode()).hexdigest()[:6]}",
-        first.code,
+        "conflict" if check and check.is_conflict else first.code,
         first.message,
         first.page,
         list(dict.fromkeys(item.table_id for item in items if item.table_id)),

@@ -41,7 +41,7 @@ def holds(check: Check) -> bool:
 
 
 def describe(check: Check) -> str:
-    if check.blames and not check.addends:  # a conflict of meaning, where nothing is added up
+    if check.is_conflict:
         return f"on page {check.page}, {check.label}"
     if not check.addends:  # a cross-check of meaning
         return f"on page {check.page}, {check.label}"

@@ -77,6 +77,11 @@ class Check(Struct, array_like=True, gc=False):
         return [fact_id for fact_id, _ in self.addends] + ([self.total] if self.total else [])
 
     @property
+    def is_conflict(self) -> bool:
+        """It is about what numbers mean, and adds nothing up."""
+        return bool(self.blames) and not self.addends
+
+    @property
     def holds(self) -> bool:
         return abs(self.printed - self.expected) <= self.tolerance
 

@@ -1,12 +1,13 @@
 """Tables as HTML, with their merged cells. The templates escape all text."""
 
+from decimal import Decimal
 from pathlib import Path
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.outputs.flattening import cell_text, covering_cells, description
-from finnote_pipeline.outputs.stored import StoredTable
+from finnote_pipeline.outputs.stored import StoredTable, plain
 from finnote_pipeline.outputs.text_formats import Selection
 
 _SMALLEST_INDENT = 0.8  # ems; less is the jitter of a scan, or a bracket's side bearing
@@ -18,7 +19,7 @@ def environment(*more: BaseLoader) -> Environment:
     loader = ChoiceLoader([*more, PackageLoader("finnote_pipeline.outputs")])
     made = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     made.globals.update(html_rows=html_rows, cell_text=cell_text, description=description, indents=indents)
-    made.filters.update(words=words, capitalized=capitalized, counted=counted, grouped="{:,}".format)
+    made.filters.update(words=words, in_scale=in_scale, capitalized=capitalized, counted=counted, grouped="{:,}".format)
     return made
 
 
@@ -29,6 +30,10 @@ def capitalized(text: str) -> str:
 def words(name: str) -> str:
     """receivables_ageing as Receivables ageing."""
     return capitalized(name.replace("_", " "))
+
+
+def in_scale(value: Decimal, scale: int) -> str:
+    return f"{plain(value.scaleb(-scale)):,f}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -49,6 +54,10 @@ def html_rows(table: StoredTable) -> list[list[Cell | None]]:
         [cell for column, cell in enumerate(row) if not cell or (cell.row, cell.column) == (number, column)]
         for number, row in enumerate(covering_cells(table))
     ]
+
+
+def stylesheet() -> str:
+    return environment().get_template("style.css").render()
 
 
 def render(template: str, path: Path, **values: object) -> None:

@@ -11,10 +11,10 @@ from finnote_pipeline.model.box import Box
 from finnote_pipeline.outputs.charts import load_charts
 from finnote_pipeline.outputs.html import render
 from finnote_pipeline.outputs.loaded_report import LoadedReport
-from finnote_pipeline.outputs.page_images import render_page
+from finnote_pipeline.outputs.page_images import legible_zoom, render_page
 from finnote_pipeline.outputs.stored import StoredTable
 
-ZOOM = 1.8
+SHARPNESS = 1.4  # pixels of the picture to one at which it is just legible
 QUALITY = 30
 # Points of the page shown around a table. Its heading and unit stand above it.
 ABOVE, AROUND = 48.0, 12.0
@@ -40,20 +40,23 @@ class Excerpt(NamedTuple):
 
 def write_report(loaded: LoadedReport, document: pymupdf.Document, path: Path) -> None:
     tables = loaded.tables.values()
-    images = {page: _image(document[page - 1]) for page in sorted({page for table in tables for page in table.pages})}
+    zooms: dict[int, float] = {}
+    for table in sorted(tables, key=legible_zoom):
+        zooms |= dict.fromkeys(table.pages, legible_zoom(table) * SHARPNESS)
+    images = {page: _image(document[page - 1], zoom) for page, zoom in sorted(zooms.items())}
     render(
         "report.html",
         path,
         loaded=loaded,
         charts=load_charts(loaded),
-        tables=[(table, _excerpts(table, images)) for table in tables],
+        tables=[(table, legible_zoom(table), _excerpts(table, images)) for table in tables],
         images=images,
     )
 
 
-def _image(page: pymupdf.Page) -> PageImage:
+def _image(page: pymupdf.Page, zoom: float) -> PageImage:
     data = io.BytesIO()
-    render_page(page, ZOOM).save(data, "WEBP", quality=QUALITY, method=0)
+    render_page(page, zoom).save(data, "WEBP", quality=QUALITY, method=0)
     return PageImage(page.rect.width, page.rect.height, base64.b64encode(data.getvalue()).decode())
 
 

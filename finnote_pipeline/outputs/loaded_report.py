@@ -14,6 +14,8 @@ WEIGHTIEST_FIRST = "code <> 'blocked', figures_withheld DESC, numbers DESC, page
 _TITLES = {
     "blocked": "The report is blocked",
     "failed_sum": "A sum does not add up",
+    "conflict": "The unit, period or scope is in conflict",
+    "unread_table": "A table could not be read",
     "doubtful_fact": "The reading is in doubt",
     "failed_expectation": "An expectation is not met",
     "needs_sum": "No sum vouches for a scanned number",

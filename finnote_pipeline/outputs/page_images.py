@@ -8,10 +8,12 @@ from msgspec import Struct
 from PIL import Image, ImageDraw
 
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.outputs.stored import StoredCheck, StoredFact, select
+from finnote_pipeline.outputs.stored import StoredCheck, StoredFact, StoredTable, select
 
 LONGEST_SIDE = 3000  # pixels, whatever the size of the paper
 MOST_PAGES = 3
+LEGIBLE_LINE = 14  # pixels
+LEAST_ZOOM, MOST_ZOOM = 1.2, 2.6
 BLUE, GREEN, AMBER, RED = (20, 90, 220), (20, 150, 70), (225, 150, 0), (215, 35, 35)
 
 
@@ -41,8 +43,15 @@ def load_provenance(connection: DuckDBPyConnection, fact_id: str) -> Provenance:
     return Provenance(fact, checks, {member.fact_id: member for member in members})
 
 
-def render_page(page: pymupdf.Page, zoom: float) -> Image.Image:
-    zoom = min(zoom, LONGEST_SIDE / max(page.rect.width, page.rect.height))
+def legible_zoom(table: StoredTable) -> float:
+    """Pixels to a point at which a table can be read on a screen. A filing printed from HTML may have 5-point type."""
+    heights = sorted(cell.box.y1 - cell.box.y0 for cell in table.cells if any(map(str.isdigit, cell.text)))
+    line = heights[len(heights) // 4] if heights else LEGIBLE_LINE
+    return round(min(max(LEGIBLE_LINE / max(line, 1), LEAST_ZOOM), MOST_ZOOM), 2)
+
+
+def render_page(page: pymupdf.Page, zoom: float, longest_side: int = LONGEST_SIDE) -> Image.Image:
+    zoom = min(zoom, longest_side / max(page.rect.width, page.rect.height))
     pixmap = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom))
     return Image.frombytes("RGB", (pixmap.width, pixmap.height), pixmap.samples)
 

@@ -2,7 +2,9 @@
 
 import csv
 import re
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -64,11 +66,13 @@ def write_parquet(connection: DuckDBPyConnection, query: Query, path: Path) -> N
 
 def write_csv(connection: DuckDBPyConnection, query: Query, path: Path) -> None:
     rows = connection.execute(*query)
+    batches = iter(lambda: rows.fetchmany(BATCH_ROWS), [])
+    write_rows(chain([[column[0] for column in rows.description]], chain.from_iterable(batches)), path)
+
+
+def write_rows(rows: Iterable[Sequence[object]], path: Path) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the byte order mark to read Chinese
-        writer = csv.writer(file)
-        writer.writerow(column[0] for column in rows.description)
-        while batch := rows.fetchmany(BATCH_ROWS):
-            writer.writerows([_field(value) for value in row] for row in batch)
+        csv.writer(file).writerows([_field(value) for value in row] for row in rows)
 
 
 def _field(value: object) -> object:

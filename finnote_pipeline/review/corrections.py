@@ -1,5 +1,6 @@
 """From a correction as a reviewer types it to what is stored for each number."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from operator import attrgetter
@@ -140,6 +141,8 @@ def _moved(day: date, old: date, new: date) -> date:
 def read_unit(text: str) -> UnitWords:
     """A currency alone leaves the scale as it is."""
     unit = read_unit_words(fold(text)) or read_declared_unit(text)
+    if not unit and re.fullmatch("[A-Z]{3}", text):  # a currency that the vocabulary lacks
+        return UnitWords(kind="money", currency=text)
     if not unit:
         raise FinnoteError(f"'{text}' is not a unit; type it as a report would, such as 万元, HK$'000 or USD million")
     return unit

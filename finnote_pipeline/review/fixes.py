@@ -55,7 +55,11 @@ def _labels(loaded: LoadedReport, table: StoredTable, failed: list[StoredCheck])
         column = loaded.facts[check.members[0]].column_index
         for fact in table.all_facts:
             if fact.column_index == column and fact.value and fact.row_path and fact.fact_id != check.total_fact_id:
-                label = _relabelled(fact.row_path[-1], signs.get(fact.fact_id, 0), residual / fact.value)
+                label = (
+                    _relabelled(fact.row_path[-1], signs.get(fact.fact_id, 0), residual / fact.value)
+                    if fact.value > 0
+                    else None
+                )
                 found.update([(fact.row_index, label)] if label else [])
     for (row, label), count in found.items():
         if count == len(failed):
@@ -130,13 +134,15 @@ def _power_between(check: StoredCheck) -> int:
 def _assumptions(loaded: LoadedReport, table: StoredTable, held: list[StoredFact]) -> Iterator[Fix]:
     """Amounts whose scale or currency is printed nowhere near them."""
     assumed = [fact for fact in held if "default" in (fact.unit_source, fact.currency_source)]
-    if not assumed:
+    # With no currency at all, the page may name one that the vocabulary lacks: the report's own would be wrong.
+    if not (assumed := [fact for fact in assumed if fact.unit == assumed[0].unit and len(fact.unit) == len("USD")]):
         return
-    currency = assumed[0].unit if len(assumed[0].unit) == 3 else loaded.profile.currency
-    for scale in dict.fromkeys([assumed[0].scale or 0, loaded.profile.scale or 0, 0]):
-        options = {"scale": [str(scale)]} | ({"unit": [currency]} if currency else {})
-        title = f"The amounts are in {scale_name(scale)}" + f" of {currency}" * bool(currency)
-        yield Fix(title, [table.head.table_id], options)
+    first, amounts = assumed[0], [fact for fact in table.all_facts if len(fact.unit) == len("USD")]
+    subjects = [table.head.table_id] if len(assumed) == len(amounts) else [fact.fact_id for fact in assumed]
+    others = [loaded.profile.scale or 0, 0] if first.unit_source == "default" else []
+    for scale in dict.fromkeys([first.scale or 0, *others]):
+        title = f"The amounts are in {scale_name(scale)} of {first.unit}"
+        yield Fix(title, subjects, {"scale": [str(scale)], "unit": [first.unit]})
 
 
 def _malformed(table: StoredTable, held: list[StoredFact]) -> Iterator[Fix]:

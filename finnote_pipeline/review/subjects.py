@@ -85,7 +85,11 @@ def _on_subject(report: StoredReport, subject: str, request: ReviewRequest) -> l
         facts = [fact for fact in extraction.facts if fact.fact_id in named]
     if request.action == "correct":
         tables = {fact.table_id for fact in facts} | {item.table_id for item in queue if item.item_id in named}
-        return _correcting(report, decision, tables, request.typed)
+        # The rest of a table may print its own units, beside the numbers whose unit is assumed.
+        codes = {item.code for item in queue if item.item_id in named and item.item_id == item.fact_id}
+        is_own = codes == {"failed_expectation"} and subject not in named and not request.typed.headings
+        wanted = facts if is_own else [fact for fact in extraction.facts if fact.table_id in tables]
+        return _correcting(report, decision, wanted, request.typed)
     if not facts and request.action != "accept":
         raise FinnoteError(f"'{subject}' is a remark, which can only be accepted; name its fact_id or table_id")
     if request.action == "accept":
@@ -114,13 +118,11 @@ def _acceptable(report: StoredReport, subject: str, facts: list[Fact], *, is_sho
     return valued
 
 
-def _correcting(
-    report: StoredReport, decision: Decision, tables: set[str | None], typed: TypedCorrection
-) -> list[Decision]:
-    """One for each group of numbers that is corrected alike. A cause is corrected as each of its tables."""
+def _correcting(report: StoredReport, decision: Decision, wanted: list[Fact], typed: TypedCorrection) -> list[Decision]:
+    """One for each group of numbers that is corrected alike."""
     extraction = report.reviewed.extraction
     in_tables: dict[str, list[Fact]] = {}
-    for fact in (fact for fact in extraction.facts if fact.table_id in tables):
+    for fact in wanted:
         in_tables.setdefault(fact.table_id, []).append(fact)
     if not in_tables:
         raise FinnoteError(f"'{decision.subject}' is a remark on no table, which can only be accepted")

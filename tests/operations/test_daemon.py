@@ -12,7 +12,7 @@ import psutil
 import pytest
 from homes import column, command, finnote
 from jobs import last_check, shown_for
-from servers import free_port, is_listening, serving, until
+from servers import chromium, free_port, is_listening, serving, until
 
 from finnote_pipeline.assets.instance import open_instance
 from finnote_pipeline.assets.partitions import add_partitions
@@ -97,19 +97,7 @@ def test_a_report_whose_run_was_starting_when_all_was_killed_is_ingested_after_a
 
 @pytest.fixture
 def browser(tmp_path):
-    from selenium import webdriver
-
-    if not (shutil.which("chromium") and shutil.which("chromedriver")):
-        pytest.fail("needs Debian's chromium and chromium-driver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
-    for flag in (*flags.split(), "disable-sync", "window-size=1500,1000", f"user-data-dir={tmp_path / 'browser'}"):
-        options.add_argument(f"--{flag}")
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+    with chromium(tmp_path) as driver:
         driver.implicitly_wait(90)
         yield driver
 

@@ -1,0 +1,1 @@
+"""The web application of `finnote browse`. See docs/browse.md."""
