@@ -212,3 +212,14 @@ def test_every_concept_is_defined_once():
     named |= {("balance_sheet", name) for own in entry("topics.in_section").values() for name in own.values() if name}
     assert len({concept for _, concept in defined}) == len(defined)
     assert {pair for pair in named - set(defined) if pair[1] not in entry("topics.only_in_context")} == set()
+
+
+def test_totals_in_unknown_words_are_named_by_the_balance(tmp_path):
+    rows = ["Cash|2,100", "Goodwill|4,900", "Total assets|7,000", "Liabilities", "Accounts payable|1,100"]
+    rows += ["Borrowings|2,700", "Total liabilities|3,800", "Equity", "Common stock|1,150", "Retained earnings|2,050"]
+    assert lines_of(tmp_path, "balance_sheet", balance=[*rows, "Total investment|3,200"])["total_equity"] == 3200
+
+
+def test_total_operating_income_below_the_costs_is_no_revenue(tmp_path):
+    lines = lines_of(tmp_path, "income_statement", income=["Sales|9,000", "Wages|7,400", "Total operating income|1,600"])
+    assert (lines["revenue"], lines["operating_profit"]) == (9000, 1600)

@@ -14,6 +14,13 @@ _HALVES = {
     "non_current_liabilities": ("current_liabilities", "liabilities"),
 }
 _SIDES = {"total_assets": "assets", "total_liabilities": "liabilities", "total_equity": "equity"}
+_IDENTITIES = (("total_assets", "total_liabilities", "total_equity"), ("total_equity", PARENT_EQUITY, "minority_interests"))
+_WITHIN = {
+    "total_liabilities": (*LIABILITIES, ""),
+    "total_equity": ("equity",),
+    PARENT_EQUITY: ("equity",),
+    "minority_interests": ("equity",),
+}
 _AFTER_SIDE = {"assets": "liabilities", "liabilities": "equity", "equity": "liabilities"}
 
 
@@ -21,6 +28,7 @@ def name_balances(lines: list[PrintedLine]) -> None:
     _divide(lines)
     for line in lines:
         line.name = entry("topics.in_section").get(line.section, {}).get(line.name, line.name)
+    _name_by_the_balance([line for line in lines if line.fact])
     _part_the_owners([line for line in lines if line.fact and line.section == "equity"])
     assets = [line for line in lines if line.fact and line.name == "fixed_assets"]
     if len(assets) > 1 and assets[0] in assets[-1].covered() and not named(lines, "fixed_assets_cost"):
@@ -80,6 +88,18 @@ def _name_bare_total(line: PrintedLine, above: list[PrintedLine]) -> None:
         line.name = name
     elif earlier.is_bare_total and (earlier in line.covered() or not earlier.addends):
         line.name, earlier.name = name, ""
+
+
+def _name_by_the_balance(lines: list[PrintedLine]) -> None:
+    """Assets are liabilities and equity, and equity is the parent's and the minorities'. Any two name the third."""
+    for whole, first, second in _IDENTITIES:
+        for missing, other in ((first, second), (second, first)):
+            total, known = named(lines, whole), named(lines, other)
+            if not total or not known or named(lines, missing):
+                continue
+            rest = [line for line in lines if not line.name and line.addends and line.section in _WITHIN[missing]]
+            if found := next((line for line in rest if agree(known.terms + line.terms, total.terms)), None):
+                found.name, found.section = missing, _SIDES.get(missing, found.section)
 
 
 def _part_the_owners(equity: list[PrintedLine]) -> None:

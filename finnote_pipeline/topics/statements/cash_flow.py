@@ -11,6 +11,7 @@ CASH, SUPPLEMENT = "cash", "supplement"
 
 def name_cash_flows(lines: list[PrintedLine]) -> None:
     totals = _name_net_flows(lines)
+    _name_the_third(totals)
     _divide(lines, totals)
     for line in lines:
         if line.section == SUPPLEMENT and line.name not in entry("topics.in_supplement"):
@@ -55,6 +56,16 @@ def _name_net_flows(lines: list[PrintedLine]) -> dict[PrintedLine, str]:
             total = wider
         total.name, totals[total] = f"{activity}_cash_flow", activity
     return totals
+
+
+def _name_the_third(totals: dict[PrintedLine, str]) -> None:
+    """The change in cash adds up three totals. If two are known, the one in the third's place is that."""
+    for change, _ in next(iter(totals)).totals if len(totals) == len(ACTIVITIES) - 1 else ():
+        flows = [line for line, _ in change.addends if line in totals or (line.addends and not line.name)]
+        if len(flows) == len(ACTIVITIES) and all(totals.get(f, a) == a for f, a in zip(flows, ACTIVITIES, strict=True)):
+            for line, activity in zip(flows, ACTIVITIES, strict=True):
+                line.name, totals[line] = f"{activity}_cash_flow", activity
+            return
 
 
 def _divide(lines: list[PrintedLine], totals: dict[PrintedLine, str]) -> None:

@@ -58,7 +58,10 @@ def _name_revenue(lines: list[PrintedLine], mainland: bool) -> None:
         costs.name = "cost_of_revenue"  # as English editions translate 营业成本
     if not lines or (mainland and named(lines, "revenue")):
         return
-    line = named(lines, "revenue") or lines[0]
+    sales, total = named(lines, "revenue"), named(lines, "total_revenue")
+    if sales and total and 0 < amount(total.terms) < amount(sales.terms):
+        total.name = "operating_profit"  # "Total operating income" is a bank's revenue, and another company's profit
+    line = sales or lines[0]
     while wider := next((total for total, sign in line.totals if sign > 0 and _totals_revenue(total, line)), None):
         line.name, line = "" if line.name == "revenue" else line.name, wider
     has_sibling = not line.addends and any(map(_is_revenue, lines[1:2]))
@@ -69,6 +72,8 @@ def _name_revenue(lines: list[PrintedLine], mainland: bool) -> None:
 
 
 def _totals_revenue(total: PrintedLine, line: PrintedLine) -> bool:
+    if total.name != "revenue" and amount(total.terms) < amount(line.terms):
+        return False
     if total.name in ("revenue", "total_revenue") or (_is_revenue(total) and not total.name):
         return line.name != "revenue" or not total.says("wider_than_revenue")
     return total.is_bare_total and all(_is_revenue(addend) for addend, _ in total.addends)
