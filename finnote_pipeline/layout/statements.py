@@ -11,6 +11,7 @@ from finnote_pipeline.model.table import Grid
 from finnote_pipeline.pages.lines import unwrap
 
 MAX_LINES_BETWEEN = 45  # of text between the titles of one set of statements
+MAX_PAGES_APART = 4
 MAX_LINES_TO_GRID = 12
 MAX_LINES_INSIDE = 2  # a footnote between a balance sheet's assets and its liabilities
 TITLE_ROWS = TITLE_LINES = 3
@@ -37,11 +38,12 @@ def find_primary_titles(pages: list[PageFlow]) -> dict[int, StatementTitle]:
     runs = [kept for run in runs if (kept := _without_lookalikes(run))]
     if not runs:
         return {}
-    main = max(runs, key=_merit)
+    best = max(runs, key=_merit)
+    main = best + _strays(best, runs)
     seen = {(found.title.kind, found.title.scope) for found in main}
     later = [
         found
-        for run in runs[runs.index(main) + 1 :]
+        for run in runs[runs.index(best) + 1 :]
         for found in run
         if found.is_titled and _may_follow_the_notes(found.title) and (found.title.kind, "parent") not in seen
     ]
@@ -49,6 +51,22 @@ def find_primary_titles(pages: list[PageFlow]) -> dict[int, StatementTitle]:
         block: title._replace(scope="parent") if title.scope is None and (title.kind, "consolidated") in seen else title
         for _, _, block, title, *_ in main + later
     }
+
+
+def _strays(main: list[_Found], runs: list[list[_Found]]) -> list[_Found]:
+    """Pages of comment may part a statement from the rest. The nearest title of a kind that they lack is taken."""
+    near = [
+        (max(main[0].page - found.page, found.page - main[-1].page), found)
+        for run in runs
+        for found in run
+        if found.is_titled and all(found.title.kind != each.title.kind for each in main)
+    ]
+    nearest = {
+        found.title.kind: found.title
+        for pages, found in sorted(near, key=lambda each: -each[0])
+        if pages <= MAX_PAGES_APART
+    }
+    return [found for pages, found in near if pages <= MAX_PAGES_APART and found.title == nearest[found.title.kind]]
 
 
 def _merit(run: list[_Found]) -> tuple[int, ...]:

@@ -58,3 +58,12 @@ def test_one_table_with_a_statement_s_rows_is_no_statement(tmp_path):
 def test_a_footnote_does_not_end_a_balance_sheet(tmp_path):
     report = table(Report().heading("Balance sheet"), ASSETS).lines("1 Prior-year figures adjusted")
     assert statements(table(report, [*CLAIMS, "Total equity"]), tmp_path) == ["balance_sheet"] * 2
+
+
+def test_pages_of_comment_do_not_part_a_statement_from_the_rest(tmp_path):
+    report = table(Report().heading("Consolidated income statement"), INCOME)
+    table(report.new_page().heading("Consolidated balance sheet"), ASSETS + CLAIMS)
+    for page in ("first", "second"):
+        report.new_page().lines(*(f"Equity rose for the {page} time, by reason {'x' * n}" for n in range(30)))
+    table(report.new_page().heading("Consolidated cash flow statement"), CASH)
+    assert statements(report, tmp_path)[-1] == "cash_flow"

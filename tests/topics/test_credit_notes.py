@@ -204,3 +204,8 @@ def test_only_the_report_can_say_that_there_is_none(tmp_path):
     status = {each.topic: each.status for each in topics.coverage}
     assert (status["related_party_sales"], status["inventory"], status["debt"]) == ("not_disclosed",) * 3
     assert (status["related_party_purchases"], status["cash_flow"]) == ("not_found",) * 2
+
+
+def test_debt_repeated_below_the_balance_counts_once(tmp_path):
+    memo = ["Total liabilities and equity|10,000", "Held by consolidated trusts:", "Liabilities", "Debt|1,700"]
+    assert Topics(english(US, balance=US_SHEET + memo), tmp_path).sum("debt", "amount") == 4_900_000

@@ -221,5 +221,12 @@ def test_totals_in_unknown_words_are_named_by_the_balance(tmp_path):
 
 
 def test_total_operating_income_below_the_costs_is_no_revenue(tmp_path):
-    lines = lines_of(tmp_path, "income_statement", income=["Sales|9,000", "Wages|7,400", "Total operating income|1,600"])
+    lines = lines_of(
+        tmp_path, "income_statement", income=["Sales|9,000", "Wages|7,400", "Total operating income|1,600"]
+    )
     assert (lines["revenue"], lines["operating_profit"]) == (9000, 1600)
+
+
+def test_two_columns_that_claim_one_period_give_no_figure(tmp_path):
+    rows = ["|2024|2024", "|Spring|Summer", "Revenue|4,500|8,600", "Wages|(3,100)|(6,200)", "Net profit|1,400|2,400"]
+    assert Topics(english(income=rows), tmp_path).breakdown("income_statement").status == "not_extracted"

@@ -9,7 +9,7 @@ from finnote_pipeline.topics.ageing import label_to_months
 from finnote_pipeline.topics.anchored.search import Found, Printing, about, is_of, printings
 from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, Line, Terms, agree, amount, cell, signed
 from finnote_pipeline.topics.definitions import Topic
-from finnote_pipeline.topics.labels import closest_name, says
+from finnote_pipeline.topics.labels import OTHER, closest_name, says
 from finnote_pipeline.topics.leaves import is_of_which
 from finnote_pipeline.topics.lists import UNALLOCATED
 from finnote_pipeline.topics.statements.balance_sheet import LIABILITIES
@@ -63,7 +63,9 @@ def _balances(sheet: Breakdown, figures: Figures) -> list[_Balance]:
     for number, line in enumerate(sheet.lines):
         if line.kind not in LIABILITIES or line.is_derived or is_of_which(Strip(0, (), (line.label,))):
             continue
-        kind = instrument(line.label)
+        # A heading such as "Long-term debt" may stand over a line for each business.
+        path = line.figures[MEASURE][0][0].row_path[-2:] if line.name == OTHER else ()
+        kind = instrument(line.label) or instrument(*path)
         if says(f"{_WORDS}.bills", line.label) and line.kind != "non_current_liabilities":
             kind = "loans" if figures.profile.market == "us" else None  # elsewhere they are mostly trade bills
         if kind == LEASES and figures.has_operating_leases and not says("topics.names.leases.finance", line.label):

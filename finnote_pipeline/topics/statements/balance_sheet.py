@@ -14,7 +14,10 @@ _HALVES = {
     "non_current_liabilities": ("current_liabilities", "liabilities"),
 }
 _SIDES = {"total_assets": "assets", "total_liabilities": "liabilities", "total_equity": "equity"}
-_IDENTITIES = (("total_assets", "total_liabilities", "total_equity"), ("total_equity", PARENT_EQUITY, "minority_interests"))
+_IDENTITIES = (
+    ("total_assets", "total_liabilities", "total_equity"),
+    ("total_equity", PARENT_EQUITY, "minority_interests"),
+)
 _WITHIN = {
     "total_liabilities": (*LIABILITIES, ""),
     "total_equity": ("equity",),
@@ -26,10 +29,14 @@ _AFTER_SIDE = {"assets": "liabilities", "liabilities": "equity", "equity": "liab
 
 def name_balances(lines: list[PrintedLine]) -> None:
     _divide(lines)
+    _set_memo_lines_apart(lines)
     for line in lines:
         line.name = entry("topics.in_section").get(line.section, {}).get(line.name, line.name)
     _name_by_the_balance([line for line in lines if line.fact])
     _part_the_owners([line for line in lines if line.fact and line.section == "equity"])
+    depreciated = [line for line in lines if any(each.says("accumulated_depreciation") for each in line.covered())]
+    if not named(lines, "fixed_assets") and (unnamed := [line for line in depreciated if not line.name]):
+        unnamed[-1].name = "fixed_assets"
     assets = [line for line in lines if line.fact and line.name == "fixed_assets"]
     if len(assets) > 1 and assets[0] in assets[-1].covered() and not named(lines, "fixed_assets_cost"):
         assets[0].name = "fixed_assets_cost"
@@ -66,6 +73,13 @@ def _divide(lines: list[PrintedLine]) -> None:
             section = line.section if line.leads else _AFTER_SIDE[line.section]
         elif line.name in entry("topics.across_sections") or len({each.section for each in line.covered()}) > 1:
             line.section = ""
+
+
+def _set_memo_lines_apart(lines: list[PrintedLine]) -> None:
+    """Below the balance a US sheet may repeat the assets and debt of its variable interest entities."""
+    sides = [named(lines, "total_assets"), named(lines, "total_liabilities_and_equity")]
+    for line in lines[max(side.place for side in sides if side) + 1 :] if all(sides) else ():
+        line.name, line.section = "", "memo"
 
 
 def _name_bare_total(line: PrintedLine, above: list[PrintedLine]) -> None:

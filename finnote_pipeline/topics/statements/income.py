@@ -189,12 +189,12 @@ def _name_earnings_per_share(lines: list[PrintedLine]) -> None:
         return line.says(cue) or (not line.says("per_share") and says(f"topics.cues.{cue}", line.heading))
 
     def is_part(line: PrintedLine) -> bool:
-        own = line.label if line.says("continuing") or line.says("discontinued") else line.heading
-        is_one = says("topics.cues.continuing", own) != says("topics.cues.discontinued", own)
-        return is_one and not line.says("whole_line")
+        own = line.label if any(map(line.says, ("continuing", "discontinued", "whole_line"))) else line.heading
+        return says("topics.cues.continuing", own) != says("topics.cues.discontinued", own)
 
     earnings = [line for line in lines if line.fact and not line.fact.scale > 0 and line.fact.unit.kind != "shares"]
     earnings = [line for line in earnings if not reads(line, "not_earnings")]
+    earnings = [line for line in earnings if line.fact and (line.fact.scale or not reads(line, "cents"))]
     has_discontinued = any(says("topics.cues.discontinued", line.label, line.heading) for line in earnings)
     says_basic = any(line.says("basic") for line in lines)
     for line in lines:

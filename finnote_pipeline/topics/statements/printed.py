@@ -4,8 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
-from finnote_pipeline.language.vocabulary import words
+from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Terms, agree
@@ -59,7 +60,7 @@ def printed_lines(statement: str, run: list[Section], currency: str | None) -> I
     by_period: dict[When, list[PrintedLine]] = defaultdict(list)
     for section in run:
         rows, columns = rows_and_columns(section, money_only=False)
-        labels = [_label(row) for row in rows]
+        labels = [_label(row, above) for above, row in pairwise([Strip(-1, (), ()), *rows])]
         names = [concept(statement, label) for label in labels]
         for period, own in _columns(columns, statement != "balance_sheet", currency).items():
             lines = by_period[period]
@@ -73,8 +74,10 @@ def printed_lines(statement: str, run: list[Section], currency: str | None) -> I
         yield period, lines
 
 
-def _label(row: Strip) -> str:
+def _label(row: Strip, above: Strip) -> str:
     """A bilingual statement has a label column for each language. Any other first column holds an account's code."""
+    if not above.facts and fold(above.label).count("(") > fold(above.label).count(")"):
+        return above.label + row.label  # it wraps inside its reference to the notes
     return " ".join(row.labels) if len(row.labels) > 1 and _WORD.search(row.labels[0]) else row.label
 
 
@@ -99,10 +102,18 @@ def _columns(columns: list[Strip], flow: bool, currency: str | None) -> dict[Whe
     for period, own in found.items():
         own = [c for c in own if any(fact.unit.currency == currency for fact in c.facts.values())] or own
         own = [column for column in own if column.path] or own  # note references may have no heading
+        own = [column for column in own if says("topics.cues.group_column", *column.path)] or own  # beside segments
         whole = [column for column in own if says("topics.cues.whole_column", *column.path)]
         unqualified = [column for column in own if not says("topics.cues.partial_column", *column.path)]
         found[period] = [column for column in whole if column in unqualified] or whole or unqualified
-    return {period: own for period, own in found.items() if own}
+    return {period: own for period, own in found.items() if own and not (flow and _are_rivals(own))}
+
+
+def _are_rivals(columns: list[Strip]) -> bool:
+    """Two columns with other figures for the report's own period: one is misread, as a quarter for a half-year."""
+    first, *others = columns
+    shared = [(fact, other.facts[row]) for other in others for row, fact in first.facts.items() if row in other.facts]
+    return sum(one.value != two.value and not one.is_comparative for one, two in shared) > len(first.facts) / 2
 
 
 def _link(lines: dict[Strip, PrintedLine], lanes: set[int]) -> None:
