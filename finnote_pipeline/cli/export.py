@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from finnote_pipeline.outputs.stored import PublishedReport
 
 MOST_REPORTS_IN_A_WORKBOOK = 20
+MOST_PEERS = 50
 ForceOption = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
 
 
@@ -38,8 +39,12 @@ def export(
     out: Annotated[Path | None, typer.Option("--out", "-o", help="Default: finnote-export, in this folder.")] = None,
     form: Annotated[
         ExportFormat | None,
-        typer.Option("--format", "-f", case_sensitive=False, help="Default: by the ending of --out."),
+        typer.Option("--format", "-f", case_sensitive=False, help="Default: by the ending of --out, or else excel."),
     ] = None,
+    tables: Annotated[bool, typer.Option("--tables", help="For excel: the printed tables, not a model.")] = False,
+    first_reported: Annotated[
+        bool, typer.Option("--first-reported", help="For a model: figures as first reported, not as last restated.")
+    ] = False,
     note: Annotated[str, typer.Option(help="Only the notes whose title has these words.")] = "",
     view: Annotated[str | None, typer.Option(help="For csv and parquet: the view to write. Default: facts.")] = None,
     superseded: Annotated[bool, typer.Option("--superseded", help="Also files that are not primary, marked.")] = False,
@@ -47,10 +52,11 @@ def export(
     force: ForceOption = False,
     home: HomeOption = None,
 ) -> None:
-    """Write facts (csv, parquet) or whole tables (json, markdown, html, excel, retrieval chunks) to a file."""
+    """Write a credit model (excel), facts (csv, parquet) or whole tables (excel, json, markdown, html, chunks)."""
     from finnote_pipeline.outputs import relations
     from finnote_pipeline.outputs.files import replacing
     from finnote_pipeline.outputs.stored import select_reports
+    from finnote_pipeline.storage.warehouse.companies import companies_named
     from finnote_pipeline.storage.warehouse.reading import connect
 
     form = form or _format_of(out)
@@ -58,11 +64,19 @@ def export(
     as_rows = form in (ExportFormat.csv, ExportFormat.parquet)
     if view and not as_rows:
         raise FinnoteError("--view applies to csv and parquet only")
+    if tables and as_rows:
+        raise FinnoteError("--tables does not apply to csv and parquet; --view cells has the printed cells")
     with connect(open_home(home).warehouse) as db:
         chosen = select_reports(db, reports or [], superseded)
         notes = relations.notes_named(db, chosen, note) if note else None
+        as_model = form is ExportFormat.excel and not (tables or note or superseded)
+        as_model = as_model and all(companies_named(db, name) for name in reports or [])
+        if first_reported and not as_model:
+            raise FinnoteError("--first-reported applies to the Excel model of a company only")
         with replacing(out, force) as scratch:
-            if as_rows:
+            if as_model:
+                _write_model(db, chosen, not first_reported, scratch)
+            elif as_rows:
                 write = relations.write_csv if form is ExportFormat.csv else relations.write_parquet
                 write(db, relations.select_rows(db, view or "facts", chosen, notes, superseded), scratch)
             else:
@@ -76,9 +90,19 @@ def _suffix(form: ExportFormat) -> str:
 
 def _format_of(out: Path | None) -> ExportFormat:
     formats = {_suffix(form): form for form in ExportFormat}
-    if out is None or out.suffix.lower() not in formats:
+    if out is None:
+        return ExportFormat.excel
+    if out.suffix.lower() not in formats:
         raise FinnoteError(f"give --format, or an --out that ends in one of {', '.join(formats)}")
     return formats[out.suffix.lower()]
+
+
+def _write_model(db: "DuckDBPyConnection", reports: list["PublishedReport"], restated: bool, path: Path) -> None:
+    from finnote_pipeline.outputs.workbook import write_model
+
+    if (count := len({report.company_id for report in reports})) > MOST_PEERS:
+        raise FinnoteError(f"a workbook takes at most {MOST_PEERS} companies, not {count}: name some")
+    write_model(db, reports, restated, path)
 
 
 def _write_tables(

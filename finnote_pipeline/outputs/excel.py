@@ -46,6 +46,17 @@ def write_excel(selection: Selection, path: Path) -> None:
                 book.add_sheet(report.title, note or "Tables", list(together))
 
 
+def sheet_name(number: int, text: str) -> str:
+    """The number keeps it unique."""
+    return re.sub(r"[^\w ]+", " ", f"{number} {text}")[:SHEET_NAME_LENGTH].strip()
+
+
+def literal(text: str) -> str:
+    """XlsxWriter copies a string of the form <r>...</r> into the file as XML, and some control characters too."""
+    text = re.sub(r"[\x00-\x08\x0b-\x1f]", " ", text)
+    return f"{text} " if text.startswith("<r>") else text
+
+
 def total_formulas(table: StoredTable) -> dict[Place, Terms]:
     """The terms of each total that its sum gives exactly. A total that was rounded keeps its printed figure."""
     published = {fact.fact_id: place for place, fact in table.facts.items() if _number(table, fact) is not None}
@@ -93,7 +104,7 @@ def _number_format(table: StoredTable, fact: StoredFact, number: Decimal) -> str
     return "#,##0" + ("." + "0" * places) * (places > 0) + ("%" if _is_percentage(fact) else own_unit)
 
 
-def _formula(terms: Terms, top: int) -> str:
+def sum_formula(terms: Terms, top: int) -> str:
     terms = sorted(terms)
     names = [xl_rowcol_to_cell(top + row, column) for (row, column), _ in terms]
     (first_row, first_column), (last_row, last_column) = terms[0][0], terms[-1][0]
@@ -119,7 +130,7 @@ class _Book:
         self.listed = 0
 
     def add_sheet(self, report_title: str, note: str, tables: list[StoredTable]) -> None:
-        name = re.sub(r"[^\w ]+", " ", f"{len(self.workbook.worksheets())} {note}")[:SHEET_NAME_LENGTH].strip()
+        name = sheet_name(len(self.workbook.worksheets()), note)
         sheet = self.workbook.add_worksheet(name)
         sheet.set_column(0, 0, 44)
         sheet.set_column(1, max(table.head.column_count for table in tables), 21)
@@ -127,10 +138,12 @@ class _Book:
         for table in tables:
             self.listed += 1
             self.contents.write_string(self.listed, 0, report_title)
-            self.contents.write_url(self.listed, 1, f"internal:'{name}'!A{top + 1}", self._format("link"), table.title)
+            self.contents.write_url(
+                self.listed, 1, f"internal:'{name}'!A{top + 1}", self._format("link"), literal(table.title)
+            )
             self.contents.write_string(self.listed, 2, table.where)
             self.contents.write_number(self.listed, 3, sum(bool(fact.reason) for fact in table.all_facts))
-            sheet.write_string(top, 0, table.title, self._format("title"))
+            sheet.write_string(top, 0, literal(table.title), self._format("title"))
             sheet.write_string(top + 1, 0, f"{report_title}, {description(table)}", self._format("remark"))
             self._write_grid(sheet, table, top + 2)
             top += table.head.row_count + 4
@@ -152,9 +165,9 @@ class _Book:
             if cell.row_span > 1 or cell.column_span > 1:
                 sheet.merge_range(row, column, row + cell.row_span - 1, column + cell.column_span - 1, "", style)
             if number is None:
-                sheet.write_string(row, column, marked_text(table, cell), style)
+                sheet.write_string(row, column, literal(marked_text(table, cell)), style)
             elif terms := formulas.get((cell.row, column)):
-                sheet.write_formula(row, column, _formula(terms, top), style, number)
+                sheet.write_formula(row, column, sum_formula(terms, top), style, number)
             else:
                 sheet.write_number(row, column, number, style)
             if reason := table.quarantine_reason(cell):

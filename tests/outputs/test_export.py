@@ -97,7 +97,7 @@ def test_html_has_spans_and_keeps_text_as_text(export):
 
 
 def test_excel_has_numbers_merges_formulas_and_pages(export):
-    path = export("tables.xlsx")
+    path = export("tables.xlsx", "yuanting.pdf")
     sheet = openpyxl.load_workbook(path)["1 存货"]
     assert {str(merged) for merged in sheet.merged_cells.ranges} == {"A3:A4", "B3:D3"}
     assert "page 2" in sheet["A2"].value and "CNY thousands" in sheet["A2"].value
@@ -108,7 +108,7 @@ def test_excel_has_numbers_merges_formulas_and_pages(export):
 
 
 def test_excel_never_recomputes_a_rounded_total_nor_offers_a_quarantined_number(export):
-    book = openpyxl.load_workbook(export("tables.xlsx"))
+    book = openpyxl.load_workbook(export("tables.xlsx", "609902", "--tables"))
     assert book["3 销售费用"]["B6"].value == 1258521
     assert (book["3 销售费用"]["C4"].value, book["3 销售费用"]["C4"].number_format) == (0.6384, "#,##0.00%")
     held = book["2 货币资金"]["B6"]
@@ -150,6 +150,8 @@ def test_an_existing_file_is_replaced_only_when_forced(export, published, tmp_pa
         (["-f", "csv", "--view", "facts; DROP TABLE cells"], "not a view"),
         (["-f", "json", "--note", "商誉"], "no note has"),
         (["-f", "json", "--view", "facts"], "csv and parquet only"),
+        (["-f", "csv", "--tables"], "--tables does not apply"),
+        (["yuanting.pdf", "-f", "excel", "--first-reported"], "model of a company only"),
         ([], "give --format"),
     ],
 )
@@ -174,6 +176,6 @@ def test_a_number_that_a_lenient_suite_publishes_is_marked(published, home, tmp_
     find_report(home, "yuanting.pdf").republish()
     assert column(home, "SELECT check_status FROM facts WHERE raw_text = '7,710,251.35'") == ["failed"]
     for name in ("out.md", "out.xlsx"):
-        assert invoke(home, "export", "--out", tmp_path / name).exit_code == 0
+        assert invoke(home, "export", "--tables", "--out", tmp_path / name).exit_code == 0
     assert "7,710,251.35 [fails a sum]" in (tmp_path / "out.md").read_text(encoding="utf-8")
     assert b"7,710,251.35 [fails a sum]" in zipfile.ZipFile(tmp_path / "out.xlsx").read("xl/sharedStrings.xml")
