@@ -4,6 +4,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from finnote_pipeline.language.figures import is_amount, is_year
 from finnote_pipeline.layout.outline import outline
 from finnote_pipeline.layout.page_texts import report_language
 from finnote_pipeline.layout.reading_order import order_blocks
@@ -15,6 +16,8 @@ from finnote_pipeline.tables.borderless import WEIGHTS, find_borderless
 from finnote_pipeline.tables.ruled import find_ruled
 from finnote_pipeline.tables.stranded import find_stranded_header
 from finnote_pipeline.tables.templates import match_templates
+
+HEADER_GAP = 20.0  # points
 
 
 class _PageGrids(NamedTuple):
@@ -31,11 +34,13 @@ def find_regions(report_id: str, parsed: ParsedReport, weights: Path | None = WE
     found: list[_PageGrids] = []
     for page, (grids, _), (_, spans) in zip(parsed.pages, ruled, margins, strict=True):
         pinned = match_templates(page, spans)
-        found.append(
-            _PageGrids(
-                page, spans, grids, pinned + find_borderless(page, _outside(spans, pinned), grids + pinned, weights)
-            )
-        )
+        borderless = find_borderless(page, _outside(spans, pinned), grids + pinned, weights)
+        if boxed := [grid for grid in grids if _is_boxed_header(grid, borderless)]:
+            spans = spans + [span for span in page.spans if any(grid.box.contains(*span.box.centre) for grid in boxed)]
+            spans.sort(key=lambda span: (span.y1, span.x0))
+            grids = [grid for grid in grids if grid not in boxed]
+            borderless = find_borderless(page, _outside(spans, pinned), grids + pinned, weights)
+        found.append(_PageGrids(page, spans, grids, pinned + borderless))
     for before, after in pairwise(found):
         _add_stranded_header(before, after, weights)
     pages = []
@@ -45,6 +50,19 @@ def find_regions(report_id: str, parsed: ParsedReport, weights: Path | None = WE
     language = report_language(pages)
     sections = outline(pages, bilingual=language == "bilingual")
     return Document(report_id, parsed.page_count, pages, language, sections, parsed.unread)
+
+
+def _is_boxed_header(ruled: Grid, borderless: list[Grid]) -> bool:
+    """Whether rules box in only the header of the borderless rows under them, which then have none but their units."""
+    below = [
+        grid for grid in borderless if ruled.box.grown(HEADER_GAP).overlaps(grid.box) and grid.box.y0 > ruled.box.y0
+    ]
+    headings = [cell.text for grid in below for cell in grid.cells if cell.row < (grid.header_rows or 0)]
+    return (
+        bool(below)
+        and all(len(text) < 5 and not is_year(text) for text in headings)
+        and not any(is_amount(cell.text) for cell in ruled.cells)
+    )
 
 
 def _add_stranded_header(before: _PageGrids, after: _PageGrids, weights: Path | None) -> None:

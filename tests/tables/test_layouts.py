@@ -156,3 +156,32 @@ def test_unheaded_note_numbers_and_a_chapters_tab_are_no_values(read):
 def test_a_share_is_of_the_year_on_its_left(read):
     rows = ["|2031|% of sales|2030|% of sales", "Wages|4,812|41.9|3,977|40.6", "Rent|1,265|11.0|1,408|14.4"]
     assert read(Report().borderless(rows))["14.4"] == ("Rent", "2030/% of sales")
+
+
+def test_two_tables_run_across_facing_pages_with_their_labels_repeated_on_the_right(read):
+    report = Report().borderless([HEADER, *ROWS]).lines("Last year's stocks were as follows:")
+    top = report.y
+    report.borderless(["|Cost|Value", "Land|11,001|11,002", "Plant|12,001|12,002", "Ships|13,001|13,002"]).new_page()
+    right = [f"{9101 + count:,}|{9201 + count:,}|{row.split('|')[0]}" for count, row in enumerate(ROWS)]
+    report.borderless(["2029|2028|", *right], [90, 90, 250])
+    report.y = top
+    found = read(
+        report.borderless(["Rent|Yield|", "1,401|5.1|Land", "1,402|5.2|Plant", "1,403|5.3|Ships"], [90, 90, 250])
+    )
+    assert (found["9,203"], found["1,402"]) == (("Finished goods", "2028"), ("Plant", "Rent"))
+
+
+def test_years_printed_once_head_the_next_table_of_the_page_too(read):
+    report = (
+        Report()
+        .borderless([HEADER, *ROWS[:2]])
+        .lines(
+            "The goods that are ready to be sold or fitted are held at their cost, which was in each year as follows."
+        )
+    )
+    assert read(report.borderless(ROWS[2:])) == PLAIN
+
+
+def test_a_boxed_header_heads_the_unruled_rows_under_it(read):
+    report = Report().table([HEADER], [235, 120, 120])
+    assert read(report.borderless(ROWS)) == PLAIN

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import takewhile
 from math import inf
 
+from finnote_pipeline.language.dates import find_dates
 from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.tables.borderless import repeats
 from finnote_pipeline.tables.borderless.columns import AlignedColumn
@@ -104,7 +105,8 @@ class HeaderReader:
             return parts
         is_dense = len(line.fragments) - 1 > DENSE_SHARE * len(self.columns)
         over_headings = not is_dense and all(any(h.covers(index) for h in self.placed) for index in met)
-        is_lowest = not over_headings and self.pane.predictions.span_cost(fragment, 1) < SPAN_ODDS
+        is_several = len(find_dates(fragment.folded)) > 1 or self.pane.predictions.span_cost(fragment, 1) < SPAN_ODDS
+        is_lowest = not over_headings and is_several
         return part_heading(fragment, [self.columns[index] for index in met], is_lowest)
 
     def _nearest(self, heading: ColumnHeading) -> int:

@@ -42,7 +42,9 @@ def header_range(pane: Pane, outline: TableOutline, floor: int, start: int) -> t
             if len(outline.columns) < 3 or any(outline.names(lines[found[0] : first])):
                 return found
             weak = weak or found
-        under_header = first - 1 > floor and len(outline.headings(lines[first - 2])) > 1
+        above = lines[max(floor, first - 1 - MAX_CORNER_LINES) : first - 1]
+        under_header = bool(above) and len(outline.headings(above[-1])) > 1
+        under_header |= any(sum(f.shape == Shape.YEAR for f in outline.headings(line)) > 1 for line in above)
         if (is_remark or (line.ends_sentence and not outline.over_figures(line))) and not under_header:
             break
     if weak:

@@ -46,6 +46,9 @@ def _are_apart(page: Page, predictions: Predictions, left: list[Fragment], right
         return False
     if not (left_rows and right_rows):
         table, words = (left, right) if left_rows else (right, left)
+        rows = left_rows or right_rows
+        if all(f.y0 > rows[-1] for f in words):  # the header of the next table, beside this one's last rows
+            return False
         if _is_list_beside(page, words, table):
             return True
         if _follows_rows(words, left_rows or right_rows):

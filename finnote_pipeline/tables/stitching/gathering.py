@@ -11,10 +11,12 @@ from finnote_pipeline.model.document import Document, Line, PageFlow
 from finnote_pipeline.model.page import Frame
 from finnote_pipeline.model.table import Context, Grid, Table
 from finnote_pipeline.pages.lines import unwrap
+from finnote_pipeline.tables.stitching.facing import starts_with_figures
 from finnote_pipeline.tables.stitching.growing import GrowingTable, Piece
 
 CAPTION_LINES = 7
 FOOT_LINES = 2
+MAX_TABLES_ON_A_PAGE = 6
 MAX_REMARK_LINES = 4
 MAX_LABEL_ROW_HEIGHT, FOOTNOTE_SIZE = 32.0, 9.5  # points: a padded row of one line, and type below 五号
 MAX_SPILT_LINES, SPILT_FOOT_ZONE = 2, 50.0  # points from the top
@@ -34,6 +36,9 @@ def structure_tables(document: Document) -> list[Table]:
                 between.append(block)
                 continue
             piece = Piece(block, page.frame)
+            if _continues_facing(tables, piece):
+                between = []
+                continue
             if not (last and _continues(tables[-1], last, between, piece, document, page.frame)):
                 if tables:
                     _add_foot(tables[-1], between)
@@ -43,11 +48,20 @@ def structure_tables(document: Document) -> list[Table]:
                     last and document.sections[last.section].headings == document.sections[block.section].headings
                 )
                 earlier = tables[-1] if same_section else None
+                if earlier and last and last.page == page.number and block.method != "ruled":
+                    earlier.lend_header(piece)
                 tables.append(GrowingTable(table_id, piece, _context(document, page, block, between, earlier)))
             last, between = block, []
     if tables:
         _add_foot(tables[-1], between)
     return [table.finish() for table in tables]
+
+
+def _continues_facing(tables: list[GrowingTable], piece: Piece) -> bool:
+    """Any table of the left page may go on across the right."""
+    if not starts_with_figures(piece.rows[piece.header_rows :]):
+        return False
+    return any(table.continue_across(piece) for table in tables[-MAX_TABLES_ON_A_PAGE:])
 
 
 def _continues(

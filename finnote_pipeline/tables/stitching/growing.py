@@ -7,6 +7,7 @@ from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.model.document import Line
 from finnote_pipeline.model.page import Frame
 from finnote_pipeline.model.table import Cell, Context, Grid, Table
+from finnote_pipeline.tables.borderless.shapes import HAS_YEAR
 from finnote_pipeline.tables.headers import (
     Rows,
     cells_to_rows,
@@ -17,7 +18,9 @@ from finnote_pipeline.tables.headers import (
 )
 from finnote_pipeline.tables.stitching.columns import Placement, place_borderless, place_ruled, same_columns
 from finnote_pipeline.tables.stitching.cut_rows import is_cut, mend
+from finnote_pipeline.tables.stitching.facing import facing_rows
 
+SAME_EDGE = 8.0  # points: edges lie midway between figures, whose widths vary
 MIN_SIDEWAYS_ROWS = 2
 MIN_SHARED_LABELS = 0.8
 
@@ -133,18 +136,44 @@ class GrowingTable:
             old, new = {path[-1:] for path in old}, {path[-1:] for path in new}
         if len(new & old) > len(new) / 2 or not any(_label(row) and not is_amount(_label(row)) for row in mine):
             return False
+        self._add_columns(piece, list(zip(mine, theirs, strict=True)), first, len(piece.grid.column_edges) - 1)
+        return True
+
+    def continue_across(self, piece: Piece) -> bool:
+        """Take in the further columns that the facing page has for the same rows."""
+        if not piece.header_rows or not self.table.header_rows:
+            return False
+        pairs = facing_rows(self.rows[self.table.header_rows :], piece.rows[piece.header_rows :], piece.grid.page - 1)
+        if pairs:
+            valued = [cell.column for _, row in pairs for cell in row if is_amount(cell.text) or is_dash(cell.text)]
+            self._add_columns(piece, pairs, 0, max(valued) + 1)
+        return bool(pairs)
+
+    def _add_columns(self, piece: Piece, pairs: list[tuple[list[Cell], list[Cell]]], first: int, stop: int) -> None:
+        """Append the piece's columns from `first` up to `stop`. `pairs` has each of its body rows after the table's."""
         self._deepen_header(piece.header_rows)
+        header = self.rows[self.table.header_rows - piece.header_rows : self.table.header_rows]
         shift = len(self.edges) - 1 - first
-        for own, row in zip(
-            self.rows[self.table.header_rows - len(header) :][: len(header)] + mine, header + theirs, strict=True
-        ):
+        for own, row in (*zip(header, piece.rows, strict=False), *pairs):
             for cell in row:
-                if cell.column >= first:
+                if first <= cell.column < stop:
+                    cell.column_span = min(cell.column_span, stop - cell.column)
                     cell.column += shift
                     own.append(cell)
         edges = piece.grid.column_edges
-        self.edges = self.edges + [self.edges[-1] + edge - edges[first] for edge in edges[first + 1 :]]
-        return True
+        self.edges = self.edges + [self.edges[-1] + edge - edges[first] for edge in edges[first + 1 : stop + 1]]
+
+    def lend_header(self, piece: Piece) -> None:
+        """Australian notes print their years once, over several tables of a page that keep to the same columns."""
+        header, edges = self.rows[: self.table.header_rows], piece.grid.column_edges
+        if piece.header_rows or self.ruled or len(edges) != len(self.edges) or self._repeats_labels(piece):
+            return
+        dated = [path for path in _paths(header, 1) if HAS_YEAR.search(" ".join(path))]
+        if len(dated) == len(edges) - 2 > 1 and all(
+            abs(a - b) < SAME_EDGE for a, b in zip(edges[2:], self.edges[2:], strict=True)
+        ):
+            piece.rows[:0] = [[replace(cell) for cell in row if cell.column] for row in header]
+            piece.header_rows = len(header)
 
     def _deepen_header(self, count: int) -> None:
         if (added := count - self.table.header_rows) > 0:
@@ -168,7 +197,7 @@ class GrowingTable:
                     cell.column, cell.column_span = start, stop - start
 
     def _append(self, piece: Piece, skip: int) -> None:
-        offset = len(self.rows) - skip
+        offset = len(self.rows) - skip + len(piece.rows) - (len(piece.grid.row_edges) - 1)  # with a lent header
         grid = piece.grid
         self.rows += piece.rows[skip:]
         self.table.confidence = min(self.table.confidence, grid.confidence)

@@ -27,7 +27,7 @@ class PlannedRow(Struct):
     kind: RowKind
     texts: list[str]
     depth: int = 0
-    parent: int | None = None  # an index into the body's rows
+
     translation: str = ""  # runs on below the label
 
 
@@ -130,25 +130,25 @@ class _Body:
         count = min(most_rows, dice.choice([dice.randint(fewest_rows, 4), dice.randint(3, 9), dice.randint(6, 34)]))
         sectioned = count >= 5 and dice.chance(0.65)
         if not sectioned:
-            sums = self._items(count, 0, None)
+            sums = self._items(count, 0)
         else:
             parts = []
             while len(self.rows) < count - 1:
                 parts.append(self._section(dice.randint(1, min(7, count - len(self.rows)))))
             sums = [sum(column) for column in zip(*parts, strict=True)]
         if count > 1 and dice.chance(0.75):
-            self._total(sums, 0, None)
+            self._total(sums, 0)
 
     def _section(self, count: int) -> list[int]:
-        heading = len(self.rows) if self.dice.chance(0.8) else None
-        if heading is not None:
-            self._append("section", "sections", None, 0, None)
-        sums = self._items(count, int(heading is not None), heading)
+        headed = self.dice.chance(0.8)
+        if headed:
+            self._append("section", "sections", None, 0)
+        sums = self._items(count, int(headed))
         if count > 1 and self.dice.chance(0.7):
-            self._total(sums, self.dice.choice([0, 0, 1, 2]) * (heading is not None), heading)
+            self._total(sums, self.dice.choice([0, 0, 1, 2]) * headed)
         return sums
 
-    def _items(self, count: int, depth: int, parent: int | None) -> list[int]:
+    def _items(self, count: int, depth: int) -> list[int]:
         dice = self.dice
         numbering = dice.choice(self.words.phrases["numbering"]) if dice.chance(0.07) else ""
         merges = self.lists_companies and self.columns[1].kind == "text" and dice.chance(0.4)
@@ -156,7 +156,7 @@ class _Body:
         amounts = [self._amounts() for _ in range(count)]
         for index, values in enumerate(amounts):
             kind = "balances" if rolls_forward and not index else "items"
-            row = self._append("item", kind, values, depth, parent)
+            row = self._append("item", kind, values, depth)
             row.texts[0] = self.words.fill(numbering.replace("{n}", str(index + 1))) + row.texts[0]
             if merges and index and dice.chance(0.5):
                 row.texts[0], row.translation = CONTINUED, ""
@@ -167,12 +167,12 @@ class _Body:
     def _parts(self, parent: int) -> None:
         prefix = self.words.say("parts")
         for index in range(self.dice.randint(1, 3)):
-            row = self._append("item", "items", self._amounts(), self.rows[parent].depth + 1, parent)
+            row = self._append("item", "items", self._amounts(), self.rows[parent].depth + 1)
             if not index or len(prefix.strip()) == 1:
                 row.texts[0] = prefix + row.texts[0]
 
-    def _total(self, sums: list[int], depth: int, parent: int | None) -> None:
-        row = self._append("total", "balances" if self.dice.chance(0.12) else "totals", sums, depth, parent)
+    def _total(self, sums: list[int], depth: int) -> None:
+        row = self._append("total", "balances" if self.dice.chance(0.12) else "totals", sums, depth)
         if self.unlabelled_totals:
             row.texts = [text * column.numeric for text, column in zip(row.texts, self.columns, strict=True)]
             row.translation = ""
@@ -188,10 +188,8 @@ class _Body:
             values[dice.choice([at for at, column in enumerate(self.columns) if column.numeric])] = top
         return values
 
-    def _append(
-        self, kind: RowKind, phrase: str, values: list[int] | None, depth: int, parent: int | None
-    ) -> PlannedRow:
-        row = PlannedRow(kind, [""] * len(self.columns), depth, parent)
+    def _append(self, kind: RowKind, phrase: str, values: list[int] | None, depth: int) -> PlannedRow:
+        row = PlannedRow(kind, [""] * len(self.columns), depth)
         if values:
             row.texts = [self._cell(column, value, kind) for column, value in zip(self.columns, values, strict=True)]
         row.texts[0] = self._label(self.words, phrase)
