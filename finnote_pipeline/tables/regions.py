@@ -17,7 +17,7 @@ from finnote_pipeline.tables.ruled import find_ruled
 from finnote_pipeline.tables.stranded import find_stranded_header
 from finnote_pipeline.tables.templates import match_templates
 
-HEADER_GAP = 20.0  # points
+HEADER_GAP = 48.0  # points: two label rows may stand between a header and its first figures
 
 
 class _PageGrids(NamedTuple):

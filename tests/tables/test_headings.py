@@ -103,3 +103,11 @@ def test_a_band_of_pay_is_a_label(grids_of):
     rows = "|2031|2030\n$1,000,001 - $1,500,000|2|1\n$1,500,001 - $2,000,000|3|4"
     (grid,) = grids_of(Paper().lines(100, TWO_YEARS, rows))
     assert body(grid)[0] == "$1,000,001 - $1,500,000|2|1"
+
+
+def test_dotted_dates_head_columns_and_a_signpost_in_the_margin_is_none(grids_of):
+    paper = Paper().lines(100, (20,), "Group\nNotes\nAssets").lines(500, (100,), "The bonds are held to maturity.")
+    (grid,) = grids_of(
+        paper.lines(100, (100, -420, -520), "|31.12.21|31.12.2020*\nBonds|1,200|1,250\nLoans|3,400|3,380")
+    )
+    assert headings(grid) == ["", "31.12.21", "31.12.2020*"]

@@ -23,6 +23,7 @@ from finnote_pipeline.tables.borderless.word_tables import has_ruled_headings
 WEIGHTS = Path(__file__).with_name("structure.onnx")
 MAX_NODES = 2500  # the graph takes memory by the square, so a denser page is left to alignment
 TAB_ZONE, TAB_SIZE = 0.09, 1.35  # of the page's width, and of the usual size of its type
+SIGNPOST_WIDTH, SIGNPOST_HEIGHT = 0.14, 0.2  # of the page's
 MIN_SMALL_FIGURES = 3
 MIN_LINES_OF_WORDS = 3
 # A span that ends in a number, or is one with a short unit. Most pages of text have none, and are left at once.
@@ -50,10 +51,22 @@ def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: P
 
 
 def spans_to_nodes(page: Page, spans: list[Span]) -> list[Fragment]:
-    fragments = mend_numbers(spans_to_fragments(gather_spread_letters(page, _without_tabs(page, spans))))
+    fragments = mend_numbers(
+        spans_to_fragments(gather_spread_letters(page, _without_tabs(page, _without_signpost(page, spans))))
+    )
     for index, fragment in enumerate(fragments):
         fragment.index = index
     return fragments
+
+
+def _without_signpost(page: Page, spans: list[Span]) -> list[Span]:
+    """A few short lines at the top of the left margin, clear of all else, may name the chapter."""
+    margin = [span for span in spans if span.x1 < SIGNPOST_WIDTH * page.width]
+    if len(margin) < MIN_LINES_OF_WORDS or margin[-1].y1 > SIGNPOST_HEIGHT * page.height:
+        return spans
+    edge = max(span.x1 for span in margin)
+    others = [span for span in spans if span.x1 > edge]
+    return others if all(span.x0 > edge for span in others) and any(s.y0 > page.height / 2 for s in others) else spans
 
 
 def _without_tabs(page: Page, spans: list[Span]) -> list[Span]:

@@ -65,7 +65,7 @@ def shape_of(folded: str) -> Shape:
         if vocabulary.words("borderless.nil").fullmatch(folded):
             return Shape.NIL
         return Shape.DASH if is_dash(bare.replace(")", "")) and not CJK.match(bare) else Shape.WORDS
-    if _MARKED_YEAR.fullmatch(folded) or bare in ("000", "'000") or is_dotted_date(folded):
+    if _MARKED_YEAR.fullmatch(folded) or bare in ("000", "'000") or is_dotted_date(folded.replace(" ", "")):
         return Shape.YEAR
     if _LISTED_YEAR.fullmatch(folded):
         return Shape.WORDS

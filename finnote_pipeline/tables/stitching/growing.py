@@ -42,7 +42,8 @@ class Piece:
         """The rest of a cut row has words but no figures too, though only in a few of its columns."""
         header = [cell for row in self.rows[: self.header_rows] for cell in row if cell.column and cell.text]
         covered = {column for cell in header for column in range(cell.column, cell.column + cell.column_span)}
-        return len(covered) > (len(self.grid.column_edges) - 2) / 2 and looks_like_headings(header)
+        is_header = self.grid.method != "ruled" or looks_like_headings(header)
+        return len(covered) > (len(self.grid.column_edges) - 2) / 2 and is_header
 
 
 class GrowingTable:
