@@ -42,6 +42,8 @@ def _is_ruled_header(pane: Pane, index: int) -> bool:
     line, under = pane.lines[index : index + 2]
     if len(line.fragments) < 2 or line.ends_sentence or is_marker(line.fragments[0]):
         return False
+    if any(f.shape == Shape.AMOUNT for f in line.fragments):
+        return False
     if any(len(f.folded) > MAX_LOWERCASE_HEADING and f.span.text[0].islower() for f in line.fragments):
         return False
     rules = pane.rules_between(line.middle, min(under.middle, line.y1 + line.size))
@@ -71,6 +73,7 @@ def _under_header(pane: Pane, index: int, taken: set[TextLine]) -> Region | None
             stop = at + 1
     # Figures were judged before: these are a chart's, or the page numbers of a list of contents.
     figures = sum(f.shape in (Shape.AMOUNT, Shape.SERIAL) for column in entries[1:] for f in column)
+    figures += sum(f.shape == Shape.AMOUNT for f in entries[0])
     if full < MIN_ROWS or figures > full / 3 or _is_running_text(entries):
         return None
     top = index
