@@ -63,6 +63,9 @@ REPORTS = {
         "远汀电气股份有限公司", "609902", "2024年年度报告", "2024年度|2023年度", (900, 800), False, "=1+1"
     ),
     "baishi": BANK,
+    "misprint": report("临溪纸业股份有限公司", "609904", "2024年年度报告", "2024年度|2023年度", (900, 800))
+    .replace("存货|135,000,000.00", "存货|153,000,000.00")
+    .replace("管理费用", "<r>管理</r>"),
 }
 
 
@@ -154,7 +157,15 @@ def test_a_missing_input_is_a_blank_with_its_reason(export):
     assert ("EBITDA", "missing: Interest", "2023-12-31, 2024-12-31") in missing
 
 
+def test_a_figure_that_fails_its_sum_is_blank_and_so_is_its_ratio(export):
+    path = export("609904")
+    assert values(path, "Balance sheet", "Inventory") == [120, None]
+    assert values(path, "Summary", "Inventory days") == [73, None]
+    assert "withheld" in line(openpyxl.load_workbook(path)["Ratios"], "Inventory")["2024-12-31"].comment.text
+
+
 def test_a_label_stays_text(export):
+    assert values(export("609904"), "Income statement", "<r>管理</r> ") == [8, 9]
     sheet = openpyxl.load_workbook(export("609902"))["Balance sheet"]
     assert [cell.data_type for cell in sheet["A"] if cell.value == "=1+1"] == ["s"]
 

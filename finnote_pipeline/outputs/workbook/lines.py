@@ -6,6 +6,8 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from finnote_pipeline.language.vocabulary import fold
 from finnote_pipeline.outputs.excel import sum_formula
 from finnote_pipeline.outputs.workbook.figures import STATEMENTS, Issuer, LineFigure, PeriodColumn
@@ -85,12 +87,12 @@ def _write_statement(sheet: PeriodSheet, topic: str) -> ConceptCells:
     for figures in _align(printed).values():
         latest = next(iter(figures.values()))
         is_grand_total = topic == "balance_sheet" and (latest.name or "").startswith("total_")
-        if latest.kind and latest.kind not in sections and not is_grand_total:
-            sections.add(latest.kind)
-            sheet.section(words(latest.kind))
+        section = "derived_from_the_lines_above" if latest.is_derived else None if is_grand_total else latest.kind
+        if section and section not in sections:
+            sections.add(section)
+            sheet.section(words(section))
         styles[sheet.row] = style = "total" * any((column, f.line) in totals for column, f in figures.items())
-        label = f"{'Derived: ' * bool(latest.is_derived)}{latest.label or ''}"
-        row = _add_label(sheet, _name(latest), label, style)
+        row = _add_label(sheet, _name(latest), latest.label or "", style)
         rows |= {(column, figure.line): row for column, figure in figures.items()}
         for column in printed.keys() - figures.keys() if style else ():
             sheet.text(row, sheet.cell(row, column, None, None).column, "", style)
@@ -98,8 +100,7 @@ def _write_statement(sheet: PeriodSheet, topic: str) -> ConceptCells:
     for column, found in printed.items():
         for figure in found:
             row = rows[column, figure.line]
-            parts = [part for part in found if part.total_line == figure.line]
-            formula = ""
+            parts, formula = _parts(figure, found), ""
             if _add_up(parts, figure):
                 at = sheet.cell(row, column, None, None).column
                 formula = sum_formula([((rows[column, part.line], at), part.weight or 0) for part in parts], 0)
@@ -109,6 +110,13 @@ def _write_statement(sheet: PeriodSheet, topic: str) -> ConceptCells:
     return cells
 
 
+def _parts(total: LineFigure, lines: list[LineFigure]) -> list[LineFigure]:
+    if not total.is_derived:
+        return [line for line in lines if line.total_line == total.line]
+    facts = set(total.fact_ids)
+    return [replace(line, weight=1) for line in lines if not line.is_derived and facts & set(line.fact_ids)]
+
+
 def _add_up(parts: list[LineFigure], total: LineFigure) -> bool:
     """Exactly: a total that was rounded keeps its printed figure, so that recalculation never changes it."""
     known = [part.value * part.weight for part in parts if part.value is not None and part.weight]
@@ -116,10 +124,7 @@ def _add_up(parts: list[LineFigure], total: LineFigure) -> bool:
 
 
 def _write_note(sheet: PeriodSheet, block: NoteBlock) -> ConceptCells:
-    printed = {
-        column: [figure for figure in sheet.issuer.lines(block.topic, column) if figure.measure == block.measure]
-        for column in sheet.columns
-    }
+    printed = {column: _measured(sheet.issuer.lines(block.topic, column), block.measure) for column in sheet.columns}
     if not any(printed.values()):
         for column in () if block.is_optional else sheet.columns:
             sheet.gap(block.title, column, sheet.issuer.absence(block.topic, column))
@@ -129,7 +134,8 @@ def _write_note(sheet: PeriodSheet, block: NoteBlock) -> ConceptCells:
     written: dict[PeriodColumn, list[tuple[LineFigure, ModelCell]]] = {column: [] for column in printed}
     for figures in _align(printed).values():
         latest = next(iter(figures.values()))
-        row = _add_label(sheet, _name(latest), _remark(latest))
+        remarks = {_remark(figure) for figure in figures.values()}  # "2024" is not the next year in every column
+        row = _add_label(sheet, _name(latest), remarks.pop() if len(remarks) == 1 else "")
         for column, figure in figures.items():
             written[column].append((figure, _write_figure(sheet, row, column, figure, block.title)))
     totals = {} if block.measure == "rate" else _write_totals(sheet, block, written, top)
@@ -137,12 +143,29 @@ def _write_note(sheet: PeriodSheet, block: NoteBlock) -> ConceptCells:
         _write_debt_parts(sheet, {column: written[column] for column in totals})
     if block.topic == "debt_maturities":
         sheet.remarks("Basis", [words(found[0].name or "") if found else "" for found in printed.values()])
+        cut = [bool(found) and all(figure.to_months is not None for figure in found) for found in printed.values()]
+        if any(cut):
+            sheet.remarks("Later years", ["not printed" * is_cut for is_cut in cut])
     stale = [bool(found) and sheet.issuer.predates_restatement(found[0], at) for at, found in printed.items()]
     if any(stale):
         sheet.remarks("Unlike the statements", ["not restated" * is_stale for is_stale in stale])
     _write_pages(sheet, block.title, block.topic, printed)
     sheet.row += 1
     return {(block.concept, column.end): cell for column, cell in totals.items() if block.concept}
+
+
+def _measured(note: list[LineFigure], measure: str) -> list[LineFigure]:
+    lines = [figure for figure in note if figure.measure == measure]
+    if any(figure.fact_ids for figure in note) and all(line.value == 0 and not line.fact_ids for line in lines):
+        return []  # the note has no such column
+    # Current and non-current debt may have the same labels.
+    current = {(figure.line, figure.value) for figure in note if figure.measure == "current_amount" and figure.value}
+    return [
+        replace(line, detail=f"Current, {line.detail or ''}".rstrip(", "))
+        if (line.line, line.value) in current
+        else line
+        for line in lines
+    ]
 
 
 def _write_totals(
@@ -200,7 +223,8 @@ def _write_figure(
     first = sheet.issuer.before_restatement(figure)
     cell = sheet.cell(row, column, sheet.scaled(figure.value, figure.unit), figure.unit)
     sheet.put(cell, formula, f"{style} {'input' * (not formula)} {'restated' * (first is not None)}", column.currency)
-    sheet.cite(what, cell, figure.fact_ids, None if first is None else sheet.scaled(first, figure.unit))
+    remark = "" if figure.fact_ids else "Nil: the report prints no figure for it"
+    sheet.cite(what, cell, figure.fact_ids, None if first is None else sheet.scaled(first, figure.unit), remark)
     return cell
 
 
