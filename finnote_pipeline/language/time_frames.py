@@ -46,6 +46,7 @@ def narrow(frame: TimeFrame, time: TimeWords, calendar: FiscalCalendar) -> TimeF
     if time.months:
         frame = replace(frame, months=time.months, weeks=time.weeks, part=None)
     years = [year for year in time.years if calendar.knows(year)]
+    nature = frame.nature
     if time.dates:
         frame = _dated(frame, time, years, calendar)
     elif years and time.month:
@@ -57,6 +58,8 @@ def narrow(frame: TimeFrame, time: TimeWords, calendar: FiscalCalendar) -> TimeF
     elif time.months and frame.month_day is None and not (time.quarter or time.half or time.month_range):
         frame = _on(frame, frame.end, time.nature, calendar)
     frame = _part_of_year(frame, time, calendar)
+    if frame.part and nature == "flow":  # a quarter stays one under "the periods ended June 30"
+        frame = replace(frame, nature=nature)
     if time.edge and not (time.dates and frame.day):
         frame = _at_edge(frame, time.edge, calendar)
     if time.mixed:

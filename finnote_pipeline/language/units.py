@@ -83,11 +83,12 @@ def read_declared_unit(printed: str) -> UnitWords:
     if not words("units.hint").search(text):
         return UnitWords()
     text = words("units.exception").sub(" ", text)
-    for match in words("units.declaration").finditer(text):
-        unit, _ = _scan(words("units.second_unit").sub("", match[0]))
-        if unit.scale is not None:
-            return unit
-    return _unit_in_label(text)
+    units = [
+        _scan(words("units.second_unit").sub("", found[0]))[0] for found in words("units.declaration").finditer(text)
+    ]
+    scaled = [unit for unit in units if unit.scale is not None]
+    # Of "shares in thousands, dollars in millions", the dollars speak for the table.
+    return min(scaled, key=lambda unit: unit.kind == "shares") if scaled else _unit_in_label(text)
 
 
 @lru_cache(maxsize=1 << 15)

@@ -7,7 +7,7 @@ from finnote_pipeline.language.figures import compact, is_amount
 from finnote_pipeline.language.headings import StatementTitle, read_statement_title
 from finnote_pipeline.language.vocabulary import CJK, named_words, words
 from finnote_pipeline.model.document import Line, PageFlow
-from finnote_pipeline.model.table import Grid
+from finnote_pipeline.model.table import Grid, Scope
 from finnote_pipeline.pages.lines import unwrap
 
 MAX_LINES_BETWEEN = 45  # of text between the titles of one set of statements
@@ -16,6 +16,7 @@ MAX_LINES_TO_GRID = 12
 MAX_LINES_INSIDE = 2  # a footnote between a balance sheet's assets and its liabilities
 TITLE_ROWS = TITLE_LINES = 3
 MIN_ROWS = 8  # of a statement with no title; a summary of the cash flows has four or five
+MAX_STATUTORY_COLUMNS = 4  # labels, notes and two years; a five-year summary has more
 MIN_MARKS = 3  # of the rows that every statement of a kind has
 
 
@@ -26,6 +27,7 @@ class _Found(NamedTuple):
     title: StatementTitle
     is_titled: bool = True
     cells: int = 0
+    columns: int = 0
 
 
 def find_primary_titles(pages: list[PageFlow]) -> dict[int, StatementTitle]:
@@ -45,7 +47,9 @@ def find_primary_titles(pages: list[PageFlow]) -> dict[int, StatementTitle]:
         found
         for run in runs[runs.index(best) + 1 :]
         for found in run
-        if found.is_titled and _may_follow_the_notes(found.title) and (found.title.kind, "parent") not in seen
+        if found.is_titled
+        and (_may_follow_the_notes(found.title) or _are_statutory(run, seen))
+        and (found.title.kind, "parent") not in seen
     ]
     return {
         block: title._replace(scope="parent") if title.scope is None and (title.kind, "consolidated") in seen else title
@@ -80,6 +84,18 @@ def _may_follow_the_notes(title: StatementTitle) -> bool:
     """Outside the mainland the parent's own statements follow the group's notes."""
     is_separate = not CJK.search(title.title) or words("layout.separate_accounts").search(compact(title.title))
     return title.scope == "parent" and bool(is_separate)
+
+
+def _are_statutory(run: list[_Found], seen: set[tuple[str, Scope | None]]) -> bool:
+    """A bare "Income statement" and "Balance sheet" for two years, a page each, after the consolidated ones."""
+    return len({found.page for found in run}) == len({found.title.kind for found in run}) > 1 and all(
+        found.title.scope is None
+        and (found.title.kind, "consolidated") in seen
+        and not CJK.search(found.title.title)
+        and found.columns <= MAX_STATUTORY_COLUMNS
+        and found.cells >= MIN_ROWS * found.columns
+        for found in run
+    )
 
 
 def _without_lookalikes(run: list[_Found]) -> list[_Found]:
@@ -120,7 +136,7 @@ def _statements(pages: list[PageFlow]) -> Iterator[_Found]:
             if sum(is_amount(cell.text) and not cell.text.isdigit() for cell in block.cells) < 2:
                 continue
             if waiting:
-                yield from (found._replace(cells=here.cells) for found in waiting)
+                yield from (found._replace(cells=here.cells, columns=len(block.column_edges) - 1) for found in waiting)
                 last, waiting = here._replace(title=waiting[0].title), []
             elif untitled := _by_its_rows(block, here, last):
                 yield (last := untitled)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.digits import groups_in_lakhs
 from finnote_pipeline.language.numbers import Number, read_number
+from finnote_pipeline.language.time_frames import TimeFrame
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.labels import SHIPPED, LabelModel, LabelPredictions
 from finnote_pipeline.meaning.labels.clues import read_clues
@@ -52,8 +53,10 @@ class FactReader:
         self.model = model if profile.language in _MODEL_LANGUAGES else None
         self.calendar = FiscalCalendar.of(profile)
         self.repeats = Repeats()
-        self._scopes = ScopeReader()
+        self._scopes = ScopeReader(profile.company_name)
         self._habits = StatementHabits()
+        self._last_times: SectionPeriods | None = None
+        self._lent: dict[tuple[str, int], TimeFrame | None] = {}  # kept for a second reading
         self._first_readings: dict[int, tuple[Table, list[Section]]] = {}
         for table in sorted(tables, key=lambda table: not table.context.statement):
             with suppress(Exception):  # it fails again when it is asked for, and is reported then
@@ -116,12 +119,26 @@ class FactReader:
             return None
         return self.model.predict(Features(section, numbers, read_clues(section, numbers, periods, units)))
 
+    def _lent_frame(self, section: Section) -> TimeFrame | None:
+        """Liabilities that follow assets, with the same headings and no word between, are of the same date."""
+        last, table = self._last_times, section.table
+        follows = (
+            last is not None
+            and (last.section.table is table or not table.context.caption)
+            and last.section.table.context.headings == table.context.headings
+            and [column.path for column in last.section.columns] == [column.path for column in section.columns]
+            and not {row.label for row in last.section.rows[:2]} & {row.label for row in section.rows[:2]}
+        )
+        key = (table.table_id, section.rows[0].index if section.rows else 0)
+        return self._lent.setdefault(key, last.caption if last and follows else None)
+
     def _add_facts(self, section: Section, numbers: Numbers, scopes: list[Scoped]) -> None:
         table = section.table
         units = SectionUnits(section, numbers, self.profile, self._habits)
         times, periods, kinds = None, {}, {}
         if self.calendar and table.method != "prose":
-            times = SectionPeriods(section, self.calendar, self.repeats.row_natures(numbers))
+            times = SectionPeriods(section, self.calendar, self.repeats.row_natures(numbers), self._lent_frame(section))
+            self._last_times = times
             predictions = self._predict(section, numbers, times, units)
             periods, kinds = (
                 times.settle(predictions.flow if predictions else None),

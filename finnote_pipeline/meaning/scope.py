@@ -5,6 +5,7 @@ from typing import NamedTuple
 from finnote_pipeline.language.headings import without_continuation
 from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.meaning.profile.names import name_key
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Scope
 
@@ -58,7 +59,8 @@ def row_scope(row: Row) -> Scoped | None:
 class ScopeReader:
     """Reads sections in their order, since one may go on under the heading of the one before."""
 
-    def __init__(self) -> None:
+    def __init__(self, company_name: str | None) -> None:
+        self._own_name = _bare_name(company_name or "")
         self._before: dict[tuple[str, int], tuple[Scoped | None, bool]] = {}  # kept for a second reading
         self._last: tuple[Section, Scoped] | None = None
 
@@ -72,19 +74,26 @@ class ScopeReader:
                 and table.source == "table"
             )
             self._before[key] = (self._last[1], number > 0) if self._last and follows else (None, False)
-        scopes = _column_scopes(section, _section_scope(section, *self._before[key]))
+        scopes = _column_scopes(section, _section_scope(section, *self._before[key]), self._own_name)
         self._last = (section, scopes[0]) if len(set(scopes)) == 1 else None
         return scopes
 
 
-def _column_scopes(section: Section, default: Scoped) -> list[Scoped]:
+def _column_scopes(section: Section, default: Scoped, own_name: str) -> list[Scoped]:
     named = [_column_scope(column) for column in section.columns]
+    if own_name and "consolidated" in named:  # Australian statements head the parent's columns with its name
+        is_own = (any(_bare_name(text) == own_name for text in column.path) for column in section.columns)
+        named = [scope or ("parent" if own else None) for scope, own in zip(named, is_own, strict=True)]
     # A segment may be called 公司. It means the parent only beside the group, or over every column.
     if default.scope == "other_entity" or not ("consolidated" in named or set(named) == {"parent"}):
         return [default] * len(named)
     if any(words("tables.elimination").search(fold(text)) for column in section.columns for text in column.path):
         return [default] * len(named)
     return [Scoped(scope, "column") if scope else default for scope in named]
+
+
+def _bare_name(heading: str) -> str:
+    return name_key(read_time(words("tables.scope_padding").sub("", fold(heading))).rest)
 
 
 def _column_scope(column: Column) -> Scope | None:

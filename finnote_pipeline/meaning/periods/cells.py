@@ -17,9 +17,11 @@ from finnote_pipeline.model.section import Section
 class SectionPeriods:
     """`stated` has the nature of the rows whose figures the primary statements print too."""
 
-    def __init__(self, section: Section, calendar: FiscalCalendar, stated: dict[int, Nature]) -> None:
+    def __init__(
+        self, section: Section, calendar: FiscalCalendar, stated: dict[int, Nature], lent: TimeFrame | None = None
+    ) -> None:
         self.section, self.calendar = section, calendar
-        caption = caption_frame(section, calendar)
+        self.caption = caption = caption_frame(section, calendar) or lent
         self.base = caption or TimeFrame.current(calendar)
         self._base_source = "caption" if caption else "report"
         self.columns = {column.index: column for column in section.columns}

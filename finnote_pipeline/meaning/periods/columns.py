@@ -10,12 +10,17 @@ from finnote_pipeline.language.time_frames import TimeFrame, is_name, narrow
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.section import Column, Section
 
+FEWEST_VINTAGES = 4
+
 
 def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -> list[TimeFrame]:
     """Also sets each column's `edge`."""
     columns = section.columns
-    if _spreads_over_years(section, calendar):
+    is_dated_vintage = _dates_vintages(section)
+    if is_dated_vintage or _spreads_over_years(section, calendar):
         balance = replace(base, day=base.day or base.end, nature="stock", edge=None, is_from_sentence=False)
+        if is_dated_vintage:
+            return [balance] * len(columns)
         dated = [
             [time for text in column.path if (time := read_time(text)).dates and time.dates[0].year]
             for column in columns
@@ -27,6 +32,14 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
     _mark_movement_columns(columns, frames)
     _date_by_neighbours(columns, frames, replace(base, edge=None))
     return frames
+
+
+def _dates_vintages(section: Section) -> bool:
+    """Loans by the fiscal year in which they were made, each year headed by its last day."""
+    context = section.table.context
+    days = {found.year for column in section.columns for text in column.path for found in read_time(text).dates}
+    above = (*context.inherited, *context.caption)[-2:]
+    return len(days - {None}) >= FEWEST_VINTAGES and words("periods.vintage").search(fold(" ".join(above))) is not None
 
 
 def _spreads_over_years(section: Section, calendar: FiscalCalendar) -> bool:

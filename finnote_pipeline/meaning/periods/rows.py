@@ -56,6 +56,8 @@ def _row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> Time
     """What a row label says of time, unless its dates are part of a name or of a contract."""
     time = read_time(label)
     if not (time.dates or time.years or time.quarter or time.half or time.month_range or time.edge):
+        if time.months and time.nature == "flow" and not time.rest:  # "Nine months ended:" over a block
+            return time
         return TimeWords(prior=True) if time.prior and not time.rest else None
     text = fold(label)
     if len(time.rest) > (MAX_LABEL_REST if is_own else MAX_HEADING_REST) or words("periods.not_a_balance").search(text):

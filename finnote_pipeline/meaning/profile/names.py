@@ -60,6 +60,7 @@ def _witnesses(places: Places) -> Iterator[tuple[str, str, Text, float]]:
     for place, path, texts in (
         ("auditor", "identity.addressee", places.auditor),
         ("policy", "identity.defined_as_company", places.first_notes),
+        ("policy", "identity.accounts_of", places.policies[:1]),
     ):
         yield from ((name, place, Text(page, name), 4) for page, name in _named_by(path, texts))
 

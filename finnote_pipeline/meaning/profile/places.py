@@ -14,6 +14,7 @@ from finnote_pipeline.pages.lines import unwrap
 
 COVER_PAGES = 3
 FRONT_PAGES = 14  # a mainland report's company form may come this late
+FORM_PAGES = 40
 POLICY_PAGES = 8  # from the first note
 ADDRESS_LINES = 14  # from the top of a page, under the letterhead
 AUDIT_LINES = 12  # as far as the sentence that says what was audited
@@ -53,7 +54,10 @@ class Places:
 
     @cached_property
     def cover(self) -> list[Text]:
-        return self.lines(1, COVER_PAGES)
+        """With the cover of a filed form, which glossy pages may precede."""
+        later = (page for page in self.pages[COVER_PAGES:FORM_PAGES] if _opens_a_form(page))
+        form = next((page.number for page in later), None)
+        return self.lines(1, COVER_PAGES) + (self.lines(form, form) if form else [])
 
     @cached_property
     def front(self) -> list[Text]:
@@ -129,6 +133,11 @@ def by_page(lines: list[Text]) -> list[Text]:
     for line in lines:
         pages.setdefault(line.page, []).append(line.printed)
     return [Text(page, " ".join(texts)) for page, texts in pages.items()]
+
+
+def _opens_a_form(page: PageFlow) -> bool:
+    top = (block.text for block in page.blocks[:CAPTION_LINES] if isinstance(block, Line))
+    return any(words("identity.form_head").fullmatch(fold(text)) for text in top)
 
 
 def _whole(page: PageFlow) -> Text:

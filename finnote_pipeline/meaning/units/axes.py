@@ -41,9 +41,11 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
         else next((m for m in measures if m and m != "count"), None)
     )
     if measure is None and "count" in measures:
-        measure = "other"
+        about = fold(" ".join((*section.table.context.headings[-1:], *section.table.context.caption[-1:])))
+        measure = "shares" if words("units.shares_counted").search(about) else "other"
     currency = next(filter(None, map(read_currency_name, column.path)), None)
-    if currency and not printed.scale and section.table.context.in_accounts and _names_exposure(section):
+    is_exposure = currency and not printed.scale and section.table.context.in_accounts and _names_exposure(section)
+    if is_exposure:
         printed = UnitWords()  # a column called 美元 holds what is owed in dollars, in the table's own unit
     if not printed and _is_percent_at_both_ends(own):
         printed = UnitWords("ratio", PERCENT)
@@ -54,7 +56,7 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
         printed = UnitWords("ratio", 0)  # shares of a total of 1
     axis = _axis(printed, measure, currency, "foreign" in measures and measure in ("foreign", "money"))
     bare = printed.scale is None and any(words("units.bare_sign").search(fold(text)) for text in column.path)
-    return axis._replace(has_bare_sign=bare)
+    return axis._replace(has_bare_sign=bare and not is_exposure)
 
 
 def _heading_unit(path: tuple[str, ...]) -> UnitWords:

@@ -17,7 +17,8 @@ from finnote_pipeline.model.unit import Kind, Unit
 
 WHOLE_SCALES = {3, 6}  # amounts in 万元 and 亿元 are printed with decimals
 SURE_OF_KIND = 0.6  # for the model to overrule the word lists
-MOST_SHARES = 10**12  # the largest banks have a third of that
+MOST_SHARES = 10**12  # the largest Chinese banks have a third of that
+MOST_US_SHARES = 5 * 10**10
 _SILENT = AxisUnit(UnitWords(), None)
 
 
@@ -144,7 +145,7 @@ class SectionUnits:
         """A table "in thousands, except share data" may still count its shares in thousands. Their size tells."""
         along = self._by_column[column] if self.rows.get(row, _SILENT).named != "shares" else self._by_row[row]
         largest = max(number.size for number in along)
-        if found.scale and largest * 10**found.scale > MOST_SHARES:
+        if found.scale and largest * 10**found.scale > (MOST_US_SHARES if self.profile.market == "us" else MOST_SHARES):
             return found._replace(scale=0, scale_source="figures")
         if (
             not found.scale and own.places == 1 and (self.table.scale or self.assumed[0]) == 6

@@ -58,9 +58,9 @@ def declared_unit(section: Section, numbers: Numbers, statements: StatementHabit
 
 def _is_of_the_table(unit: UnitWords, text: str) -> bool:
     """ "Useful life (years)" in the corner heads a column of labels, while 单位：人 speaks for all."""
-    if unit.kind in ("other", "per_share"):
+    if unit.kind in ("other", "per_share") or (unit.kind == "shares" and not unit.scale and text[-1] not in ")）"):
         return words("units.declaration").search(fold(text)) is not None
-    return unit.kind != "ratio"
+    return unit.kind != "ratio" or words("units.all_percent").fullmatch(fold(text)) is not None
 
 
 def _places(section: Section) -> list[tuple[str, Iterable[str]]]:
@@ -93,7 +93,8 @@ def assumed_scale(section: Section, numbers: Numbers, profile: Profile, statemen
         return 0, "figures"
     if section.table.context.in_accounts:
         are_rates = 2 * sum(number.places > 1 for number in plain) > len(plain)
-        if not profile.scale or (statements.allow(numbers, profile.scale, MOST_IF_ASSUMED) and not are_rates):
+        is_sure = not profile.scale or section.table.context.statement
+        if is_sure or (statements.allow(numbers, profile.scale or 0, MOST_IF_ASSUMED) and not are_rates):
             return profile.scale or 0, "statements"
     return 0, GUESSED
 
