@@ -91,7 +91,8 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
             texts[cell.column] += 1
     ignored = {i for i, path in enumerate(paths) if _is_reference(path)}
     ignored -= {c.column for c in cells if c.column in ignored and _GROUPED.search(c.text)}  # amounts over a "(Note)"
-    ignored |= _year_columns(cells, figures)
+    years = _year_columns(cells, figures)
+    ignored |= years
     if table.method in ("aligned", "model"):
         ignored |= _mark_columns(cells, header, figures)
     if table.method != "prose" and _is_numbering(cells, paths[0], figures, texts):
@@ -111,7 +112,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         ):
             first -= 1  # an empty column of values
     for left, start, stop in _panels(paths, texts, figures, first):
-        labels = [i for i in range(left, start) if i not in ignored]
+        labels = [i for i in range(left, start) if i not in ignored or (i in years and _dates_rows(i, cells, paths[i]))]
         labels = labels or [i for i in range(left, start) if texts[i] > figures[i]] or list(range(left, start))[:1]
         if not start and _names_rows(cells, figures, texts):
             labels = [0]
@@ -179,6 +180,13 @@ def _names_rows(cells: list[Cell], figures: Counter[int], texts: Counter[int]) -
 def _year_columns(cells: list[Cell], figures: Counter[int]) -> set[int]:
     years = Counter(cell.column for cell in cells if len(cell.text) == 4 and is_year(cell.text))
     return {column for column, count in years.items() if count == figures[column] and (count > 1 or column == 0)}
+
+
+def _dates_rows(column: int, cells: list[Cell], heading: tuple[str, ...]) -> bool:
+    """Two or three years in a row, under no heading or "Year", are those reported on, and not those of issue."""
+    years = {int(cell.text) for cell in cells if cell.column == column and len(cell.text) == 4 and is_year(cell.text)}
+    is_named = not heading or words("tables.year_heading").fullmatch(fold(heading[-1])) is not None
+    return is_named and 0 < max(years) - min(years) < len(years)
 
 
 def _panels(

@@ -31,6 +31,7 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
     _mark_last_quarter(columns, frames)
     _mark_movement_columns(columns, frames)
     _date_by_neighbours(columns, frames, replace(base, edge=None))
+    _date_by_first(columns, frames, replace(base, edge=None))
     return frames
 
 
@@ -69,6 +70,17 @@ def _date_by_neighbours(columns: list[Column], frames: list[TimeFrame], undated:
             block, is_closed = [*block * (not is_closed), frames[index]], False
         elif block and frames[index] == undated and column.path and paths[column.path] > 1:
             frames[index] = block[-1]
+
+
+def _date_by_first(columns: list[Column], frames: list[TimeFrame], undated: TimeFrame) -> None:
+    """In "December 31, 2022 | Level 1 | Level 2" the parts are of their total's date."""
+    first, *others = [read_time(" ".join(column.path)) for column in columns] or [TimeWords()]
+    is_bare_date = len(first.dates) == 1 and not first.rest and frames[0].edge == "closing"
+    are_silent = not any(
+        time.dates or time.years or time.current or time.edge or time.nature == "flow" for time in others
+    )
+    if is_bare_date and are_silent and all(frame == undated for frame in frames[1:]):
+        frames[1:] = [replace(frames[0], edge=None)] * len(others)
 
 
 def _mark_interim_comparatives(columns: list[Column], frames: list[TimeFrame], calendar: FiscalCalendar) -> None:

@@ -143,7 +143,9 @@ class SectionUnits:
 
     def _count_shares(self, found: CellUnit, row: int, column: int, own: Number) -> CellUnit:
         """A table "in thousands, except share data" may still count its shares in thousands. Their size tells."""
-        along = self._by_column[column] if self.rows.get(row, _SILENT).named != "shares" else self._by_row[row]
+        heading = self.columns[column]
+        is_all_shares = "shares" in (heading.named, heading.printed.kind, self.table.kind)
+        along = self._by_column[column] if is_all_shares else self._by_row[row]
         largest = max(number.size for number in along)
         if found.scale and largest * 10**found.scale > (MOST_US_SHARES if self.profile.market == "us" else MOST_SHARES):
             return found._replace(scale=0, scale_source="figures")
