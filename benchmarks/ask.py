@@ -15,8 +15,8 @@ from typing import Literal
 import msgspec
 
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.questions.answers import Answer
 from finnote_pipeline.questions.asking import Asker
-from finnote_pipeline.questions.lookup import Answer
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.warehouse.reading import connect
 
@@ -57,7 +57,7 @@ def score(home: Home, questions: list[Question], misses: bool = False) -> dict[t
             counts[question.part, question.kind][result := outcome(question, answer)] += 1
             if misses and result != "right":
                 print(f"{result}: {question.question} (expected {question.answer}) {answer.doubt}")
-                for entry in answer.sources[:3]:
+                for entry in answer.cited[:3]:
                     print(f"    {entry.fact.amount}  {entry.fact.path}, page {entry.fact.page}")
     return counts
 

@@ -1,5 +1,7 @@
 """finnote ask"""
 
+from collections.abc import Sequence
+from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -8,10 +10,12 @@ from finnote_pipeline.cli.options import HomeOption, open_home
 from finnote_pipeline.cli.printing import as_text
 
 if TYPE_CHECKING:
-    from finnote_pipeline.questions.entries import Entry
-    from finnote_pipeline.questions.lookup import Answer
+    from finnote_pipeline.questions.answers import Answer, StandardFigure
+    from finnote_pipeline.questions.labelled_facts import CitedFact
 
 UNSURE = 3  # the exit status; 1 is an error, and 2 a wrong option
+REVISED = "A later report gives another figure:"
+FIGURE_FIELDS = ("name", "definition", "unit", "scope", "period_start", "period_end", "version", "derivation")
 
 
 def ask(
@@ -19,7 +23,7 @@ def ask(
     as_json: Annotated[bool, typer.Option("--json", help="Print the answer as one JSON object.")] = False,
     home: HomeOption = None,
 ) -> None:
-    """Find a figure, or a sum, largest, smallest, count or change. When unsure, list the candidates and exit with 3."""
+    """Find a figure or a metric, or a sum, largest, smallest, count or change. When unsure, say why and exit with 3."""
     import msgspec
 
     from finnote_pipeline.questions.asking import Asker
@@ -37,35 +41,57 @@ def ask(
 
 def _lines(answer: "Answer") -> list[str]:
     lines = [_headline(answer)]
-    for entry in answer.sources:
-        lines += _source_lines(entry)
-    for entry in answer.revisions:
-        lines += ["A later report gives another figure:", *_source_lines(entry)]
-    return lines
+    for figure in answer.figures:
+        lines += _figure_lines(figure)
+    for source in answer.sources:
+        lines += _source_lines(source)
+    for source in answer.revisions:
+        lines += [REVISED, *_source_lines(source)]
+    return [*lines, REVISED, *_figure_lines(answer.restated)] if answer.restated else lines
 
 
 def _headline(answer: "Answer") -> str:
-    from finnote_pipeline.outputs.stored import format_amount
-
     if answer.value is None:
-        return f"Unsure: {answer.doubt}." + " Candidates:" * bool(answer.sources)
+        return f"Unsure: {answer.doubt}." + " Candidates:" * bool(answer.sources or answer.figures)
     if answer.operation == "count":
         return f"{answer.value} items have a figure:"
-    facts = [entry.fact for entry in answer.sources]
-    amount = format_amount(answer.value, facts[0].unit, max(fact.decimals for fact in facts))
-    if answer.operation == "change" and facts[0].unit == "ratio":
-        return f"{amount.removesuffix('%')} percentage points (change)"
-    if answer.operation == "change" and (base := facts[1].value) and base > 0:
-        return f"{amount} (change, {answer.value / base:+.2%})"
+    is_metric = bool(answer.figures) and answer.figures[0].derivation == "metric"
+    amount = _amount(answer.value, _unit(answer), answer.cited, is_metric)
+    if answer.operation == "change":
+        base = answer.figures[1].value if answer.figures else answer.sources[1].fact.value
+        if amount.endswith("%"):
+            return f"{amount.removesuffix('%')} percentage points (change)"
+        if base and base > 0:
+            return f"{amount} (change, {answer.value / base:+.2%})"
     return amount + f" ({answer.operation})" * (answer.operation != "lookup")
 
 
-def _source_lines(entry: "Entry") -> list[str]:
-    fact = entry.fact
+def _unit(answer: "Answer") -> str:
+    return answer.figures[0].unit if answer.figures else answer.sources[0].fact.unit
+
+
+def _amount(value: Decimal, unit: str, cited: list["CitedFact"], is_metric: bool) -> str:
+    from finnote_pipeline.outputs.stored import format_amount
+
+    if is_metric and unit in ("ratio", "days"):
+        return f"{value:,.1f} days" if unit == "days" else f"{value:,.4f} (ratio)"
+    return format_amount(value, unit, max((source.fact.decimals for source in cited), default=0))
+
+
+def _figure_lines(figure: "StandardFigure") -> list[str]:
+    amount = _amount(figure.value, figure.unit, figure.facts, figure.derivation == "metric")
+    basis = [figure.period, figure.scope, figure.version.replace("_", " ")]
+    basis += [f"derived {figure.derivation.replace('_', ' ')}"] * (figure.derivation not in ("printed", "metric"))
+    lines = [f"  {amount}  {figure.name}: {figure.definition}", f"    {', '.join(basis)}"]
+    return lines + [f"    {line}" for source in figure.facts for line in _source_lines(source)]
+
+
+def _source_lines(source: "CitedFact") -> list[str]:
+    fact = source.fact
     status = fact.status + ", corrected" * fact.is_corrected
     return [
         f"  {'withheld' if fact.reason else fact.amount}  {fact.path}",
-        f"    {fact.period}, {fact.scope}, {status}; page {fact.page} of {entry.report.file_name}; {fact.fact_id}",
+        f"    {fact.period}, {fact.scope}, {status}; page {fact.page} of {source.report.file_name}; {fact.fact_id}",
     ]
 
 
@@ -73,17 +99,23 @@ def _to_json(answer: "Answer") -> dict[str, Any]:
     from finnote_pipeline.outputs.stored import plain
     from finnote_pipeline.outputs.text_formats import fact_to_json
 
-    def described(entries: list["Entry"]) -> list[dict[str, Any]]:
-        return [{**fact_to_json(entry.fact), "file_name": entry.report.file_name} for entry in entries]
+    def described(sources: Sequence["CitedFact"]) -> list[dict[str, Any]]:
+        return [{**fact_to_json(source.fact), "file_name": source.report.file_name} for source in sources]
 
+    figures = [
+        {field: getattr(figure, field) for field in FIGURE_FIELDS}
+        | {"value": f"{plain(figure.value):f}", "fact_ids": [source.fact.fact_id for source in figure.facts]}
+        for figure in [*answer.figures, *filter(None, [answer.restated])]
+    ]
     if answer.value is None:
-        return {"value": None, "doubt": answer.doubt, "candidates": described(answer.sources)}
+        return {"value": None, "doubt": answer.doubt, "candidates": described(answer.cited), "figures": figures}
     return {
         "value": f"{plain(answer.value):f}",
-        "unit": "items" if answer.operation == "count" else answer.sources[0].fact.unit,
+        "unit": "items" if answer.operation == "count" else _unit(answer),
         "operation": answer.operation,
-        "facts": described(answer.sources),
-        "revisions": described(answer.revisions),
+        "facts": described(answer.cited),
+        "revisions": described(answer.restated.facts if answer.restated else answer.revisions),
+        "figures": figures,
     }
 
 

@@ -8,11 +8,12 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from finnote_pipeline.language.vocabulary import words
+from finnote_pipeline.questions.answers import Answer, Operation
 from finnote_pipeline.questions.asked_periods import AskedPeriod
-from finnote_pipeline.questions.entries import Entry
-from finnote_pipeline.questions.lookup import MARGIN, Answer, Operation, Query, agree, decide, rank, same_line, unsure
-from finnote_pipeline.questions.matching import Match, Matcher
-from finnote_pipeline.questions.shelf import Shelf
+from finnote_pipeline.questions.company_facts import CompanyFacts
+from finnote_pipeline.questions.labelled_facts import LabelledFact
+from finnote_pipeline.questions.lookup import MARGIN, CellQuery, agree, decide, rank, same_line, unsure
+from finnote_pipeline.questions.matching import FactMatch, FactMatcher
 from finnote_pipeline.questions.terms import question_terms
 
 MOST_CONJUNCTIONS = 6
@@ -20,13 +21,13 @@ OTHER_SECTION = 1.0
 BREAKDOWN_REACH = 3.0  # how much more than the best match a note's total may cost, and still be its breakdown
 
 
-def change(shelf: Shelf, query: Query, earlier: AskedPeriod) -> Answer:
+def change(company: CompanyFacts, query: CellQuery, earlier: AskedPeriod) -> Answer:
     """The earlier figure is the later one's own comparative where there is one, so that both are on one basis."""
-    later = decide(rank(shelf, query))
+    later = decide(rank(company, query))
     if later.doubt:
         return later
     [new] = later.sources
-    matches = [match for match in rank(shelf, query._replace(period=earlier)) if same_line(match.entry, new)]
+    matches = [match for match in rank(company, query._replace(period=earlier)) if same_line(match.entry, new)]
     same_table = [match for match in matches if match.entry.fact.table_id == new.fact.table_id]
     same_report = [match for match in matches if match.entry.report is new.report]
     before = decide(same_table or same_report or matches)
@@ -35,31 +36,31 @@ def change(shelf: Shelf, query: Query, earlier: AskedPeriod) -> Answer:
     return Answer("change", later.value - before.value, [new, *before.sources])
 
 
-def sum_over_periods(shelf: Shelf, query: Query, periods: list[AskedPeriod]) -> Answer:
-    answers = [decide(rank(shelf, query._replace(period=period))) for period in periods]
-    return next((answer for answer in answers if answer.doubt), None) or _add(shelf, [a.sources[0] for a in answers])
+def sum_over_periods(company: CompanyFacts, query: CellQuery, periods: list[AskedPeriod]) -> Answer:
+    answers = [decide(rank(company, query._replace(period=period))) for period in periods]
+    return next((answer for answer in answers if answer.doubt), None) or _add(company, [a.sources[0] for a in answers])
 
 
-def sum_of_items(shelf: Shelf, query: Query, text: str) -> Answer:
+def sum_of_items(company: CompanyFacts, query: CellQuery, text: str) -> Answer:
     """Labels have conjunctions of their own, so each way of cutting the list is tried, fewest cuts first.
 
     Each item must be named in full, or the "cash" of "cash and cash equivalents" would pass for one.
     """
 
     @cache
-    def matches(item: str) -> list[Match]:
-        return rank(shelf, query._replace(terms=question_terms(item)), most_unnamed=0.0)
+    def matches(item: str) -> list[FactMatch]:
+        return rank(company, query._replace(terms=question_terms(item)), most_unnamed=0.0)
 
     for items in _cuttings(text):
         for anchor_at in (0, len(items) - 1):
             others = items[:anchor_at] + items[anchor_at + 1 :]
             if not (anchor := decide(matches(items[anchor_at]))).doubt:
-                siblings = [_sibling(shelf, anchor.sources[0], item) for item in others]
+                siblings = [_sibling(company, anchor.sources[0], item) for item in others]
                 if all(siblings):
-                    return _add(shelf, [*anchor.sources, *filter(None, siblings)])
+                    return _add(company, [*anchor.sources, *filter(None, siblings)])
         answers = [decide(matches(item)) for item in items]
         if not any(answer.doubt for answer in answers) and _stand_apart([answer.sources[0] for answer in answers]):
-            return _add(shelf, [answer.sources[0] for answer in answers])
+            return _add(company, [answer.sources[0] for answer in answers])
     return unsure("the items to add could not all be found; name each with its note", matches(text))
 
 
@@ -73,11 +74,11 @@ def _cuttings(text: str) -> Iterator[list[str]]:
                 yield items
 
 
-def _sibling(shelf: Shelf, anchor: Entry, item: str) -> Entry | None:
+def _sibling(company: CompanyFacts, anchor: LabelledFact, item: str) -> LabelledFact | None:
     """The cell in the anchor's column or row that the item names. The rest of its path goes without saying."""
-    fact, matcher = anchor.fact, Matcher(question_terms(item), most_unnamed=0.0)
+    fact, matcher = anchor.fact, FactMatcher(question_terms(item), most_unnamed=0.0)
     matches = []
-    for entry in shelf.of_report(anchor.report):
+    for entry in company.of_report(anchor.report):
         other = entry.fact
         if other.table_id != fact.table_id or other.period != fact.period or other is fact:
             continue
@@ -88,37 +89,39 @@ def _sibling(shelf: Shelf, anchor: Entry, item: str) -> Entry | None:
         else:
             continue
         if match:
-            matches.append(Match(match.cost + OTHER_SECTION * (entry.parents != anchor.parents), entry, match.complete))
+            matches.append(
+                FactMatch(match.cost + OTHER_SECTION * (entry.parents != anchor.parents), entry, match.complete)
+            )
     answer = decide(sorted(matches, key=lambda match: match.cost))
     return None if answer.doubt else answer.sources[0]
 
 
-def _stand_apart(entries: list[Entry]) -> bool:
+def _stand_apart(entries: list[LabelledFact]) -> bool:
     """A line of a statement and a row of a note are not added, as the one may hold the other."""
     return len({bool(entry.statement) for entry in entries}) == 1
 
 
-def _add(shelf: Shelf, entries: list[Entry]) -> Answer:
+def _add(company: CompanyFacts, entries: list[LabelledFact]) -> Answer:
     facts = [entry.fact for entry in entries]
     if len({fact.unit for fact in facts}) > 1 or len({fact.fact_id for fact in facts}) < len(facts):
         return Answer(doubt="these cells cannot be added: their units differ, or one is named twice", sources=entries)
-    addends = {addend for fact in facts for check in shelf.sums_to(fact) for addend in check.addend_fact_ids}
+    addends = {addend for fact in facts for check in company.sums_to(fact) for addend in check.addend_fact_ids}
     if len({fact.period for fact in facts}) == 1 and any(fact.fact_id in addends for fact in facts):
         return Answer(doubt="one of these cells is already a part of another", sources=entries)
     return Answer("sum", sum((fact.value for fact in facts if fact.value), Decimal()), entries)
 
 
-def over_breakdown(shelf: Shelf, query: Query, operation: Operation) -> Answer:
+def over_breakdown(company: CompanyFacts, query: CellQuery, operation: Operation) -> Answer:
     """The question names a total, and its items are the addends of a sum that holds, so none can be missing.
 
     A sum of one item only repeats the total, and the real breakdown is in another table.
     """
-    matches = rank(shelf, query)
+    matches = rank(company, query)
     complete = [match for match in matches if match.complete]
     breakdowns = [
         (match, items)
         for match in complete
-        if match.cost < complete[0].cost + BREAKDOWN_REACH and len(items := _items(shelf, match.entry)) > 1
+        if match.cost < complete[0].cost + BREAKDOWN_REACH and len(items := _items(company, match.entry)) > 1
     ]
     if not breakdowns:
         return unsure("no total that adds up fits the question", matches)
@@ -131,17 +134,17 @@ def over_breakdown(shelf: Shelf, query: Query, operation: Operation) -> Answer:
     return answers[0]
 
 
-def _items(shelf: Shelf, total: Entry) -> list[Entry]:
-    checks = [check for check in shelf.sums_to(total.fact) if check.kind in ("column_total", "row_total")]
+def _items(company: CompanyFacts, total: LabelledFact) -> list[LabelledFact]:
+    checks = [check for check in company.sums_to(total.fact) if check.kind in ("column_total", "row_total")]
     if not checks:
         return []
-    by_id = {entry.fact.fact_id: entry for entry in shelf.of_report(total.report)}
+    by_id = {entry.fact.fact_id: entry for entry in company.of_report(total.report)}
     across = not total.qualifiers and total.subjects and any(check.kind == "row_total" for check in checks)
     check = min(checks, key=lambda check: check.kind != ("row_total" if across else "column_total"))
     return [by_id[fact_id] for fact_id, sign in zip(check.addend_fact_ids, check.addend_signs, strict=True) if sign > 0]
 
 
-def _reduce(items: list[Entry], operation: Operation) -> Answer:
+def _reduce(items: list[LabelledFact], operation: Operation) -> Answer:
     if operation == "count":
         counted = [item for item in items if item.fact.value]
         return Answer(operation, Decimal(len(counted)), counted)

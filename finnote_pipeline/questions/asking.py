@@ -1,6 +1,5 @@
-"""From a question's words to its answer: company, period, scope, operation, and then the cells."""
+"""From a question's words to its answer: the company and the period, then the standard views, and then the cells."""
 
-import re
 from typing import cast
 
 from duckdb import DuckDBPyConnection
@@ -8,17 +7,25 @@ from duckdb import DuckDBPyConnection
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.language.vocabulary import fold, named_words, words
 from finnote_pipeline.questions import aggregates
-from finnote_pipeline.questions.asked_periods import AskedPeriod, Mention, find_periods, without_periods
-from finnote_pipeline.questions.companies import find_companies
-from finnote_pipeline.questions.entries import Entry
-from finnote_pipeline.questions.lookup import Answer, Operation, Query, decide, rank
-from finnote_pipeline.questions.shelf import Shelf
+from finnote_pipeline.questions.answers import Answer, Operation
+from finnote_pipeline.questions.asked_periods import (
+    AskedPeriod,
+    PeriodInQuestion,
+    as_headings_say,
+    find_periods,
+    without_periods,
+)
+from finnote_pipeline.questions.companies import CompanyNames
+from finnote_pipeline.questions.company_facts import CompanyFacts
+from finnote_pipeline.questions.labelled_facts import LabelledFact
+from finnote_pipeline.questions.lookup import CellQuery, decide, rank
+from finnote_pipeline.questions.standard_answers import StandardQuestion
+from finnote_pipeline.questions.standard_figures import StandardViews
 from finnote_pipeline.questions.terms import label_terms, question_terms
+from finnote_pipeline.questions.translating import translations
 
 LONGEST_QUESTION = 300  # characters
 MOST_NAMED_COMPANIES = 8
-_SPACE_BESIDE_A_NUMBER = re.compile(r"(?<=\d) (?=[年月日个天至到])|(?<=[年月至到]) (?=\d\d? ?[月日])")
-_GLUED_TO_A_YEAR = re.compile(r"(?<=20\d\d)(?=[qh][1-4](?!\d))|(?<=20\d\d[qh][1-4])|(?<=(?<!\d)[1-4][qh])(?=20\d\d)")
 
 
 class Asker:
@@ -26,89 +33,130 @@ class Asker:
 
     def __init__(self, connection: DuckDBPyConnection) -> None:
         self.connection = connection
-        self._shelves: dict[str, Shelf] = {}
+        self._names, self._views = CompanyNames(connection), StandardViews(connection)
+        self._companies: dict[str, CompanyFacts] = {}
 
     def ask(self, question: str) -> Answer:
         if not 0 < len(question.strip()) <= LONGEST_QUESTION:
             raise FinnoteError(f"a question has from 1 to {LONGEST_QUESTION} characters")
         text = " ".join(map(fold, question.split()))  # a space beside Chinese is kept, as it may end the company's name
-        namings = find_companies(self.connection, text)
-        companies = list(dict.fromkeys(naming.company_id for naming in namings)) or self._all_companies()
-        if len(companies) != 1:
-            listed = ", ".join(companies[:MOST_NAMED_COMPANIES]) or "none"
-            return Answer(doubt=f"name one company of the warehouse, by name or stock code (such as: {listed})")
-        if namings:
-            text = f"{text[: namings[0].start]} {text[namings[0].stop :]}"
-        text = _GLUED_TO_A_YEAR.sub(" ", _SPACE_BESIDE_A_NUMBER.sub("", text))
-        if companies[0] not in self._shelves:
-            self._shelves[companies[0]] = Shelf(self.connection, companies[0])
-        return _answer(self._shelves[companies[0]], text)
+        named = self._names.find(text, question)
+        ids = list(dict.fromkeys(found.company_id for found in named)) or self._names.company_ids
+        if len(ids) != 1:
+            listed = ", ".join(ids[:MOST_NAMED_COMPANIES]) or "none"
+            return Answer(doubt=f"name one company of the warehouse, by name, ticker or stock code (such as: {listed})")
+        if ids[0] not in self._companies:
+            self._companies[ids[0]] = CompanyFacts(self.connection, ids[0])
+        if named:
+            text = self._names.without(named[0], text, question)
+        company = self._companies[ids[0]]
+        answer = _answer(self._views, company, as_headings_say(text))
+        if answer.doubt and not (answer.sources or answer.figures):
+            held = ", ".join(dict.fromkeys(str(report.period_end) for report in company.reports))
+            answer.doubt += f"; the reports of {company.reports[-1].company_name or ids[0]} end on {held}"
+        return answer
 
-    def _all_companies(self) -> list[str]:
-        rows = self.connection.execute("SELECT DISTINCT company_id FROM reports ORDER BY 1").fetchall()
-        return [company for (company,) in rows]
+
+def _answer(views: StandardViews, company: CompanyFacts, text: str) -> Answer:
+    named = find_periods(text, company.calendar)
+    standard = StandardQuestion(views, company, without_periods(text, named))
+    missing = None
+    if standard.names and len(named) <= 1:
+        missing = standard.look_up(_period(company, text, named))
+        if missing.fits:
+            return missing
+    answer = _from_cells(views, company, text)
+    if answer.doubt and not answer.fits:
+        answer = _translated(views, company, text, _period(company, text, named)) or answer
+    if missing and answer.doubt and not answer.fits:
+        answer.doubt = missing.doubt
+    return answer
 
 
-def _answer(shelf: Shelf, text: str) -> Answer:
-    mentions = find_periods(text, shelf.year_end_month)
+def _translated(views: StandardViews, company: CompanyFacts, text: str, period: AskedPeriod) -> Answer | None:
+    answers = [_from_cells(views, company, other) for other in translations(company, text, period)]
+    answers = [answer for answer in answers if answer.fits]
+    if len({answer.value and abs(answer.value) for answer in answers}) > 1:
+        sources = {source.fact.fact_id: source for answer in answers for source in answer.sources}
+        return Answer(
+            doubt="the report has several labels for those words; use its own", sources=list(sources.values())
+        )
+    return answers[0] if answers else None
+
+
+def _from_cells(views: StandardViews, company: CompanyFacts, text: str) -> Answer:
+    named = find_periods(text, company.calendar)
     operations = [
         cast(Operation, name) for name, pattern in named_words("ask.operations").items() if pattern.search(text)
     ]
     # Labels have such words too (本期增加, "change in fair value"), so a cell that explains them all comes first.
-    answer = _look_up(shelf, text, mentions)
+    answer = _look_up(company, text, named)
     if operations and not (answer.fits and all(_is_in_labels(name, text, answer.sources[0]) for name in operations)):
-        attempts = [_aggregate(shelf, text, mentions, operation) for operation in operations]
-        answer = next((attempt for attempt in attempts if not attempt.doubt), attempts[0])
-    if answer.doubt and not answer.sources:
-        held = ", ".join(dict.fromkeys(str(report.period_end) for report in shelf.reports))
-        answer.doubt += f"; this company's reports end on {held}"
+        attempts = [_aggregate(views, company, text, named, operation) for operation in operations]
+        return next((attempt for attempt in attempts if not attempt.doubt), attempts[0])
     return answer
 
 
-def _is_in_labels(operation: Operation, text: str, entry: Entry) -> bool:
+def _is_in_labels(operation: Operation, text: str, entry: LabelledFact) -> bool:
     said = " ".join(word[0] for word in named_words("ask.operations")[operation].finditer(text))
     printed = {term for label in entry.fact.row_path + entry.fact.column_path for term in label_terms(label).terms}
     return printed.issuperset(question_terms(said).key)
 
 
-def _look_up(shelf: Shelf, text: str, mentions: list[Mention]) -> Answer:
+def _look_up(company: CompanyFacts, text: str, named: list[PeriodInQuestion]) -> Answer:
     """Of several years, one may be the period and the others part of a label, as in a table of maturities."""
     matches = []
-    for reading in [*([mention] for mention in mentions), []]:
-        years = {text[mention.start : mention.start + 4] for mention in mentions if mention not in reading}
+    for reading in [*([period] for period in named), []]:
+        years = {text[other.places[0][0] :][:4] for other in named if other not in reading}
         matches += [
             match
-            for match in rank(shelf, _query(shelf, text, reading))
+            for match in rank(company, _query(company, text, reading))
             if years <= {term for label in match.entry.subjects for term in label.terms}
             and str(match.entry.fact.period_end)[:4] not in years
         ]
     return decide(sorted(matches, key=lambda match: round(match.cost, 2)))
 
 
-def _query(shelf: Shelf, text: str, mentions: list[Mention], also_filler: str | None = None) -> Query:
+def _period(company: CompanyFacts, text: str, named: list[PeriodInQuestion]) -> AskedPeriod:
     """With no period named, it is that of the company's latest report."""
-    period = max((mention.period for mention in mentions), key=lambda period: period.end, default=None) or shelf.latest
+    period = max((found.period for found in named), key=lambda period: period.end, default=None) or company.latest
     opening, closing = (words(f"periods.{edge}").search(text) for edge in ("opening", "closing"))
-    if opening and not (closing and closing.start() < opening.start()) and not period.exact and len(mentions) < 2:
-        period = AskedPeriod(period.year_before().end)
-    terms = question_terms(_subject(text, mentions), also_filler)
-    return Query(terms, period, *(bool(words(f"ask.{kind}").search(text)) for kind in ("parent", "instant", "ratio")))
+    if opening and not (closing and closing.start() < opening.start()) and not period.exact and len(named) < 2:
+        return period.opening(company.calendar)
+    return period
 
 
-def _subject(text: str, mentions: list[Mention]) -> str:
-    return words("ask.parent").sub(" ", without_periods(text, mentions))
+def _query(
+    company: CompanyFacts, text: str, named: list[PeriodInQuestion], also_filler: str | None = None
+) -> CellQuery:
+    kinds = (bool(words(f"ask.{kind}").search(text)) for kind in ("parent", "instant", "ratio"))
+    return CellQuery(question_terms(_subject(text, named), also_filler), _period(company, text, named), *kinds)
 
 
-def _aggregate(shelf: Shelf, text: str, mentions: list[Mention], operation: Operation) -> Answer:
-    text = named_words("ask.operations")[operation].sub(lambda word: " " * len(word[0]), text)
-    periods = sorted({mention.period for mention in mentions}, key=lambda period: period.end)
+def _subject(text: str, named: list[PeriodInQuestion]) -> str:
+    return words("ask.parent").sub(" ", without_periods(text, named))
+
+
+def _aggregate(
+    views: StandardViews, company: CompanyFacts, text: str, named: list[PeriodInQuestion], operation: Operation
+) -> Answer:
+    since_opening = words("ask.since_opening").search(text) is not None
+    for said in (words("ask.since_opening"), named_words("ask.operations")[operation]):
+        text = said.sub(lambda word: " " * len(word[0]), text)
+    periods = sorted({found.period for found in named}, key=lambda period: period.end)
+    query, standard = _query(company, text, named), StandardQuestion(views, company, without_periods(text, named))
     if operation == "change" and len(periods) <= 2:
-        query = _query(shelf, text, mentions)
-        return aggregates.change(shelf, query, periods[0] if len(periods) == 2 else query.period.year_before())
+        before = query.period.opening(company.calendar) if since_opening else query.period.year_before()
+        earlier = periods[0] if len(periods) == 2 else before
+        if standard.names and (answer := standard.change(query.period, earlier)).fits:
+            return answer
+        return aggregates.change(company, query, earlier)
     if len(periods) > 1:
         if operation != "sum":
             return Answer(doubt="the question names too many periods")
-        return aggregates.sum_over_periods(shelf, _query(shelf, text, mentions), periods)
+        if standard.names and (answer := standard.sum_over(periods)).fits:
+            return answer
+        return aggregates.sum_over_periods(company, query, periods)
     if operation == "sum":
-        return aggregates.sum_of_items(shelf, _query(shelf, text, mentions), _subject(text, mentions))
-    return aggregates.over_breakdown(shelf, _query(shelf, text, mentions, "ask.asking.item"), operation)
+        return aggregates.sum_of_items(company, query, _subject(text, named))
+    return aggregates.over_breakdown(company, _query(company, text, named, "ask.asking.item"), operation)

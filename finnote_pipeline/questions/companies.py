@@ -9,34 +9,94 @@ from duckdb import DuckDBPyConnection
 from finnote_pipeline.language.vocabulary import CJK, fold, words
 
 USUAL_SHORT_NAME = 4  # characters
-_CODE = re.compile(r"(?<![\d.,])(?:s[hz])?(\d{5,6}|\d{1,4}(?=\.hk))(?:\.(?:s[hsz]|bj|hk))?(?![\d,])")
+FEWEST_INITIALS = 3
+_CODE = re.compile(r"(?<![\d.,])(?:s[hz])?(\d{4,6}|\d{1,3}(?=\.hk))(?:\.(?:s[hsz]|bj|hk|two?))?(?!\d|,\d)")
+_BARE_YEAR = re.compile(r"(?:19|20)\d\d")  # Taiwan's codes have four digits too, and such a one needs its .TW
+_SYMBOL = re.compile(r"(?<![a-z\d&'’])\$?([a-z][a-z\d]*(?:\.[a-z]\b)?)(?![a-z\d&])", re.I | re.A)
+_ASIDE = re.compile(r"\.? ?\(([^()]{1,16})\)")
 _WORD = re.compile(r"[^\W_\u3400-\u9fff]+")
 _CHINESE_RUN = re.compile(r"[\u3400-\u9fff]+")
 
 
-class Naming(NamedTuple):
+class CompanyInQuestion(NamedTuple):
     company_id: str
     start: int
     stop: int
 
 
-def find_companies(connection: DuckDBPyConnection, text: str) -> list[Naming]:
-    """The companies that the first and fullest name in the folded text may stand for."""
-    aliases = connection.execute(
-        """SELECT company_id, unnest([company_id, company_code, company_name]) FROM reports
-           UNION SELECT company_id, alias FROM companies WHERE company_id IN (SELECT company_id FROM reports)"""
-    ).fetchall()
-    found = {Naming(company, *place) for company, alias in aliases if alias and (place := _place(fold(alias), text))}
-    if not found:
-        return []
-    first = min(found, key=lambda naming: (naming.start, -naming.stop))
-    longest = max(naming.stop - naming.start for naming in found if naming.start < first.stop)
-    return sorted(naming for naming in found if naming.start < first.stop and naming.stop - naming.start == longest)
+class CompanyNames:
+    """Every code, name, short name, ticker and alias in the warehouse."""
+
+    def __init__(self, connection: DuckDBPyConnection) -> None:
+        reports = connection.execute(
+            """SELECT company_id, company_code, company_name, coalesce(short_names, []), coalesce(tickers, [])
+               FROM reports"""
+        ).fetchall()
+        self.company_ids = sorted({row[0] for row in reports})
+        self._names = {
+            row
+            for row in connection.execute("SELECT company_id, alias FROM companies").fetchall()
+            if row[0] in self.company_ids
+        }
+        self._tickers: set[tuple[str, str]] = set()
+        self._initials: set[tuple[str, str]] = set()
+        for company, code, name, short_names, tickers in reports:
+            codes = [ticker for ticker in tickers if ticker.isdigit()]
+            self._names |= {(company, alias) for alias in (company, code, name, *short_names, *codes) if alias}
+            self._tickers |= {(company, fold(ticker)) for ticker in tickers if ticker not in codes}
+            self._initials |= {(company, initials) for initials in _initials(fold(name or ""))}
+
+    def find(self, text: str, typed: str) -> list[CompanyInQuestion]:
+        """The companies that the first and fullest name in the folded text may stand for.
+
+        A ticker may be a word (COST, ALL), so in small letters it counts only where nothing else names a company.
+        """
+        found = self._named(text, typed) or _symbols(self._tickers, text) or _symbols(self._initials, text, typed)
+        if not found:
+            return []
+        first = min(found, key=lambda name: (name.start, -name.stop))
+        longest = max(name.stop - name.start for name in found if name.start < first.stop)
+        return sorted(name for name in found if name.start < first.stop and name.stop - name.start == longest)
+
+    def without(self, first: CompanyInQuestion, text: str, typed: str) -> str:
+        """Without the name, and without the code or ticker in brackets after it: 青禾农机(609901)."""
+        before, after = text[: first.start], text[first.stop :]
+        if (aside := _ASIDE.match(after)) and first.company_id in {
+            name.company_id for name in self._named(aside[1], typed)
+        }:
+            after = after[aside.end() :]
+        return f"{before} {after}"
+
+    def _named(self, text: str, typed: str) -> set[CompanyInQuestion]:
+        places = ((company, _place(fold(alias), text)) for company, alias in self._names)
+        return {CompanyInQuestion(company, *place) for company, place in places if place} | _symbols(
+            self._tickers, text, typed
+        )
+
+
+def _symbols(symbols: set[tuple[str, str]], text: str, typed: str | None = None) -> set[CompanyInQuestion]:
+    """With `typed`, only those that it has in capitals."""
+    capitals = {symbol[1] for symbol in _SYMBOL.finditer(typed or "")}
+    return {
+        CompanyInQuestion(company, *word.span())
+        for word in _SYMBOL.finditer(text)
+        for company, symbol in symbols
+        if word[1] == symbol and (symbol.upper() in capitals if typed else not words("ask.ignored").fullmatch(symbol))
+    }
+
+
+def _initials(name: str) -> set[str]:
+    """Of Tessbrook Marine Holdings plc: TMH, and TMHP."""
+    letters = "".join(word[0] for word in _WORD.findall(name) if not words("ask.ignored").fullmatch(word))
+    return {initials for initials in (letters, letters[:-1]) if len(initials) >= FEWEST_INITIALS}
 
 
 def _place(alias: str, text: str) -> tuple[int, int] | None:
     if alias.isdigit():
-        return next((code.span() for code in _CODE.finditer(text) if code[1].zfill(5) == alias), None)
+        codes = (code for code in _CODE.finditer(text) if not _BARE_YEAR.fullmatch(code[0]))
+        return next(
+            (code.span() for code in codes if alias in (code[1], code[1].zfill(5) * (code[0] != code[1]))), None
+        )
     if CJK.search(alias):
         return (text.index(alias), text.index(alias) + len(alias)) if alias in text else _short_name(alias, text)
     name, asked = _WORD.findall(re.sub(r"^(?:the|\d+) ", "", alias)), list(_WORD.finditer(text))

@@ -1,20 +1,17 @@
 """Pick the one cell that a question asks for, or say why there is none."""
 
 from decimal import Decimal
-from typing import Literal, NamedTuple
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from finnote_pipeline.language.calendar import DRIFT
 from finnote_pipeline.model.rounding import half_unit
 from finnote_pipeline.outputs.stored import StoredFact
+from finnote_pipeline.questions.answers import Answer
 from finnote_pipeline.questions.asked_periods import AskedPeriod
-from finnote_pipeline.questions.entries import Entry
-from finnote_pipeline.questions.matching import MOST_UNNAMED, Match, Matcher
-from finnote_pipeline.questions.shelf import Shelf
+from finnote_pipeline.questions.company_facts import CompanyFacts
+from finnote_pipeline.questions.labelled_facts import LabelledFact
+from finnote_pipeline.questions.matching import MOST_UNNAMED, FactMatch, FactMatcher
 from finnote_pipeline.questions.terms import Terms
-
-Operation = Literal["lookup", "sum", "maximum", "minimum", "count", "change"]
 
 MARGIN = 0.7  # a fact that costs less than this more than the best is its rival
 MARGIN_BETWEEN_NOTES = 1.7
@@ -28,7 +25,7 @@ FLOW_FOR_A_BALANCE = 3.0
 RATIO_FOR_AN_AMOUNT = 2.0
 
 
-class Query(NamedTuple):
+class CellQuery(NamedTuple):
     terms: Terms
     period: AskedPeriod
     parent: bool = False
@@ -36,27 +33,16 @@ class Query(NamedTuple):
     ratio: bool = False
 
 
-class Answer(Struct):
-    """With a doubt there is no value, and the sources are candidates."""
-
-    operation: Operation = "lookup"
-    value: Decimal | None = None
-    sources: list[Entry] = []
-    doubt: str = ""
-    fits: bool = True  # some cell fits the whole question, though it may be quarantined or have rivals
-    revisions: list[Entry] = []  # the same line in a later report, with another figure
-
-
-def rank(shelf: Shelf, query: Query, most_unnamed: float = MOST_UNNAMED) -> list[Match]:
-    matcher, matches = Matcher(query.terms, most_unnamed), []
-    for entry in shelf.entries(query.period) if query.terms.needed else ():
+def rank(company: CompanyFacts, query: CellQuery, most_unnamed: float = MOST_UNNAMED) -> list[FactMatch]:
+    matcher, matches = FactMatcher(query.terms, most_unnamed), []
+    for entry in company.entries(query.period) if query.terms.needed else ():
         if (entry.fact.scope == "parent" or not query.parent) and (match := matcher.match(entry)):
             complete = match.complete and _is_of_the_kind_asked(entry, query)
             matches.append(match._replace(cost=match.cost + _source_cost(entry, query), complete=complete))
     return sorted(matches, key=lambda match: (round(match.cost, 2), match.entry.fact.status != "passed"))
 
 
-def _is_of_the_kind_asked(entry: Entry, query: Query) -> bool:
+def _is_of_the_kind_asked(entry: LabelledFact, query: CellQuery) -> bool:
     """People do ask for revenue "at the end of 2024", but any other flow is no answer to a question about a balance."""
     fact = entry.fact
     return (
@@ -66,7 +52,7 @@ def _is_of_the_kind_asked(entry: Entry, query: Query) -> bool:
     )
 
 
-def _source_cost(entry: Entry, query: Query) -> float:
+def _source_cost(entry: LabelledFact, query: CellQuery) -> float:
     fact, report = entry.fact, entry.report
     return (
         COMPARATIVE * (report.period_end is not None and report.period_end > query.period.end + DRIFT)
@@ -79,7 +65,7 @@ def _source_cost(entry: Entry, query: Query) -> float:
     )
 
 
-def decide(matches: list[Match]) -> Answer:
+def decide(matches: list[FactMatch]) -> Answer:
     complete = [match for match in matches if match.complete]
     if not complete:
         return unsure("no cell fits the whole question", matches)
@@ -97,7 +83,7 @@ def decide(matches: list[Match]) -> Answer:
     return Answer("lookup", chosen.fact.value, [chosen], revisions=later[:1])
 
 
-def _margin(best: Match, other: Match) -> float:
+def _margin(best: FactMatch, other: FactMatch) -> float:
     """Where the question names no note, the same row in another note may as well be meant."""
     one, two = best.entry, other.entry
     elsewhere = one.note != two.note and one.report is two.report and one.in_accounts == two.in_accounts
@@ -105,9 +91,9 @@ def _margin(best: Match, other: Match) -> float:
     return MARGIN_BETWEEN_NOTES if elsewhere and same_row and not best.placed else MARGIN
 
 
-def unsure(doubt: str, matches: list[Match]) -> Answer:
+def unsure(doubt: str, matches: list[FactMatch]) -> Answer:
     """One candidate for each figure."""
-    distinct: dict[Decimal | None, Entry] = {}
+    distinct: dict[Decimal | None, LabelledFact] = {}
     for match in matches:
         distinct.setdefault(match.entry.fact.value, match.entry)
     return Answer(
@@ -123,15 +109,15 @@ def agree(one: StoredFact, other: StoredFact) -> bool:
     return abs(abs(one.value) - abs(other.value)) <= rounding
 
 
-def same_line(one: Entry, other: Entry) -> bool:
-    def name(entry: Entry) -> tuple[object, ...]:
+def same_line(one: LabelledFact, other: LabelledFact) -> bool:
+    def name(entry: LabelledFact) -> tuple[object, ...]:
         labels = [*entry.subjects[:1], *entry.qualifiers, entry.note]
         return entry.fact.unit, entry.fact.scope, [label.key for label in labels]
 
     return name(one) == name(other)
 
 
-def _revises(entry: Entry, first: Entry) -> bool:
+def _revises(entry: LabelledFact, first: LabelledFact) -> bool:
     is_later = str(entry.report.period_end) > str(first.report.period_end) and not entry.fact.reason
     same_place = entry.heading.key == first.heading.key and entry.fact.column_path[1:] == first.fact.column_path[1:]
     same_sections = [label.key for label in entry.parents] == [label.key for label in first.parents]

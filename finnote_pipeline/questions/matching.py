@@ -7,7 +7,7 @@ column. What the question leaves unsaid about the fact's sections and note has a
 from typing import NamedTuple
 
 from finnote_pipeline.language.vocabulary import CJK, words
-from finnote_pipeline.questions.entries import Entry
+from finnote_pipeline.questions.labelled_facts import LabelledFact
 from finnote_pipeline.questions.terms import Terms, weight
 
 UNEXPLAINED_TERM = 4.0
@@ -25,26 +25,26 @@ SHORTEST_OVERLAP = 2
 TELLING_OVERLAP = 4  # too long to be in a question by chance
 
 
-class Overlap(NamedTuple):
+class SharedTerms(NamedTuple):
     weight: int
     asked: range
     printed: range
 
 
-class Match(NamedTuple):
+class FactMatch(NamedTuple):
     cost: float
-    entry: Entry
+    entry: LabelledFact
     complete: bool  # the question and the fact explain each other, so that the fact may be given as the answer
     placed: bool = True  # it is in a primary statement, or the question names its note
 
 
-class Matcher:
+class FactMatcher:
     def __init__(self, question: Terms, most_unnamed: float = MOST_UNNAMED) -> None:
         self.question, self.most_unnamed = question, most_unnamed
         self._asked = set(question.terms)
-        self._overlaps: dict[Terms, list[Overlap]] = {}
+        self._overlaps: dict[Terms, list[SharedTerms]] = {}
 
-    def match(self, entry: Entry) -> Match | None:
+    def match(self, entry: LabelledFact) -> FactMatch | None:
         """None if the fact has next to nothing to do with the question."""
         own = entry.subjects + entry.qualifiers
         labels = list(dict.fromkeys([*own, *entry.parents, entry.note, entry.heading, *entry.hints]))
@@ -66,9 +66,9 @@ class Matcher:
         complete = not unexplained and not any(fails for fails, _ in verdicts)
         complete = complete and not self._names_another_row(entry, labels)
         placed = bool(entry.statement) or not self._unmentioned(entry.note)
-        return Match(cost + self._setting_cost(entry, explains), entry, complete, placed)
+        return FactMatch(cost + self._setting_cost(entry, explains), entry, complete, placed)
 
-    def _names_another_row(self, entry: Entry, labels: list[Terms]) -> bool:
+    def _names_another_row(self, entry: LabelledFact, labels: list[Terms]) -> bool:
         """管理费用 is a row of its own, though one heading of this row has 管理 and another 费用."""
         own = [set(overlap.asked) for label in labels for overlap in self._overlaps_with(label)]
         return any(
@@ -90,7 +90,7 @@ class Matcher:
         changes_meaning = any(map(str.isdigit, missing)) or words("ask.distinguishing").search(spelled) is not None
         return share > self.most_unnamed or changes_meaning, PARTLY_NAMED_LABEL + UNNAMED_LABEL * share
 
-    def _setting_cost(self, entry: Entry, explains: dict[Terms, set[int]]) -> float:
+    def _setting_cost(self, entry: LabelledFact, explains: dict[Terms, set[int]]) -> float:
         cost = NOT_A_TOTAL * (self.question.totalled and not entry.fact.is_total)
         cost += UNNAMED_SECTION * any(self._unmentioned(label) for label in entry.subjects) * (len(entry.subjects) > 1)
         sections = sum(min(1.0, 2 * self._unmentioned(label)) for label in entry.parents)
@@ -134,13 +134,13 @@ class Matcher:
                     named[label] |= label.needed
         return named, explains
 
-    def _overlaps_with(self, label: Terms) -> list[Overlap]:
+    def _overlaps_with(self, label: Terms) -> list[SharedTerms]:
         if label not in self._overlaps:
             self._overlaps[label] = _common_runs(self.question.terms, label)
         return self._overlaps[label]
 
 
-def _credit_repeats(entry: Entry, named: dict[Terms, set[int]]) -> None:
+def _credit_repeats(entry: LabelledFact, named: dict[Terms, set[int]]) -> None:
     """People say once what a row and its column both print (提取盈余公积, 盈余公积), or a row takes from its note."""
     note = "".join(entry.note.key)
     for row in entry.subjects:
@@ -157,11 +157,11 @@ def _credit_repeats(entry: Entry, named: dict[Terms, set[int]]) -> None:
             named[row] |= row.needed
 
 
-def _is_whole(overlap: Overlap, label: Terms) -> bool:
+def _is_whole(overlap: SharedTerms, label: Terms) -> bool:
     return any(places and places <= set(overlap.printed) for places in label.readings())
 
 
-def _common_runs(asked: tuple[str, ...], label: Terms) -> list[Overlap]:
+def _common_runs(asked: tuple[str, ...], label: Terms) -> list[SharedTerms]:
     printed, runs = label.terms, []
     for start, term in enumerate(asked):
         for at in (at for at, other in enumerate(printed) if other == term):
@@ -173,7 +173,9 @@ def _common_runs(asked: tuple[str, ...], label: Terms) -> list[Overlap]:
                 and asked[start + length : start + length + 1] == printed[at + length : at + length + 1]
             ):
                 length += 1
-            run = Overlap(weight(asked[start : start + length]), range(start, start + length), range(at, at + length))
+            run = SharedTerms(
+                weight(asked[start : start + length]), range(start, start + length), range(at, at + length)
+            )
             if run.weight >= SHORTEST_OVERLAP or _is_whole(run, label):
                 runs.append(run)
     return runs

@@ -10,7 +10,7 @@ Keys = tuple[str, ...]
 # The code reads the sections, their keys, and the keys of these tables by name. Every other table is one of names,
 # such as currencies or languages, that a user may add to. Under a * all tables take the same keys.
 _FIXED = """
-    ask.asking ask.operations dates.months layout.statement layout.title_scope periods.half periods.quarter
+    ask.asking ask.operations ask.versions dates.months layout.statement layout.title_scope periods.half periods.quarter
     prose.chinese prose.latin totals.block totals.form.* totals.identity.* totals.whole_list.*
     topics.age_shapes topics.age_units topics.asset_blocks topics.concepts topics.directions topics.parts.*
     topics.revenue_lines topics.signs topics.signs.* topics.words.* units.column units.kind units.neutral units.row

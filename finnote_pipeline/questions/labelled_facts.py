@@ -12,7 +12,7 @@ from finnote_pipeline.questions.terms import Terms, label_terms
 Labels = tuple[list[Terms], list[Terms]]  # a row's or a column's own, and those that it shares with others
 
 
-class _Setting(Struct):
+class _TableContext(Struct):
     table_id: str
     source: str
     note: str | None
@@ -23,9 +23,12 @@ class _Setting(Struct):
     first_page: int | None
 
 
-class Entry(Struct):
+class CitedFact(Struct):
     fact: StoredFact
     report: PublishedReport
+
+
+class LabelledFact(CitedFact):
     subjects: list[Terms]  # naming any one of these names the row
     qualifiers: list[Terms]  # likewise the column; empty where it only gives a period, a total or the plain amount
     parents: list[Terms]  # the sections and spanning headers above them
@@ -39,16 +42,18 @@ class Entry(Struct):
     opens_heading: bool
 
 
-def load_entries(connection: DuckDBPyConnection, report: PublishedReport) -> list[Entry]:
+def load_labelled_facts(connection: DuckDBPyConnection, report: PublishedReport) -> list[LabelledFact]:
     key = [report.report_id]
-    tables = select(connection, _Setting, "tables WHERE report_id = ? ORDER BY source DESC, first_page, table_id", key)
+    tables = select(
+        connection, _TableContext, "tables WHERE report_id = ? ORDER BY source DESC, first_page, table_id", key
+    )
     facts = select(connection, StoredFact, "stored_facts WHERE report_id = ? ORDER BY page, y0, x0", key)
     cells = connection.execute("SELECT table_id, row_index, text FROM cells WHERE report_id = ?", key).fetchall()
     named = (
         "SELECT unnest(fact_ids) FROM stored_figures WHERE report_id = ? AND (measure <> 'value' OR name <> 'other')"
     )
     figures = connection.execute(named, key).fetchall()
-    paths, standard = _Paths(facts, cells), {fact_id for (fact_id,) in figures}
+    paths, standard = _LabelTree(facts, cells), {fact_id for (fact_id,) in figures}
     settings = {table.table_id: table for table in tables}
     first_of_note = {(table.note, table.scope): table for table in reversed(tables)}
     first_of_heading = {(table.scope, *table.headings): table for table in reversed(tables)}
@@ -57,11 +62,11 @@ def load_entries(connection: DuckDBPyConnection, report: PublishedReport) -> lis
     for fact in facts:
         table_rows[fact.table_id].update(map(label_terms, fact.row_path[-1:]))
 
-    def entry(fact: StoredFact) -> Entry:
+    def entry(fact: StoredFact) -> LabelledFact:
         table = settings[fact.table_id]
         (subjects, sections), (qualifiers, spanning) = paths.row_labels(fact), paths.column_labels(fact)
         plain = [terms for terms in map(label_terms, fact.row_path + fact.column_path) if not terms.needed]
-        return Entry(
+        return LabelledFact(
             fact,
             report,
             subjects,
@@ -80,7 +85,7 @@ def load_entries(connection: DuckDBPyConnection, report: PublishedReport) -> lis
     return [entry(fact) for fact in facts]
 
 
-class _Paths:
+class _LabelTree:
     """Which rows and columns stand under each label of each table."""
 
     def __init__(self, facts: list[StoredFact], cells: list[tuple[str, int, str]]) -> None:
