@@ -49,7 +49,7 @@ def sum_of_items(company: CompanyFacts, query: CellQuery, text: str) -> Answer:
 
     @cache
     def matches(item: str) -> list[FactMatch]:
-        return rank(company, query._replace(terms=question_terms(item)), most_unnamed=0.0)
+        return rank(company, query._replace(terms=question_terms(item), most_unnamed=0.0))
 
     for items in _cuttings(text):
         for anchor_at in (0, len(items) - 1):

@@ -15,7 +15,7 @@ Stretch = tuple[int, int]
 
 _SPACE_BESIDE_A_NUMBER = re.compile(r"(?<=\d) (?=[年月日个天至到])|(?<=[年月至到]) (?=\d\d? ?[月日])")
 _GLUED_TO_A_YEAR = re.compile(r"(?<=20\d\d)(?=[qh][1-4](?!\d))|(?<=20\d\d[qh][1-4])|(?<=(?<!\d)[1-4][qh])(?=20\d\d)")
-_REST_OF_WORD = re.compile("[a-z]*")
+_REST_OF_WORD = re.compile("(?<=[a-z])[a-z]*|")
 _AS_HEADINGS_SAY = {"three_quarters": " nine months ", "first_half": " first half ", "first_quarter": " q1 "}
 
 
@@ -143,6 +143,8 @@ def _read(text: str, places: list[Stretch], calendar: FiscalCalendar) -> AskedPe
     start, end = frame.start, frame.day or frame.end
     if frame.edge == "opening":
         start = calendar.year_start(end)
+    elif time.month and not time.months:  # a flow of "December 2024" is not the year's
+        start = nominal(end).replace(day=1)
     elif time.months and not (time.dates or time.month or time.quarter or time.half or time.month_range):
         start, end = calendar.part_of_year(end, time.months, 1)
     period = AskedPeriod(start, end, exact=bool(time.dates) or frame.edge == "opening")

@@ -19,6 +19,7 @@ from finnote_pipeline.questions.companies import CompanyNames
 from finnote_pipeline.questions.company_facts import CompanyFacts
 from finnote_pipeline.questions.labelled_facts import LabelledFact
 from finnote_pipeline.questions.lookup import CellQuery, decide, rank
+from finnote_pipeline.questions.matching import MOST_UNNAMED
 from finnote_pipeline.questions.standard_answers import StandardQuestion
 from finnote_pipeline.questions.standard_figures import StandardViews
 from finnote_pipeline.questions.terms import label_terms, question_terms
@@ -44,13 +45,18 @@ class Asker:
         ids = list(dict.fromkeys(found.company_id for found in named)) or self._names.company_ids
         if len(ids) != 1:
             listed = ", ".join(ids[:MOST_NAMED_COMPANIES]) or "none"
-            return Answer(doubt=f"name one company of the warehouse, by name, ticker or stock code (such as: {listed})")
+            return Answer(
+                doubt=f"name one company of the warehouse, by name, ticker or stock code (such as: {listed}); "
+                "`finnote alias` adds a name"
+            )
         if ids[0] not in self._companies:
             self._companies[ids[0]] = CompanyFacts(self.connection, ids[0])
         if named:
             text = self._names.without(named[0], text, question)
         company = self._companies[ids[0]]
         answer = _answer(self._views, company, as_headings_say(text))
+        if answer.doubt and not answer.fits and self._names.others(ids[0], text, question):
+            return Answer(doubt="the question names several companies; ask about one at a time")
         if answer.doubt and not (answer.sources or answer.figures):
             held = ", ".join(dict.fromkeys(str(report.period_end) for report in company.reports))
             answer.doubt += f"; the reports of {company.reports[-1].company_name or ids[0]} end on {held}"
@@ -62,7 +68,7 @@ def _answer(views: StandardViews, company: CompanyFacts, text: str) -> Answer:
     standard = StandardQuestion(views, company, without_periods(text, named))
     missing = None
     if standard.names and len(named) <= 1:
-        missing = standard.look_up(_period(company, text, named))
+        missing = standard.look_up(_period(company, text, named), bool(words("ask.start_of_year").search(text)))
         if missing.fits:
             return missing
     answer = _from_cells(views, company, text)
@@ -70,7 +76,19 @@ def _answer(views: StandardViews, company: CompanyFacts, text: str) -> Answer:
         answer = _translated(views, company, text, _period(company, text, named)) or answer
     if missing and answer.doubt and not answer.fits:
         answer.doubt = missing.doubt
+    if _is_unprinted_ratio(views, company, without_periods(text, named), answer):
+        return Answer(doubt="that ratio is not printed, and is no standard metric; ask for each of its two figures")
     return answer
+
+
+def _is_unprinted_ratio(views: StandardViews, company: CompanyFacts, item: str, answer: Answer) -> bool:
+    """A cell may have every word of "current debt to total debt", and be only one side of it."""
+    if answer.operation != "lookup" or answer.figures:
+        return False
+    if not answer.doubt and any(words("ask.over").search(fold(label)) for label in answer.sources[0].fact.row_path):
+        return False
+    sides = words("ask.over").split(item)
+    return len(sides) == 2 and all(StandardQuestion(views, company, side).names for side in sides)
 
 
 def _translated(views: StandardViews, company: CompanyFacts, text: str, period: AskedPeriod) -> Answer | None:
@@ -90,7 +108,8 @@ def _from_cells(views: StandardViews, company: CompanyFacts, text: str) -> Answe
         cast(Operation, name) for name, pattern in named_words("ask.operations").items() if pattern.search(text)
     ]
     # Labels have such words too (本期增加, "change in fair value"), so a cell that explains them all comes first.
-    answer = _look_up(company, text, named)
+    is_standard = bool(StandardQuestion(views, company, without_periods(text, named)).names)
+    answer = _look_up(company, text, named, most_unnamed=0.0 if is_standard else MOST_UNNAMED)
     if operations and not (answer.fits and all(_is_in_labels(name, text, answer.sources[0]) for name in operations)):
         attempts = [_aggregate(views, company, text, named, operation) for operation in operations]
         return next((attempt for attempt in attempts if not attempt.doubt), attempts[0])
@@ -103,14 +122,17 @@ def _is_in_labels(operation: Operation, text: str, entry: LabelledFact) -> bool:
     return printed.issuperset(question_terms(said).key)
 
 
-def _look_up(company: CompanyFacts, text: str, named: list[PeriodInQuestion]) -> Answer:
-    """Of several years, one may be the period and the others part of a label, as in a table of maturities."""
+def _look_up(company: CompanyFacts, text: str, named: list[PeriodInQuestion], most_unnamed: float) -> Answer:
+    """Of several years, one may be the period and the others part of a label, as in a table of maturities.
+
+    A standard name is a whole label, so a longer one is another figure: 营业外收入 is not 营业收入.
+    """
     matches = []
     for reading in [*([period] for period in named), []]:
         years = {text[other.places[0][0] :][:4] for other in named if other not in reading}
         matches += [
             match
-            for match in rank(company, _query(company, text, reading))
+            for match in rank(company, _query(company, text, reading)._replace(most_unnamed=most_unnamed))
             if years <= {term for label in match.entry.subjects for term in label.terms}
             and str(match.entry.fact.period_end)[:4] not in years
         ]
@@ -129,8 +151,10 @@ def _period(company: CompanyFacts, text: str, named: list[PeriodInQuestion]) -> 
 def _query(
     company: CompanyFacts, text: str, named: list[PeriodInQuestion], also_filler: str | None = None
 ) -> CellQuery:
-    kinds = (bool(words(f"ask.{kind}").search(text)) for kind in ("parent", "instant", "ratio"))
-    return CellQuery(question_terms(_subject(text, named), also_filler), _period(company, text, named), *kinds)
+    kinds = [bool(words(f"ask.{kind}").search(text)) for kind in ("parent", "instant", "ratio", "per_share")]
+    parent, instant, ratio, per_share = kinds
+    terms = question_terms(_subject(text, named), also_filler)
+    return CellQuery(terms, _period(company, text, named), parent, instant, ratio, per_share)
 
 
 def _subject(text: str, named: list[PeriodInQuestion]) -> str:

@@ -39,10 +39,13 @@ class CompanyNames:
             if row[0] in self.company_ids
         }
         self._tickers: set[tuple[str, str]] = set()
+        self._without_place: set[tuple[str, str]] = set()  # Qinghe for Jiangsu Qinghe Machinery
         self._initials: set[tuple[str, str]] = set()
         for company, code, name, short_names, tickers in reports:
             codes = [ticker for ticker in tickers if ticker.isdigit()]
             self._names |= {(company, alias) for alias in (company, code, name, *short_names, *codes) if alias}
+            if (place := words("ask.place").match(fold(name or ""))) and not CJK.match(name):
+                self._without_place.add((company, place.string[place.end() :]))
             self._tickers |= {(company, fold(ticker)) for ticker in tickers if ticker not in codes}
             self._initials |= {(company, initials) for initials in _initials(fold(name or ""))}
 
@@ -52,11 +55,15 @@ class CompanyNames:
         A ticker may be a word (COST, ALL), so in small letters it counts only where nothing else names a company.
         """
         found = self._named(text, typed) or _symbols(self._tickers, text) or _symbols(self._initials, text, typed)
+        found = found or _names(self._without_place, text)
         if not found:
             return []
         first = min(found, key=lambda name: (name.start, -name.stop))
         longest = max(name.stop - name.start for name in found if name.start < first.stop)
         return sorted(name for name in found if name.start < first.stop and name.stop - name.start == longest)
+
+    def others(self, company_id: str, text: str, typed: str) -> set[str]:
+        return {name.company_id for name in self._named(text, typed)} - {company_id}
 
     def without(self, first: CompanyInQuestion, text: str, typed: str) -> str:
         """Without the name, and without the code or ticker in brackets after it: 青禾农机(609901)."""
@@ -68,10 +75,11 @@ class CompanyNames:
         return f"{before} {after}"
 
     def _named(self, text: str, typed: str) -> set[CompanyInQuestion]:
-        places = ((company, _place(fold(alias), text)) for company, alias in self._names)
-        return {CompanyInQuestion(company, *place) for company, place in places if place} | _symbols(
-            self._tickers, text, typed
-        )
+        return _names(self._names, text) | _symbols(self._tickers, text, typed)
+
+
+def _names(names: set[tuple[str, str]], text: str) -> set[CompanyInQuestion]:
+    return {CompanyInQuestion(company, *place) for company, name in names if (place := _place(fold(name), text))}
 
 
 def _symbols(symbols: set[tuple[str, str]], text: str, typed: str | None = None) -> set[CompanyInQuestion]:

@@ -31,10 +31,12 @@ class CellQuery(NamedTuple):
     parent: bool = False
     instant: bool = False
     ratio: bool = False
+    per_share: bool = False
+    most_unnamed: float = MOST_UNNAMED  # the share of a label that the question may leave out
 
 
-def rank(company: CompanyFacts, query: CellQuery, most_unnamed: float = MOST_UNNAMED) -> list[FactMatch]:
-    matcher, matches = FactMatcher(query.terms, most_unnamed), []
+def rank(company: CompanyFacts, query: CellQuery) -> list[FactMatch]:
+    matcher, matches = FactMatcher(query.terms, query.most_unnamed), []
     for entry in company.entries(query.period) if query.terms.needed else ():
         if (entry.fact.scope == "parent" or not query.parent) and (match := matcher.match(entry)):
             complete = match.complete and _is_of_the_kind_asked(entry, query)
@@ -47,6 +49,7 @@ def _is_of_the_kind_asked(entry: LabelledFact, query: CellQuery) -> bool:
     fact = entry.fact
     return (
         (query.parent or fact.scope != "parent")
+        and (not query.per_share or fact.unit.endswith("/share") or fact.unit in ("other", "ratio"))
         and (query.ratio or fact.unit != "ratio")
         and (not query.instant or not fact.period_start or entry.statement == "income_statement")
     )

@@ -65,7 +65,9 @@ class FactMatcher:
         cost = UNEXPLAINED_TERM * len(unexplained) + sum(cost for _, cost in verdicts) + BORROWED_WORDS * borrowed
         complete = not unexplained and not any(fails for fails, _ in verdicts)
         complete = complete and not self._names_another_row(entry, labels)
-        placed = bool(entry.statement) or not self._unmentioned(entry.note)
+        # Naming the row 一年内到期的长期借款 does not name the note 长期借款.
+        in_row = any(set(entry.note.key) < set(row.key) for row in entry.subjects) and not explains[entry.note]
+        placed = bool(entry.statement) or not (self._unmentioned(entry.note) or in_row)
         return FactMatch(cost + self._setting_cost(entry, explains), entry, complete, placed)
 
     def _names_another_row(self, entry: LabelledFact, labels: list[Terms]) -> bool:

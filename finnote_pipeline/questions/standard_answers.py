@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from finnote_pipeline.language.calendar import DRIFT
+from finnote_pipeline.language.calendar import DRIFT, YEAR, months_between
 from finnote_pipeline.language.vocabulary import entry, named_words, words
 from finnote_pipeline.model.rounding import half_unit
 from finnote_pipeline.questions.answers import Answer, StandardFigure, Version
@@ -28,7 +28,12 @@ class StandardQuestion:
             item = said.sub(" ", item)
         self.names = find_standard_names(company, item, views.names)
 
-    def look_up(self, period: AskedPeriod) -> Answer:
+    def look_up(self, period: AskedPeriod, is_opening: bool) -> Answer:
+        """A year's opening balance is the one that its own report prints, which may restate the last closing one."""
+        if is_opening and not self.version and not (answer := self._one(period, LAST)).doubt:
+            end = self.company.report(answer.figures[0].report_id).period_end
+            if end and months_between(period.end, end) <= YEAR:
+                return answer
         answer = self._one(period, self.version or FIRST)
         if answer.doubt:
             return answer

@@ -20,8 +20,8 @@ _WHY_NOT = {
     "not_found": "may have it, but it was not found",
     "not_extracted": "has it, but it could not be read whole",
     "quarantined": "has it, but it failed a check",
-    "partial": "has no such line that could be published",
-    "published": "has no such line",
+    "partial": "was read in part, and no such figure was found in that",
+    "published": "was read, and no such figure was found in it",
 }
 
 

@@ -8,7 +8,7 @@ from finnote_pipeline.questions.company_facts import CompanyFacts
 from finnote_pipeline.topics.labels import OTHER, bare
 
 WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
-_TRIMMED = " ,.:;?!。、\"'"
+_TRIMMED = " ,.:;?!。、\"'()-"
 
 
 def find_standard_names(company: CompanyFacts, item: str, known: set[str]) -> list[str]:

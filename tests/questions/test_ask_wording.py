@@ -23,6 +23,7 @@ REPORT = """公司代码：609902
 销售费用|410,000.00|380,000.00
 管理费用|250,000.00|260,000.00
 研发费用|130,000.00|90,000.00
+营业外收入|1,700.00|1,100.00
 ---
 # 第十节 财务报告
 # 七、合并财务报表项目注释
@@ -91,3 +92,8 @@ def test_a_name_that_shares_only_a_place_and_a_trade_is_another_company(asker):
 @pytest.mark.parametrize("header", ["截至2025年6月30日止六个月", "二零二五年人民幣千元", "Unaudited 2Q2025"])
 def test_a_header_that_only_gives_the_period_need_not_be_named(header):
     assert label_terms(header).key == ()
+
+
+def test_a_longer_label_does_not_stand_in_for_a_standard_name(asker):
+    assert asker.ask("609902 2025年上半年营业外收入").value == 1700
+    assert asker.ask("609902 2025年上半年营业收入").value is None

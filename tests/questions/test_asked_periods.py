@@ -32,7 +32,7 @@ def read(question, calendar=HALF_YEAR):
         ("2024年下半年", "2024-07-01 2024-12-31"),
         ("2024年半年报", "2024-01-01 2024-06-30"),
         ("quarter ended September 30, 2024", "2024-07-01 2024-09-30"),
-        ("June 2024", "2024-01-01 2024-06-30"),
+        ("June 2024", "2024-06-01 2024-06-30"),
         ("1 January 2024", "2023-01-01 2023-12-31"),
         ("TTM Q3 2024", "2023-10-01 2024-09-30"),
         ("LTM", "2024-07-01 2025-06-30"),
@@ -54,3 +54,7 @@ def test_an_age_is_no_period():
 
 def test_a_retailer_s_year_is_named_as_its_columns_name_it():
     assert read("fiscal 2023", RETAILER)[0] == ["2023-01-29 2024-02-03"]
+
+
+def test_a_word_that_follows_a_period_with_no_space_stays():
+    assert read("2025年一季度EBITDA")[1] == ["ebitda"]
