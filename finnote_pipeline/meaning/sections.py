@@ -87,7 +87,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
     for cell in cells:
         if holds_value(cell):
             figures[cell.column] += 1
-        elif not is_dash(cell.text):
+        elif not is_dash(cell.text) and not _is_remark(cell, table, cells):
             texts[cell.column] += 1
     ignored = {i for i, path in enumerate(paths) if _is_reference(path)}
     ignored -= {c.column for c in cells if c.column in ignored and _GROUPED.search(c.text)}  # amounts over a "(Note)"
@@ -130,6 +130,15 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
 def _is_reference(path: tuple[str, ...]) -> bool:
     names = (fold(" ".join(path[start:])).strip("*: ") for start in (-1, -2))
     return bool(path) and any(map(words("tables.reference_column").fullmatch, names))
+
+
+def _is_remark(cell: Cell, table: Table, cells: list[Cell]) -> bool:
+    """A text across the table, such as a policy under its figures, says nothing of the amounts where it starts."""
+    if not cell.column or not cell.column_span > table.column_count / 2 > 1:
+        return False
+    return any(
+        other.column == cell.column and other.column_span == 1 and _GROUPED.search(other.text) for other in cells
+    )
 
 
 def _mark_columns(cells: list[Cell], header: list[Cell], figures: Counter[int]) -> set[int]:

@@ -185,3 +185,9 @@ def test_years_printed_once_head_the_next_table_of_the_page_too(read):
 def test_a_boxed_header_heads_the_unruled_rows_under_it(read):
     report = Report().table([HEADER], [235, 120, 120])
     assert read(report.borderless(ROWS)) == PLAIN
+
+
+def test_remarks_across_a_table_do_not_make_its_first_amounts_labels(read):
+    remarks = [f"{label}|{text}|<|<" for label, text in (("Policy", "Unchanged"), ("Risk", "Low"), ("Suits", "None"))]
+    found = read(Report().table(["|Cost|Gain|Value", "Swaps|4,812|3,977|8,789", *remarks]))
+    assert (found["4,812"], found["8,789"]) == (("Swaps", "Cost"), ("Swaps", "Value"))
