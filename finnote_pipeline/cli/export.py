@@ -57,7 +57,7 @@ def export(
     from finnote_pipeline.outputs.files import replacing
     from finnote_pipeline.outputs.stored import select_reports
     from finnote_pipeline.storage.warehouse.companies import companies_named
-    from finnote_pipeline.storage.warehouse.reading import connect
+    from finnote_pipeline.storage.warehouse.schema import connect_upgraded
 
     form = form or _format_of(out)
     out = out or Path("finnote-export" + _suffix(form))
@@ -66,7 +66,7 @@ def export(
         raise FinnoteError("--view applies to csv and parquet only")
     if tables and as_rows:
         raise FinnoteError("--tables does not apply to csv and parquet; --view cells has the printed cells")
-    with connect(open_home(home).warehouse) as db:
+    with connect_upgraded(open_home(home).warehouse) as db:
         chosen = select_reports(db, reports or [], superseded)
         notes = relations.notes_named(db, chosen, note) if note else None
         as_model = form is ExportFormat.excel and not (tables or note or superseded)

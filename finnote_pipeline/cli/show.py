@@ -23,10 +23,10 @@ def show(
     from finnote_pipeline.outputs.page_images import draw_provenance, load_provenance
     from finnote_pipeline.pages.opening import open_report
     from finnote_pipeline.pipeline.report import find_report
-    from finnote_pipeline.storage.warehouse.reading import connect
+    from finnote_pipeline.storage.warehouse.schema import connect_upgraded
 
     opened = open_home(home)
-    with connect(opened.warehouse) as db:
+    with connect_upgraded(opened.warehouse) as db:
         provenance = load_provenance(db, fact_id)
     fact = provenance.fact
     report = find_report(opened, fact.report_id)

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from finnote_pipeline.outputs.html import words
 from finnote_pipeline.outputs.stored import format_amount, select
+from finnote_pipeline.outputs.topic_lines import LineFigure, merged_order
 from finnote_pipeline.topics.statements import STATEMENTS
 from finnote_pipeline.web.periods import Calendar, Span, in_order
 from finnote_pipeline.web.sheets import Entry, Sheet, SheetRow
@@ -27,26 +28,6 @@ class Selection(NamedTuple):
     calendar: Calendar
 
 
-class _Figure(Struct):
-    report_id: str
-    period_start: date | None
-    period_end: date
-    is_comparative: bool
-    line: int
-    name: str | None
-    label: str | None
-    kind: str | None
-    detail: str | None
-    from_months: int | None
-    to_months: int | None
-    measure: str
-    value: Decimal | None
-    unit: str | None
-    fact_ids: list[str]
-    total_line: int | None
-    is_derived: bool | None
-
-
 class _Outcome(Struct):
     """What became of the topic in one report."""
 
@@ -58,7 +39,7 @@ class _Outcome(Struct):
     is_own: bool
 
 
-Column = dict[Hashable, _Figure]
+Column = dict[Hashable, LineFigure]
 
 
 def topic_sheet(db: DuckDBPyConnection, topic: str, selection: Selection) -> Sheet:
@@ -114,7 +95,7 @@ def _columns(db: DuckDBPyConnection, topic: str, basis: str, selection: Selectio
     clause = f"{_VIEWS[basis]} WHERE topic = ? AND scope = ? ORDER BY line, measure"
     columns: dict[Span, Column] = defaultdict(dict)
     seen: Counter[Hashable] = Counter()
-    for figure in select(db, _Figure, clause, [topic, selection.scope]):
+    for figure in select(db, LineFigure, clause, [topic, selection.scope]):
         if selection.calendar.has(span := Span(figure.period_end, figure.period_start)):
             key = _identity(topic, figure), figure.measure
             seen[span, key] += 1
@@ -122,7 +103,7 @@ def _columns(db: DuckDBPyConnection, topic: str, basis: str, selection: Selectio
     return dict(columns)
 
 
-def _identity(topic: str, figure: _Figure) -> Hashable:
+def _identity(topic: str, figure: LineFigure) -> Hashable:
     """What makes a line the same one in another year."""
     if figure.from_months is not None:
         return figure.from_months, figure.to_months
@@ -132,34 +113,27 @@ def _identity(topic: str, figure: _Figure) -> Hashable:
 
 
 def _merged(columns: Iterable[Column]) -> Column:
-    """In the latest report's order. A line that only an earlier one has follows the line that it followed there."""
-    order: list[Hashable] = []
-    lines: Column = {}
-    for column in columns:
-        at = 0
-        for key, figure in column.items():
-            if key not in lines:
-                lines[key] = figure
-                order.insert(at, key)
-            at = order.index(key) + 1
-    return {key: lines[key] for key in order}
+    """Each line as the latest report that has it prints it."""
+    latest_first = list(columns)
+    lines = {key: figure for column in reversed(latest_first) for key, figure in column.items()}
+    return {key: lines[key] for key in merged_order(latest_first)}
 
 
 def _totals(column: Column) -> set[int | None]:
     return {figure.total_line for figure in column.values()}
 
 
-def _name(figure: _Figure) -> str:
+def _name(figure: LineFigure) -> str:
     return "" if figure.name in (None, "other") else str(figure.name)
 
 
-def _label(figure: _Figure) -> str:
+def _label(figure: LineFigure) -> str:
     if figure.is_derived and figure.name:
         return words(figure.name)
     return " · ".join(dict.fromkeys(filter(None, [figure.label, figure.detail]))) or words(figure.name or "unlabelled")
 
 
-def _entry(figure: _Figure, other: _Figure | None, basis: str) -> Entry:
+def _entry(figure: LineFigure, other: LineFigure | None, basis: str) -> Entry:
     entry = Entry(figure.value, figure.unit, figure.fact_ids, is_derived=bool(figure.is_derived))
     if other and other.value is not None and (other.value, other.unit) != (figure.value, figure.unit):
         verb = "Later restated to" if basis == "first_reported" else "First reported as"

@@ -11,7 +11,7 @@ from drawn_reports import publish_drawn_reports
 from homes import invoke, rows
 from pytest import approx
 
-from finnote_pipeline.outputs.workbook.sheets import words
+from finnote_pipeline.outputs.workbook.sheets import line_name
 
 YUAN = "单位：元 币种：人民币"
 MILLION = 1_000_000
@@ -103,7 +103,7 @@ def assert_agrees(home, book, sheet, code, version):
         WHERE company_id = '{code}' AND version = '{version}'"""
     compared = 0
     for metric, end, value, unit in rows(home, query):
-        if cell := line(book[sheet], words(metric)).get(end):
+        if cell := line(book[sheet], line_name(metric)).get(end):
             expected = value if value is None or unit in ("ratio", "days") else value / MILLION
             assert (None if cell.value == "" else cell.value) == approx(expected), (metric, end)
             compared += value is not None

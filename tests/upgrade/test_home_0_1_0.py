@@ -54,6 +54,12 @@ def test_it_is_whole_after_publish_ingest_and_rebuild(old_home, tmp_path):
     assert column(old_home, "SELECT count(*) FROM facts WHERE scale IS NULL") == [0]
 
 
+def test_it_is_exported_before_anything_upgrades_it(old_home, tmp_path):
+    for name in ("model.xlsx", "tables.md"):
+        assert invoke(old_home, "export", "609001", "--out", tmp_path / name).exit_code == 0
+    assert column(old_home, "SELECT schema_version FROM schema_info") == [1]
+
+
 def test_its_records_load_into_a_new_warehouse(old_home):
     numbers = "SELECT fact_id, value, check_status, reason FROM stored_facts ORDER BY ALL"
     before = rows(old_home, numbers)

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.outputs.stored import PublishedReport, Record, select
+from finnote_pipeline.outputs.topic_lines import LineFigure
 
 STATEMENTS = {"income_statement": "Income statement", "balance_sheet": "Balance sheet", "cash_flow": "Cash flow"}
 YEAR_DAYS = range(360, 373)  # a fiscal year may have 52 or 53 weeks
@@ -26,31 +27,6 @@ _ABSENCES = {
     "not_extracted": "the report has it, but it could not be read or does not tie",
     "quarantined": "its figures failed a check; see `finnote review`",
 }
-
-
-class LineFigure(Struct):
-    """A row of topic_figures. A null value is withheld."""
-
-    company_id: str
-    report_id: str
-    topic: str
-    period_start: date | None
-    period_end: date
-    line: int
-    name: str | None
-    label: str | None
-    kind: str | None
-    detail: str | None
-    from_months: int | None
-    to_months: int | None
-    measure: str
-    value: Decimal | None
-    unit: str | None
-    page: int | None
-    fact_ids: list[str]
-    total_line: int | None
-    weight: int | None
-    is_derived: bool | None
 
 
 class MetricInput(Struct):

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from finnote_pipeline.language.vocabulary import fold
 from finnote_pipeline.outputs.excel import sum_formula
-from finnote_pipeline.outputs.workbook.figures import STATEMENTS, Issuer, LineFigure, PeriodColumn
-from finnote_pipeline.outputs.workbook.sheets import ModelBook, ModelCell, PeriodSheet, words
+from finnote_pipeline.outputs.topic_lines import LineFigure, merged_order
+from finnote_pipeline.outputs.workbook.figures import STATEMENTS, Issuer, PeriodColumn
+from finnote_pipeline.outputs.workbook.sheets import ModelBook, ModelCell, PeriodSheet, line_name
 
 WITHHELD = "withheld, since it failed a check; see `finnote review`"
 ConceptCells = dict[tuple[str, date], ModelCell]  # by the concept of series, and the period's end
@@ -90,7 +91,7 @@ def _write_statement(sheet: PeriodSheet, topic: str) -> ConceptCells:
         section = "derived_from_the_lines_above" if latest.is_derived else None if is_grand_total else latest.kind
         if section and section not in sections:
             sections.add(section)
-            sheet.section(words(section))
+            sheet.section(line_name(section))
         styles[sheet.row] = style = "total" * any((column, f.line) in totals for column, f in figures.items())
         row = _add_label(sheet, _name(latest), latest.label or "", style)
         rows |= {(column, figure.line): row for column, figure in figures.items()}
@@ -142,7 +143,7 @@ def _write_note(sheet: PeriodSheet, block: NoteBlock) -> ConceptCells:
     if block.concept == "total_debt":
         _write_debt_parts(sheet, {column: written[column] for column in totals})
     if block.topic == "debt_maturities":
-        sheet.remarks("Basis", [words(found[0].name or "") if found else "" for found in printed.values()])
+        sheet.remarks("Basis", [line_name(found[0].name or "") if found else "" for found in printed.values()])
         cut = [bool(found) and all(figure.to_months is not None for figure in found) for found in printed.values()]
         if any(cut):
             sheet.remarks("Later years", ["not printed" * is_cut for is_cut in cut])
@@ -185,7 +186,7 @@ def _write_totals(
 
 def _write_debt_parts(sheet: PeriodSheet, written: dict[PeriodColumn, list[tuple[LineFigure, ModelCell]]]) -> None:
     for instrument in dict.fromkeys(figure.name for pairs in written.values() for figure, _ in pairs):
-        row = _add_label(sheet, f"  of which {words(instrument or 'other').lower()}", "")
+        row = _add_label(sheet, f"  of which {line_name(instrument or 'other').lower()}", "")
         for column, pairs in written.items():
             if cells := [cell for figure, cell in pairs if figure.name == instrument]:
                 amount = sheet.cell(
@@ -250,16 +251,16 @@ def _add_label(sheet: PeriodSheet, name: str, remark: str, style: str = "") -> i
 
 def _name(figure: LineFigure) -> str:
     if figure.topic in STATEMENTS and figure.name and figure.name != "other":
-        return words(figure.name)
+        return line_name(figure.name)
     if figure.from_months is not None:
         return _months(figure.from_months, figure.to_months)
-    return figure.label or ("Subtotal" if figure.topic in STATEMENTS else words(figure.name or "other"))
+    return figure.label or ("Subtotal" if figure.topic in STATEMENTS else line_name(figure.name or "other"))
 
 
 def _remark(figure: LineFigure) -> str:
     if figure.from_months is not None:
         return figure.label or ""
-    kinds = [words(name) for name in dict.fromkeys([figure.name, figure.kind]) if name and name != "other"]
+    kinds = [line_name(name) for name in dict.fromkeys([figure.name, figure.kind]) if name and name != "other"]
     return ", ".join(filter(None, [*kinds, figure.detail]))
 
 
@@ -287,16 +288,12 @@ def _identity(figure: LineFigure) -> Hashable:
 
 
 def _align(printed: dict[PeriodColumn, list[LineFigure]]) -> Aligned:
-    """In the latest period's order. A line that only earlier ones have follows the line that it followed there."""
-    order: list[Hashable] = []
-    lines: Aligned = {}
-    for column, figures in reversed(printed.items()):
+    """Each line's figures, the latest first."""
+    keyed: dict[PeriodColumn, dict[Hashable, LineFigure]] = {column: {} for column in reversed(printed)}
+    for column, figures in printed.items():
         seen: Counter[Hashable] = Counter()
-        at = 0
         for figure in figures:
             seen[identity := _identity(figure)] += 1
-            if (key := (identity, seen[identity])) not in lines:
-                order.insert(at, key)
-            lines.setdefault(key, {})[column] = figure
-            at = order.index(key) + 1
-    return {key: lines[key] for key in order}
+            keyed[column][identity, seen[identity]] = figure
+    order = merged_order(keyed.values())
+    return {key: {column: found[key] for column, found in keyed.items() if key in found} for key in order}

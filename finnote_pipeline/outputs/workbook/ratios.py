@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.outputs.workbook.figures import STATEMENTS, YEAR_DAYS, MetricInput, MetricTerm, PeriodColumn
 from finnote_pipeline.outputs.workbook.lines import WITHHELD, ConceptCells
-from finnote_pipeline.outputs.workbook.sheets import ModelCell, PeriodSheet, if_given, words
+from finnote_pipeline.outputs.workbook.sheets import ModelCell, PeriodSheet, if_given, line_name
 
 Weights = dict[str, int]
 NamedCells = dict[str, dict[PeriodColumn, ModelCell]]
@@ -94,14 +94,14 @@ def write_ratios(sheet: PeriodSheet, metrics: list[Metric], printed: ConceptCell
     sheet.section("Inputs")
     for name in [name for name in _INPUT_TOPICS if name in needed] + sorted(needed - _INPUT_TOPICS.keys()):
         found = {column: _find_input(sheet, name, column) for column in sheet.columns}
-        concepts = dict.fromkeys(words(figure.concept) for figure in found.values() if figure)
-        row = sheet.add_row([words(name)])
-        sheet.text(row, 1, "; ".join(concepts) if concepts.keys() - {words(name), "Revenue"} else "", "remark")
+        concepts = dict.fromkeys(line_name(figure.concept) for figure in found.values() if figure)
+        row = sheet.add_row([line_name(name)])
+        sheet.text(row, 1, "; ".join(concepts) if concepts.keys() - {line_name(name), "Revenue"} else "", "remark")
         cells[name] = {column: _write_input(sheet, row, column, name, found[column], printed) for column in found}
     sheet.section("Results")
     for metric in metrics:
-        row = sheet.add_row([words(metric.name)])
-        sheet.text(row, 1, metric.expression({name: words(name) for name in metric.terms}), "remark")
+        row = sheet.add_row([line_name(metric.name)])
+        sheet.text(row, 1, metric.expression({name: line_name(name) for name in metric.terms}), "remark")
         cells[metric.name] = {
             column: _write_metric(sheet, row, column, metric, {name: cells[name][column] for name in metric.terms})
             for column in sheet.columns
@@ -133,7 +133,7 @@ def _write_input(
     sheet: PeriodSheet, row: int, column: PeriodColumn, name: str, found: MetricInput | None, printed: ConceptCells
 ) -> ModelCell:
     if not found:
-        sheet.gap(f"Input: {words(name)}", column, reason := _absence(sheet, name, column))
+        sheet.gap(f"Input: {line_name(name)}", column, reason := _absence(sheet, name, column))
         return sheet.blank(row, column, reason, "input")
     cell = sheet.cell(row, column, sheet.scaled(found.value, found.unit), found.unit)
     if terms := _printed_terms(sheet, found, cell, printed):
@@ -141,7 +141,7 @@ def _write_input(
         formula = if_given(list(weights), _sum(weights, {reference: reference for reference in weights}))
         return sheet.put(cell, formula, currency=column.currency)
     remark = "Twelve months, derived from year-to-date figures" if found.is_derived else ""
-    sheet.cite(words(name), cell, found.fact_ids, remark=remark if found.fact_ids else words(found.concept))
+    sheet.cite(line_name(name), cell, found.fact_ids, remark=remark if found.fact_ids else line_name(found.concept))
     return sheet.put(cell, style="input", currency=column.currency)
 
 
@@ -188,7 +188,7 @@ def _write_metric(
     if len(currencies) > 1:
         formula, reason = "", "its inputs are in different currencies"
     elif len(values) < len(terms):
-        reason = "missing: " + ", ".join(words(name) for name in terms if name not in values)
+        reason = "missing: " + ", ".join(line_name(name) for name in terms if name not in values)
     elif metric.denominator and _add(metric.denominator, values) <= 0:
         reason = "its denominator is not positive"
     elif refusal := sheet.issuer.reasons.get((metric.name, column.end)):
@@ -197,22 +197,22 @@ def _write_metric(
         value = _add(metric.numerator, values) * (365 if metric.unit == "days" else 1)
         value /= _add(metric.denominator, values) if metric.denominator else 1
     if reason:
-        sheet.gap(words(metric.name), column, reason)
+        sheet.gap(line_name(metric.name), column, reason)
     cell = sheet.cell(row, column, value, metric.unit or min(currencies, default=None))
     return sheet.put(cell._replace(reason=reason), formula.replace(" ", ""), currency=column.currency)
 
 
 def _write_bank_figures(sheet: PeriodSheet, measure: str) -> dict[PeriodColumn, ModelCell]:
-    row, cells = sheet.add_row([words(measure)]), {}
+    row, cells = sheet.add_row([line_name(measure)]), {}
     for column in sheet.columns:
         found = next((f for f in sheet.issuer.lines("bank_ratios", column) if f.measure == measure), None)
         if found and found.value is not None:
             cell = sheet.cell(row, column, sheet.scaled(found.value, found.unit), found.unit)
             cells[column] = sheet.put(cell, style="input", currency=column.currency)
-            sheet.cite(words(measure), cell, found.fact_ids)
+            sheet.cite(line_name(measure), cell, found.fact_ids)
         else:
             reason = WITHHELD if found else sheet.issuer.absence("bank_ratios", column)
-            sheet.gap(words(measure), column, reason)
+            sheet.gap(line_name(measure), column, reason)
             cells[column] = sheet.blank(row, column, reason, "input")
     return cells
 

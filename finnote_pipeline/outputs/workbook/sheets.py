@@ -10,6 +10,7 @@ import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from finnote_pipeline.outputs.excel import literal
+from finnote_pipeline.outputs.html import words
 from finnote_pipeline.outputs.workbook.figures import Issuer, PeriodColumn, is_money
 
 FIRST_COLUMN, HEADER_ROW = 2, 3
@@ -60,9 +61,9 @@ class CitedCell(NamedTuple):
     remark: str
 
 
-def words(name: str) -> str:
-    """A standard name as a label."""
-    label = name.replace("non_", "non-").replace("_", " ").capitalize()
+def line_name(name: str) -> str:
+    """A standard name as a label, such as Debt to EBITDA."""
+    label = words(name.replace("non_", "non-"))
     return " ".join(word.upper() if word.lower() in ("ebitda", "eps", "oci") else word for word in label.split())
 
 

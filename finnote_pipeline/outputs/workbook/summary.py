@@ -11,7 +11,7 @@ from finnote_pipeline.outputs.workbook.sheets import (
     ModelCell,
     ModelSheet,
     PeriodSheet,
-    words,
+    line_name,
 )
 
 _SECTIONS = {
@@ -88,7 +88,7 @@ def _add_rows(sheet: ModelSheet, known: set[str], width: int) -> Iterator[tuple[
     for title, listed in _SECTIONS.items():
         if names := [name for name in listed.split() if name in known]:
             sheet.add_row([title, *[""] * (width + 1)], "section")
-            yield from ((name, sheet.add_row([words(name)])) for name in names)
+            yield from ((name, sheet.add_row([line_name(name)])) for name in names)
 
 
 def _write_legend(sheet: ModelSheet) -> None:

@@ -2,15 +2,18 @@
 
 import hashlib
 import re
+import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 
 import finnote_pipeline.sql as sql
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.storage.warehouse.reading import OFFLINE
+from finnote_pipeline.storage.warehouse.reading import OFFLINE, connect
 
 _RELATION = re.compile(r"CREATE (?:OR REPLACE )?(TABLE|VIEW) (?:IF NOT EXISTS )?(\w+)[^\n]*?(?: -- (.*))?$")
 _COLUMN = re.compile(r"    (\w+) [A-Z]{4,}.* -- (.*)")
@@ -51,6 +54,18 @@ def upgrade(db: duckdb.DuckDBPyConnection, folder: Path = sql.FOLDER) -> None:
     _inherit_comments(db, [*migrations, *views])
     db.commit()
     db.execute("UPDATE schema_info SET schema_version = ?, views_digest = ?", [len(migrations), _digest(views)])
+
+
+@contextmanager
+def connect_upgraded(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    """For reading today's columns and views. A warehouse of an earlier version is read through an upgraded copy."""
+    with connect(path) as db:
+        if is_current(db):
+            yield db
+            return
+    with TemporaryDirectory() as folder, connect(shutil.copyfile(path, Path(folder, path.name)), read_only=False) as db:
+        upgrade(db)
+        yield db
 
 
 def in_memory(*, topics: bool) -> duckdb.DuckDBPyConnection:
