@@ -8,6 +8,7 @@ import typer
 
 from finnote_pipeline.cli.options import HomeOption, open_home
 from finnote_pipeline.cli.printing import as_text
+from finnote_pipeline.errors import FinnoteError
 
 if TYPE_CHECKING:
     from finnote_pipeline.questions.answers import Answer, StandardFigure
@@ -24,13 +25,20 @@ def ask(
     home: HomeOption = None,
 ) -> None:
     """Find a figure or a metric, or a sum, largest, smallest, count or change. When unsure, say why and exit with 3."""
+    import duckdb
     import msgspec
 
     from finnote_pipeline.questions.asking import Asker
     from finnote_pipeline.storage.warehouse.reading import connect
+    from finnote_pipeline.storage.warehouse.schema import is_current
 
     with connect(open_home(home).warehouse) as db:
-        answer = Asker(db).ask(" ".join(question))
+        try:
+            answer = Asker(db).ask(" ".join(question))
+        except (duckdb.BinderException, duckdb.CatalogException) as error:
+            if is_current(db):
+                raise
+            raise FinnoteError("another version of finnote wrote this warehouse; run `finnote rebuild`") from error
     if as_json:
         typer.echo(msgspec.json.encode(_to_json(answer)).decode())
     else:

@@ -4,9 +4,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 import ask as benchmark
+import duckdb
 import pytest
 from drawn_reports import publish_drawn_reports
 from homes import invoke
+
+from finnote_pipeline.storage.home import Home
 
 DRAWN = Path(benchmark.__file__).with_name("drawn")
 
@@ -64,3 +67,10 @@ def test_a_quarantined_cell_is_neither_given_nor_counted(tmp_path):
 def test_an_empty_or_endless_question_is_refused(shelved, question):
     result = invoke(shelved, "ask", question)
     assert result.exit_code == 1 and "from 1 to 300 characters" in result.output
+
+
+def test_a_warehouse_without_the_standard_views_is_refused_with_the_remedy(tmp_path):
+    home = Home.open(tmp_path)
+    duckdb.connect(str(home.warehouse)).close()
+    result = invoke(home, "ask", "609901 revenue")
+    assert result.exit_code == 1 and "run `finnote rebuild`" in result.output
