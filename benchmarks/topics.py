@@ -21,6 +21,21 @@ FROM coverage JOIN reports USING (report_id)
 WHERE market = 'cn' AND language = 'zh' AND report_type IN ('annual', 'audit') AND month(reports.period_end) = 12
 GROUP BY topic
 """
+# A bank has no debt, and metric_details says so.
+CREDIT = """
+SELECT
+    count(*),
+    count(*) FILTER (status = 'not_disclosed'),
+    count(*) FILTER (status = 'published' AND ties),
+    count(ebitda),
+    count(net_debt),
+    count(ebitda + net_debt)
+FROM reports r
+JOIN coverage c ON c.report_id = r.report_id AND topic = 'debt'
+LEFT JOIN metrics m ON m.company_id = r.company_id AND m.period_end = r.period_end
+WHERE is_primary AND report_type = 'annual'
+    AND r.company_id NOT IN (SELECT company_id FROM metric_details WHERE reason LIKE '%bank')
+"""
 
 
 def main() -> None:
@@ -29,6 +44,7 @@ def main() -> None:
     try:
         with connect(parser.parse_args().warehouse) as db:
             counts = {topic: rest for topic, *rest in db.execute(QUERY).fetchall()}
+            credit = db.execute(CREDIT).fetchall()[0]
     except FinnoteError as error:
         parser.error(str(error))
     print(f"{max((reports for *_, reports in counts.values()), default=0)} reports\n")
@@ -39,6 +55,10 @@ def main() -> None:
         must_tie = topic.ties and (topic.whole or not topic.may_differ)
         share = f"{(tied if must_tie else found) / disclosed:.0%}" if disclosed else ""
         print(f"| `{topic.name}` | {disclosed} | {found} | {tied if topic.ties else ''} | {share} |")
+    print(
+        "\nOf {} annual reports of any market but banks', {} have no debt and {} have debt that ties.".format(*credit)
+    )
+    print("{3} have EBITDA, {4} net debt and {5} both.".format(*credit))
 
 
 if __name__ == "__main__":

@@ -1,14 +1,19 @@
 -- What every topic's view is made from. finnote_pipeline/topics/ maps the facts when a report is ingested, and
 -- withholds a measure from all of a breakdown's lines if one of them is quarantined or they do not add up.
 
-CREATE OR REPLACE VIEW topic_sources AS -- The breakdown that speaks for each company, topic, scope and period: from that period's own primary report, or else the next one's comparatives.
+CREATE OR REPLACE VIEW primary_breakdowns AS -- Every published breakdown of the primary reports. Several may cover one period.
 SELECT
     b.report_id, r.company_id, r.company_code, r.market, b.breakdown, b.topic, b.scope, b.period_start, b.period_end,
-    b.period_end < r.period_end AS is_comparative
+    b.period_end < r.period_end AS is_comparative, b.ties, r.period_end AS reported_at
 FROM stored_breakdowns b JOIN reports r ON r.report_id = b.report_id
-WHERE r.is_primary AND b.status IN ('published', 'partial') AND b.period_end <= r.period_end
+WHERE r.is_primary AND b.status IN ('published', 'partial') AND b.period_end <= r.period_end;
+
+COMMENT ON COLUMN primary_breakdowns.reported_at IS 'The period_end of the report that prints it';
+
+CREATE OR REPLACE VIEW topic_sources AS -- The breakdown that speaks for each company, topic, scope and period: from that period's own primary report, or else the next one's comparatives.
+SELECT * EXCLUDE (ties, reported_at) FROM primary_breakdowns
 QUALIFY row_number() OVER (
-    PARTITION BY b.topic, r.company_id, b.scope, b.period_start, b.period_end ORDER BY r.period_end
+    PARTITION BY topic, company_id, scope, period_start, period_end ORDER BY reported_at
 ) = 1;
 
 CREATE OR REPLACE VIEW topic_figures AS -- Every topic in long form, one row for each line and measure. A null value is withheld.

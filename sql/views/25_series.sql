@@ -1,14 +1,10 @@
 -- Series as first reported and as last restated. Steps are views, not CTEs: DuckDB 1.4 and 1.5 fail on a CTE used twice.
 
 CREATE OR REPLACE VIEW restated_sources AS -- Like topic_sources, but from the latest report that prints each period. Debt that ties to its notes comes before a later balance sheet's alone.
-SELECT
-    b.report_id, r.company_id, r.company_code, r.market, b.breakdown, b.topic, b.scope, b.period_start, b.period_end,
-    b.period_end < r.period_end AS is_comparative
-FROM stored_breakdowns b JOIN reports r ON r.report_id = b.report_id
-WHERE r.is_primary AND b.status IN ('published', 'partial') AND b.period_end <= r.period_end
+SELECT * EXCLUDE (ties, reported_at) FROM primary_breakdowns
 QUALIFY row_number() OVER (
-    PARTITION BY b.topic, r.company_id, b.scope, b.period_start, b.period_end
-    ORDER BY b.topic = 'debt' AND b.ties IS NOT TRUE, r.period_end DESC
+    PARTITION BY topic, company_id, scope, period_start, period_end
+    ORDER BY topic = 'debt' AND ties IS NOT TRUE, reported_at DESC
 ) = 1;
 
 CREATE OR REPLACE VIEW restated_figures AS -- Every topic in long form, like topic_figures, as last restated.
