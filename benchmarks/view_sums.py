@@ -48,6 +48,7 @@ FROM sums s
 COUNTED_TWICE = """
 SELECT count(*) FROM (
     SELECT 1 FROM (SELECT *, unnest(fact_ids) AS fact_id FROM topic_figures WHERE topic = ? AND value > 0)
+    WHERE measure <> 'rate'
     GROUP BY report_id, scope, period_start, period_end, measure, fact_id
     HAVING count(*) > 1 AND min(value) = max(value)
 )
