@@ -17,7 +17,7 @@ from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.pages.ocr import cache
 from finnote_pipeline.pages.ocr.cleaning import clean
 from finnote_pipeline.pages.ocr.opencv import PixelBox
-from finnote_pipeline.pages.ocr.picture import Picture, render
+from finnote_pipeline.pages.ocr.picture import render
 from finnote_pipeline.pages.ocr.recognizer import SECOND_MODEL
 from finnote_pipeline.pages.ocr.separators import mend_separators
 from finnote_pipeline.pages.ocr.sheet import InkSheet, Lens, picture_to_sheet
@@ -39,32 +39,46 @@ class CellReading(NamedTuple):
 
 class CellReader:
     def __init__(self, document: pymupdf.Document, cells: list[Cell], frames: dict[int, Frame], ocr_cache: Path | None):
-        by_page = defaultdict(list)
+        self._document, self._frames, self._ocr_cache = document, frames, ocr_cache
+        self._by_page = defaultdict(list)
         for cell in cells:
             if cell.confidence < 1:
-                by_page[cell.page].append(cell)
-        self._parts = {page: _Part(document[page - 1], part, frames[page], ocr_cache) for page, part in by_page.items()}
+                self._by_page[cell.page].append(cell)
 
     def read(self, cells: list[Cell], settles: Callable[[Cell, CellReading], bool]) -> list[list[CellReading]]:
         """Each cell through one lens, and through the others too unless that reading settles it."""
+        parts = {page: self._part(page, cells) for page in {cell.page for cell in cells}}
         readings = []
         for cell in cells:
-            part = self._parts[cell.page]
+            part = parts[cell.page]
             lenses = DIGIT_LENSES if cell.text.isascii() and is_figure(cell.text) else LENSES
             first = part.read(cell, lenses[0])
             others = [] if settles(cell, first) else [part.read(cell, lens) for lens in lenses[1:]]
             readings.append([first, *others])
-        for page in {cell.page for cell in cells}:
-            self._parts[page].save()
+        for part in parts.values():
+            part.save()
         return readings
+
+    def _part(self, number: int, wanted: list[Cell]) -> "_Part":
+        """Only the rows that are wanted: as a rule, the header."""
+        to_reading = ~pymupdf.Matrix(*astuple(self._frames[number]))
+        level = Frame(*to_reading).map
+        _, top, _, bottom = Box.around(level(cell.box) for cell in wanted if cell.page == number)
+        rows = [cell for cell in self._by_page[number] if top <= level(cell.box).centre[1] <= bottom]
+        area = Box.around(cell.box for cell in rows).grown(MARGIN)
+        return _Part(self._document[number - 1], area, self._by_page[number], to_reading, self._ocr_cache)
 
 
 class _Part:
-    """The part of a table that is on one page. It is rendered, and taken apart, only once that is needed."""
+    """Some rows of a table on one page. They are taken apart only if the cache lacks a reading."""
 
-    def __init__(self, page: pymupdf.Page, cells: list[Cell], frame: Frame, ocr_cache: Path | None):
-        self._page, self._cells, self._ocr_cache = page, cells, ocr_cache
-        self._to_reading = ~pymupdf.Matrix(*astuple(frame))
+    def __init__(
+        self, page: pymupdf.Page, area: Box, cells: list[Cell], to_reading: pymupdf.Matrix, ocr_cache: Path | None
+    ):
+        self._cells, self._to_reading = cells, to_reading
+        self._picture = render(page, area, SHARPER_DPI)
+        self._entry = cache.entry_for(ocr_cache, self._picture, tuple(to_reading))
+        self._known = cache.load(self._entry, dict[str, CellReading]) or {}
         self._has_news = False
 
     def read(self, cell: Cell, lens: Lens) -> CellReading:
@@ -76,19 +90,6 @@ class _Part:
     def save(self) -> None:
         if self._has_news:
             cache.save(self._entry, self._known)
-
-    @cached_property
-    def _picture(self) -> Picture:
-        area = pymupdf.Rect(Box.around(cell.box for cell in self._cells)) + (-MARGIN, -MARGIN, MARGIN, MARGIN)
-        return render(self._page, Box(*area), SHARPER_DPI)
-
-    @cached_property
-    def _entry(self) -> Path | None:
-        return cache.entry_for(self._ocr_cache, self._picture, tuple(self._to_reading))
-
-    @cached_property
-    def _known(self) -> dict[str, CellReading]:
-        return cache.load(self._entry, dict[str, CellReading]) or {}
 
     @cached_property
     def _sheet(self) -> InkSheet:

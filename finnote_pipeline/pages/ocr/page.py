@@ -12,7 +12,8 @@ from finnote_pipeline.pages.glyphs import ASCENT, DESCENT
 from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.pages.ocr.cleaning import clean
 from finnote_pipeline.pages.ocr.foreign_layer import borrow_readings
-from finnote_pipeline.pages.ocr.phrases import is_dash
+from finnote_pipeline.pages.ocr.opencv import PixelBox
+from finnote_pipeline.pages.ocr.phrases import inked_columns, is_dash
 from finnote_pipeline.pages.ocr.picture import Letter, Picture
 from finnote_pipeline.pages.ocr.separators import mend_separators
 from finnote_pipeline.pages.ocr.sheet import InkSheet, Lens, picture_to_sheet
@@ -22,6 +23,8 @@ from finnote_pipeline.pages.ocr.straightening import level, turned
 FIRST_LENS = Lens(fill=0.66, blur=0.5)
 # A currency sign has no neighbours to tell it by, and narrow letters need room, or the recognizer drops them.
 WIDE_LENS = Lens(fill=0.7, stretch=1.25, blur=0.4)
+DIGITS_LENS = Lens(fill=0.63, stretch=0.87, blur=0.4)  # quicker; at a stretch of 0.7 it begins to drop zeros
+DIGIT_WIDTH = 0.72  # of the height of its line; Chinese characters are wider
 SHORT = 3.0  # heights of a glyph
 LONGEST_LABEL = 0.55  # of the paper's width; running text is not worth the wider lens
 SAMPLE = 6  # runs of print that are read to tell which way up a page is, or whether a picture is a table
@@ -66,13 +69,20 @@ def read_picture(picture: Picture, foreign: list[Letter], only_table: bool) -> P
 
 def _read_phrases(sheet: InkSheet, foreign: list[Letter]) -> list[Span]:
     is_chinese = any(CJK.search(sheet.read(box, FIRST_LENS).text) for box in sorted(sheet.sample(5 * SAMPLE))[:3])
-    widest = SHORT * sheet.glyph if is_chinese else LONGEST_LABEL * sheet.ink.shape[1]
     borrowed = borrow_readings(sheet, foreign, FIRST_LENS)
     readings = {
-        box: borrowed.get(box) or read_phrase(sheet, box, WIDE_LENS if box[2] - box[0] < widest else FIRST_LENS)
-        for box in sheet.phrases
+        box: borrowed.get(box) or read_phrase(sheet, box, _lens(sheet, box, is_chinese)) for box in sheet.phrases
     }
     return phrases_to_spans(sheet, readings)
+
+
+def _lens(sheet: InkSheet, box: PixelBox, is_chinese: bool) -> Lens:
+    x0, y0, x1, y1 = box
+    if x1 - x0 < (SHORT * sheet.glyph if is_chinese else LONGEST_LABEL * sheet.ink.shape[1]):
+        return WIDE_LENS
+    widths = [right - left for left, right in inked_columns(sheet.ink, box)]
+    is_amount = is_chinese and len(widths) > 6 and np.percentile(widths, 85) < DIGIT_WIDTH * (y1 - y0)
+    return DIGITS_LENS if is_amount else FIRST_LENS
 
 
 def _has_amounts(sheet: InkSheet) -> bool:
