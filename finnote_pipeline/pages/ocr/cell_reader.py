@@ -77,7 +77,7 @@ class _Part:
     ):
         self._cells, self._to_reading = cells, to_reading
         self._picture = render(page, area, SHARPER_DPI)
-        self._entry = cache.entry_for(ocr_cache, self._picture, tuple(to_reading))
+        self._entry = cache.entry_for(ocr_cache, self._picture, to_reading[:])
         self._known = cache.load(self._entry, dict[str, CellReading]) or {}
         self._has_news = False
 
