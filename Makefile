@@ -13,7 +13,7 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(VENV)/bin/python -m pytest $(PARALLEL)
 
-# The daemon, a browser, a Celery cluster, an S3 server and LibreOffice. docs/operations.md says what they need.
+# The daemon, a browser, a Celery cluster, an S3 server and LibreOffice. docs/internals/testing.md says what they need.
 test-servers: $(INSTALLED)
 	$(VENV)/bin/python -m pytest $(PARALLEL) -m slow
 

@@ -1,4 +1,4 @@
-"""The sums inside a table. docs/checks.md says how they are found and what `passed` means."""
+"""The sums inside a table. docs/internals/sums.md says how they are found."""
 
 from finnote_pipeline.checks.records import finding_to_checks
 from finnote_pipeline.checks.settling import settle
