@@ -14,6 +14,7 @@ from finnote_pipeline.language.vocabulary import fold, words
 MAX_DIGITS = 24
 MAX_UNGROUPED_INTEGER = 14  # longer runs of digits are account and registration numbers
 _PARTS = re.compile(rf"(?P<before>(?:[^\d.,]|(?<=[a-z]{{2}})\.)*)(?P<digits>[.,]*{RUN}[.,]*)(?P<after>\D*)")
+_SINCE = re.compile(r"(?:19|20)\d\d(?:\.\d\d?)?-")  # a term of office that has not ended
 _NO_SIGNS = str.maketrans("", "", f"()+{MINUS_SIGNS}")
 _SPACED_DIGITS = re.compile(r"\d [\d(-]")
 _SPACED_GROUPS = re.compile(r"\D*\d{1,3}(?: \d{3})+(?:[.,]\d+)?\D*")
@@ -50,7 +51,13 @@ def read_number(printed: str, decimal_comma: bool = False, lakhs: bool = False) 
     if "▲" in before and unit.kind == "ratio":
         return None  # a minus in Japan, but a rise in a table of highlights
     minuses = sum(map(before.count, MINUS_SIGNS))
-    if after == "-" and not minuses and is_figure(text) and not printed.rstrip()[-2].isspace():
+    if (
+        after == "-"
+        and not minuses
+        and is_figure(text)
+        and not printed.rstrip()[-2].isspace()
+        and not _SINCE.match(text)
+    ):
         minuses, after = 1, ""
     read = read_digits(digits, decimal_comma, lakhs)
     unpaired = text.count("(") != text.count(")") or "-" in after or minuses > 1

@@ -12,9 +12,9 @@ from finnote_pipeline.pages.lines import unwrap
 MAX_NOTES_TITLE_LENGTH = 90
 
 
-def outline(pages: list[PageFlow], bilingual: bool) -> list[Context]:
+def outline(pages: list[PageFlow], language: str) -> list[Context]:
     """Mark the headings, give each line and grid its section, and return the sections."""
-    walker = _Walker(find_primary_titles(pages), bilingual)
+    walker = _Walker(find_primary_titles(pages), language)
     for page in pages:
         walker.start_page(page.running)
         previous = None
@@ -37,18 +37,20 @@ def _belongs_to_a_statement(heading: Heading) -> bool:
     return heading.number > 1 or heading.is_sentence or heading.title.endswith(".") or heading.style != "arabic"
 
 
-def _is_a_note(heading: Heading, chapter: Heading) -> bool:
+def _is_a_note(heading: Heading, chapter: Heading, language: str) -> bool:
     """Some auditors number the notes (1), (2), as others number the parts of a note."""
     if chapter.style not in entry("layout.chapter_styles") or heading.is_sentence:
         return False
+    if language == "zh-Hant" and not words("layout.notes_chapter").search(fold(chapter.title)):
+        return heading.style == "arabic" and heading.bold  # Taiwan numbers its notes as the mainland does its chapters
     lists_notes = heading.bold or words("layout.notes_chapter").search(fold(chapter.title))
     return heading.style in entry("layout.note_styles") or bool(heading.style == "bracketed" and lists_notes)
 
 
 class _Walker:
-    def __init__(self, primary: dict[int, StatementTitle], bilingual: bool) -> None:
+    def __init__(self, primary: dict[int, StatementTitle], language: str) -> None:
         self.primary = primary
-        self.bilingual = bilingual
+        self.language = language
         self.sections = [Context()]
         self.open: list[Heading] = []
         self.statement: StatementTitle | None = None
@@ -156,7 +158,7 @@ class _Walker:
 
     def _read_numbered(self, heading: Heading) -> bool:
         key = (heading.style, heading.number)
-        if self.bilingual and CJK.match(heading.title):
+        if self.language == "bilingual" and CJK.match(heading.title):
             self.translating = self.on_page.get(key, self.translating)
             return key in self.on_page
         depth = find_depth(self.open, heading)
@@ -196,7 +198,7 @@ class _Walker:
         headings = [heading for heading in self.open if heading.style != "part"] or self.open
         if explicit := [heading for heading in headings if heading.style == "note"]:
             return explicit[0].title
-        if len(headings) > 1 and _is_a_note(headings[1], chapter=headings[0]):
+        if len(headings) > 1 and _is_a_note(headings[1], headings[0], self.language):
             return headings[1].title
         return headings[0].title if headings else None
 

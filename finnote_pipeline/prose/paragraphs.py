@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from finnote_pipeline.language.headings import without_continuation
 from finnote_pipeline.language.vocabulary import fold_in_place, words
 from finnote_pipeline.model.document import Document, Line, PageFlow
@@ -68,7 +70,8 @@ def find_paragraphs(document: Document) -> Iterator[Passage]:
         if not _starts_item(paragraph.rows[0]):
             announcing = text if paragraph.end == ":" else announcing * (len(text) < MAX_LEAD_IN_LENGTH)
         if words("prose.hint").search(text):
-            context, grid = document.sections[section], paragraph.after
+            context = replace(document.sections[section], running=tuple(paragraph.rows[0].page.running))
+            grid = paragraph.after
             passage = Passage([_printed(row) for row in paragraph.rows], context)
             passage.row_label = "".join(span.text for span in _side_label(paragraph.rows[0]) if span.text[-1].isalpha())
             if (

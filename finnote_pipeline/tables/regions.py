@@ -48,7 +48,7 @@ def find_regions(report_id: str, parsed: ParsedReport, weights: Path | None = WE
         blocks = order_blocks(page, _outside(spans, borderless), grids + borderless)
         pages.append(PageFlow(page.number, page.width, page.height, page.frame, running, blocks))
     language = report_language(pages)
-    sections = outline(pages, bilingual=language == "bilingual")
+    sections = outline(pages, language)
     return Document(report_id, parsed.page_count, pages, language, sections, parsed.unread)
 
 

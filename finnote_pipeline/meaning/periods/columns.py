@@ -19,6 +19,10 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
     is_dated_vintage = _dates_vintages(section)
     if is_dated_vintage or _spreads_over_years(section, calendar):
         balance = replace(base, day=base.day or base.end, nature="stock", edge=None, is_from_sentence=False)
+        latest = max((year for c in columns for text in c.path[-1:] for year in read_time(text).years), default=0)
+        if calendar.knows(latest) and latest <= calendar.end.year:  # loans of a year are there only from its end on
+            day = min(calendar.year_named(latest, is_fiscal=False), calendar.end)
+            balance = replace(balance, start=calendar.year_start(day), end=day, day=day)
         if is_dated_vintage:
             return [balance] * len(columns)
         dated = [

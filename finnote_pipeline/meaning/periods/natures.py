@@ -36,8 +36,8 @@ class SectionNatures:
 
     def printed(self, column: Column, frame: TimeFrame) -> Nature | None:
         """What a statement's title or a heading says outright."""
-        heading = fold(column.path[-1]) if column.path else ""
-        if self.statement == "balance_sheet" or words("periods.always_stock").fullmatch(heading):
+        headings = map(fold, column.path[-2:] if self.statement is None else column.path[-1:])
+        if self.statement == "balance_sheet" or any(map(words("periods.always_stock").fullmatch, headings)):
             return "stock"
         return "flow" if self.statement else frame.nature
 

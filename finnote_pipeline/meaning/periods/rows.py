@@ -15,6 +15,8 @@ from finnote_pipeline.model.section import Row, Section
 
 MAX_RESTATEMENTS = MAX_BALANCE_PARTS = 4  # rows
 _DIGIT = re.compile(r"\d")
+_BRACKETED = re.compile(r"\([^()]*(?:\)|$)")
+MAX_DATE_PADDING = 12  # characters
 FEWEST_MONTHS = 4  # named in the labels, for a table to be set out by month
 MAX_LABEL_REST = 100  # a longer label tells a story, such as the shares in issue at each date
 MAX_HEADING_REST = 40  # characters beside the date in a row that governs others
@@ -55,6 +57,8 @@ def _names_year(times: list[TimeWords]) -> bool:
 def _row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> TimeWords | None:
     """What a row label says of time, unless its dates are part of a name or of a contract."""
     time = read_time(label)
+    if time.dates:
+        time = read_time(_BRACKETED.sub(_unless_aside, label))
     if not (time.dates or time.years or time.quarter or time.half or time.month_range or time.edge):
         if time.months and time.nature == "flow" and not time.rest:  # "Nine months ended:" over a block
             return time
@@ -74,6 +78,11 @@ def _row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> Time
         is_balance = time.edge is not None and words("periods.balance_label").search(text) is not None
         return time if len(time.rest) <= 1 or is_balance else None
     return TimeWords(edge=time.edge) if words("periods.balance_label").search(text) else None
+
+
+def _unless_aside(found: re.Match[str]) -> str:
+    """The date in "Notes (£4 million par value at June 30)" is that of the aside, and not of the row."""
+    return " " if len(read_time(found[0]).rest) > MAX_DATE_PADDING else found[0]
 
 
 def row_periods(

@@ -21,6 +21,7 @@ class AxisUnit(NamedTuple):
     currency: str | None = None  # the currency that it is named for
     foreign: bool = False  # a column of amounts in their original currency
     has_bare_sign: bool = False  # headed £ or HK$, with no scale
+    is_plain: bool = False  # its name leaves no doubt: "Number of shares"
 
 
 def _axis(printed: UnitWords, measure: str | None, currency: str | None, foreign: bool = False) -> AxisUnit:
@@ -33,7 +34,7 @@ def _axis(printed: UnitWords, measure: str | None, currency: str | None, foreign
 
 def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit:
     path = tuple(text for text in column.path if not words("units.whole_table").search(fold(text)))
-    printed = _heading_unit(path)
+    printed = _translated_unit(column, section) or _heading_unit(path)
     measures = [read_measure(text, "column") for text in reversed(path)]
     measure = (
         "per_share"
@@ -56,7 +57,18 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
         printed = UnitWords("ratio", 0)  # shares of a total of 1
     axis = _axis(printed, measure, currency, "foreign" in measures and measure in ("foreign", "money"))
     bare = printed.scale is None and any(words("units.bare_sign").search(fold(text)) for text in column.path)
-    return axis._replace(has_bare_sign=bare and not is_exposure)
+    is_plain = any(words("units.plain_heading").search(fold(text)) for text in path[-1:])
+    return axis._replace(has_bare_sign=bare and not is_exposure, is_plain=is_plain)
+
+
+def _translated_unit(column: Column, section: Section) -> UnitWords:
+    """Under one heading with two units, the column that repeats a date is the translation into dollars."""
+    for text in map(fold, column.path):
+        own = words("units.two_units").search(text)
+        if own and (translated := read_label_unit(text.replace(own[0], " "))).currency:
+            is_repeat = any(other.path == column.path for other in section.columns if other.index < column.index)
+            return translated if is_repeat else read_label_unit(own[0])
+    return UnitWords()
 
 
 def _heading_unit(path: tuple[str, ...]) -> UnitWords:

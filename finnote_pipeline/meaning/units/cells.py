@@ -10,9 +10,16 @@ from finnote_pipeline.language.vocabulary import entry, fold, words
 from finnote_pipeline.meaning.labels import KINDS
 from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.meaning.units.axes import AxisUnit, column_axis, odd_rows, row_axis
-from finnote_pipeline.meaning.units.declared import GUESSED, StatementHabits, assumed_scale, declared_unit, share_scale
+from finnote_pipeline.meaning.units.declared import (
+    GUESSED,
+    MOST_IF_ASSUMED,
+    StatementHabits,
+    assumed_scale,
+    declared_unit,
+    share_scale,
+)
 from finnote_pipeline.model.profile import Profile
-from finnote_pipeline.model.section import Section
+from finnote_pipeline.model.section import Column, Section
 from finnote_pipeline.model.unit import Kind, Unit
 
 WHOLE_SCALES = {3, 6}  # amounts in 万元 and 亿元 are printed with decimals
@@ -56,6 +63,10 @@ class SectionUnits:
         self.columns = {c.index: column_axis(c, section, by_column[c.index]) for c in section.columns}
         self.rows = {r.index: row_axis(r, headings, by_row[r.index]) for r in section.rows if r.index in by_row}
         scale = self.table.scale if self.table else self.assumed[0]
+        counts = [
+            c.index for c in section.columns if scale and _counts_too_many(c, by_column[c.index], scale, statements)
+        ]
+        self.columns |= dict.fromkeys(counts, AxisUnit(UnitWords(), "shares", is_plain=True))
         if WHOLE_SCALES & {scale, *(axis.printed.scale for axis in self.columns.values())}:
             for index in odd_rows(numbers) & self.rows.keys():
                 if not self.rows[index].named and not self.rows[index].printed:
@@ -89,7 +100,7 @@ class SectionUnits:
         claims = (
             (column.printed.kind, "column", True),
             (row.printed.kind, "row", True),
-            (column.named, "column", False),
+            (column.named, "column", column.is_plain),
             (row.named, "row", False),
         )
         for kind, source, is_printed in claims:
@@ -166,6 +177,13 @@ class SectionUnits:
             is_named = self.table.currency in entry("identity.dollars")
             return (self.table.currency, self.source) if is_named else (self.profile.dollar or "USD", "profile")
         return currency, source
+
+
+def _counts_too_many(column: Column, own: list[Number], scale: int, statements: StatementHabits) -> bool:
+    """Whether a column that speaks of shares or units holds more than the company could have in money."""
+    if any(number.unit for number in own) or not words("units.counted").search(fold(" ".join(column.path))):
+        return False
+    return not statements.allow({(row, 0): number for row, number in enumerate(own)}, scale, MOST_IF_ASSUMED)
 
 
 def _by_model(claim: KindClaim, chances: list[float], has_currency: bool) -> KindClaim:

@@ -9,6 +9,7 @@ from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Column, Section
+from finnote_pipeline.model.table import Context
 
 GUESSED = "default"  # the source of what nothing in the report bears out
 NEAR_CAPTION_LINES = 3
@@ -51,7 +52,8 @@ def declared_unit(section: Section, numbers: Numbers, statements: StatementHabit
     unit, where = declared[0]
     if where == "general" and unit.scale and not statements.allow(numbers, unit.scale, MOST_IF_DECLARED):
         return UnitWords(), GUESSED
-    if unit.kind is None and _is_under(section, numbers, "units.share_caption"):
+    is_of_shares = unit.kind is None and _is_under(section, numbers, "units.share_caption")
+    if is_of_shares and not _is_under(section, numbers, "units.cost_caption"):
         return unit._replace(kind="shares"), where
     return unit._replace(currency=next((other.currency for other, _ in declared if other.currency), None)), where
 
@@ -75,10 +77,16 @@ def _places(section: Section) -> list[tuple[str, Iterable[str]]]:
     return [
         ("caption", (*section.corner, *first_rows, *sorted(headings), *caption)),
         ("foot", [line for line in context.foot if words("units.foot").search(fold(line))]),
-        ("caption", reversed(context.inherited)),
+        ("caption", [text for text in reversed(context.inherited) if _outranks_running_head(text, context)]),
         ("running_head", context.running),
         ("general", (context.general_unit,)),
     ]
+
+
+def _outranks_running_head(inherited: str, context: Context) -> bool:
+    """An earlier table's "(in 000s)" may have counted customers, under a running head's "Dollars in millions"."""
+    has_own = any(read_declared_unit(text).kind == "money" for text in context.running)
+    return not has_own or read_declared_unit(inherited).kind == "money"
 
 
 def _is_currency_row(label: str) -> bool:

@@ -1,0 +1,66 @@
+"""Ways of heading a table that real reports use, each on a drawn page."""
+
+from datetime import date
+from decimal import Decimal
+
+from drawing import Report, extract
+
+
+def accounts(name="Larkfield Tooling Limited"):
+    report = Report().lines(name, "Annual Report for the year ended 31 December 2024")
+    report.new_page().heading("Consolidated Balance Sheet").lines("(In millions of US dollars)")
+    report.borderless(["|2024|2023", "Inventories|48,123|39,771", "Cash|5,481|7,482"])
+    return report.new_page().heading("Notes to the consolidated financial statements").heading("8. Other matters")
+
+
+def read(report, folder):
+    return {fact.raw_text: fact for fact in extract(report.save(folder)).facts}
+
+
+def test_columns_headed_with_the_companys_name_are_the_parents(tmp_path):
+    report = accounts().lines("(In millions of US dollars)")
+    report.borderless(["|Consolidated|Larkfield Tooling Limited", "Tools|1,201|1,102", "Dies|2,303|2,204"])
+    facts = read(report, tmp_path)
+    assert (facts["1,201"].scope, facts["1,102"].scope) == ("consolidated", "parent")
+
+
+def test_a_scale_after_a_euro_sign_counts(tmp_path):
+    facts = read(accounts().borderless(["in € million|2024|2023", "Tools|1,201|1,102", "Dies|2,303|2,204"]), tmp_path)
+    assert (facts["1,201"].value, facts["1,201"].unit.code) == (Decimal(1_201_000_000), "EUR")
+
+
+def test_the_parts_of_a_total_are_of_its_date(tmp_path):
+    report = accounts().lines("(In millions of US dollars)")
+    report.borderless(["|December 31, 2023|Level 1|Level 2", "Bonds|3,300|1,101|2,199", "Funds|4,400|1,302|3,098"])
+    assert read(report, tmp_path)["2,199"].period_end == date(2023, 12, 31)
+
+
+def test_loans_by_year_of_origination_are_a_balance_of_the_latest_year(tmp_path):
+    report = accounts().lines("Loans by year of origination (in millions of US dollars):")
+    report.borderless(["|2023|2022|2021", "Prime|3,300|1,101|2,199", "Other|4,400|1,302|3,098"])
+    fact = read(report, tmp_path)["2,199"]
+    assert (fact.period_type, fact.period_end) == ("instant", date(2023, 12, 31))
+
+
+def test_a_date_in_a_labels_aside_does_not_date_its_row(tmp_path):
+    report = accounts().lines("(In millions of US dollars)")
+    label = "Loan (secured on land, par value as of December 31, 2024)"
+    report.borderless(["|2024|2023", f"{label}|1,201|1,102", "Bonds|2,303|2,204"])
+    assert read(report, tmp_path)["1,102"].period_end == date(2023, 12, 31)
+
+
+def test_dollars_and_shares_keep_their_own_scales(tmp_path):
+    report = accounts().lines("(shares in thousands, dollars in millions)")
+    report.borderless(["|Number of shares|Amount", "Bought|1,201|1,102", "Issued|2,303|2,204"])
+    facts = read(report, tmp_path)
+    assert (facts["1,201"].value, facts["1,201"].unit.code) == (Decimal(1_201_000), "shares")
+    assert facts["1,102"].value == Decimal(1_102_000_000)
+
+
+def test_taiwans_exception_for_earnings_per_share_is_not_the_tables_unit(tmp_path):
+    report = Report().lines("雲杉工具股份有限公司", "民國113年度合併財務報告")
+    report.new_page().heading("合併綜合損益表").lines(
+        "民國113年1月1日至12月31日", "單位：新台幣仟元，惟", "每股盈餘為元"
+    )
+    report.borderless(["|113年度|112年度", "營業收入|48,123|39,771", "營業成本|5,481|7,482"])
+    assert read(report, tmp_path)["48,123"].value == Decimal(48_123_000)
