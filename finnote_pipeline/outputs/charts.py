@@ -13,7 +13,7 @@ from finnote_pipeline.outputs.stored import plain, select
 MOST_PERIODS = 2
 
 
-class _Figure(Struct):
+class _ChartFigure(Struct):
     topic: str
     period_end: date
     label: str | None
@@ -47,7 +47,7 @@ def load_charts(loaded: LoadedReport) -> list[Chart]:
     report = loaded.report
     figures = select(
         loaded.db,
-        _Figure,
+        _ChartFigure,
         """(SELECT f.*, b.period_end FROM stored_figures f JOIN stored_breakdowns b USING (report_id, breakdown)
             WHERE report_id = ? AND b.scope = 'consolidated' AND b.period_end <= ?) ORDER BY period_end DESC, line""",
         [report.report_id, report.period_end],
@@ -62,7 +62,7 @@ def load_charts(loaded: LoadedReport) -> list[Chart]:
     ]
 
 
-def _by_period(title: str, topic: str, measure: str, figures: list[_Figure], end: date | None) -> Chart:
+def _by_period(title: str, topic: str, measure: str, figures: list[_ChartFigure], end: date | None) -> Chart:
     """The report's own period keeps the first colour, also when it has no figures."""
     shown = [
         figure for figure in figures if (figure.topic, figure.measure) == (topic, measure) and figure.value is not None
@@ -78,7 +78,7 @@ def _by_period(title: str, topic: str, measure: str, figures: list[_Figure], end
     return chart._replace(withheld=[] if any(figure.period_end == end for figure in shown) else [str(end)])
 
 
-def _stacked(title: str, topic: str, measures: list[str], figures: list[_Figure]) -> Chart:
+def _stacked(title: str, topic: str, measures: list[str], figures: list[_ChartFigure]) -> Chart:
     """Each bar is the gross amount, parted into what is carried and what is written off. It gives the first."""
     shown = [
         figure
@@ -88,7 +88,7 @@ def _stacked(title: str, topic: str, measures: list[str], figures: list[_Figure]
     present = [measure for measure in measures if any(figure.measure == measure and figure.value for figure in shown)]
     if measures[0] not in present:
         return _chart(title, topic, [], [], [])
-    lines: dict[str, dict[str, _Figure]] = defaultdict(dict)
+    lines: dict[str, dict[str, _ChartFigure]] = defaultdict(dict)
     for figure in shown:
         lines[figure.label or ""][figure.measure] = figure
     longest = max(sum(figure.value or 0 for figure in line.values()) for line in lines.values())
@@ -99,13 +99,13 @@ def _stacked(title: str, topic: str, measures: list[str], figures: list[_Figure]
     return _chart(title, topic, [measure.replace("_", " ") for measure in present], groups, shown)
 
 
-def _segment(figure: _Figure, series: int, longest: Decimal | int) -> Segment:
+def _segment(figure: _ChartFigure, series: int, longest: Decimal | int) -> Segment:
     value = figure.value or Decimal()
     return Segment(
         series, float(max(value, Decimal()) * 100 / longest) if longest > 0 else 0.0, f"{round(plain(value)):,}"
     )
 
 
-def _chart(title: str, topic: str, series: list[str], groups: list[list[Bar]], shown: list[_Figure]) -> Chart:
+def _chart(title: str, topic: str, series: list[str], groups: list[list[Bar]], shown: list[_ChartFigure]) -> Chart:
     unit = next((figure.unit for figure in shown if figure.unit), "")
     return Chart(title, topic, series, groups, unit)

@@ -7,7 +7,7 @@ from finnote_pipeline.language.vocabulary import fold
 from finnote_pipeline.meaning.scope import named_scope
 from finnote_pipeline.prose.clauses import Clause, parse_clauses
 from finnote_pipeline.prose.dating import Dater
-from finnote_pipeline.prose.mentions import AMBIGUOUS, Item, Mention
+from finnote_pipeline.prose.mentions import AMBIGUOUS, HiddenRow, Mention
 from finnote_pipeline.prose.names import Namer
 from finnote_pipeline.prose.times import When
 from finnote_pipeline.prose.tokens import Amount, Kind, Text, Token
@@ -53,7 +53,7 @@ class AsideReader:
         if self.text.grammar.inclusive.fullmatch(opening) and self._digits(amount) == self._digits(host.amount):
             return  # 不超过20亿元（含20亿元）
         if scope := named_scope(opening):
-            mention = replace(host, amount=amount, scope=scope, item=Item((*host.item.path, opening)))
+            mention = replace(host, amount=amount, scope=scope, item=HiddenRow((*host.item.path, opening)))
         elif clause.has(Kind.EQUIVALENT) or not (name.path or name.measure or self._are_alike(amount, host.amount)):
             mention = as_equivalent(amount, clause, host, self.text)
         else:
@@ -61,9 +61,9 @@ class AsideReader:
             mention = Mention(amount, host.item, name.measure, when or host.when, words, is_primary=bool(name.path))
             mention.is_compared, mention.is_remark = host.is_compared, True
             if clause.has(Kind.PARTS) or clause.has(Kind.WHOLE_OF):
-                mention.item = Item(name.path or (name.measure or opening,), host.item)
+                mention.item = HiddenRow(name.path or (name.measure or opening,), host.item)
             elif name.path:
-                mention.item = Item((*host.item.path[:1], *name.path[-1:]))
+                mention.item = HiddenRow((*host.item.path[:1], *name.path[-1:]))
         if when is None and self.text.grammar.unread_time.search(self.namer.phrase(clause.before).folded):
             mention.doubt = AMBIGUOUS
         self.add(mention)
@@ -134,7 +134,7 @@ class AsideReader:
         name = self.namer.name(clause)
         is_named = name.path and not self.text.grammar.secondary.fullmatch(name.path[0])
         if is_named and not any(label.lower() in own.lower() for label in name.path for own in mention.item.path):
-            mention.item, mention.measure = Item(name.path, mention.item.parent), name.measure
+            mention.item, mention.measure = HiddenRow(name.path, mention.item.parent), name.measure
         return mention
 
     def _digits(self, amount: Amount) -> str:

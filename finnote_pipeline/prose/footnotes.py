@@ -5,7 +5,7 @@ import re
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.table import Cell, Table, cell_id
 from finnote_pipeline.prose.cells import declared_scale, row_label
-from finnote_pipeline.prose.passages import Passage, Place
+from finnote_pipeline.prose.passages import Passage, Spot
 
 TABLES_ABOVE = 3  # notes often follow a pair of tables, one for each year
 _KEY = re.compile(r"\d+|\*+|#|(?<![a-z])(?:[ivx]{2,5}|[a-z])(?![a-z])")
@@ -40,7 +40,7 @@ class Footnotes:
                 return table, cell
         return None
 
-    def _table_at(self, grid: Place) -> int | None:
+    def _table_at(self, grid: Spot) -> int | None:
         x0, y0, x1, y1 = grid.box
         for index in self.on_page.get(grid.page, ()):
             for cell in self.tables[index].cells:

@@ -10,18 +10,18 @@ AMBIGUOUS = "ambiguous pairing"
 
 
 @dataclass(eq=False, slots=True)
-class Item:
+class HiddenRow:
     """A row of the hidden table."""
 
     path: tuple[str, ...]
-    parent: "Item | None" = None
+    parent: "HiddenRow | None" = None
     is_complete: bool = False  # the wording says that its parts are all there
 
 
 @dataclass(eq=False, slots=True)
 class Mention:
     amount: Amount
-    item: Item
+    item: HiddenRow
     measure: str
     when: When | None  # None if neither the sentence nor what leads up to it names a time
     words: str  # the folded words just before and after it, with "|" in its place

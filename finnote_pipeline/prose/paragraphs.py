@@ -12,7 +12,7 @@ from finnote_pipeline.language.vocabulary import fold_in_place, words
 from finnote_pipeline.model.document import Document, Line, PageFlow
 from finnote_pipeline.model.page import Span
 from finnote_pipeline.model.table import Grid
-from finnote_pipeline.prose.passages import Passage, Place, PrintedLine, is_chinese
+from finnote_pipeline.prose.passages import Passage, PrintedLine, Spot, is_chinese
 from finnote_pipeline.tables.cells import is_superscript
 
 # Distances in ems.
@@ -83,7 +83,7 @@ def find_paragraphs(document: Document) -> Iterator[Passage]:
             if announcing and _BULLET.match(text):
                 passage.lead_in = announcing.rpartition(". ")[2]
             if grid and document.sections[grid.section].note == context.note:
-                passage.after = Place(grid.page, frames[id(grid)].map(grid.box), 1.0)
+                passage.after = Spot(grid.page, frames[id(grid)].map(grid.box), 1.0)
             yield passage
         elif len(text) < MAX_LEAD_IN_LENGTH and words("prose.period_heading").search(text):
             lead_in = paragraph

@@ -1,7 +1,7 @@
 """Follow a sentence into and out of the list of a total's parts."""
 
 from finnote_pipeline.prose.clauses import Clause
-from finnote_pipeline.prose.mentions import Item, Mention
+from finnote_pipeline.prose.mentions import HiddenRow, Mention
 from finnote_pipeline.prose.tokens import Kind, Text
 
 HEAD_NOUN = 2  # characters at the end of a Chinese name
@@ -17,7 +17,7 @@ class PartsList:
         self.is_detail = False  # the clause only says more of the part before it
 
     @property
-    def parent(self) -> Item | None:
+    def parent(self) -> HiddenRow | None:
         return self.total[0].item if self.total and not self.is_detail else None
 
     def enter(self, clause: Clause, candidates: list[list[Mention]]) -> None:

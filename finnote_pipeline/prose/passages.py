@@ -30,7 +30,7 @@ class PrintedLine(NamedTuple):
     starts_item: bool = False
 
 
-class Place(NamedTuple):
+class Spot(NamedTuple):
     page: int
     box: Box  # as a viewer shows the page
     confidence: float
@@ -54,7 +54,7 @@ class Passage:
     lines: list[PrintedLine]
     context: Context
     lead_in: str = ""  # a line above that may say which period the passage is about
-    after: Place | None = None  # the grid that it stands under, within the same note
+    after: Spot | None = None  # the grid that it stands under, within the same note
     in_cell: bool = False
     row_label: str = ""  # of the row that it stands in or is a footnote to
     footnote_to: str | None = None
@@ -105,7 +105,7 @@ class Passage:
     def page_at(self, index: int) -> int:
         return self._runs[max(bisect_right(self._starts, index) - 1, 0)].line.page
 
-    def place(self, start: int, stop: int) -> Place:
+    def place(self, start: int, stop: int) -> Spot:
         """Where some characters are printed. Of those that wrap, the part on the first line."""
         first = bisect_right(self._starts, start) - 1
         line = self._runs[first].line
@@ -117,4 +117,4 @@ class Passage:
             if run.line is line:
                 left, right = run.first + max(start - at, 0), min(run.first + stop - at, run.stop)
                 boxes.append(Box(run.span.edges[left], run.span.y0, run.span.edges[right], run.span.y1))
-        return Place(line.page, line.frame.map(Box.around(boxes)), confidence)
+        return Spot(line.page, line.frame.map(Box.around(boxes)), confidence)

@@ -7,7 +7,7 @@ from finnote_pipeline.meaning.scope import named_scope
 from finnote_pipeline.prose.asides import AsideReader, as_equivalent
 from finnote_pipeline.prose.clauses import Clause, parse_clauses
 from finnote_pipeline.prose.dating import ClauseTime, Dater
-from finnote_pipeline.prose.mentions import AMBIGUOUS, Item, Mention
+from finnote_pipeline.prose.mentions import AMBIGUOUS, HiddenRow, Mention
 from finnote_pipeline.prose.names import Name, Namer
 from finnote_pipeline.prose.pairing import is_paired, mentions_list, pair_names
 from finnote_pipeline.prose.parts import PartsList
@@ -118,7 +118,7 @@ class SentenceReader:
         is_alike = self.grammar.is_chinese and when and not when.is_relative and not mentions_list(clause, self.namer)
         return [name] * count if is_alike else None  # several bonds of one kind, on one day
 
-    def _items(self, clause: Clause, names: list[Name], one_item: bool) -> list[Item]:
+    def _items(self, clause: Clause, names: list[Name], one_item: bool) -> list[HiddenRow]:
         name, count, parent = names[0], len(names), self.parts.parent
         earlier = [mention.item for mention in self.last]
         is_next_part = self.parts.is_first or (self.parts.is_itemised and parent)
@@ -132,10 +132,10 @@ class SentenceReader:
             outer = earlier[-1].path[:-1][:1]
         unnamed = name.subject or ((name.measure,) if parent and name.measure else self.fallback)
         if one_item:
-            return [Item((*outer, *(name.path or unnamed)), parent)] * count
+            return [HiddenRow((*outer, *(name.path or unnamed)), parent)] * count
         is_part_of_each = self.parts.is_first and len(earlier) == count and name == names[-1]
-        parents = list[Item | None](earlier) if is_part_of_each else [parent] * count
-        return [Item((*outer, *(own.path or unnamed)), total) for own, total in zip(names, parents, strict=True)]
+        parents = list[HiddenRow | None](earlier) if is_part_of_each else [parent] * count
+        return [HiddenRow((*outer, *(own.path or unnamed)), total) for own, total in zip(names, parents, strict=True)]
 
 
 def _go_on_from(earlier: Mention, mention: Mention) -> None:

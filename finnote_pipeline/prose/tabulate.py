@@ -9,7 +9,7 @@ from finnote_pipeline.language.numbers import Number
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Cell, Claims, Table
-from finnote_pipeline.prose.mentions import Item, Mention
+from finnote_pipeline.prose.mentions import HiddenRow, Mention
 from finnote_pipeline.prose.owners import settle_scope
 from finnote_pipeline.prose.periods import settle_period
 from finnote_pipeline.prose.quantities import read_quantity
@@ -110,9 +110,9 @@ def _align_parts(entries: list[_Entry]) -> None:
             entry.claims.period_type, entry.claims.period_start = total.claims.period_type, total.claims.period_start
 
 
-def _rows(entries: list[_Entry]) -> list[tuple[Item, list[_Entry]]]:
+def _rows(entries: list[_Entry]) -> list[tuple[HiddenRow, list[_Entry]]]:
     """An item takes a second row when it has two amounts for one column."""
-    rows: list[tuple[Item, list[_Entry]]] = []
+    rows: list[tuple[HiddenRow, list[_Entry]]] = []
     for entry in entries:
         item = entry.mention.item
         free = (row for owner, row in rows if owner is item and all(other.column != entry.column for other in row))
@@ -126,9 +126,9 @@ def path_size(labels: Iterable[str]) -> int:
     return sum(len(character.encode()) for label in labels for character in label if character.isalnum())
 
 
-def _fit_paths(rows: list[tuple[Item, list[_Entry]]], outer: str) -> list[tuple[str, ...]]:
+def _fit_paths(rows: list[tuple[HiddenRow, list[_Entry]]], outer: str) -> list[tuple[str, ...]]:
     """Each row's labels, under the sentence's heading, less those that make it too long."""
-    used: dict[Item | None, int] = {}
+    used: dict[HiddenRow | None, int] = {}
     parents = {item.parent for item, _ in rows}
     paths = []
     for item, members in rows:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from finnote_pipeline.checks.sideways import side_by_side
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree, amount, cell, signed
+from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine, Terms, agree, amount, cell, signed
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import closest_name, spelling, whole_name
 from finnote_pipeline.topics.leaves import is_total
 from finnote_pipeline.topics.lists import UNALLOCATED, leaves_and_total, line_name, read_list
 from finnote_pipeline.topics.movements import add_movements, is_balance, period_of, roll_forwards
-from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, when
+from finnote_pipeline.topics.strips import ScopedPeriod, Strip, rows_and_columns, when
 
 COST, DEPRECIATION, IMPAIRMENT, CARRYING = "cost", "accumulated_depreciation", "impairment", "carrying_amount"
 BEFORE_IMPAIRMENT = "before_impairment"
@@ -41,7 +41,7 @@ def read_assets(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
 
 def read_asset_movements(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
     for blocks in _schedules(topic, sections):
-        found: dict[When, Breakdown] = {}
+        found: dict[ScopedPeriod, Breakdown] = {}
         for block in blocks:
             for steps in roll_forwards(block.steps) if block.measure in _MOVING else ():
                 if period := next(filter(None, (period_of(leaf, *steps) for leaf in block.classes)), None):
@@ -60,7 +60,7 @@ def read_asset_movements(topic: Topic, sections: list[Section]) -> Iterator[Brea
 
 
 def _balances(topic: Topic, blocks: list[_Block]) -> Iterator[Breakdown]:
-    balances: dict[When, dict[str, tuple[_Block, Strip]]] = defaultdict(dict)
+    balances: dict[ScopedPeriod, dict[str, tuple[_Block, Strip]]] = defaultdict(dict)
     for block in blocks:
         for step in block.steps:
             fact = next(iter(step.facts.values()), None)
@@ -141,8 +141,10 @@ def _block(topic: Topic, section: Section, measure: str, classes: list[Strip], s
     return _Block(section, measure, kept, total, steps)
 
 
-def _balances_to_breakdown(topic: Topic, period: When, by_measure: dict[str, tuple[_Block, Strip]]) -> Breakdown:
-    lines: dict[tuple[str, int], Line] = {}
+def _balances_to_breakdown(
+    topic: Topic, period: ScopedPeriod, by_measure: dict[str, tuple[_Block, Strip]]
+) -> Breakdown:
+    lines: dict[tuple[str, int], BreakdownLine] = {}
     if BEFORE_IMPAIRMENT in by_measure and IMPAIRMENT not in by_measure:
         by_measure.setdefault(CARRYING, by_measure[BEFORE_IMPAIRMENT])
     breakdown = Breakdown(period, [], [])
@@ -155,7 +157,7 @@ def _balances_to_breakdown(topic: Topic, period: When, by_measure: dict[str, tup
         seen: list[str] = []
         for leaf in block.classes:
             seen.append(key := spelling(leaf.label))
-            blank = Line(line_name(topic.names, leaf.path[-3:]), leaf.label, {m: [] for m in measures})
+            blank = BreakdownLine(line_name(topic.names, leaf.path[-3:]), leaf.label, {m: [] for m in measures})
             lines.setdefault((key, seen.count(key)), blank).figures[measure] = cell(step, leaf.index, sign)
         if block.total and block.total.index in step.facts:
             breakdown.totals[measure] = cell(step, block.total.index, sign)

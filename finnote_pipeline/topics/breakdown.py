@@ -10,7 +10,7 @@ from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.item import Item
 from finnote_pipeline.model.rounding import rounding
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.strips import ZERO, Strip, When
+from finnote_pipeline.topics.strips import ZERO, ScopedPeriod, Strip
 
 MEASURE = "value"  # a statement line's only one
 
@@ -18,7 +18,7 @@ Terms = list[tuple[Fact, int]]  # facts and their signs; none is a blank, which 
 
 
 @dataclass
-class Line:
+class BreakdownLine:
     name: str
     label: str
     figures: dict[str, Terms]  # by measure
@@ -32,9 +32,9 @@ class Line:
 
 @dataclass
 class Breakdown:
-    when: When
+    when: ScopedPeriod
     sections: list[Section]
-    lines: list[Line]
+    lines: list[BreakdownLine]
     totals: dict[str, Terms] = field(default_factory=dict)  # what each measure's leaves must add up to
 
     @property

@@ -9,7 +9,7 @@ from finnote_pipeline.topics.ageing import read_ageing
 from finnote_pipeline.topics.anchored import FINDERS
 from finnote_pipeline.topics.anchored.balances import find_lists
 from finnote_pipeline.topics.assets import read_asset_movements, read_assets
-from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree, amount, signed
+from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine, Terms, agree, amount, signed
 from finnote_pipeline.topics.definitions import Reader, Topic
 from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.lists import deduct_allowance, read_list
@@ -17,7 +17,7 @@ from finnote_pipeline.topics.movements import read_movements
 from finnote_pipeline.topics.notes import titles
 from finnote_pipeline.topics.registers import read_debtors, read_form, read_goodwill, read_register, read_summary
 from finnote_pipeline.topics.revenue import read_revenue
-from finnote_pipeline.topics.strips import When
+from finnote_pipeline.topics.strips import ScopedPeriod
 from finnote_pipeline.topics.tie_outs import Comparison, Figures
 
 _ReadAll = Callable[[Topic, list[Section]], Iterator[Breakdown]]
@@ -58,7 +58,7 @@ def choose(topic: Topic, sections: list[Section], figures: Figures) -> list[Choi
     """The first table that ties, or else the first that adds up. Others that are out of scale stay, to be blamed."""
     if topic.reader in FINDERS:
         return [Choice(*found, publishable=True) for found in FINDERS[topic.reader](topic, figures)]
-    by_period: dict[When, list[Choice]] = defaultdict(list)
+    by_period: dict[ScopedPeriod, list[Choice]] = defaultdict(list)
     for breakdown in _READERS[topic.reader](topic, sections):
         if choice := _weigh(topic, breakdown, figures):
             by_period[breakdown.when].append(choice)
@@ -110,7 +110,7 @@ def _complete_revenue(breakdown: Breakdown, rest: Terms, figures: Figures) -> No
     if rest:
         cost = figures.known.get(("revenue.other_business.cost", breakdown.when), [])
         added = {measure: rest if measure == "revenue" else cost for measure in breakdown.measures}
-        breakdown.lines.append(Line("other_business", rest[0][0].row_path[-1], added))
+        breakdown.lines.append(BreakdownLine("other_business", rest[0][0].row_path[-1], added))
         breakdown.totals = {measure: total + added[measure] for measure, total in breakdown.totals.items()}
     if not agree(breakdown.leaves("cost"), figures.known.get(("cost_of_revenue", breakdown.when), [])):
         for by_measure in (breakdown.totals, *(line.figures for line in breakdown.lines)):

@@ -18,7 +18,7 @@ from finnote_pipeline.model.rounding import rounding
 from finnote_pipeline.topics.breakdown import Terms, agree, amount
 from finnote_pipeline.topics.definitions import topics
 from finnote_pipeline.topics.statements import STATEMENTS
-from finnote_pipeline.topics.strips import When
+from finnote_pipeline.topics.strips import ScopedPeriod
 from finnote_pipeline.topics.tie_outs import KIND
 
 Status = Literal["published", "partial", "quarantined", "not_extracted", "not_found", "not_disclosed"]
@@ -51,10 +51,10 @@ def settle_topics(
     extraction: Extraction, quarantined: Container[str], failed_checks: Container[str]
 ) -> tuple[list[Coverage], list[Figure]]:
     facts = {fact.fact_id: fact for fact in extraction.facts}
-    breakdowns: dict[tuple[str, When], list[Item]] = defaultdict(list)
+    breakdowns: dict[tuple[str, ScopedPeriod], list[Item]] = defaultdict(list)
     for item in extraction.items:
         if item.role in ("leaf", "total"):
-            breakdowns[item.topic, When(item.scope, item.period_start, item.period_end)].append(item)
+            breakdowns[item.topic, ScopedPeriod(item.scope, item.period_start, item.period_end)].append(item)
     ties: dict[tuple[str, str, date | None], bool] = {
         (check.check_id.rpartition("-")[2], fact.scope, fact.period_end): check.check_id not in failed_checks
         for check in extraction.checks

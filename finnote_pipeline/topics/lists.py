@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, amount, cell, positive, signed
+from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine, Terms, amount, cell, positive, signed
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import OTHER, closest_name, says
 from finnote_pipeline.topics.leaves import Signs, filled, is_grand_total, labelled_leaves, settled_leaves, split_total
-from finnote_pipeline.topics.strips import Strip, When, rows_and_columns, when
+from finnote_pipeline.topics.strips import ScopedPeriod, Strip, rows_and_columns, when
 
 UNALLOCATED = "unallocated"
 
@@ -27,12 +27,12 @@ def read_list(topic: Topic, section: Section) -> Iterator[Breakdown]:
             yield breakdown
 
 
-def measure_headers(topic: Topic, headers: list[Strip]) -> dict[When, Measures]:
+def measure_headers(topic: Topic, headers: list[Strip]) -> dict[ScopedPeriod, Measures]:
     """For each period and measure, the header that totals the others, or else the first of the best kind."""
     kinds = {header: closest_name("topics.columns", header.path) or "plain" for header in headers if header.facts}
     usable = [header for header, kind in kinds.items() if kind in topic.columns]
     usable.sort(key=lambda h: (not says("topics.grand_total", *h.path), list(topic.columns).index(kinds[h])))
-    found: dict[When, Measures] = defaultdict(dict)
+    found: dict[ScopedPeriod, Measures] = defaultdict(dict)
     for header in usable:
         period = Counter(map(when, header.facts.values())).most_common(1)[0][0]
         if period.end and (period.start is not None) == topic.flow and period.scope != "other_entity":
@@ -55,7 +55,7 @@ def leaves_and_total(topic: Topic, strips: list[Strip], across: list[int]) -> tu
 
 
 def strips_to_breakdown(
-    topic: Topic, section: Section, period: When, strips: list[Strip], measures: Measures
+    topic: Topic, section: Section, period: ScopedPeriod, strips: list[Strip], measures: Measures
 ) -> Breakdown | None:
     signs, total = leaves_and_total(topic, strips, list(measures.values()))
     if not signs or (len(signs) == 1 and not total and is_grand_total(next(iter(signs)))):
@@ -64,9 +64,9 @@ def strips_to_breakdown(
     return assemble(topic, section, period, lines, total, measures)
 
 
-def strip_to_line(topic: Topic, strip: Strip, sign: int, measures: Measures) -> Line:
+def strip_to_line(topic: Topic, strip: Strip, sign: int, measures: Measures) -> BreakdownLine:
     given = {fact.standard_name for fact in strip.facts.values()} & entry("topics.names").get(topic.names, {}).keys()
-    return Line(
+    return BreakdownLine(
         min(given, default=line_name(topic.names, strip.path)),
         strip.labels[0] if strip.labels else "",
         {measure: cell(strip, index, sign) for measure, index in measures.items()},
@@ -80,7 +80,12 @@ def line_name(names: str, path: tuple[str, ...]) -> str:
 
 
 def assemble(
-    topic: Topic, section: Section, period: When, lines: list[Line], total: Strip | None, measures: Measures
+    topic: Topic,
+    section: Section,
+    period: ScopedPeriod,
+    lines: list[BreakdownLine],
+    total: Strip | None,
+    measures: Measures,
 ) -> Breakdown:
     totals = {measure: cell(total, index) for measure, index in measures.items() if total and index in total.facts}
     breakdown = Breakdown(period, [section], lines, totals)
@@ -103,7 +108,7 @@ def deduct_allowance(topic: Topic, breakdown: Breakdown, allowance: Terms) -> No
     for line in breakdown.lines:
         line.figures = {gross_name: line.figures[printed]}
     rest = {gross_name: [], allowance_name: allowance, net_name: gross + signed(allowance, -1)}
-    breakdown.lines.append(Line(UNALLOCATED, "", rest))
+    breakdown.lines.append(BreakdownLine(UNALLOCATED, "", rest))
 
 
 def complete_net(topic: Topic, breakdown: Breakdown) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from finnote_pipeline.language.dates import DAY
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, cell
+from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine, Terms, cell
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import OTHER, closest_name
 from finnote_pipeline.topics.leaves import Signs, filled, labelled_leaves, settled_leaves
 from finnote_pipeline.topics.lists import leaves_and_total, line_name, own_lines
-from finnote_pipeline.topics.strips import Strip, When, rows_and_columns
+from finnote_pipeline.topics.strips import ScopedPeriod, Strip, rows_and_columns
 
 
 def read_movements(topic: Topic, section: Section) -> Iterator[Breakdown]:
@@ -50,19 +50,21 @@ def _is_flow(step: Strip) -> bool:
     return any(fact.period_start for fact in step.facts.values())
 
 
-def period_of(line: Strip, opening: Strip, between: list[Strip], closing: Strip) -> When | None:
+def period_of(line: Strip, opening: Strip, between: list[Strip], closing: Strip) -> ScopedPeriod | None:
     for step in between:
         if (fact := step.facts.get(line.index)) and fact.period_start:
-            return When(fact.scope, fact.period_start, fact.period_end)
+            return ScopedPeriod(fact.scope, fact.period_start, fact.period_end)
     first, last = opening.facts.get(line.index), closing.facts.get(line.index)
     if first and last and first.period_end and last.period_end and first.period_end < last.period_end:
-        return When(last.scope, first.period_end + DAY, last.period_end)
+        return ScopedPeriod(last.scope, first.period_end + DAY, last.period_end)
     return None
 
 
-def _by_period(lines: list[Strip], opening: Strip, between: list[Strip], closing: Strip) -> dict[When, list[Strip]]:
+def _by_period(
+    lines: list[Strip], opening: Strip, between: list[Strip], closing: Strip
+) -> dict[ScopedPeriod, list[Strip]]:
     """Some tables give each year a line, or a group of lines."""
-    groups: dict[When, list[Strip]] = {}
+    groups: dict[ScopedPeriod, list[Strip]] = {}
     periods = [period_of(line, opening, between, closing) for line in lines]
     current = next(filter(None, periods), None)
     for line, period in zip(lines, periods, strict=True):
@@ -92,7 +94,7 @@ def add_movements(
         for step, sign in signs.items():
             kind = closest_name("topics.names.movements", _headings(step, by_index)) or OTHER
             figures = {measure: cell(step, leaf.index, sign)}
-            breakdown.lines.append(Line(name, leaf.label, figures, kind=kind, detail=step.label))
+            breakdown.lines.append(BreakdownLine(name, leaf.label, figures, kind=kind, detail=step.label))
     breakdown.totals[measure] = [term for strip in ([total] if total else leaves) for term in change(strip)]
 
 

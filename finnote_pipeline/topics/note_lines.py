@@ -7,11 +7,11 @@ from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Terms, amount, signed
 from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.notes import titles
-from finnote_pipeline.topics.strips import When, is_money, when
+from finnote_pipeline.topics.strips import ScopedPeriod, is_money, when
 from finnote_pipeline.topics.tie_outs import Comparison, Figures, likeliest
 
 
-def note_comparisons(figures: Figures, tied: Container[tuple[str, When]]) -> Iterator[Comparison]:
+def note_comparisons(figures: Figures, tied: Container[tuple[str, ScopedPeriod]]) -> Iterator[Comparison]:
     """The line must be printed somewhere in its note. That binds if the note opens with a table that has a total."""
     for name, period, target, sections in _lines_with_notes(figures):
         if (name, period) in tied:
@@ -40,14 +40,14 @@ def misscaled_totals(figures: Figures, settled: Container[int]) -> Iterator[Comp
                     yield from [each for each in totals if each.scale_error][:1]
 
 
-def _lines_with_notes(figures: Figures) -> Iterator[tuple[str, When, Terms, list[Section]]]:
+def _lines_with_notes(figures: Figures) -> Iterator[tuple[str, ScopedPeriod, Terms, list[Section]]]:
     for (name, period), target in figures.known.items():
         sections = [s for s in figures.notes.by_name.get(name, ()) if s.table.context.in_accounts]
         if sections and amount(target) and is_money(target[0][0]):
             yield name, period, target, sections
 
 
-def _readings(subject: str, name: str, period: When, target: Terms, section: Section) -> list[Comparison]:
+def _readings(subject: str, name: str, period: ScopedPeriod, target: Terms, section: Section) -> list[Comparison]:
     """Each amount of that period as the one that may be the line, from the foot of the table up."""
     return [
         Comparison(subject, name, period, _like(target, [(fact, 1)]), target, [section])

@@ -8,12 +8,12 @@ from finnote_pipeline.model.rounding import rounding
 from finnote_pipeline.topics.breakdown import Terms, agree, amount
 from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.notes import Notes
-from finnote_pipeline.topics.strips import ZERO, When
+from finnote_pipeline.topics.strips import ZERO, ScopedPeriod
 
 MAX_GROWTH = 10  # times, up or down, from one period to the next
 MAX_SIZE = 20  # times the larger of total assets and revenue, for any amount in a note
 
-Known = dict[tuple[str, When], Terms]
+Known = dict[tuple[str, ScopedPeriod], Terms]
 
 
 def plausibility_checks(known: Known, notes: Notes, ties: list[Check]) -> Iterator[Check]:

@@ -8,13 +8,13 @@ from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.pages.lines import unwrap
-from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, cell
+from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine, Terms, cell
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import closest_name, says, spelling, whole_name
 from finnote_pipeline.topics.leaves import filled, is_grand_total, is_of_which, is_total
 from finnote_pipeline.topics.lists import complete_net, line_name, measure_headers, read_list, strip_to_line
 from finnote_pipeline.topics.notes import titles
-from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns, when
+from finnote_pipeline.topics.strips import ScopedPeriod, Strip, is_money, rows_and_columns, when
 
 _SIDES = "topics.sides"
 LARGEST = 5
@@ -46,20 +46,22 @@ def _debtors_in_prose(section: Section) -> Iterator[Breakdown]:
     together_figures = {measure: [(facts[0], 1)] for measure, facts in firsts.items() if facts}
     sums = {measure: terms for measure, terms in together_figures.items() if measure == "gross"}
     if len(by_kind["debtor"]) == LARGEST or (sums and len(by_kind["debtor"]) > 1):
-        lines = [Line("debtor", " ".join(fact.row_path[-1:]), {"gross": [(fact, 1)]}) for fact in by_kind["debtor"]]
+        lines = [
+            BreakdownLine("debtor", " ".join(fact.row_path[-1:]), {"gross": [(fact, 1)]}) for fact in by_kind["debtor"]
+        ]
         yield Breakdown(_instant(lines[0].figures["gross"]), [section], lines, sums)
     elif sums:
         label = " ".join(by_kind[ALL_FIVE][0].row_path)
-        yield Breakdown(_instant(sums["gross"]), [section], [Line(ALL_FIVE, label, together_figures)])
+        yield Breakdown(_instant(sums["gross"]), [section], [BreakdownLine(ALL_FIVE, label, together_figures)])
 
 
-def _instant(terms: Terms) -> When:
+def _instant(terms: Terms) -> ScopedPeriod:
     return when(terms[0][0])._replace(start=None)
 
 
 def read_goodwill(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
     """Cost and impairment come in a table each, and are matched by the unit's name."""
-    tables: dict[When, dict[str, Breakdown]] = defaultdict(dict)
+    tables: dict[ScopedPeriod, dict[str, Breakdown]] = defaultdict(dict)
     for section in sections:
         context = section.table.context
         title = (*context.headings[-1:], *context.caption[-2:])
@@ -82,17 +84,17 @@ def read_goodwill(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
         yield merged
 
 
-def _unit(goodwill: Breakdown, label: str) -> Line:
+def _unit(goodwill: Breakdown, label: str) -> BreakdownLine:
     for line in goodwill.lines:
         if spelling(line.label) == spelling(label):
             return line
-    goodwill.lines.append(Line("", label, {"gross": [], "impairment": []}))
+    goodwill.lines.append(BreakdownLine("", label, {"gross": [], "impairment": []}))
     return goodwill.lines[-1]
 
 
 def read_summary(topic: Topic, section: Section) -> Iterator[Breakdown]:
     """One line, whose measures are named rows of the table."""
-    figures: dict[When, dict[str, Terms]] = defaultdict(dict)
+    figures: dict[ScopedPeriod, dict[str, Terms]] = defaultdict(dict)
     rows = rows_and_columns(section)[0]
     named = [(measure, row) for row in rows if (measure := whole_name(f"topics.names.{topic.names}", row.label))]
     for measure, row in named:
@@ -101,7 +103,7 @@ def read_summary(topic: Topic, section: Section) -> Iterator[Breakdown]:
                 figures[when(fact)].setdefault(measure, [(fact, 1)])
     for period, own in figures.items():
         blanks: dict[str, Terms] = {measure: [] for measure, row in named if not row.facts}
-        breakdown = Breakdown(period, [section], [Line("", "", blanks | own)])
+        breakdown = Breakdown(period, [section], [BreakdownLine("", "", blanks | own)])
         complete_net(topic, breakdown)
         if len(breakdown.measures) > 1:
             yield breakdown
@@ -109,14 +111,14 @@ def read_summary(topic: Topic, section: Section) -> Iterator[Breakdown]:
 
 def read_form(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
     """A form, in which each amount stands straight after its own label. The line named total totals the others."""
-    lines: list[Line] = []
+    lines: list[BreakdownLine] = []
     for section in sections:
         texts = [printed for printed in section.table.cells if printed.text]
         before = {(after.row, after.column): label.text for label, after in pairwise(texts) if label.row == after.row}
         for fact in filter(is_money, section.facts.values()):
             label = unwrap(before.get((fact.row, fact.column), ""))
             if name := whole_name(f"topics.names.{topic.names}", label):
-                lines.append(Line(name, label, {"amount": [(fact, 1)]}))
+                lines.append(BreakdownLine(name, label, {"amount": [(fact, 1)]}))
     if total := next((line for line in lines if line.name == "total"), None):
         terms = total.figures["amount"]
         yield Breakdown(_instant(terms), sections, lines[: lines.index(total)], {"amount": terms})
@@ -124,7 +126,7 @@ def read_form(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
 
 def read_register(topic: Topic, sections: list[Section]) -> Iterator[Breakdown]:
     """The entries of all the tables, which seldom have a total."""
-    found: dict[When, Breakdown] = {}
+    found: dict[ScopedPeriod, Breakdown] = {}
     for section in sections:
         # An entry that was not read as money must spoil the sum, not drop out of it.
         rows, columns = rows_and_columns(section, money_only=False)[0], rows_and_columns(section)[1]
@@ -160,7 +162,7 @@ def _entries(topic: Topic, section: Section, rows: list[Strip]) -> tuple[list[St
     return entries, totals[0] if totals == rows[-1:] and is_grand_total(totals[0]) else None
 
 
-def _entry(topic: Topic, section: Section, row: Strip, column: int) -> Line:
+def _entry(topic: Topic, section: Section, row: Strip, column: int) -> BreakdownLine:
     """The party is the label that is no account's name. What the entry is for is the other label, or a heading."""
     line = strip_to_line(topic, row, 1, {"amount": column})
     context = section.table.context

@@ -14,7 +14,7 @@ from finnote_pipeline.topics.labels import says
 ZERO = Decimal(0)
 
 
-class When(NamedTuple):
+class ScopedPeriod(NamedTuple):
     """Whose figure it is, and for what period. An instant has no start."""
 
     scope: Scope
@@ -41,8 +41,8 @@ class Strip:
         return fact.value or ZERO if fact else ZERO
 
 
-def when(fact: Fact) -> When:
-    return When(fact.scope, fact.period_start, fact.period_end)
+def when(fact: Fact) -> ScopedPeriod:
+    return ScopedPeriod(fact.scope, fact.period_start, fact.period_end)
 
 
 def is_money(fact: Fact) -> bool:

@@ -15,7 +15,7 @@ from finnote_pipeline.topics.breakdown import Breakdown, Terms, agree, amount, s
 from finnote_pipeline.topics.definitions import Tie, Topic
 from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.notes import Notes, titles
-from finnote_pipeline.topics.strips import When, is_money, when
+from finnote_pipeline.topics.strips import ScopedPeriod, is_money, when
 
 KIND = "tie_out"
 USUAL_STEPS = (3, 4)  # powers of ten from a currency's unit to its thousands and to 万
@@ -31,7 +31,7 @@ class Comparison:
 
     subject: str
     figure: str
-    period: When
+    period: ScopedPeriod
     total: Terms
     target: Terms
     sections: list[Section]
@@ -71,8 +71,8 @@ class Figures:
     def __init__(self, profile: Profile, notes: Notes, sums: list[Check]) -> None:
         self.profile = profile
         self.notes = notes
-        self.breakdowns: dict[str, dict[When, Breakdown]] = defaultdict(dict)  # by topic
-        self.known: dict[tuple[str, When], Terms] = {}
+        self.breakdowns: dict[str, dict[ScopedPeriod, Breakdown]] = defaultdict(dict)  # by topic
+        self.known: dict[tuple[str, ScopedPeriod], Terms] = {}
         self._in_sums: dict[bool, set[str | None]] = {True: set(), False: set()}  # by whether the sum held
         for check in sums:
             if not check.advisory:
@@ -95,7 +95,7 @@ class Figures:
         names = {line.name for statement in statements for line in statement.lines}
         return "current_liabilities" not in names and not names.isdisjoint(entry("topics.bank_lines"))
 
-    def add(self, name: str, period: When, terms: Terms) -> None:
+    def add(self, name: str, period: ScopedPeriod, terms: Terms) -> None:
         if terms and all(fact.value is not None for fact, _ in terms):
             self.known.setdefault((name, period), terms)
 
@@ -123,7 +123,7 @@ class Figures:
                 break
         return likeliest(readings, readings)
 
-    def _part_choices(self, topic: Topic, tie: Tie, period: When) -> Iterator[Terms]:
+    def _part_choices(self, topic: Topic, tie: Tie, period: ScopedPeriod) -> Iterator[Terms]:
         choices: list[list[Terms]] = []
         for name, sign in (*((name, 1) for name in tie.plus), *((name, -1) for name in tie.minus)):
             facts = {abs(fact.value or 0): fact for fact in self._parts(topic, name, period)}
@@ -131,7 +131,7 @@ class Figures:
             choices.append([[], *natural[:MAX_PART_CHOICES]])
         return ([term for part in chosen for term in part] for chosen in product(*choices))
 
-    def _parts(self, topic: Topic, name: str, period: When) -> Iterator[Fact]:
+    def _parts(self, topic: Topic, name: str, period: ScopedPeriod) -> Iterator[Fact]:
         """Where a part is printed: as a statement line, or in the note as a row or the total of a column or a table."""
         yield from (fact for fact, _ in self.known.get((name, period), ()))
         part = entry("topics.parts").get(name, {})

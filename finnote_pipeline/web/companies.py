@@ -14,9 +14,9 @@ from finnote_pipeline.outputs.html import words
 from finnote_pipeline.topics.statements import STATEMENTS
 from finnote_pipeline.web.directory import Company, find_companies, list_companies
 from finnote_pipeline.web.downloads import download_rows, wanted_format
-from finnote_pipeline.web.key_figures import GROUPS, KeyFigures, Place
-from finnote_pipeline.web.periods import FREQUENCIES, Calendar, Span
-from finnote_pipeline.web.sheets import SCALES, Heading, Sheet, SheetRow, fitting_scale, shown
+from finnote_pipeline.web.key_figures import GROUPS, CompanyPeriod, KeyFigures
+from finnote_pipeline.web.periods import FREQUENCIES, Calendar, ShownPeriod
+from finnote_pipeline.web.sheets import SCALES, Sheet, SheetHeading, SheetRow, fitting_scale, shown
 from finnote_pipeline.web.site import choice, company_link, link_to, offset_of, site_of
 from finnote_pipeline.web.topic_sheets import BASES, Selection, topic_sheet
 from finnote_pipeline.web.tracing import trace_of
@@ -91,9 +91,11 @@ def company(request: Request) -> Response:
         if view in GROUPS:
             figures = KeyFigures(db, selection, view)
             spans = figures.spans(found.company_id)
-            places = [Place(found.company_id, span) for span in spans]
+            places = [CompanyPeriod(found.company_id, span) for span in spans]
             sheets = [
-                figures.sheet("Key figures" if view == "summary" else "Ratios", list(map(Span.heading, spans)), places)
+                figures.sheet(
+                    "Key figures" if view == "summary" else "Ratios", list(map(ShownPeriod.heading, spans)), places
+                )
             ]
         else:
             sheets = [_topic(db, found, topic, selection) for topic in topics.get(view, [view])]
@@ -118,9 +120,9 @@ def _quarters(db: DuckDBPyConnection, found: Company, topic: str, selection: Sel
     printed = topic_sheet(db, topic, selection._replace(calendar=Calendar("all", ())))
     figures = KeyFigures(db, selection, topic)
     spans = [span for span in figures.spans(found.company_id) if span.start]
-    sheet = Sheet(words(topic), list(map(Span.heading, spans)))
+    sheet = Sheet(words(topic), list(map(ShownPeriod.heading, spans)))
     for row in printed.rows if spans else ():
-        entries = [figures.entry(Place(found.company_id, span), row.name) for span in spans]
+        entries = [figures.entry(CompanyPeriod(found.company_id, span), row.name) for span in spans]
         if any(entry.value is not None or entry.table_id for entry in entries):
             sheet.rows.append(SheetRow(row.label, entries, row.name, row.is_total))
     return sheet
@@ -145,9 +147,9 @@ def peers(request: Request) -> Response:
     years = [str(year) for year in sorted({year for spans in by_year for year in spans}, reverse=True)]
     year = wanted if (wanted := request.query_params.get("year", "")) in years else "latest"
     spans = [own.get(max(own, default=0) if year == "latest" else int(year)) for own in by_year]
-    places = [span and Place(each.company_id, span) for each, span in zip(chosen, spans, strict=True)]
+    places = [span and CompanyPeriod(each.company_id, span) for each, span in zip(chosen, spans, strict=True)]
     columns = [
-        Heading(c.short_title, str(s.end) if s else "", company_link(c.company_id))
+        SheetHeading(c.short_title, str(s.end) if s else "", company_link(c.company_id))
         for c, s in zip(chosen, spans, strict=True)
     ]
     sheets = (

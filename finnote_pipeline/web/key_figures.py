@@ -9,8 +9,8 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from finnote_pipeline.outputs.html import words
-from finnote_pipeline.web.periods import Span, in_order
-from finnote_pipeline.web.sheets import Entry, Heading, Sheet, SheetRow
+from finnote_pipeline.web.periods import ShownPeriod, in_order
+from finnote_pipeline.web.sheets import Entry, Sheet, SheetHeading, SheetRow
 from finnote_pipeline.web.topic_sheets import Selection
 
 _KEY_FIGURES = {
@@ -57,15 +57,15 @@ WHERE value IS NULL AND scope = ? AND (measure = 'value' OR topic = 'debt')
 """
 
 
-class Place(NamedTuple):
+class CompanyPeriod(NamedTuple):
     company_id: str
-    span: Span
+    span: ShownPeriod
 
 
 class KeyFigures:
     def __init__(self, db: DuckDBPyConnection, selection: Selection, view: str) -> None:
         self._selection, self._groups = selection, GROUPS.get(view, {})
-        self._entries: dict[tuple[str, Span], dict[str, Entry]] = defaultdict(dict)
+        self._entries: dict[tuple[str, ShownPeriod], dict[str, Entry]] = defaultdict(dict)
         self._hints: dict[str, str] = {}
         self._withheld = {tuple(row[:3]): row[3] for row in db.execute(_WITHHELD, [selection.scope]).fetchall()}
         self._read_series(db)
@@ -78,7 +78,7 @@ class KeyFigures:
         query = """SELECT company_id, period_end, period_start, concept, value, unit, fact_ids, derivation
                    FROM series WHERE version = ? AND scope = ? AND derivation <> 'trailing_twelve_months'"""
         for company, end, start, concept, *figure, how in db.execute(query, self._selection[:2]).fetchall():
-            if self._selection.calendar.has(span := Span(end, start)):
+            if self._selection.calendar.has(span := ShownPeriod(end, start)):
                 remark = "The year to date, less the quarter before" * (how == "quarter")
                 self._entries[company, span][concept] = Entry(*figure)._replace(remark=remark, is_derived=bool(remark))
 
@@ -90,8 +90,8 @@ class KeyFigures:
             entry = Entry(value, "times" if unit == "ratio" else unit, facts, remark=formula)
             if why:
                 entry = Entry(absence="lacks input" if why.startswith("missing") else "n/a", remark=why)
-            if self._selection.calendar.has(Span(end)):
-                self._entries[company, Span(end)].setdefault(name, entry)
+            if self._selection.calendar.has(ShownPeriod(end)):
+                self._entries[company, ShownPeriod(end)].setdefault(name, entry)
 
     def _read_ratios_of_notes(self, db: DuckDBPyConnection) -> None:
         comments = "SELECT column_name, comment FROM duckdb_columns() WHERE table_name = 'metrics' AND column_name IN ?"
@@ -105,11 +105,11 @@ class KeyFigures:
         ).fetchall():
             for (name, inputs), value in zip(_OF_NOTES.items(), values, strict=True):
                 ids = [fact_id for each in inputs for fact_id in facts.get((company, end, each), ())]
-                if value is not None and (company, Span(end)) in self._entries:
+                if value is not None and (company, ShownPeriod(end)) in self._entries:
                     unit = "times" if name.endswith("debt") else "ratio"
-                    self._entries[company, Span(end)][name] = Entry(round(Decimal(value), 10), unit, ids)
+                    self._entries[company, ShownPeriod(end)][name] = Entry(round(Decimal(value), 10), unit, ids)
 
-    def spans(self, company_id: str) -> list[Span]:
+    def spans(self, company_id: str) -> list[ShownPeriod]:
         """Each period of flows, and each balance date on which none ends."""
         own = [
             span for (company, span), entries in self._entries.items() if company == company_id and _any_figure(entries)
@@ -117,17 +117,17 @@ class KeyFigures:
         ends: set[date] = {span.end for span in own if span.start}
         return in_order(span for span in own if span.start or span.end not in ends)
 
-    def entry(self, place: Place | None, name: str) -> Entry:
+    def entry(self, place: CompanyPeriod | None, name: str) -> Entry:
         if place is None:
             return Entry(absence="no report")
-        for span in (place.span, Span(place.span.end)):
+        for span in (place.span, ShownPeriod(place.span.end)):
             if found := self._entries.get((place.company_id, span), {}).get(name):
                 return found
         if (key := (place.company_id, place.span.end, name)) in self._withheld:
             return Entry(absence="withheld", table_id=self._withheld[key])
         return Entry(absence="not found")
 
-    def sheet(self, title: str, columns: list[Heading], places: Sequence[Place | None]) -> Sheet:
+    def sheet(self, title: str, columns: list[SheetHeading], places: Sequence[CompanyPeriod | None]) -> Sheet:
         sheet = Sheet(title, columns)
         for group, names in self._groups.items():
             sheet.rows.append(SheetRow(group, []))

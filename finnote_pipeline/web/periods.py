@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from finnote_pipeline.web.sheets import Heading
+from finnote_pipeline.web.sheets import SheetHeading
 
 FREQUENCIES = ("annual", "quarterly", "all")
 _YEAR, _QUARTER = range(360, 372), range(80, 121)  # days, with years of 52 and 53 weeks
 _DRIFT = 8  # days by which such a year's end moves
 
 
-class Span(NamedTuple):
+class ShownPeriod(NamedTuple):
     end: date
     start: date | None = None  # None for a balance
 
@@ -23,9 +23,9 @@ class Span(NamedTuple):
     def is_year(self) -> bool:
         return self.days in _YEAR
 
-    def heading(self, link: str = "", below: str = "") -> Heading:
+    def heading(self, link: str = "", below: str = "") -> SheetHeading:
         length = f"{round(self.days / 30.4)} months" if self.start and not self.is_year else ""
-        return Heading(str(self.end), ", ".join(filter(None, [length, below])), link)
+        return SheetHeading(str(self.end), ", ".join(filter(None, [length, below])), link)
 
 
 class Calendar:
@@ -33,7 +33,7 @@ class Calendar:
         self.frequency = frequency
         self._year_ends = set(year_ends)
 
-    def has(self, span: Span) -> bool:
+    def has(self, span: ShownPeriod) -> bool:
         if self.frequency == "annual":
             return (span.is_year or not span.start) and self._ends_a_year(span.end)
         return self.frequency == "all" or not span.start or span.days in _QUARTER
@@ -43,5 +43,5 @@ class Calendar:
         return not self._year_ends or any(min(days, 365.25 - days) <= _DRIFT for days in apart)
 
 
-def in_order(spans: Iterable[Span]) -> list[Span]:
+def in_order(spans: Iterable[ShownPeriod]) -> list[ShownPeriod]:
     return sorted(set(spans), key=lambda span: (span.end, span.days))

@@ -28,7 +28,7 @@ class Entry(NamedTuple):
         return self.value is not None and len(self.unit or "") == len("USD")
 
 
-class Heading(NamedTuple):
+class SheetHeading(NamedTuple):
     text: str
     below: str = ""
     link: str = ""
@@ -46,7 +46,7 @@ class SheetRow:
 @dataclass
 class Sheet:
     title: str
-    columns: list[Heading]
+    columns: list[SheetHeading]
     rows: list[SheetRow] = field(default_factory=list)
     about: str = ""
     chart: dict[str, object] | None = None

@@ -13,7 +13,7 @@ from finnote_pipeline.outputs.html import words
 from finnote_pipeline.outputs.stored import format_amount, select
 from finnote_pipeline.outputs.topic_lines import LineFigure, merged_order
 from finnote_pipeline.topics.statements import STATEMENTS
-from finnote_pipeline.web.periods import Calendar, Span, in_order
+from finnote_pipeline.web.periods import Calendar, ShownPeriod, in_order
 from finnote_pipeline.web.sheets import Entry, Sheet, SheetRow
 
 _VIEWS = {"first_reported": "topic_figures", "last_restated": "restated_figures"}
@@ -53,7 +53,9 @@ def topic_sheet(db: DuckDBPyConnection, topic: str, selection: Selection) -> She
         [topic, selection.scope],
     )
     ends = {span.end for span in chosen}
-    lacking = {Span(each.period_end, each.period_start): each for each in outcomes if each.period_end not in ends}
+    lacking = {
+        ShownPeriod(each.period_end, each.period_start): each for each in outcomes if each.period_end not in ends
+    }
     spans = in_order([*chosen, *(s for s, each in lacking.items() if each.is_own and selection.calendar.has(s))])
     tables = {(each.report_id, each.period_end): each.table_id for each in outcomes}
     sheet = Sheet(words(topic), [])
@@ -62,7 +64,7 @@ def topic_sheet(db: DuckDBPyConnection, topic: str, selection: Selection) -> She
         below = "comparative" if source and source.is_comparative else ""
         sheet.columns.append(span.heading(f"/reports/{(source or lacking[span]).report_id}", below))
 
-    def entry(span: Span, key: Hashable) -> Entry:
+    def entry(span: ShownPeriod, key: Hashable) -> Entry:
         if span not in chosen:
             status = lacking[span].status
             return Entry(absence=_ABSENCES.get(status, status.replace("_", " ")), table_id=lacking[span].table_id)
@@ -91,12 +93,12 @@ def topic_sheet(db: DuckDBPyConnection, topic: str, selection: Selection) -> She
     return sheet
 
 
-def _columns(db: DuckDBPyConnection, topic: str, basis: str, selection: Selection) -> dict[Span, Column]:
+def _columns(db: DuckDBPyConnection, topic: str, basis: str, selection: Selection) -> dict[ShownPeriod, Column]:
     clause = f"{_VIEWS[basis]} WHERE topic = ? AND scope = ? ORDER BY line, measure"
-    columns: dict[Span, Column] = defaultdict(dict)
+    columns: dict[ShownPeriod, Column] = defaultdict(dict)
     seen: Counter[Hashable] = Counter()
     for figure in select(db, LineFigure, clause, [topic, selection.scope]):
-        if selection.calendar.has(span := Span(figure.period_end, figure.period_start)):
+        if selection.calendar.has(span := ShownPeriod(figure.period_end, figure.period_start)):
             key = _identity(topic, figure), figure.measure
             seen[span, key] += 1
             columns[span][key, seen[span, key]] = figure

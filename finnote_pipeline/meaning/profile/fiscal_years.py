@@ -8,7 +8,7 @@ from finnote_pipeline.language.dates import DAY, add_months
 from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.vocabulary import named_words, words
 from finnote_pipeline.meaning.profile.period import PeriodVote, dates_in, stated_ends
-from finnote_pipeline.meaning.profile.places import Text
+from finnote_pipeline.meaning.profile.places import PageText
 
 LONGEST_YEAR = 18  # months; a UK company may lengthen its year so far
 LONGEST_INTERIM = 9
@@ -111,7 +111,7 @@ class FiscalYears:
         is_compared = any(
             day in days and day - DAY not in days for days in map(dates_in, texts) if self.end in days or len(days) == 1
         )
-        return is_compared or any(ended == day for _, ended, _ in stated_ends([Text(0, self.places.sample)]))
+        return is_compared or any(ended == day for _, ended, _ in stated_ends([PageText(0, self.places.sample)]))
 
     def _quarter_ends(self) -> list[date]:
         if all(day == nominal(day) for day in (self.end, *self.profile.year_ends)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from finnote_pipeline.language.vocabulary import entry, fold, named_words, words
 from finnote_pipeline.meaning.profile.ballot import Ballot
-from finnote_pipeline.meaning.profile.places import FRONT_PAGES, Places, Text, width
+from finnote_pipeline.meaning.profile.places import FRONT_PAGES, PageText, Places, width
 from finnote_pipeline.model.table import Table
 
 MAX_CODE_DISTANCE = 50  # characters from the label, which may name the exchange first
@@ -23,7 +23,7 @@ def codes_in(folded: str) -> Iterator[tuple[str, re.Match[str]]]:
 
 
 def _code_witnesses(places: Places) -> Iterator[tuple[str, str, int, str, float]]:
-    running = [Text(pages[0], text) for text, pages in places.running.items()]
+    running = [PageText(pages[0], text) for text, pages in places.running.items()]
     later = places.lines(FRONT_PAGES + 1, CODE_PAGES)
     for place, lines, weight in (
         ("cover", places.cover + places.back_cover, 5.0),
@@ -47,12 +47,12 @@ def _code_witnesses(places: Places) -> Iterator[tuple[str, str, int, str, float]
                         yield code, place, line.page, match[0], weight * (2 if line.page == 1 else 1)
 
 
-def _is_sentence(line: Text) -> bool:
+def _is_sentence(line: PageText) -> bool:
     """Sentences give other companies' codes: "a director of Other Limited (stock code: 123) since 2019."."""
     return width(line.printed) > MAX_FORM_WIDTH or line.printed.endswith((".", "。", ",", "，", ";", "；"))
 
 
-def _codes_under_headings(tables: list[Table]) -> list[Text]:
+def _codes_under_headings(tables: list[Table]) -> list[PageText]:
     """A list of the company's investments has such a heading too, and amounts."""
     texts = []
     for table in tables:
@@ -61,7 +61,7 @@ def _codes_under_headings(tables: list[Table]) -> list[Text]:
                 c.column: c for c in table.cells if c.text and words("identity.code_label").fullmatch(fold(c.text))
             }
             under = [(head, c) for c in table.cells if (head := heads.get(c.column)) and c.row > head.row]
-            texts += [Text(cell.page, f"{head.text} {cell.text}") for head, cell in under[:2]]
+            texts += [PageText(cell.page, f"{head.text} {cell.text}") for head, cell in under[:2]]
     return texts
 
 

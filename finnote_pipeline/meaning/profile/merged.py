@@ -7,7 +7,7 @@ from finnote_pipeline.language.vocabulary import CJK, fold, named_words, words
 from finnote_pipeline.meaning.profile.listing import MAINLAND_DIGITS, codes_in
 from finnote_pipeline.meaning.profile.names import name_key, names_in, registrants
 from finnote_pipeline.meaning.profile.period import stated_ends, titled_ends
-from finnote_pipeline.meaning.profile.places import Places, Text, width
+from finnote_pipeline.meaning.profile.places import PageText, Places, width
 from finnote_pipeline.model.document import Line, PageFlow
 
 MAX_COVER_LINES = 14  # a US cover has more, and is known by its registrant
@@ -17,11 +17,11 @@ MIN_HEADED_PAGES = 8  # under one company's running head; a subsidiary's name ma
 
 
 class _Cover:
-    def __init__(self, page: PageFlow, lines: list[Text], names: list[str]) -> None:
+    def __init__(self, page: PageFlow, lines: list[PageText], names: list[str]) -> None:
         whole = " ".join(text.printed for text in lines)
         self.page, self.names, self.letters = page.number, names, name_key(whole)
         self.codes = {code for code, _ in codes_in(fold(whole))}
-        stated = [nominal(day) for _, day, _ in stated_ends([Text(page.number, whole)])]
+        stated = [nominal(day) for _, day, _ in stated_ends([PageText(page.number, whole)])]
         self.ends = stated[:1] or [day for day, _ in titled_ends(fold(whole)) if CJK.search(whole)]
 
 
@@ -44,7 +44,9 @@ def _covers(pages: list[PageFlow]) -> Iterator[_Cover]:
     """Pages of a few short lines, of which one is a company's name and one a report's title or a stock code."""
     kinds = [pattern for kind, pattern in named_words("identity.report_type").items() if kind != "audit"]
     for page in pages:
-        lines = [Text(page.number, block.text) for block in page.blocks[:REGISTRANT_LINES] if isinstance(block, Line)]
+        lines = [
+            PageText(page.number, block.text) for block in page.blocks[:REGISTRANT_LINES] if isinstance(block, Line)
+        ]
         if any(text.printed[:11].lower() == "(exact name" for text in lines):
             yield _Cover(page, lines, [text.printed for text in registrants(lines)])
         elif len(lines) == len(page.blocks) <= MAX_COVER_LINES and all(
@@ -53,7 +55,7 @@ def _covers(pages: list[PageFlow]) -> Iterator[_Cover]:
             names = [name for text in lines for name in names_in(text.printed) if fold(name) == text.folded]
             titles = [*kinds, words("identity.code_label")]
             if names and any(title.search(text.folded) for text in lines for title in titles):
-                yield _Cover(page, lines + [Text(page.number, text) for text in page.running], names)
+                yield _Cover(page, lines + [PageText(page.number, text) for text in page.running], names)
 
 
 def _are_different(names: list[str], others: list[str]) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from finnote_pipeline.language.vocabulary import CJK, each_word, fold, fold_in_place, words
 from finnote_pipeline.meaning.profile.ballot import Ballot
-from finnote_pipeline.meaning.profile.places import Places, Text
+from finnote_pipeline.meaning.profile.places import PageText, Places
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.lines import unwrap
 
@@ -42,7 +42,7 @@ def _is_oddly_cased(name: str) -> bool:
     return len(re.findall(r"[a-z][A-Z]", name)) > 1 or name[0].islower()
 
 
-def _witnesses(places: Places) -> Iterator[tuple[str, str, Text, float]]:
+def _witnesses(places: Places) -> Iterator[tuple[str, str, PageText, float]]:
     for text in places.cover + places.back_cover:
         weight = 3 if text.page == 1 else 1.5
         yield from ((name, "cover", text, weight) for name in names_in(text.printed))
@@ -50,10 +50,10 @@ def _witnesses(places: Places) -> Iterator[tuple[str, str, Text, float]]:
         yield from ((name, "text", text, 0.3) for name in names_in(text.printed))
     for printed, pages in places.running.items():
         weight = 2 + min(len(pages) / 10, 2)
-        yield from ((name, "running_head", Text(pages[0], printed), weight) for name in names_in(printed))
+        yield from ((name, "running_head", PageText(pages[0], printed), weight) for name in names_in(printed))
     for statement in places.statements:
         for printed in statement.caption:
-            yield from ((name, "statement", Text(statement.page, printed), 3) for name in names_in(printed))
+            yield from ((name, "statement", PageText(statement.page, printed), 3) for name in names_in(printed))
     yield from ((text.printed, "cover", text, 8) for text in registrants(places.cover))
     for text, name in _form_entries(places, "identity.name_label"):
         yield from ((own, "form", text, 5) for own in names_in(name))
@@ -62,7 +62,7 @@ def _witnesses(places: Places) -> Iterator[tuple[str, str, Text, float]]:
         ("policy", "identity.defined_as_company", places.first_notes),
         ("policy", "identity.accounts_of", places.policies[:1]),
     ):
-        yield from ((name, place, Text(page, name), 4) for page, name in _named_by(path, texts))
+        yield from ((name, place, PageText(page, name), 4) for page, name in _named_by(path, texts))
 
 
 def names_in(printed: str) -> list[str]:
@@ -81,7 +81,7 @@ def names_in(printed: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def registrants(lines: list[Text]) -> Iterator[Text]:
+def registrants(lines: list[PageText]) -> Iterator[PageText]:
     """The line above "(Exact name of registrant)", whatever its legal form."""
     printed = [line for line in lines if any(map(str.isalpha, line.printed))]
     for above, line in pairwise(printed):
@@ -91,7 +91,7 @@ def registrants(lines: list[Text]) -> Iterator[Text]:
             yield above
 
 
-def _named_by(path: str, texts: list[Text]) -> Iterator[tuple[int, str]]:
+def _named_by(path: str, texts: list[PageText]) -> Iterator[tuple[int, str]]:
     for text in texts:
         printed = unwrap(text.printed)
         folded = fold_in_place(printed)
@@ -106,14 +106,14 @@ def _capitalized_tail(text: str) -> str:
     return re.split(r"(?:^(?=.* .* )| )(?!(?:of|and|de|plc|für)\b)[a-z]+(?= )", text)[-1].strip(" ,")
 
 
-def _form_entries(places: Places, path: str) -> Iterator[tuple[Text, str]]:
+def _form_entries(places: Places, path: str) -> Iterator[tuple[PageText, str]]:
     """What stands beside and below a label in the forms of the front pages."""
     last = places.front[-1].page if places.front else places.cover[-1].page if places.cover else 0
     for table in places.tables:
         if table.cells and table.cells[0].page <= last:
             for label in table.cells:
                 if label.text and words(path).fullmatch(fold(label.text)) and (entry := _entry_of(label, table)):
-                    yield Text(label.page, f"{unwrap(label.text)} {unwrap(entry.text)}"), unwrap(entry.text)
+                    yield PageText(label.page, f"{unwrap(label.text)} {unwrap(entry.text)}"), unwrap(entry.text)
 
 
 def _entry_of(label: Cell, table: Table) -> Cell | None:

@@ -9,7 +9,7 @@ from finnote_pipeline.language.dates import find_dates, month_end, read_year
 from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.vocabulary import each_word, entry, named_words
 from finnote_pipeline.meaning.profile.ballot import Ballot
-from finnote_pipeline.meaning.profile.places import Places, StatementHeading, Text, by_page, matches
+from finnote_pipeline.meaning.profile.places import PageText, Places, StatementHeading, by_page, matches
 from finnote_pipeline.model.profile import Profile
 
 FIELD = "period_end"
@@ -52,7 +52,7 @@ def titled_ends(folded: str) -> Iterator[tuple[date, str]]:
     return (title[1:] for title in sorted(titles)[:1])
 
 
-def stated_ends(texts: list[Text]) -> Iterator[tuple[int, date, str]]:
+def stated_ends(texts: list[PageText]) -> Iterator[tuple[int, date, str]]:
     """The dates after "for the year ended"."""
     for page, match in matches("identity.period_ended", texts):
         phrase = match.string[match.start() : match.end() + PHRASE]
@@ -86,7 +86,7 @@ class PeriodVote:
         for day, printed in titled_ends(places.cover_text) if is_titled else ():
             add(FIELD, day, "cover", 1, printed, 5)
         for printed, pages in places.running.items():
-            titled = [day for day, _ in titled_ends(Text(0, printed).folded)] if is_titled else []
+            titled = [day for day, _ in titled_ends(PageText(0, printed).folded)] if is_titled else []
             if days := titled or dates_in(printed):
                 add(FIELD, max(days), "running_head", pages[0], printed, min(1 + len(pages) / 10, 3))
         if audited := list(stated_ends(places.auditor)):

@@ -22,7 +22,7 @@ CAPTION_LINES = 4
 MIN_RUNNING_PAGES = 2
 
 
-class Text(NamedTuple):
+class PageText(NamedTuple):
     page: int
     printed: str
 
@@ -48,32 +48,32 @@ class Places:
         notes = (page.number for page in self.pages for block in page.blocks if _is_in_notes(document, block.section))
         self._first_note = next(notes, None)
 
-    def lines(self, first: int, last: int) -> list[Text]:
+    def lines(self, first: int, last: int) -> list[PageText]:
         pages = (page for page in self.pages if first <= page.number <= last)
-        return [Text(page.number, text) for page in pages for text in page_texts(page)]
+        return [PageText(page.number, text) for page in pages for text in page_texts(page)]
 
     @cached_property
-    def cover(self) -> list[Text]:
+    def cover(self) -> list[PageText]:
         """With the cover of a filed form, which glossy pages may precede."""
         later = (page for page in self.pages[COVER_PAGES:FORM_PAGES] if _opens_a_form(page))
         form = next((page.number for page in later), None)
         return self.lines(1, COVER_PAGES) + (self.lines(form, form) if form else [])
 
     @cached_property
-    def front(self) -> list[Text]:
+    def front(self) -> list[PageText]:
         return self.lines(COVER_PAGES + 1, FRONT_PAGES)
 
     @cached_property
-    def back_cover(self) -> list[Text]:
+    def back_cover(self) -> list[PageText]:
         last = self.pages[-1].number if self.pages else 0
         return self.lines(max(last - 1, FRONT_PAGES + 1), last)
 
     @cached_property
-    def auditor(self) -> list[Text]:
+    def auditor(self) -> list[PageText]:
         """The first lines of each auditor's report, from the one that addresses the shareholders."""
         opening = words("identity.address_opening")
         return [
-            Text(
+            PageText(
                 page.number,
                 " ".join(each.text for each in page.blocks[at : at + AUDIT_LINES] if isinstance(each, Line)),
             )
@@ -83,16 +83,16 @@ class Places:
         ]
 
     @cached_property
-    def policies(self) -> list[Text]:
+    def policies(self) -> list[PageText]:
         """The first pages of the notes, each as one text, since their sentences run over lines."""
         first = self._first_note or (self.statements[-1].page if self.statements else 1)
         return [_whole(page) for page in self.pages if first <= page.number < first + POLICY_PAGES]
 
     @cached_property
-    def first_notes(self) -> list[Text]:
+    def first_notes(self) -> list[PageText]:
         """Each line of the pages that introduce the company, with the line after it."""
         lines = self.lines(self._first_note, self._first_note + 2) if self._first_note else []
-        return [Text(line.page, f"{line.printed} {following.printed}") for line, following in pairwise(lines)]
+        return [PageText(line.page, f"{line.printed} {following.printed}") for line, following in pairwise(lines)]
 
     @cached_property
     def running(self) -> dict[str, list[int]]:
@@ -117,7 +117,7 @@ class Places:
         return " ".join(map(fold, self.sampled_lines))
 
 
-def matches(path: str, texts: list[Text]) -> Iterator[tuple[int, re.Match[str]]]:
+def matches(path: str, texts: list[PageText]) -> Iterator[tuple[int, re.Match[str]]]:
     pattern = words(path)
     return ((text.page, match) for text in texts for match in pattern.finditer(text.folded))
 
@@ -127,12 +127,12 @@ def width(text: str) -> int:
     return len(text) + len(CJK.findall(text))
 
 
-def by_page(lines: list[Text]) -> list[Text]:
+def by_page(lines: list[PageText]) -> list[PageText]:
     """Each page's lines as one text."""
     pages: dict[int, list[str]] = {}
     for line in lines:
         pages.setdefault(line.page, []).append(line.printed)
-    return [Text(page, " ".join(texts)) for page, texts in pages.items()]
+    return [PageText(page, " ".join(texts)) for page, texts in pages.items()]
 
 
 def _opens_a_form(page: PageFlow) -> bool:
@@ -140,8 +140,8 @@ def _opens_a_form(page: PageFlow) -> bool:
     return any(words("identity.form_head").fullmatch(fold(text)) for text in top)
 
 
-def _whole(page: PageFlow) -> Text:
-    return Text(page.number, unwrap("\n".join(block.text for block in page.blocks if isinstance(block, Line))))
+def _whole(page: PageFlow) -> PageText:
+    return PageText(page.number, unwrap("\n".join(block.text for block in page.blocks if isinstance(block, Line))))
 
 
 def _is_in_notes(document: Document, section: int) -> bool:

@@ -7,11 +7,11 @@ from finnote_pipeline.topics.breakdown import Breakdown, amount, cell, signed
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import OTHER, says
 from finnote_pipeline.topics.lists import deduct_allowance, strip_to_line
-from finnote_pipeline.topics.strips import When
+from finnote_pipeline.topics.strips import ScopedPeriod
 from finnote_pipeline.topics.tie_outs import Comparison, Figures
 
 
-def find_lists(topic: Topic, figures: Figures, found: Container[When]) -> Iterator[Found]:
+def find_lists(topic: Topic, figures: Figures, found: Container[ScopedPeriod]) -> Iterator[Found]:
     """For each period not yet found, the first list, in a note or the balance sheet, that adds up to the line."""
     for period, sheet in figures.breakdowns["balance_sheet"].items():
         name = topic.ties[0].to

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.topics.anchored.search import Found
-from finnote_pipeline.topics.breakdown import Breakdown, Line
+from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import says, whole_name
 from finnote_pipeline.topics.notes import titles
-from finnote_pipeline.topics.strips import When, is_money
+from finnote_pipeline.topics.strips import ScopedPeriod, is_money
 from finnote_pipeline.topics.tie_outs import Figures
 
 _WORDS = "topics.words.bank_ratios"
@@ -19,7 +19,7 @@ FLOWS = ("net_interest_margin",)
 
 def find_bank_ratios(topic: Topic, figures: Figures) -> Iterator[Found]:
     """Tables by branch or by method bear the same labels, so the figure that is printed most often is taken."""
-    printed: dict[When, dict[str, list[Fact]]] = defaultdict(lambda: defaultdict(list))
+    printed: dict[ScopedPeriod, dict[str, list[Fact]]] = defaultdict(lambda: defaultdict(list))
     start = figures.profile.period_start
     for section in figures.notes.tables if figures.is_bank else ():
         if says(f"{_WORDS}.not_title", *titles(section)):
@@ -32,10 +32,10 @@ def find_bank_ratios(topic: Topic, figures: Figures) -> Iterator[Found]:
             is_fit = is_money(fact) if name in AMOUNTS else fact.unit.kind == "ratio"
             is_part = name in FLOWS and fact.period_start and start and fact.period_start.month != start.month
             if is_fit and not is_part and not says(f"{_WORDS}.not_column", *fact.column_path):
-                printed[When(fact.scope, None, fact.period_end)][name].append(fact)
+                printed[ScopedPeriod(fact.scope, None, fact.period_end)][name].append(fact)
     for period, by_name in printed.items():
         measures = {name: [(_commonest(facts), 1)] for name, facts in by_name.items()}
-        yield Found(Breakdown(period, [], [Line("", "", measures)]))
+        yield Found(Breakdown(period, [], [BreakdownLine("", "", measures)]))
 
 
 def _commonest(facts: list[Fact]) -> Fact:

@@ -7,13 +7,13 @@ from itertools import combinations
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.ageing import label_to_months
 from finnote_pipeline.topics.anchored.search import Found, Printing, about, is_of, printings
-from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, Line, Terms, agree, amount, cell, signed
+from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, BreakdownLine, Terms, agree, amount, cell, signed
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import OTHER, closest_name, says
 from finnote_pipeline.topics.leaves import is_of_which
 from finnote_pipeline.topics.lists import UNALLOCATED
 from finnote_pipeline.topics.statements.balance_sheet import LIABILITIES
-from finnote_pipeline.topics.strips import Strip, When
+from finnote_pipeline.topics.strips import ScopedPeriod, Strip
 from finnote_pipeline.topics.tie_outs import Comparison, Figures
 
 AMOUNT, CURRENT, RATE = "amount", "current_amount", "rate"
@@ -28,7 +28,7 @@ _WORDS = "topics.words.debt"
 class _Balance:
     """A line of the balance sheet that is debt, or that may hold some."""
 
-    line: Line
+    line: BreakdownLine
     instrument: str | None  # None if only its note can tell
 
     @property
@@ -81,11 +81,11 @@ class _Splitter:
     """Splits one balance sheet's debt."""
 
     def __init__(
-        self, topic: Topic, figures: Figures, tables: list[Section], period: When, balances: list[_Balance]
+        self, topic: Topic, figures: Figures, tables: list[Section], period: ScopedPeriod, balances: list[_Balance]
     ) -> None:
         self.topic, self.figures, self.tables, self.period, self.balances = topic, figures, tables, period, balances
         self.debts = [balance for balance in balances if balance.instrument]
-        self.lines: dict[tuple[_Balance, ...], list[Line]] = {}
+        self.lines: dict[tuple[_Balance, ...], list[BreakdownLine]] = {}
         self.printed: dict[tuple[_Balance, ...], Printing] = {}  # where a note has the balances' sum
         self.deducted: Terms = []  # the current parts, where only other lines' notes print them
 
@@ -140,7 +140,7 @@ class _Splitter:
             self.lines[current,] = lines
             self.deducted = [term for line in lines for term in line.figures[AMOUNT]]
 
-    def _lines(self, group: tuple[_Balance, ...], printing: Printing, is_own_note: bool) -> list[Line] | None:
+    def _lines(self, group: tuple[_Balance, ...], printing: Printing, is_own_note: bool) -> list[BreakdownLine] | None:
         """None if the table splits the balances by something else, such as currency, maturity or movement."""
         leaves, first = printing.leaves(), group[0]
         for row in leaves:
@@ -178,7 +178,7 @@ class _Splitter:
         ]
         return {RATE: [(rates[0], 1)]} if rates else {}
 
-    def _without_trade_payables(self, lines: list[Line]) -> list[Line]:
+    def _without_trade_payables(self, lines: list[BreakdownLine]) -> list[BreakdownLine]:
         """The current part of long-term payables is debt only where most of the rest is."""
         payables = next((b for b in self.balances if b.line.name == "long_term_payables"), None)
         debt = [
@@ -188,14 +188,14 @@ class _Splitter:
             return lines
         return [line for line in lines if line.name != UNSPECIFIED or not says(f"{_WORDS}.payables", line.label)]
 
-    def _current_part_elsewhere(self, lines: list[Line]) -> list[Line]:
+    def _current_part_elsewhere(self, lines: list[BreakdownLine]) -> list[BreakdownLine]:
         """What a note deducts as current, and no current line has, stands among accrued expenses."""
         deducted = [term for line in lines if line.kind == CURRENT_PORTION for term in line.figures[AMOUNT]]
         current = [term for line in lines for term in line.figures[CURRENT]]
         if self.figures.profile.market == "cn" or amount(deducted) >= 0 or amount(current) >= -amount(deducted):
             return []
         terms, first = signed(deducted, -1), next(line for line in lines if line.kind == CURRENT_PORTION)
-        return [Line(first.name, first.label, {AMOUNT: terms, CURRENT: terms}, kind=CURRENT_PORTION)]
+        return [BreakdownLine(first.name, first.label, {AMOUNT: terms, CURRENT: terms}, kind=CURRENT_PORTION)]
 
     def _tie(self) -> Comparison | None:
         """The notes must print every line of borrowings, alone or in a sum. Else their own total is compared."""
@@ -217,17 +217,17 @@ class _Splitter:
         return [(fact, 1) for fact in facts if says(f"{_WORDS}.own_total", *fact.row_path[-1:])][:1]
 
 
-def _line(balance: _Balance, label: str, kind: str | None, terms: Terms, path: tuple[str, ...] = ()) -> Line:
+def _line(balance: _Balance, label: str, kind: str | None, terms: Terms, path: tuple[str, ...] = ()) -> BreakdownLine:
     security = closest_name("topics.names.security", path or (label,)) or ""
     if security == CURRENT_PORTION and amount(terms) > 0:
         security = ""
     figures = {AMOUNT: terms, CURRENT: terms if balance.is_current else []}
-    return Line(kind or UNSPECIFIED, label, figures, kind=security, detail=balance.line.label)
+    return BreakdownLine(kind or UNSPECIFIED, label, figures, kind=security, detail=balance.line.label)
 
 
-def _with_one_current_part(group: tuple[_Balance, ...], lines: list[Line]) -> list[Line]:
+def _with_one_current_part(group: tuple[_Balance, ...], lines: list[BreakdownLine]) -> list[BreakdownLine]:
     """The note does not say which instruments are current, so one more line bears that part as a whole."""
     for line in lines:
         line.figures[CURRENT], line.detail = [], "; ".join(dict.fromkeys(balance.line.label for balance in group))
     current = [term for balance in group if balance.is_current for term in balance.terms]
-    return [*lines, Line(UNALLOCATED, "", {AMOUNT: [], CURRENT: current})] if current else lines
+    return [*lines, BreakdownLine(UNALLOCATED, "", {AMOUNT: [], CURRENT: current})] if current else lines

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.anchored.search import Found, about, is_of, printings
-from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, Line, Terms, cell, positive
+from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, BreakdownLine, Terms, cell, positive
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import closest_name, says
 from finnote_pipeline.topics.leaves import is_of_which
-from finnote_pipeline.topics.strips import When, rows_and_columns
+from finnote_pipeline.topics.strips import ScopedPeriod, rows_and_columns
 from finnote_pipeline.topics.tie_outs import Figures
 
 _CHARGE = "topics.words.depreciation_and_amortization.charge"
@@ -29,7 +29,8 @@ def find_depreciation(topic: Topic, figures: Figures) -> Iterator[Found]:
         if not charges and (terms := figures.known.get(("depreciation_and_amortization", period))):
             charges = [(" ".join(fact.row_path[-1:]), [(fact, sign)]) for fact, sign in terms]
         lines = [
-            Line(closest_name("topics.names.charges", [label]) or "", label, {"amount": t}) for label, t in charges
+            BreakdownLine(closest_name("topics.names.charges", [label]) or "", label, {"amount": t})
+            for label, t in charges
         ]
         if lines:
             yield Found(Breakdown(period, [], lines))
@@ -65,10 +66,10 @@ def find_interest(topic: Topic, figures: Figures) -> Iterator[Found]:
         if own and (not expensed or own.unit == expensed[0][0].unit):
             measures["capitalised"] = positive([(own, 1)])
         label = " ".join(expensed[0][0].row_path[-1:]) if expensed else ""
-        yield Found(Breakdown(period, [], [Line("net" if net else "gross", label, measures)]))
+        yield Found(Breakdown(period, [], [BreakdownLine("net" if net else "gross", label, measures)]))
 
 
-def _expensed(period: When, income: Breakdown, figures: Figures, tables: list[Section]) -> Terms | None:
+def _expensed(period: ScopedPeriod, income: Breakdown, figures: Figures, tables: list[Section]) -> Terms | None:
     """No terms where the finance note adds up without any interest; None where it is not known."""
 
     def known(name: str) -> Terms:

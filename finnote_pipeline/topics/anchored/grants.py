@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from finnote_pipeline.topics.anchored.search import Found, printings
-from finnote_pipeline.topics.breakdown import Breakdown, Line, amount, cell
+from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine, amount, cell
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.lists import line_name, read_list
-from finnote_pipeline.topics.strips import When
+from finnote_pipeline.topics.strips import ScopedPeriod
 from finnote_pipeline.topics.tie_outs import Figures
 
 _WORDS = "topics.words.government_grants"
@@ -15,7 +15,7 @@ _WORDS = "topics.words.government_grants"
 
 def find_grants(topic: Topic, figures: Figures) -> Iterator[Found]:
     """The grants' own note has them all. Failing that, each of the two lines gives its share."""
-    tables: dict[tuple[str | None, When], Breakdown] = {}
+    tables: dict[tuple[str | None, ScopedPeriod], Breakdown] = {}
     for section in figures.notes.candidates(topic):
         note = next(iter(section.facts.values())).topic
         for breakdown in read_list(topic, section):
@@ -35,7 +35,7 @@ def find_grants(topic: Topic, figures: Figures) -> Iterator[Found]:
             yield Found(Breakdown(period, sections, [line for s in found for line in s.lines], {"amount": total}))
 
 
-def _share(topic: Topic, name: str, period: When, figures: Figures) -> Breakdown | None:
+def _share(topic: Topic, name: str, period: ScopedPeriod, figures: Figures) -> Breakdown | None:
     """The grants among the items of a statement line's note. None if the line has no note that adds up to it."""
     line = figures.known.get((name, period), [])
     if not amount(line):
@@ -46,6 +46,6 @@ def _share(topic: Topic, name: str, period: When, figures: Figures) -> Breakdown
             if name == "other_income" and not rows:  # it lists them by project
                 rows = [row for row in leaves if not says(f"{_WORDS}.not_grant", row.label)]
             figures_of = {row: {"amount": cell(row, printing.column, leaves[row])} for row in rows}
-            lines = [Line(line_name(topic.names, row.path), row.label, own) for row, own in figures_of.items()]
+            lines = [BreakdownLine(line_name(topic.names, row.path), row.label, own) for row, own in figures_of.items()]
             return Breakdown(period, [printing.section], lines)
     return None

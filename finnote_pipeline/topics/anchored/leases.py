@@ -7,10 +7,10 @@ from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.anchored.debt import AMOUNT, CURRENT_PARTS, LEASES, UNSPECIFIED
 from finnote_pipeline.topics.anchored.search import Found, about, is_of, surroundings, under_headings
-from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, Line, Terms, amount
+from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, BreakdownLine, Terms, amount
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import says
-from finnote_pipeline.topics.strips import When, rows_and_columns
+from finnote_pipeline.topics.strips import ScopedPeriod, rows_and_columns
 from finnote_pipeline.topics.tie_outs import Figures
 
 LIABILITY, ASSET = "liability", "right_of_use_asset"
@@ -32,11 +32,11 @@ def find_leases(topic: Topic, figures: Figures) -> Iterator[Found]:
             yield Found(Breakdown(period, [], lines))
 
 
-def _all_leases(period: When, figures: Figures) -> list[Line]:
+def _all_leases(period: ScopedPeriod, figures: Figures) -> list[BreakdownLine]:
     debt = figures.breakdowns["debt"].get(period)
     own = [line for line in debt.lines if line.name == LEASES] if debt else []
     if figures.is_bank and (terms := figures.known.get(("lease_liabilities", period))):
-        own = [Line(LEASES, " ".join(terms[0][0].row_path[-1:]), {AMOUNT: terms})]
+        own = [BreakdownLine(LEASES, " ".join(terms[0][0].row_path[-1:]), {AMOUNT: terms})]
     current = figures.known.get((CURRENT_PARTS, period))
     is_unsplit = debt and any(line.name == UNSPECIFIED and line.figures[AMOUNT] == current for line in debt.lines)
     if not own or (is_unsplit and figures.profile.market == "cn"):
@@ -44,10 +44,12 @@ def _all_leases(period: When, figures: Figures) -> list[Line]:
     asset = figures.known.get(("right_of_use_assets", period))
     is_finance = not asset and all(says("topics.names.leases.finance", line.label) for line in own)
     measures = {LIABILITY: [term for line in own for term in line.figures[AMOUNT]]} | ({ASSET: asset} if asset else {})
-    return [Line("finance" if is_finance else "all", own[-1].label, measures)]
+    return [BreakdownLine("finance" if is_finance else "all", own[-1].label, measures)]
 
 
-def _one_kind(kind: str, period: When, sheet: Breakdown, tables: list[Section], is_latest: bool) -> Line | None:
+def _one_kind(
+    kind: str, period: ScopedPeriod, sheet: Breakdown, tables: list[Section], is_latest: bool
+) -> BreakdownLine | None:
     on_sheet = [line for line in sheet.lines if not line.is_derived and _kind(line.label) == kind]
     owed = [line for line in on_sheet if "liabilities" in line.kind and _is_owed(line.label, "")]
     liability: Terms = []
@@ -61,7 +63,7 @@ def _one_kind(kind: str, period: When, sheet: Breakdown, tables: list[Section], 
     if not liability:
         return None
     label = " ".join(liability[-1][0].row_path[-1:])
-    return Line(kind, label, {LIABILITY: liability} | ({ASSET: assets[0]} if assets else {}))
+    return BreakdownLine(kind, label, {LIABILITY: liability} | ({ASSET: assets[0]} if assets else {}))
 
 
 def _kind(*texts: str) -> str | None:
@@ -72,7 +74,7 @@ def _kind(*texts: str) -> str | None:
     return None
 
 
-def _entries(section: Section, kind: str, period: When, is_latest: bool) -> Iterator[tuple[str, Terms]]:
+def _entries(section: Section, kind: str, period: ScopedPeriod, is_latest: bool) -> Iterator[tuple[str, Terms]]:
     """What a table says of one kind of lease, and in which role."""
     note, *around = surroundings(section)
     if says(f"{_WORDS}.not_title", *around):
@@ -114,7 +116,7 @@ def _is_owed(label: str, heading: str) -> bool:
     return says(f"{_WORDS}.liability", label) or (is_half and says(f"{_WORDS}.liability", heading))
 
 
-def _is_undated(fact: Fact, period: When) -> bool:
+def _is_undated(fact: Fact, period: ScopedPeriod) -> bool:
     """The total under a schedule by year has no date of its own, and may have been given the last year's."""
     is_later = not fact.period_end or not period.end or fact.period_end >= period.end
     return fact.scope == period.scope and is_later

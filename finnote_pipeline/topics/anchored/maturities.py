@@ -12,11 +12,11 @@ from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.ageing import OPEN_END, Range, close_gaps, label_to_months
 from finnote_pipeline.topics.anchored.debt import AMOUNT, CURRENT, CURRENT_PORTION, LEASES, instrument
 from finnote_pipeline.topics.anchored.search import Found, about, surroundings
-from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree, amount, cell, positive
+from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine, Terms, agree, amount, cell, positive
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import says, spelling
 from finnote_pipeline.topics.leaves import is_of_which, is_total
-from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns
+from finnote_pipeline.topics.strips import ScopedPeriod, Strip, is_money, rows_and_columns
 from finnote_pipeline.topics.tie_outs import Figures
 
 # Of the debt's carrying amount. A schedule leaves out overdrafts or adds discounts, and interest may double it.
@@ -30,7 +30,7 @@ _BASES = ("carrying_amount", "principal", "undiscounted")
 
 def find_maturities(topic: Topic, figures: Figures) -> Iterator[Found]:
     """Of the group's borrowings at the report's own date. The finest schedule that covers them is taken."""
-    period = When("consolidated", None, figures.profile.period_end)
+    period = ScopedPeriod("consolidated", None, figures.profile.period_end)
     debt = figures.breakdowns["debt"].get(period)
     if debt is None or period.end is None:
         return
@@ -47,7 +47,7 @@ def find_maturities(topic: Topic, figures: Figures) -> Iterator[Found]:
         yield Found(max(found, key=_merit))
 
 
-def _by_year(lines: list[Line]) -> bool:
+def _by_year(lines: list[BreakdownLine]) -> bool:
     return any(_YEAR.search(line.label) for line in lines)
 
 
@@ -56,7 +56,7 @@ def _merit(schedule: Breakdown) -> tuple[bool, int, int]:
     return has_second_year, -_BASES.index(schedule.lines[0].name), len(schedule.lines)
 
 
-def _schedules(section: Section, end: date, debt: Breakdown) -> Iterator[list[Line]]:
+def _schedules(section: Section, end: date, debt: Breakdown) -> Iterator[list[BreakdownLine]]:
     if section.table.source == "prose":
         yield _in_a_sentence(section, end)
         return
@@ -76,8 +76,8 @@ def _schedules(section: Section, end: date, debt: Breakdown) -> Iterator[list[Li
             yield [_line(labels[months], own, months) for months, own in terms.items()]
 
 
-def _line(label: str, terms: Terms, months: Range) -> Line:
-    return Line("", label, {AMOUNT: terms}, months=(months[0], None if months[1] == OPEN_END else months[1]))
+def _line(label: str, terms: Terms, months: Range) -> BreakdownLine:
+    return BreakdownLine("", label, {AMOUNT: terms}, months=(months[0], None if months[1] == OPEN_END else months[1]))
 
 
 def _buckets(strips: list[Strip], end: date) -> dict[Strip, Range]:
@@ -128,7 +128,7 @@ def _debt_lanes(lanes: list[Strip], debt: Breakdown, names_debt: bool) -> list[S
     return (whole or lanes)[:1] if names_debt and (whole or len(lanes) == 1) else []
 
 
-def _in_a_sentence(section: Section, end: date) -> list[Line]:
+def _in_a_sentence(section: Section, end: date) -> list[BreakdownLine]:
     """As in "maturities are $5 million in 2025, $9 million in 2026 and ..."."""
     facts = [fact for fact in section.facts.values() if is_money(fact) and fact.period_end and fact.period_end > end]
     by_year = {round((fact.period_end - end).days / 365): fact for fact in facts if fact.period_end}
@@ -141,7 +141,7 @@ def _in_a_sentence(section: Section, end: date) -> list[Line]:
     ]
 
 
-def _basis(section: Section, lines: list[Line], debt: Breakdown) -> str | None:
+def _basis(section: Section, lines: list[BreakdownLine], debt: Breakdown) -> str | None:
     """None unless the schedule is about as large as the debt, or for a US one as its long-term part."""
     terms = [term for line in lines for term in line.figures[AMOUNT]]
     borrowings = [line for line in debt.lines if line.name != LEASES]

@@ -10,7 +10,7 @@ from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.leaves import Signs, settled_leaves
 from finnote_pipeline.topics.notes import titles
-from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns, when
+from finnote_pipeline.topics.strips import ScopedPeriod, Strip, is_money, rows_and_columns, when
 from finnote_pipeline.topics.tie_outs import Comparison, Figures
 
 
@@ -40,7 +40,7 @@ class Printing(NamedTuple):
         return {strip: sign * self.sign for strip, sign in found.items() if lane in strip.facts}
 
 
-def printings(sections: Iterable[Section], figure: Terms, period: When) -> Iterator[Printing]:
+def printings(sections: Iterable[Section], figure: Terms, period: ScopedPeriod) -> Iterator[Printing]:
     sought = amount(figure)
     for section in sections if sought else ():
         for (row, column), fact in section.facts.items():
@@ -50,7 +50,7 @@ def printings(sections: Iterable[Section], figure: Terms, period: When) -> Itera
                     yield Printing(section, row, column, sign)
 
 
-def is_of(fact: Fact, period: When) -> bool:
+def is_of(fact: Fact, period: ScopedPeriod) -> bool:
     return when(fact) == period and is_money(fact)
 
 

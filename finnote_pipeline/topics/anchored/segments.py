@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from finnote_pipeline.topics.anchored.search import Found, Printing, printings, surroundings
-from finnote_pipeline.topics.breakdown import Breakdown, Line, cell
+from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine, cell
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import OTHER, says
 from finnote_pipeline.topics.lists import line_name
 from finnote_pipeline.topics.statements.printed import concept
-from finnote_pipeline.topics.strips import When
+from finnote_pipeline.topics.strips import ScopedPeriod
 from finnote_pipeline.topics.tie_outs import Comparison, Figures
 
 _WORDS = "topics.words.segments"
@@ -32,14 +32,18 @@ def find_segments(topic: Topic, figures: Figures) -> Iterator[Found]:
             yield first
 
 
-def _found(topic: Topic, statement: str, name: str, printing: Printing, period: When, figures: Figures) -> Found | None:
+def _found(
+    topic: Topic, statement: str, name: str, printing: Printing, period: ScopedPeriod, figures: Figures
+) -> Found | None:
     leaves, lane = printing.leaves(across=True), printing.row
     if not leaves and statement == "balance_sheet":  # down a column, profit would be split by nature
         leaves, lane = printing.leaves(), printing.column
     if len(leaves) < 2 or any(concept(statement, strip.label) for strip in leaves):
         return None
     lines = [
-        Line(line_name("segments", strip.path) or OTHER, strip.label, {"amount": cell(strip, lane, sign)}, kind=name)
+        BreakdownLine(
+            line_name("segments", strip.path) or OTHER, strip.label, {"amount": cell(strip, lane, sign)}, kind=name
+        )
         for strip, sign in leaves.items()
     ]
     breakdown = Breakdown(period, [printing.section], lines, {"amount": printing.terms})

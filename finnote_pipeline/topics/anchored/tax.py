@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.anchored.search import Found, about, is_of
-from finnote_pipeline.topics.breakdown import Breakdown, Line, Terms, agree, amount, signed
+from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine, Terms, agree, amount, signed
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import closest_name, says
 from finnote_pipeline.topics.leaves import is_of_which, is_total
-from finnote_pipeline.topics.strips import Strip, When, rows_and_columns
+from finnote_pipeline.topics.strips import ScopedPeriod, Strip, rows_and_columns
 from finnote_pipeline.topics.tie_outs import Comparison, Figures
 
 _WORDS = "topics.words.income_tax_expense"
@@ -26,7 +26,7 @@ def find_tax(topic: Topic, figures: Figures) -> Iterator[Found]:
             yield Found(breakdown, Comparison(topic.name, "income_tax", period, breakdown.leaves("amount"), tax, []))
 
 
-def _readings(section: Section, period: When, tax: Terms) -> Iterator[list[Line]]:
+def _readings(section: Section, period: ScopedPeriod, tax: Terms) -> Iterator[list[BreakdownLine]]:
     if not any(_ends_with(fact, period) for fact in section.facts.values()):
         return
     rows, columns = rows_and_columns(section)
@@ -37,12 +37,14 @@ def _readings(section: Section, period: When, tax: Terms) -> Iterator[list[Line]
                 sign = 1 if (amount(terms) < 0) == (amount(tax) < 0) else -1
                 if terms[0][0].unit == tax[0][0].unit and agree(signed(terms, sign), tax):
                     yield [
-                        Line(line.name or "current", line.label, {"amount": signed(line.figures["amount"], sign)})
+                        BreakdownLine(
+                            line.name or "current", line.label, {"amount": signed(line.figures["amount"], sign)}
+                        )
                         for line in lines
                     ]
 
 
-def _ends_with(fact: Fact, period: When) -> bool:
+def _ends_with(fact: Fact, period: ScopedPeriod) -> bool:
     """A column may be headed by the year's last day alone. Its sum then shows which period it is."""
     return fact.period_start in (None, period.start) and is_of(fact, period._replace(start=fact.period_start))
 
@@ -51,9 +53,9 @@ def _component(*labels: str) -> str:
     return closest_name("topics.names.tax_components", labels) or ""
 
 
-def _lines_so_far(strips: list[Strip], lane: int, period: When) -> Iterator[list[Line]]:
+def _lines_so_far(strips: list[Strip], lane: int, period: ScopedPeriod) -> Iterator[list[BreakdownLine]]:
     """At each total and at the end. A line is of the kind that it, its heading or its subtotal names."""
-    lines: list[Line] = []
+    lines: list[BreakdownLine] = []
     heading, is_profit = "", False
     for strip in strips:
         fact, own = strip.facts.get(lane), _component(*strip.labels)
@@ -64,13 +66,13 @@ def _lines_so_far(strips: list[Strip], lane: int, period: When) -> Iterator[list
         if says(f"{_WORDS}.reconciliation", strip.label):
             lines, heading = [], ""
         elif not (fact.is_total and _adds_rows(strip, lane)) and not (is_total(strip) and lines):
-            lines.append(Line(own or _component(*strip.path) or heading, strip.label, {"amount": [(fact, 1)]}))
+            lines.append(BreakdownLine(own or _component(*strip.path) or heading, strip.label, {"amount": [(fact, 1)]}))
         elif strip.parent is None and any(each.parent == strip.index for each in strips):
             heading = own or heading  # it stands above its parts
         else:
             for line in lines:
                 line.name = line.name or own
-            lines = _with_printed_subtotal(lines, Line(own or heading, strip.label, {"amount": [(fact, 1)]}))
+            lines = _with_printed_subtotal(lines, BreakdownLine(own or heading, strip.label, {"amount": [(fact, 1)]}))
             if any(line.name for line in lines):
                 yield lines
             heading = "" if own else heading
@@ -78,7 +80,7 @@ def _lines_so_far(strips: list[Strip], lane: int, period: When) -> Iterator[list
         yield lines
 
 
-def _with_printed_subtotal(lines: list[Line], subtotal: Line) -> list[Line]:
+def _with_printed_subtotal(lines: list[BreakdownLine], subtotal: BreakdownLine) -> list[BreakdownLine]:
     """Rounded lines may miss their subtotal by a unit, and the subtotal is then the better figure."""
     kind = subtotal.name
     own = [term for line in lines if line.name == kind for term in line.figures["amount"]]

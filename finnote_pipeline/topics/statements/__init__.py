@@ -5,15 +5,15 @@ from collections.abc import Container, Iterator
 from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, Line
+from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, BreakdownLine
 from finnote_pipeline.topics.labels import OTHER
 from finnote_pipeline.topics.statements.balance_sheet import name_balances
 from finnote_pipeline.topics.statements.cash_flow import name_cash_flows
 from finnote_pipeline.topics.statements.gaps import gather, mark_shares, stand_ins
 from finnote_pipeline.topics.statements.income import name_income
-from finnote_pipeline.topics.statements.printed import PrintedLine, printed_lines
+from finnote_pipeline.topics.statements.printed import StatementLine, printed_lines
 from finnote_pipeline.topics.statements.signs import give_natural_signs
-from finnote_pipeline.topics.strips import When
+from finnote_pipeline.topics.strips import ScopedPeriod
 
 STATEMENTS = ("balance_sheet", "income_statement", "cash_flow")
 FULLER = 1.5  # times the lines: a summary may stand before the statement itself
@@ -22,9 +22,9 @@ FULLER = 1.5  # times the lines: a summary may stand before the statement itself
 def read_statements(profile: Profile, sections: list[Section]) -> dict[str, list[Breakdown]]:
     """For each scope and period, the first statement of each kind, unless a later one is much fuller."""
     found: dict[str, list[Breakdown]] = {}
-    minorities: set[When] = set()
+    minorities: set[ScopedPeriod] = set()
     for statement in STATEMENTS:
-        best: dict[When, Breakdown] = {}
+        best: dict[ScopedPeriod, Breakdown] = {}
         for run in _runs([section for section in sections if section.table.context.statement == statement]):
             for period, printed in printed_lines(statement, run, profile.currency):
                 lines = _standard_lines(statement, printed, period, profile, minorities)
@@ -35,7 +35,7 @@ def read_statements(profile: Profile, sections: list[Section]) -> dict[str, list
     return found
 
 
-def _named(lines: list[Line]) -> int:
+def _named(lines: list[BreakdownLine]) -> int:
     return sum(line.name != OTHER for line in lines)
 
 
@@ -55,8 +55,12 @@ def _runs(sections: list[Section]) -> Iterator[list[Section]]:
 
 
 def _standard_lines(
-    statement: str, printed: list[PrintedLine], period: When, profile: Profile, minorities: Container[When]
-) -> list[Line]:
+    statement: str,
+    printed: list[StatementLine],
+    period: ScopedPeriod,
+    profile: Profile,
+    minorities: Container[ScopedPeriod],
+) -> list[BreakdownLine]:
     if statement == "balance_sheet":
         name_balances(printed)
     elif statement == "income_statement":
@@ -70,11 +74,13 @@ def _standard_lines(
     if period.scope == "consolidated":
         derived += stand_ins(printed, statement == "income_statement" and period._replace(start=None) in minorities)
     else:
-        derived += (Line(name, p.label, {MEASURE: p.terms}, is_derived=True) for p in printed for name in p.also)
+        derived += (
+            BreakdownLine(name, p.label, {MEASURE: p.terms}, is_derived=True) for p in printed for name in p.also
+        )
     return _with_their_totals([line for line in printed if line.fact]) + derived
 
 
-def _take_reviewers_names(statement: str, printed: list[PrintedLine]) -> None:
+def _take_reviewers_names(statement: str, printed: list[StatementLine]) -> None:
     for line in printed:
         if line.fact and (name := line.fact.standard_name) in entry(f"topics.concepts.{statement}"):
             for other in printed:
@@ -82,9 +88,12 @@ def _take_reviewers_names(statement: str, printed: list[PrintedLine]) -> None:
                 other.also = [each for each in other.also if each != name]
 
 
-def _with_their_totals(printed: list[PrintedLine]) -> list[Line]:
+def _with_their_totals(printed: list[StatementLine]) -> list[BreakdownLine]:
     """Each line counts towards one total at most, and a total has all of its addends or none."""
-    lines = {line: Line(_public_name(line), line.label, {MEASURE: line.terms}, kind=line.section) for line in printed}
+    lines = {
+        line: BreakdownLine(_public_name(line), line.label, {MEASURE: line.terms}, kind=line.section)
+        for line in printed
+    }
     for number, total in enumerate(printed):
         if all(lines[addend].total_line is None for addend, _ in total.addends):
             for addend, sign in total.addends:
@@ -93,5 +102,5 @@ def _with_their_totals(printed: list[PrintedLine]) -> list[Line]:
     return list(lines.values())
 
 
-def _public_name(line: PrintedLine) -> str:
+def _public_name(line: StatementLine) -> str:
     return OTHER if not line.name or line.name in entry("topics.only_in_context") else line.name

@@ -2,7 +2,7 @@
 
 from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.topics.breakdown import agree
-from finnote_pipeline.topics.statements.printed import PrintedLine, keep_one_of_each, named, opened_section
+from finnote_pipeline.topics.statements.printed import StatementLine, keep_one_of_each, named, opened_section
 
 PARENT_EQUITY = "equity_attributable_to_parent"
 LIABILITIES = ("current_liabilities", "non_current_liabilities", "liabilities")
@@ -27,7 +27,7 @@ _WITHIN = {
 _AFTER_SIDE = {"assets": "liabilities", "liabilities": "equity", "equity": "liabilities"}
 
 
-def name_balances(lines: list[PrintedLine]) -> None:
+def name_balances(lines: list[StatementLine]) -> None:
     _divide(lines)
     _set_memo_lines_apart(lines)
     for line in lines:
@@ -43,10 +43,10 @@ def name_balances(lines: list[PrintedLine]) -> None:
     keep_one_of_each(lines, by_words=True)
 
 
-def _divide(lines: list[PrintedLine]) -> None:
+def _divide(lines: list[StatementLine]) -> None:
     """A heading opens a section. A total closes it, and claims the lines above it that no heading has."""
     section, is_headed = "assets", False
-    unbounded: list[PrintedLine] = []
+    unbounded: list[StatementLine] = []
     seen: set[str] = set()
     for line in lines:
         if line.is_heading and (opened := opened_section(line)):
@@ -75,14 +75,14 @@ def _divide(lines: list[PrintedLine]) -> None:
             line.section = ""
 
 
-def _set_memo_lines_apart(lines: list[PrintedLine]) -> None:
+def _set_memo_lines_apart(lines: list[StatementLine]) -> None:
     """Below the balance a US sheet may repeat the assets and debt of its variable interest entities."""
     sides = [named(lines, "total_assets"), named(lines, "total_liabilities_and_equity")]
     for line in lines[max(side.place for side in sides if side) + 1 :] if all(sides) else ():
         line.name, line.section = "", "memo"
 
 
-def _name_bare_total(line: PrintedLine, above: list[PrintedLine]) -> None:
+def _name_bare_total(line: StatementLine, above: list[StatementLine]) -> None:
     """By the sections of the lines that it adds up. It takes the name from an earlier subtotal with no label."""
     sections = {each.section for each in line.covered()} or {line.section}
     assets = named(above, "total_assets")
@@ -104,7 +104,7 @@ def _name_bare_total(line: PrintedLine, above: list[PrintedLine]) -> None:
         line.name, earlier.name = name, ""
 
 
-def _name_by_the_balance(lines: list[PrintedLine]) -> None:
+def _name_by_the_balance(lines: list[StatementLine]) -> None:
     """Assets are liabilities and equity, and equity is the parent's and the minorities'. Any two name the third."""
     for whole, first, second in _IDENTITIES:
         for missing, other in ((first, second), (second, first)):
@@ -116,7 +116,7 @@ def _name_by_the_balance(lines: list[PrintedLine]) -> None:
                 found.name, found.section = missing, _SIDES.get(missing, found.section)
 
 
-def _part_the_owners(equity: list[PrintedLine]) -> None:
+def _part_the_owners(equity: list[StatementLine]) -> None:
     """A total of equity that stands above the minorities, or above a wider total, is the parent's."""
     totals = [line for line in equity if line.name == "total_equity"]
     minority = named(equity, "minority_interests")

@@ -3,13 +3,13 @@
 from itertools import groupby
 
 from finnote_pipeline.language.vocabulary import entry
-from finnote_pipeline.topics.statements.printed import PrintedLine, keep_one_of_each
+from finnote_pipeline.topics.statements.printed import StatementLine, keep_one_of_each
 
 ACTIVITIES = ("operating", "investing", "financing")
 CASH, SUPPLEMENT = "cash", "supplement"
 
 
-def name_cash_flows(lines: list[PrintedLine]) -> None:
+def name_cash_flows(lines: list[StatementLine]) -> None:
     totals = _name_net_flows(lines)
     _name_the_third(totals)
     _divide(lines, totals)
@@ -19,12 +19,12 @@ def name_cash_flows(lines: list[PrintedLine]) -> None:
     keep_one_of_each(lines)
 
 
-def _activity(line: PrintedLine) -> str:
+def _activity(line: StatementLine) -> str:
     found = [activity for activity in ACTIVITIES if line.says(activity)]
     return found[0] if len(found) == 1 else ""
 
 
-def _name_net_flows(lines: list[PrintedLine]) -> dict[PrintedLine, str]:
+def _name_net_flows(lines: list[StatementLine]) -> dict[StatementLine, str]:
     """Each is the last of its activity: "Cash generated from operations" may come before tax paid."""
     worded = {line: line.name.removesuffix("_cash_flow") for line in lines if line.name.endswith("_cash_flow")}
     claims = [
@@ -36,7 +36,7 @@ def _name_net_flows(lines: list[PrintedLine]) -> dict[PrintedLine, str]:
     ]
     for line in worded:
         line.name = ""
-    totals: dict[PrintedLine, str] = {}
+    totals: dict[StatementLine, str] = {}
     groups = [(activity, [line for line, _ in own]) for activity, own in groupby(claims, lambda claim: claim[1])]
     for (activity, own), (_, following) in zip(groups, [*groups[1:], ("", [])], strict=False):
         own = [line for line in own if line.fact]
@@ -58,7 +58,7 @@ def _name_net_flows(lines: list[PrintedLine]) -> dict[PrintedLine, str]:
     return totals
 
 
-def _name_the_third(totals: dict[PrintedLine, str]) -> None:
+def _name_the_third(totals: dict[StatementLine, str]) -> None:
     """The change in cash adds up three totals. If two are known, the one in the third's place is that."""
     for change, _ in next(iter(totals)).totals if len(totals) == len(ACTIVITIES) - 1 else ():
         flows = [line for line, _ in change.addends if line in totals or (line.addends and not line.name)]
@@ -68,7 +68,7 @@ def _name_the_third(totals: dict[PrintedLine, str]) -> None:
             return
 
 
-def _divide(lines: list[PrintedLine], totals: dict[PrintedLine, str]) -> None:
+def _divide(lines: list[StatementLine], totals: dict[StatementLine, str]) -> None:
     section = CASH
     for line in reversed(lines):  # a total closes the lines above it
         section = line.section = totals.get(line, section)

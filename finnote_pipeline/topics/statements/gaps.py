@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from finnote_pipeline.language.vocabulary import entry, named_words
-from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, Line, Terms, agree, amount, signed
+from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, BreakdownLine, Terms, agree, amount, signed
 from finnote_pipeline.topics.labels import says, whole_name
 from finnote_pipeline.topics.notes import Notes
 from finnote_pipeline.topics.statements.balance_sheet import PARENT_EQUITY
 from finnote_pipeline.topics.statements.income import PARENT_PROFIT
-from finnote_pipeline.topics.statements.printed import PrintedLine, named
+from finnote_pipeline.topics.statements.printed import StatementLine, named
 from finnote_pipeline.topics.strips import when
 
 
-def mark_shares(statement: str, lines: list[PrintedLine]) -> None:
+def mark_shares(statement: str, lines: list[StatementLine]) -> None:
     """Find every line of a concept that may take several, as equipment and software are of capital expenditure."""
     for name in named_words(f"topics.gathered.{statement}"):
         own = [line for line in lines if line.fact and line.name in ("", name) and not line.share_of]
@@ -28,18 +28,18 @@ def mark_shares(statement: str, lines: list[PrintedLine]) -> None:
             line.name, line.share_of = "", name if line in shares and line not in inner else ""
 
 
-def _is_share(line: PrintedLine, cue: str) -> bool:
+def _is_share(line: StatementLine, cue: str) -> bool:
     """A heading such as "Payments for:" may hold the first words of a label."""
     return says(cue, line.meaning) or (says("topics.cues.lead_in", line.heading) and says(cue, _completed(line)))
 
 
-def _completed(line: PrintedLine) -> str:
+def _completed(line: StatementLine) -> str:
     return f"{line.heading.rstrip(':： ')} {line.label}"
 
 
-def gather(lines: list[PrintedLine]) -> Iterator[Line]:
+def gather(lines: list[StatementLine]) -> Iterator[BreakdownLine]:
     """A concept's one line takes its name, and so does the printed total of its lines. Else their sum is derived."""
-    shares: dict[str, list[PrintedLine]] = defaultdict(list)
+    shares: dict[str, list[StatementLine]] = defaultdict(list)
     for line in lines:
         if line.share_of:
             shares[line.share_of].append(line)
@@ -53,7 +53,7 @@ def gather(lines: list[PrintedLine]) -> Iterator[Line]:
             yield _derived(name, own, [term for line in own for term in line.terms])
 
 
-def stand_ins(lines: list[PrintedLine], has_minorities: bool) -> Iterator[Line]:
+def stand_ins(lines: list[StatementLine], has_minorities: bool) -> Iterator[BreakdownLine]:
     """`has_minorities` is what the balance sheet says."""
     for line in lines:
         yield from (_derived(name, [line], line.terms) for name in line.also if line.fact and name != line.name)
@@ -71,10 +71,10 @@ def stand_ins(lines: list[PrintedLine], has_minorities: bool) -> Iterator[Line]:
     yield from _totals_left_out(lines, equity)
 
 
-def _totals_left_out(lines: list[PrintedLine], equity: PrintedLine | None) -> Iterator[Line]:
+def _totals_left_out(lines: list[StatementLine], equity: StatementLine | None) -> Iterator[BreakdownLine]:
     """Hong Kong sheets often print no total assets, and US ones no total liabilities."""
 
-    def leaves(*sections: str) -> list[PrintedLine]:
+    def leaves(*sections: str) -> list[StatementLine]:
         """The outermost lines of the sections."""
         own = [line for line in lines if line.fact and line.section in sections]
         return [line for line in own if not any(total in own for total, _ in line.totals)]
@@ -93,9 +93,9 @@ def _totals_left_out(lines: list[PrintedLine], equity: PrintedLine | None) -> It
         yield _derived("total_equity", [parent, minority], parent.terms + minority.terms)
 
 
-def _derived(name: str, sources: list[PrintedLine], terms: Terms) -> Line:
+def _derived(name: str, sources: list[StatementLine], terms: Terms) -> BreakdownLine:
     label = "; ".join(line.meaning for line in sources if line.meaning)
-    return Line(name, label, {MEASURE: terms}, kind=sources[0].section, is_derived=True)
+    return BreakdownLine(name, label, {MEASURE: terms}, kind=sources[0].section, is_derived=True)
 
 
 def split_combined_lines(breakdown: Breakdown, notes: Notes) -> None:
@@ -108,7 +108,9 @@ def split_combined_lines(breakdown: Breakdown, notes: Notes) -> None:
             own = [fact for fact in section.facts.values() if fact.row_path and when(fact) == breakdown.when]
             found = [(whole_name("topics.concepts.balance_sheet", fact.row_path[-1]) or "", fact) for fact in own]
             parts = [
-                Line(name, fact.row_path[-1], {MEASURE: [(fact, 1)]}, kind=lines[combined].kind, is_derived=True)
+                BreakdownLine(
+                    name, fact.row_path[-1], {MEASURE: [(fact, 1)]}, kind=lines[combined].kind, is_derived=True
+                )
                 for name, fact in found
                 if name in names
             ]

@@ -7,14 +7,14 @@ from itertools import product, takewhile
 from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.topics.breakdown import Terms, agree, amount, signed
 from finnote_pipeline.topics.labels import says
-from finnote_pipeline.topics.statements.printed import PrintedLine, keep_one_of_each, named
+from finnote_pipeline.topics.statements.printed import StatementLine, keep_one_of_each, named
 
 PROFIT, COMPREHENSIVE, PER_SHARE = "profit", "comprehensive_income", "per_share"
 PARENT_PROFIT = "net_profit_attributable_to_parent"
 MAX_TAX_LINES = 6  # current and deferred, at home and abroad, with their subtotals
 
 
-def name_income(lines: list[PrintedLine], mainland: bool) -> None:
+def name_income(lines: list[StatementLine], mainland: bool) -> None:
     _divide(lines)
     profit = [line for line in lines if line.fact and line.section == PROFIT]
     _name_revenue(profit, mainland)
@@ -26,7 +26,7 @@ def name_income(lines: list[PrintedLine], mainland: bool) -> None:
     keep_one_of_each(lines)
 
 
-def _divide(lines: list[PrintedLine]) -> None:
+def _divide(lines: list[StatementLine]) -> None:
     """Once profit is reached, the same words may speak of comprehensive income, or of one share."""
     section, reached = PROFIT, False
     for line in lines:
@@ -48,11 +48,11 @@ def _divide(lines: list[PrintedLine]) -> None:
             line.sign = -1
 
 
-def _is_a_loss_without_a_minus(line: PrintedLine) -> bool:
+def _is_a_loss_without_a_minus(line: StatementLine) -> bool:
     return amount(line.terms) > 0 and says("topics.cues.only_loss", line.label)
 
 
-def _name_revenue(lines: list[PrintedLine], mainland: bool) -> None:
+def _name_revenue(lines: list[StatementLine], mainland: bool) -> None:
     """The first line, or the widest total of it that is still called revenue."""
     if mainland and (costs := named(lines, "operating_costs")):
         costs.name = "cost_of_revenue"  # as English editions translate 营业成本
@@ -71,7 +71,7 @@ def _name_revenue(lines: list[PrintedLine], mainland: bool) -> None:
         line.also.append("revenue")
 
 
-def _totals_revenue(total: PrintedLine, line: PrintedLine) -> bool:
+def _totals_revenue(total: StatementLine, line: StatementLine) -> bool:
     if total.name != "revenue" and amount(total.terms) < amount(line.terms):
         return False
     if total.name in ("revenue", "total_revenue") or (_is_revenue(total) and not total.name):
@@ -79,11 +79,11 @@ def _totals_revenue(total: PrintedLine, line: PrintedLine) -> bool:
     return total.is_bare_total and all(_is_revenue(addend) for addend, _ in total.addends)
 
 
-def _is_revenue(line: PrintedLine) -> bool:
+def _is_revenue(line: StatementLine) -> bool:
     return line.says("revenue") and not line.says("not_revenue")
 
 
-def _name_finance_parts(lines: list[PrintedLine]) -> None:
+def _name_finance_parts(lines: list[StatementLine]) -> None:
     """The mainland prints interest twice: a finance arm's among revenue and costs, and the rest under 财务费用."""
     place = next((line.place for line in lines if line.name == "finance_expenses" and line.fact), len(lines))
     for line in takewhile(lambda line: line.name in ("interest_income", "interest_expense"), lines[place + 1 :]):
@@ -91,7 +91,7 @@ def _name_finance_parts(lines: list[PrintedLine]) -> None:
             line.name = f"finance_{line.name}"
 
 
-def _name_tax(lines: list[PrintedLine]) -> None:
+def _name_tax(lines: list[StatementLine]) -> None:
     """Tax is what takes one profit to the next, which also shows its sign."""
     for before, taxes, sign, after in _tax_readings(lines):
         for line in lines:
@@ -117,7 +117,9 @@ def _name_tax(lines: list[PrintedLine]) -> None:
         below[0].name = "income_tax"
 
 
-def _tax_readings(lines: list[PrintedLine]) -> Iterator[tuple[PrintedLine, list[PrintedLine], int, PrintedLine]]:
+def _tax_readings(
+    lines: list[StatementLine],
+) -> Iterator[tuple[StatementLine, list[StatementLine], int, StatementLine]]:
     for index, before in enumerate(lines):
         following = lines[index + 1 : index + 2 + MAX_TAX_LINES]
         if before.name != "profit_before_tax" and not (following and following[0].name == "income_tax"):
@@ -137,14 +139,14 @@ def _gives(left: Terms, right: Terms, step: Decimal) -> bool:
     return agree(left, right) and abs(amount(left) - amount(right)) < step
 
 
-def _add_name(line: PrintedLine, name: str) -> None:
+def _add_name(line: StatementLine, name: str) -> None:
     if line.name:
         line.also.append(name)
     else:
         line.name = name
 
 
-def _name_discontinued(lines: list[PrintedLine]) -> None:
+def _name_discontinued(lines: list[StatementLine]) -> None:
     """Net profit includes discontinued operations, though the line above them may bear its name."""
     for above, line, below in zip(lines, lines[1:], lines[2:], strict=False):
         is_between = line.says("discontinued") and above.name in ("net_profit", "continuing_profit", "")
@@ -157,7 +159,7 @@ def _name_discontinued(lines: list[PrintedLine]) -> None:
         continuing.also.append("net_profit")
 
 
-def _name_shares(lines: list[PrintedLine]) -> None:
+def _name_shares(lines: list[StatementLine]) -> None:
     """The parent's and the minorities' shares are the two that add up to net profit."""
     whole = named(lines, "net_profit")
     start = named(lines, "profit_before_tax") or whole
@@ -182,13 +184,13 @@ def _name_shares(lines: list[PrintedLine]) -> None:
             return
 
 
-def _name_earnings_per_share(lines: list[PrintedLine]) -> None:
+def _name_earnings_per_share(lines: list[StatementLine]) -> None:
     """Of all operations together. Basic or diluted may be said by the heading."""
 
-    def reads(line: PrintedLine, cue: str) -> bool:
+    def reads(line: StatementLine, cue: str) -> bool:
         return line.says(cue) or (not line.says("per_share") and says(f"topics.cues.{cue}", line.heading))
 
-    def is_part(line: PrintedLine) -> bool:
+    def is_part(line: StatementLine) -> bool:
         own = line.label if any(map(line.says, ("continuing", "discontinued", "whole_line"))) else line.heading
         return says("topics.cues.continuing", own) != says("topics.cues.discontinued", own)
 

@@ -11,13 +11,13 @@ from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Terms, agree
 from finnote_pipeline.topics.labels import bare, says, whole_name
-from finnote_pipeline.topics.strips import Strip, When, is_money, rows_and_columns, when
+from finnote_pipeline.topics.strips import ScopedPeriod, Strip, is_money, rows_and_columns, when
 
 _WORD = re.compile(r"[^\W\d]{2}")
 
 
 @dataclass(eq=False)
-class PrintedLine:
+class StatementLine:
     label: str
     fact: Fact | None  # None for a heading, a blank or a dash
     is_heading: bool  # it has no figure in any period
@@ -28,8 +28,8 @@ class PrintedLine:
     share_of: str = ""  # the concept that it gives only together with other lines
     section: str = ""
     sign: int | None = None  # turns the printed figure into its natural sign; None until that is known
-    addends: list[tuple["PrintedLine", int]] = field(default_factory=list)
-    totals: list[tuple["PrintedLine", int]] = field(default_factory=list)  # those that it is an addend of
+    addends: list[tuple["StatementLine", int]] = field(default_factory=list)
+    totals: list[tuple["StatementLine", int]] = field(default_factory=list)  # those that it is an addend of
     meaning: str = ""  # its label or, for a total with no words of its own, the heading that it closes
 
     @property
@@ -48,7 +48,7 @@ class PrintedLine:
     def says(self, cue: str) -> bool:
         return says(f"topics.cues.{cue}", self.meaning or self.label)
 
-    def covered(self) -> list["PrintedLine"]:
+    def covered(self) -> list["StatementLine"]:
         """Its addends, and theirs in turn."""
         found = [addend for addend, _ in self.addends]
         for line in found:
@@ -56,8 +56,10 @@ class PrintedLine:
         return found
 
 
-def printed_lines(statement: str, run: list[Section], currency: str | None) -> Iterator[tuple[When, list[PrintedLine]]]:
-    by_period: dict[When, list[PrintedLine]] = defaultdict(list)
+def printed_lines(
+    statement: str, run: list[Section], currency: str | None
+) -> Iterator[tuple[ScopedPeriod, list[StatementLine]]]:
+    by_period: dict[ScopedPeriod, list[StatementLine]] = defaultdict(list)
     for section in run:
         rows, columns = rows_and_columns(section, money_only=False)
         labels = [_label(row, above) for above, row in pairwise([Strip(-1, (), ()), *rows])]
@@ -67,7 +69,7 @@ def printed_lines(statement: str, run: list[Section], currency: str | None) -> I
             for row, label, name in zip(rows, labels, names, strict=True):
                 facts = (row.facts[column.index] for column in own if column.index in row.facts)
                 fact = next((fact for fact in facts if fact.scope == period.scope and not fact.duplicate_of), None)
-                lines.append(PrintedLine(label, fact, not row.facts, len(lines), name=name))
+                lines.append(StatementLine(label, fact, not row.facts, len(lines), name=name))
             _link(dict(zip(rows, lines[len(lines) - len(rows) :], strict=True)), {column.index for column in own})
     for period, lines in by_period.items():
         _read_headings(statement, lines)
@@ -91,9 +93,9 @@ def concept(statement: str, label: str) -> str:
     return (core != text and whole_name(names, core)) or ""
 
 
-def _columns(columns: list[Strip], flow: bool, currency: str | None) -> dict[When, list[Strip]]:
+def _columns(columns: list[Strip], flow: bool, currency: str | None) -> dict[ScopedPeriod, list[Strip]]:
     """The columns that give each period whole: not its adjusted or current part, nor a translation into dollars."""
-    found: dict[When, list[Strip]] = defaultdict(list)
+    found: dict[ScopedPeriod, list[Strip]] = defaultdict(list)
     for column in columns:
         amounts = [fact for fact in column.facts.values() if is_money(fact) or fact.unit.kind == "per_share"]
         periods = Counter(when(fact) for fact in amounts if fact.period_end and bool(fact.period_start) == flow)
@@ -116,7 +118,7 @@ def _are_rivals(columns: list[Strip]) -> bool:
     return sum(one.value != two.value and not one.is_comparative for one, two in shared) > len(first.facts) / 2
 
 
-def _link(lines: dict[Strip, PrintedLine], lanes: set[int]) -> None:
+def _link(lines: dict[Strip, StatementLine], lanes: set[int]) -> None:
     """By the fullest sum of each row that holds in these columns."""
     by_index = {row.index: line for row, line in lines.items() if line.fact}
     for row, line in lines.items():
@@ -138,7 +140,7 @@ def _link(lines: dict[Strip, PrintedLine], lanes: set[int]) -> None:
             addend.totals.append((line, sign))
 
 
-def _read_headings(statement: str, lines: list[PrintedLine]) -> None:
+def _read_headings(statement: str, lines: list[StatementLine]) -> None:
     heading = ""
     for line in lines:
         line.heading, line.meaning = heading, line.label
@@ -149,25 +151,25 @@ def _read_headings(statement: str, lines: list[PrintedLine]) -> None:
             line.meaning, line.name = closed.label, closed.name
 
 
-def opened_section(heading: PrintedLine) -> str | None:
+def opened_section(heading: StatementLine) -> str | None:
     """The section of the balance sheet that a heading opens."""
     return whole_name("topics.sections.balance_sheet", heading.label)
 
 
-def _heading_closed(total: PrintedLine, lines: list[PrintedLine]) -> PrintedLine | None:
+def _heading_closed(total: StatementLine, lines: list[StatementLine]) -> StatementLine | None:
     """The heading straight above the first of the lines that it adds up."""
     first = min((line.place for line in total.covered()), default=0)
     above = next((line for line in reversed(lines[:first]) if line.fact or line.is_heading), None)
     return above if above and above.is_heading else None
 
 
-def named(lines: list[PrintedLine], name: str) -> PrintedLine | None:
+def named(lines: list[StatementLine], name: str) -> StatementLine | None:
     return next((line for line in lines if line.fact and (line.name == name or name in line.also)), None)
 
 
-def keep_one_of_each(lines: list[PrintedLine], *, by_words: bool = False) -> None:
+def keep_one_of_each(lines: list[StatementLine], *, by_words: bool = False) -> None:
     """Of the lines of one name, the first keeps it, unless a later one totals it, or says that it does."""
-    kept: dict[str, PrintedLine] = {}
+    kept: dict[str, StatementLine] = {}
     for line in lines:
         if not line.name or not line.fact:
             continue

@@ -6,10 +6,10 @@ from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.topics.breakdown import amount
 from finnote_pipeline.topics.statements.balance_sheet import LIABILITIES
 from finnote_pipeline.topics.statements.cash_flow import SUPPLEMENT
-from finnote_pipeline.topics.statements.printed import PrintedLine, named
+from finnote_pipeline.topics.statements.printed import StatementLine, named
 
 
-def give_natural_signs(statement: str, lines: list[PrintedLine]) -> None:
+def give_natural_signs(statement: str, lines: list[StatementLine]) -> None:
     figures = [line for line in lines if line.fact]
     if statement == "balance_sheet":
         _sign_balances(figures)
@@ -17,9 +17,9 @@ def give_natural_signs(statement: str, lines: list[PrintedLine]) -> None:
         _sign_flows(entry(f"topics.signs.{statement}"), figures)
 
 
-def _sign_balances(lines: list[PrintedLine]) -> None:
+def _sign_balances(lines: list[StatementLine]) -> None:
     """A sheet that leads to net assets may print its liabilities in brackets."""
-    sections: dict[str, list[PrintedLine]] = defaultdict(list)
+    sections: dict[str, list[StatementLine]] = defaultdict(list)
     for line in lines:
         sections[line.section].append(line)
         if line.name in entry("topics.never_negative") and amount(line.terms) < 0:
@@ -30,11 +30,11 @@ def _sign_balances(lines: list[PrintedLine]) -> None:
                 line.sign = line.sign or -1
 
 
-def _mostly_negative(lines: list[PrintedLine]) -> bool:
+def _mostly_negative(lines: list[StatementLine]) -> bool:
     return sum(bool(line.fact and (line.fact.value or 0) < 0) for line in lines) > len(lines) / 2
 
 
-def _sign_flows(kinds: dict[str, list[str]], lines: list[PrintedLine]) -> None:
+def _sign_flows(kinds: dict[str, list[str]], lines: list[StatementLine]) -> None:
     """By how the sums take a line into a profit or a net flow; where none does, by the lines around it."""
     costs = [line for line in lines if (line.name or line.share_of) in kinds["costs"]]
     in_brackets = _mostly_negative([line for line in costs if line.section != SUPPLEMENT])
@@ -57,7 +57,7 @@ def _sign_flows(kinds: dict[str, list[str]], lines: list[PrintedLine]) -> None:
             line.sign = -1 if in_brackets or (among_gains and name in kinds.get("losses", ())) else 1
 
 
-def _effect(line: PrintedLine) -> int | None:
+def _effect(line: StatementLine) -> int | None:
     """Whether the printed figure is added to a profit or a net flow (1) or taken from it (-1)."""
     for total, sign in line.totals:
         if total.name in entry("topics.profits") or total.name in entry("topics.inflows"):
@@ -67,7 +67,7 @@ def _effect(line: PrintedLine) -> int | None:
     return None
 
 
-def _tax_sign(tax: PrintedLine, lines: list[PrintedLine], in_brackets: bool) -> int:
+def _tax_sign(tax: StatementLine, lines: list[StatementLine], in_brackets: bool) -> int:
     before, after = named(lines, "profit_before_tax"), named(lines, "continuing_profit") or named(lines, "net_profit")
     if not before or not after:
         return -1 if in_brackets else 1
