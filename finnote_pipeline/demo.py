@@ -10,6 +10,24 @@ Row = list[str | Decimal]
 _LEFT, _RIGHT, _TOP = 60, 535, 80
 _ROW_HEIGHT = 20
 _SIZE = 10
+_FLOWS = {
+    "合并利润表": {
+        "一、营业收入": (243_806_400, 211_530_900),
+        "减：营业成本": (186_204_150, 164_882_300),
+        "管理费用": (24_310_700, 22_105_450),
+        "二、营业利润": (33_291_550, 24_543_150),
+        "三、利润总额": (33_291_550, 24_543_150),
+        "减：所得税费用": (4_993_730, 3_681_470),
+        "四、净利润": (28_297_820, 20_861_680),
+    },
+    "合并现金流量表": {
+        "销售商品、提供劳务收到的现金": (251_440_800, 214_902_300),
+        "经营活动现金流入小计": (251_440_800, 214_902_300),
+        "购买商品、接受劳务支付的现金": (219_870_350, 192_415_900),
+        "经营活动现金流出小计": (219_870_350, 192_415_900),
+        "经营活动产生的现金流量净额": (31_570_450, 22_486_400),
+    },
+}
 
 
 class _Sheet:
@@ -55,7 +73,33 @@ def _with_total(rows: dict[str, tuple[str, str]], label: str = "合计") -> list
     return [[name, *figures] for name, figures in (amounts | {label: totals}).items()]
 
 
-def draw_report(path: Path, code: str = "609999", name: str = "青禾农机股份有限公司", year: int = 2024) -> Path:
+def _rest_of_balance_sheet(current_assets: Row) -> list[Row]:
+    def amounts(rows: dict[str, tuple[int, int]]) -> list[Row]:
+        return [[name, *map(Decimal, figures)] for name, figures in rows.items()]
+
+    def joined(label: str, first: Row, second: Row, sign: int = 1) -> Row:
+        return [label, *(Decimal(a) + sign * Decimal(b) for a, b in zip(first[1:], second[1:], strict=True))]
+
+    fixed, capital = amounts({"固定资产": (58_214_300, 54_870_950), "股本": (60_000_000, 60_000_000)})
+    debts = _with_total({"短期借款": ("25000000", "31000000"), "应付账款": ("37412650.18", "29806114.70")}, "负债合计")
+    assets = joined("资产总计", current_assets, fixed)
+    equity = joined("所有者权益合计", assets, debts[-1], -1)
+    kept = joined("未分配利润", equity, capital, -1)
+    return [fixed, assets, *debts, capital, kept, equity, ["负债和所有者权益总计", *assets[1:]]]
+
+
+def _draw_flows(sheet: _Sheet, year: int) -> None:
+    for title, lines in _FLOWS.items():
+        sheet.line(title, 12, x=250)
+        sheet.line(f"{year}年1—12月", x=255)
+        rows: list[Row] = [[name, *map(Decimal, figures)] for name, figures in lines.items()]
+        sheet.table([["项目", f"{year}年度", f"{year - 1}年度"], *rows])
+
+
+def draw_report(
+    path: Path, code: str = "609999", name: str = "青禾农机股份有限公司", year: int = 2024, *, brief: bool = True
+) -> Path:
+    """A brief one has only the current assets of its statements."""
     cash = _with_total({"库存现金": ("48210.55", "51930.10"), "银行存款": ("86402117.38", "71268004.92")})
     ageing = _with_total(
         {
@@ -82,7 +126,12 @@ def draw_report(path: Path, code: str = "609999", name: str = "青禾农机股�
     sheet.line("二、财务报表", 12)
     sheet.line("合并资产负债表", 12, x=250)
     sheet.line(f"{year}年12月31日", x=252)
-    sheet.table([["项目", f"{year}年12月31日", f"{year - 1}年12月31日"], *_with_total(assets, "流动资产合计")])
+    balances = _with_total(assets, "流动资产合计")
+    balances += [] if brief else _rest_of_balance_sheet(balances[-1])
+    sheet.table([["项目", f"{year}年12月31日", f"{year - 1}年12月31日"], *balances])
+    if not brief:
+        sheet.new_page()
+        _draw_flows(sheet, year)
 
     sheet.new_page()
     sheet.line("七、合并财务报表项目注释", 12)

@@ -22,7 +22,7 @@ def demo(home: Annotated[Path, typer.Option(help="A folder for the demo's own ho
     """Draw a small made-up report, ingest it, and query its facts."""
     from finnote_pipeline.demo import draw_report
 
-    ingest([draw_report(home / "made-up-report.pdf")], home)
+    ingest([draw_report(home / "made-up-report.pdf", brief=False)], home)
     for query in _QUERIES:
         typer.echo(f'\n$ finnote sql --home {home} "{query}"')
         sql(query, home)

@@ -5,6 +5,7 @@ file lock that any other reader in its process would drop.
 """
 
 import multiprocessing
+import signal
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -100,10 +101,9 @@ class Background:
 
 
 def _work(job: Job, root: Path, report_ids: list[str], parent: "Connection[Any, Any]") -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # at Ctrl-C the server ends an ingest, and waits for a swap
     try:
         job(root, report_ids, parent.send)
         parent.send("")
     except (FinnoteError, OSError) as error:
         parent.send(one_line(error))
-    except KeyboardInterrupt:
-        raise SystemExit(1) from None

@@ -114,8 +114,9 @@ def table(request: Request) -> Response:
 
 def fact(request: Request) -> Response:
     """The link of a number, or of a figure that is made of several."""
-    ids = request.path_params["fact_ids"].split(",")
-    facts = [site_of(request).report_of(fact_id).fact(fact_id) for fact_id in ids]
+    facts = site_of(request).facts(request.path_params["fact_ids"])
+    if not facts:
+        raise NotFoundError("the link names no number")
     return RedirectResponse(f"/tables/{facts[0].table_id}?fact={','.join(each.fact_id for each in facts)}", 303)
 
 

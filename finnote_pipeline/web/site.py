@@ -3,7 +3,7 @@
 import getpass
 import secrets
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -41,6 +41,11 @@ class Site:
     def report_of(self, any_id: str) -> LoadedReport:
         """The ids of facts, tables and causes begin with their report's."""
         return self.library.report(any_id.partition("-")[0])
+
+    def facts(self, listed: str) -> list[StoredFact]:
+        """From ids with commas between them, which may be of several reports."""
+        report = cache(self.library.report)
+        return [report(each.partition("-")[0]).fact(each) for each in dict.fromkeys(listed.split(",")) if each]
 
 
 def site_of(request: Request) -> Site:

@@ -76,13 +76,11 @@ class Trace(NamedTuple):
 
 def trace_of(request: Request) -> Trace | None:
     """`fact` in the link lists a figure's facts, and `part` picks one."""
-    site, ids = site_of(request), list(dict.fromkeys(filter(None, request.query_params.get("fact", "").split(","))))
-    if not ids:
+    site = site_of(request)
+    if not (parts := site.facts(request.query_params.get("fact", ""))):
         return None
-    reports = {report_id: site.library.report(report_id) for report_id in {each.partition("-")[0] for each in ids}}
-    parts = [reports[each.partition("-")[0]].fact(each) for each in ids]
     fact = next((each for each in parts if each.fact_id == request.query_params.get("part")), parts[0])
-    loaded = reports[fact.report_id]
+    loaded = site.library.report(fact.report_id)
     table, sums = loaded.tables[fact.table_id], loaded.sums_of(fact.fact_id)
     marks = marks_of_sums(sums)
     marks[fact.fact_id] = f"{marks.get(fact.fact_id, '')} chosen"

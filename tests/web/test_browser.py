@@ -128,6 +128,13 @@ def test_a_coverage_link_opens_its_own_table_also_in_the_static_page(tab, served
     )
 
 
+def test_a_field_of_the_profile_shows_its_effect_first(tab, served):
+    tab.open(f"/reports/{served.id_of('1,200.50', 'report_id')}")
+    tab.find("#profile-company_code").send_keys(Keys.BACKSPACE, "4", Keys.ENTER)
+    tab.waits_for(".effect", "Company code: 609903 becomes 609904.")
+    assert tab.text("[name=save]") == "Save"
+
+
 def test_no_page_is_wider_than_a_phone(tab, served):
     report, table = served.id_of("160,000.00", "report_id"), served.id_of("160,000.00", "table_id")
     metrics = {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": False}

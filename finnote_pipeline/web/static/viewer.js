@@ -24,7 +24,9 @@ export function setUpViewers(root) {
 
     const span = Number(viewer.dataset.span);
     const wanted = span ? (pane.offsetWidth - 48) / span : fitting();
-    resize(Math.max(Math.min(wanted, LARGEST_AT_FIRST), viewer.dataset.legible));
+    const legible = Number(viewer.dataset.legible);
+    // Slightly smaller print is better than a table whose last column is out of sight.
+    resize(wanted < 0.85 * legible ? legible : Math.min(wanted, Math.max(legible, LARGEST_AT_FIRST)));
     pane.scrollTo((pane.scrollWidth - pane.clientWidth) / 2, 0);
     reveal(pane.querySelector(".focus"));
     for (const button of viewer.querySelectorAll("[data-zoom]:not(img)")) {
