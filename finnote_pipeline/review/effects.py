@@ -87,10 +87,6 @@ def effect_of(before: StoredReport, after: StoredReport) -> Effect:
     had, has = _figures(old, earlier), _figures(new, later)
     figures = Counter(item.topic for item in has)
     figures.subtract(item.topic for item in had)
-    old_names = {(item.topic, item.fact_id): item.name for item in had}
-    renamed = {
-        (i.label, i.name): None for i in has if i.fact_id and old_names.get((i.topic, i.fact_id), i.name) != i.name
-    }
     failed, failing = _failed_sums(old, earlier), _failed_sums(new, later)
     profile = {
         each.name: (getattr(old.profile, each.name), getattr(new.profile, each.name))
@@ -102,12 +98,19 @@ def effect_of(before: StoredReport, after: StoredReport) -> Effect:
         len(failed - failing),
         len(failing - failed),
         {topic: count for topic, count in figures.items() if count},
-        list(renamed),
+        _renamed(had, has),
         [(was, now) for was, now in pairs if _reading(was) != _reading(now)],
         {name: values for name, values in profile.items() if values[0] != values[1]},
         bool(earlier.blocked),
         later.blocked,
     )
+
+
+def _renamed(had: list[Item], has: list[Item]) -> list[tuple[str, str]]:
+    """One number may have several names, as net profit is also the parent's where there are no minorities."""
+    names, shown = {(item.fact_id, item.name) for item in had}, {item.fact_id for item in had} - {None}
+    new = (item for item in has if item.fact_id in shown and (item.fact_id, item.name) not in names)
+    return list(dict.fromkeys((item.label, item.name) for item in new))
 
 
 def _reading(fact: Fact) -> tuple[object, ...]:

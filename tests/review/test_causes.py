@@ -34,6 +34,7 @@ REPORT = f"""
 货币资金|7,710,250.35|6,505,118.20
 在库物资|5,126.50|4,800.10
 资产总计|7,715,376.85|6,509,918.30
+所有者权益合计|7,715,376.85|6,509,918.30
 ---
 # 七、合并财务报表项目注释
 # 1、货币资金
@@ -146,7 +147,7 @@ def test_a_dry_run_says_the_same_and_stores_nothing(home):
     tried = review(home, "accept", cause_of(home, "12,450.35"), "--dry-run")
     assert "company_code" in review(home, "correct", "yuanting.pdf", "--company-code", "609001", "--dry-run")
     assert files == stored_files(home)
-    assert "Numbers released: 3." in tried
+    assert "Numbers released: 3." in tried and "becomes" not in tried
     assert tried.splitlines()[:-1] == review(home, "accept", cause_of(home, "12,450.35")).splitlines()[:-1]
 
 
