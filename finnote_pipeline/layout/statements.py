@@ -88,8 +88,10 @@ def _may_follow_the_notes(title: StatementTitle) -> bool:
 
 def _are_statutory(run: list[_Found], seen: set[tuple[str, Scope | None]]) -> bool:
     """A bare "Income statement" and "Balance sheet" for two years, a page each, after the consolidated ones."""
-    return len({found.page for found in run}) == len({found.title.kind for found in run}) > 1 and all(
+    kinds = {found.page: found.title.kind for found in run}
+    return len(set(kinds.values())) > 1 and all(
         found.title.scope is None
+        and found.title.kind == kinds[found.page]
         and (found.title.kind, "consolidated") in seen
         and not CJK.search(found.title.title)
         and found.columns <= MAX_STATUTORY_COLUMNS

@@ -64,3 +64,10 @@ def test_taiwans_exception_for_earnings_per_share_is_not_the_tables_unit(tmp_pat
     )
     report.borderless(["|113年度|112年度", "營業收入|48,123|39,771", "營業成本|5,481|7,482"])
     assert read(report, tmp_path)["48,123"].value == Decimal(48_123_000)
+
+
+def test_a_sum_of_balances_outvotes_a_label_that_reads_as_a_flow(tmp_path):
+    report = accounts().lines("Deferred tax liabilities (in millions of US dollars):")
+    rows = ["Inventories|1,100", "Receivables|1,200", "Depreciation|1,300", "Goodwill|1,400", "Leases|1,500"]
+    report.borderless(["|2024", *rows, "-", "Total|6,500"])
+    assert read(report, tmp_path)["1,300"].period_type == "instant"

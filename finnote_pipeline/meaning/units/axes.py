@@ -4,7 +4,14 @@ from collections import Counter
 from typing import NamedTuple
 
 from finnote_pipeline.language.numbers import Number
-from finnote_pipeline.language.units import PERCENT, UnitWords, read_currency_name, read_label_unit, read_measure
+from finnote_pipeline.language.units import (
+    PERCENT,
+    UnitWords,
+    read_currency_name,
+    read_label_unit,
+    read_measure,
+    read_unit_words,
+)
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.model.section import Column, Row, Section
@@ -98,6 +105,7 @@ def _names_exposure(section: Section) -> bool:
 def row_axis(row: Row, headings: set[str], own: list[Number]) -> AxisUnit:
     """`headings` are the labels of the rows without figures, which speak for the rows under them."""
     texts = [text for text in reversed(row.path) if text in row.labels or text in headings]
+    texts = [text for text in row.details if read_unit_words(fold(text))] + texts  # a column of units
     currency = next(filter(None, map(read_currency_name, reversed(row.path))), None)
     printed = next(
         (unit for text in texts if not read_currency_name(text) and (unit := read_label_unit(text))), UnitWords()

@@ -48,7 +48,10 @@ def declared_unit(section: Section, numbers: Numbers, statements: StatementHabit
     ):
         return UnitWords("other", 0), "caption"
     if not declared:
-        return UnitWords(), GUESSED
+        is_held = _is_under(section, numbers, "units.holding_caption") and not any(
+            map(_has_money_heading, section.columns)
+        )
+        return (UnitWords("shares", 0), "caption") if is_held else (UnitWords(), GUESSED)
     unit, where = declared[0]
     if where == "general" and unit.scale and not statements.allow(numbers, unit.scale, MOST_IF_DECLARED):
         return UnitWords(), GUESSED

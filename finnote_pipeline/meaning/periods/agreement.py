@@ -1,0 +1,37 @@
+"""Balances add up to a balance and flows to a flow, so a sum that holds outvotes a misjudged label."""
+
+from collections import Counter
+
+from finnote_pipeline.model.fact import Check, Fact
+from finnote_pipeline.model.section import Section
+
+PLAIN_SUMS = ("column_total", "row_total")
+MOST_ODD = 1 / 3  # of a sum's members
+MOST_ODD_BETWEEN_BALANCES = 1 / 4  # with more, it may be a roll-forward whose balances have no dates
+_JUDGED = ("column", "caption", "report")  # a row's own date, and a reviewer's, stand
+
+
+def agree_on_natures(sections: list[Section], checks: list[Check]) -> None:
+    facts = {
+        fact.fact_id: fact
+        for section in sections
+        if section.table.source == "table" and not section.table.context.statement
+        for fact in section.facts.values()
+    }
+    if len({fact.period_type for fact in facts.values()}) > 1:
+        for check in checks:
+            if check.kind in PLAIN_SUMS and check.holds and all(member in facts for member in check.members):
+                _outvote([facts[member] for member in check.members])
+
+
+def _outvote(members: list[Fact]) -> None:
+    votes = Counter((fact.period_start, fact.period_end) for fact in members)
+    if len(votes) != 2 or len({end for _, end in votes}) > 1:
+        return
+    usual, count = votes.most_common(1)[0]
+    model = next(fact for fact in members if (fact.period_start, fact.period_end) == usual)
+    is_between_balances = members[0].period_type == members[-1].period_type == "instant"
+    if len(members) - count <= len(members) * (MOST_ODD_BETWEEN_BALANCES if is_between_balances else MOST_ODD):
+        for fact in members:
+            if fact.basis.period in _JUDGED and fact.period_type != model.period_type:
+                fact.period_type, fact.period_start = model.period_type, model.period_start
