@@ -80,9 +80,7 @@ def _record_report(instance: dg.DagsterInstance, report: StoredReport) -> None:
 
 def _import_stages() -> None:
     gc.disable()
-    import_on_first_use(
-        "altair", "scipy.stats"
-    )  # a third of Great Expectations' import, for expectations of statistics
+    import_on_first_use("altair", "scipy.stats")  # a third of Great Expectations' import, and only for statistics
     for module in ("pipeline.stages", "gate.judge", "gate.data_docs", "storage.warehouse.record"):
         import_module(f"finnote_pipeline.{module}")
     gc.freeze()

@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -56,3 +58,11 @@ def test_a_rule_holds_and_would_see_a_breach(imports, rule):
     files, modules, (file, source) = RULES[rule]
     planted = [(file, name) for name in imported(source)]
     assert [each for each in imports + planted if re.match(files, each[0]) and re.match(modules, each[1])] == planted
+
+
+def test_the_command_starts_without_the_engine():
+    """NumPy's threads are set before it is imported, and `--help` stays quick."""
+    code = "import sys, finnote_pipeline.cli; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "finnote_pipeline.cli.ingest" in loaded
+    assert not loaded & {"dagster", "duckdb", "numpy", "polars", "pymupdf"}

@@ -7,17 +7,17 @@ import typer
 
 from finnote_pipeline.cli.printing import as_text, print_rows
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.outputs.library import Library
-from finnote_pipeline.outputs.loaded_report import queued_causes
-from finnote_pipeline.pipeline.report import find_report
-from finnote_pipeline.review.fixes import Fix, likely_fixes
-from finnote_pipeline.review.history import history
 
 if TYPE_CHECKING:
+    from finnote_pipeline.review.fixes import Fix
     from finnote_pipeline.storage.home import Home
 
 
 def print_queue(home: "Home", report: str | None, code: str | None, limit: int) -> None:
+    from finnote_pipeline.outputs.library import Library
+    from finnote_pipeline.outputs.loaded_report import queued_causes
+    from finnote_pipeline.pipeline.report import find_report
+
     library, code = Library(home), code and code.lower()
     if report:
         loaded = library.report(find_report(home, report).report_id)
@@ -42,6 +42,9 @@ def print_queue(home: "Home", report: str | None, code: str | None, limit: int) 
 
 
 def print_cause(home: "Home", cause_id: str) -> None:
+    from finnote_pipeline.outputs.library import Library
+    from finnote_pipeline.review.fixes import likely_fixes
+
     loaded = Library(home).report(cause_id.partition("-")[0])
     if not (cause := loaded.cause(cause_id)):
         raise FinnoteError(f"nothing waits for review under '{cause_id}'; `finnote review` lists what does")
@@ -67,12 +70,15 @@ def print_cause(home: "Home", cause_id: str) -> None:
         typer.echo(f"{as_text(title)}:\n  {as_text(command)}")
 
 
-def _command(fix: Fix) -> str:
+def _command(fix: "Fix") -> str:
     options = [f"--{name}={value}" for name, values in fix.options.items() for value in values]
     return shlex.join(["finnote", "review", "correct", *fix.subjects, *options, "--reason", "..."])
 
 
 def print_log(home: "Home", report: str) -> None:
+    from finnote_pipeline.pipeline.report import find_report
+    from finnote_pipeline.review.history import history
+
     rows = [
         (e.decision_id, f"{e.made_at:%Y-%m-%d %H:%M} UTC", e.reviewer, e.action, " ".join(e.subjects), e.numbers)
         + (e.change, e.reason, "" if e.is_in_force or e.action == "undo" else "undone")

@@ -71,6 +71,7 @@ def make_runner(home: "Home", workers: int | None) -> "Runner":
     try:
         from finnote_pipeline.assets.runner import run_reports
     finally:
+        gc.freeze()  # or it would search all that was imported at once
         gc.enable()
     return partial(run_reports, home, workers=workers or home.settings.workers)
 
