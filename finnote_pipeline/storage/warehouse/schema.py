@@ -46,11 +46,15 @@ def upgrade(db: duckdb.DuckDBPyConnection, folder: Path = sql.FOLDER) -> None:
     (version,) = db.execute("SELECT schema_version FROM schema_info").fetchall()[0]
     if version > len(migrations):
         raise FinnoteError(f"the warehouse has schema version {version}, newer than this finnote; upgrade finnote")
-    for script in (setup, *migrations[version:], *views):
+    for script in (setup, *migrations[version:]):
         db.execute(script)
         for statement in _comments(script):
             db.execute(statement)
-    db.begin()  # else each of its hundreds of statements is flushed to the disk
+    db.begin()  # else each of hundreds of statements is flushed to the disk
+    for script in views:
+        db.execute(script)
+        for statement in _comments(script):
+            db.execute(statement)
     _inherit_comments(db, [*migrations, *views])
     db.commit()
     db.execute("UPDATE schema_info SET schema_version = ?, views_digest = ?", [len(migrations), _digest(views)])
