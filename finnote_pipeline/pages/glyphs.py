@@ -77,6 +77,8 @@ def traces_to_spans(traces: list[Trace], turn: Frame) -> list[Span]:
 
 def _trace_to_runs(trace: Trace, turn: Frame) -> list[Span]:
     size, font, glyphs = trace["size"], trace["font"], trace["chars"]
+    if len(glyphs) == 1 and glyphs[0][0] in BLANKS:  # word processors end each cell and paragraph so
+        return []
     bold = bool(trace["flags"] & 16) or trace["type"] == STROKED or _is_bold_font(font)
     if turn.a != 1.0:
         glyphs = [(code, glyph, turn.map(at + at)[:2], turn.map(box)) for code, glyph, at, box in glyphs]

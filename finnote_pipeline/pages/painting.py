@@ -136,17 +136,22 @@ class _Log(mupdf.FzDevice2):
         self.texts: list[tuple[tuple[float, float, float, float] | None, tuple[float, bool]]] = []
         self.images: list[tuple[Box, int, int, int]] = []  # with the order of the next text
         self._enclosures: list[tuple[float, bool]] = []  # opacity, and whether it is masked
+        self._is_as_before = False  # nothing has opened or closed since the last text
         self._device = self.m_internal
         for name in vars(_Log):
             if not name.startswith("_"):
                 getattr(self, f"use_virtual_{name}")()
 
     def fill_text(self, *_: Any) -> None:
+        if self._is_as_before:
+            self.texts.append(self.texts[-1])
+            return
         clip = None
         if len(self._enclosures) > 1:
             area = mupdf.ll_fz_device_current_scissor(self._device)
             clip = area.x0, area.y0, area.x1, area.y1
         self.texts.append((clip, self._enclosures[-1]))
+        self._is_as_before = not self._enclosures[-1][1]  # the end of a mask is not logged
 
     stroke_text = ignore_text = fill_text
 
@@ -162,13 +167,17 @@ class _Log(mupdf.FzDevice2):
     def _note_image(self, area: Any, width: int, height: int) -> None:
         self.images.append((Box(area.x0, area.y0, area.x1, area.y1), width, height, len(self.texts)))
 
+    def _enclose(self, enclosure: tuple[float, bool]) -> None:
+        self._enclosures.append(enclosure)
+        self._is_as_before = False
+
     def clip_path(self, _: Any, path: Any, even_odd: int, matrix: Any, scissor: Any) -> None:
         outer = self._enclosures[-1]
         is_rectangle = mupdf.ll_fz_path_is_rect(path, matrix) or _Outline(path).is_rectangle()
-        self._enclosures.append(outer if is_rectangle else (outer[0], True))
+        self._enclose(outer if is_rectangle else (outer[0], True))
 
     def begin_mask(self, *_: Any) -> None:
-        self._enclosures.append((self._enclosures[-1][0], True))
+        self._enclose((self._enclosures[-1][0], True))
 
     clip_stroke_path = clip_text = clip_stroke_text = clip_image_mask = begin_mask
 
@@ -176,14 +185,15 @@ class _Log(mupdf.FzDevice2):
         self, _: Any, area: Any, space: Any, isolated: int, knockout: int, blend: int, alpha: float
     ) -> None:
         opacity, is_masked = self._enclosures[-1]
-        self._enclosures.append((opacity * alpha, is_masked or blend not in _BLENDS_THAT_KEEP_INK))
+        self._enclose((opacity * alpha, is_masked or blend not in _BLENDS_THAT_KEEP_INK))
 
     def begin_tile(self, *_: Any) -> int:
         """Text in a repeating pattern is a background. The first tile is the page."""
-        self._enclosures.append((0.0, True) if self._enclosures else (1.0, False))
+        self._enclose((0.0, True) if self._enclosures else (1.0, False))
         return 0
 
     def pop_clip(self, _: Any) -> None:
         self._enclosures.pop()
+        self._is_as_before = False
 
     end_group = end_tile = pop_clip

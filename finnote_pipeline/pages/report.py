@@ -52,6 +52,7 @@ class _ReportReader:
                 self._scans[number] = scans
             if all(scan.is_pasted for scan in scans):
                 note_fonts(self._fonts, number, visible.traces)
+            del visible  # while it is still in the processor's cache, and so that the next page reuses its memory
             self._report_progress()
 
     def correct_lying_fonts(self) -> None:

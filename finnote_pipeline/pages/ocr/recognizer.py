@@ -62,7 +62,11 @@ def _path(model: Model) -> Path:
 @cache
 def models_digest() -> str:
     """It changes when either model does."""
-    return hashlib.sha256(b"".join(_path(model).read_bytes() for model in (MAIN_MODEL, SECOND_MODEL))).hexdigest()
+    digest = hashlib.sha256()
+    for model in (MAIN_MODEL, SECOND_MODEL):
+        with _path(model).open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()
 
 
 @cache
