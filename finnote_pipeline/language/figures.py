@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from finnote_pipeline.language.digits import MINUS_SIGNS, RUN, read_digits
-from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.language.vocabulary import fold, remembered, words
 
 YEAR = r"(?:19|20)\d\d"
 _DATE = re.compile(rf"(?:{YEAR}\.\d\d?\.\d\d?|\d\d?\.\d\d?\.(?:{YEAR}|[012]\d))\**")
@@ -50,10 +50,12 @@ def is_year(text: str) -> bool:
     return _YEAR.fullmatch(compact(text)) is not None
 
 
+@remembered
 def is_amount(text: str) -> bool:
     """A figure that could not be a column heading."""
     return is_figure(text) and not is_year(text)
 
 
+@remembered
 def is_dash(text: str) -> bool:
     return _DASH.fullmatch(compact(text)) is not None

@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 from finnote_pipeline.language.figures import compact
 from finnote_pipeline.language.numerals import small_number
-from finnote_pipeline.language.vocabulary import CJK, each_word, entry, fold, fold_in_place, named_words, words
+from finnote_pipeline.language.vocabulary import (
+    CJK,
+    each_word,
+    entry,
+    fold,
+    fold_in_place,
+    named_words,
+    remembered,
+    words,
+)
 from finnote_pipeline.model.table import Scope
 
 MAX_TITLE_LENGTH = 130
@@ -46,6 +55,7 @@ def _styles() -> list[tuple[str, re.Pattern[str]]]:
     return [(style, word) for style in entry("layout.numbering") for word in each_word(f"layout.numbering.{style}")]
 
 
+@remembered
 def without_continuation(title: str) -> tuple[str, bool]:
     """A title less its "(continued)", and whether it had one."""
     match = words("layout.continued").search(fold_in_place(title))

@@ -148,7 +148,7 @@ class FactReader:
             own_scope = row_scope(row)
             for column, scope in zip(section.columns, scopes, strict=True):
                 key = (row.index, column.index)
-                if (cell := section.cells.get(key)) is None:
+                if (cell := section.cells.get(key)) is None or not (key in numbers or cell.listed):
                     continue
                 source = times.source(*key) if times else "sentence"
                 place = _Place(table, row, column, own_scope or scope, periods.get(key, _UNDATED), source)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from finnote_pipeline.language.labels import Label, read_column_label, read_label, read_row_label
 from finnote_pipeline.language.period_words import read_time
-from finnote_pipeline.language.vocabulary import fold, named_words, words
+from finnote_pipeline.language.vocabulary import fold, named_words, remembered, words
 from finnote_pipeline.model.section import Link, Place, Row, Section
 
 INDENT_STEP = 0.45  # ems
@@ -182,7 +182,7 @@ def _link(top: _Node, node: _Node, flat: bool) -> Link | None:
     if above.numbering:
         has_list = not node.place.is_heading and (top.first_link == "of_which" or above.reads("complete_parts"))
         return "order" if has_list or (flat and above.numbering[0] == "chinese") else None
-    return "order" if _names_currency(label) and not _names_currency(above) else None
+    return "order" if _names_currency(label.text) and not _names_currency(above.text) else None
 
 
 def _is_total_under_addend(node: _Node, above: _Node) -> bool:
@@ -243,9 +243,10 @@ def _is_indented(node: _Node, other: _Node) -> bool:
     return node.indent is not None and other.indent is not None and node.indent > other.indent + INDENT_STEP
 
 
-def _names_currency(label: Label) -> bool:
+@remembered
+def _names_currency(text: str) -> bool:
     currencies = named_words("units.currency").values()
-    return len(label.text) < MAX_CURRENCY_NAME and any(pattern.fullmatch(label.text) for pattern in currencies)
+    return len(text) < MAX_CURRENCY_NAME and any(pattern.fullmatch(text) for pattern in currencies)
 
 
 def is_period_heading(row: Row) -> bool:

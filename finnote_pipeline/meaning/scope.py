@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.language.headings import without_continuation
 from finnote_pipeline.language.period_words import read_time
-from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.language.vocabulary import fold, remembered, words
 from finnote_pipeline.meaning.profile.names import name_key
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Scope
@@ -100,6 +100,7 @@ def _column_scope(column: Column) -> Scope | None:
     return next(filter(None, map(_padded_scope, column.path)), None)
 
 
+@remembered
 def _padded_scope(text: str) -> Scope | None:
     """Beside a date or a unit: "Company 2024 £'000"."""
     bare = words("tables.scope_padding").sub("", fold(text))

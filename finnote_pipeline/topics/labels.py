@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import repeat
 
 from finnote_pipeline.language.headings import read_numbering
-from finnote_pipeline.language.vocabulary import CJK, fold, named_words, words
+from finnote_pipeline.language.vocabulary import CJK, fold, named_words, remembered, words
 
 OTHER = "other"
 _BRACKETED = re.compile(r"\([^()]*\)")
@@ -20,6 +21,7 @@ def unnumbered(label: str) -> str:
     return fold(numbering.title if numbering and is_numbered else label)
 
 
+@remembered
 def bare(label: str) -> str:
     """A label without its numbering, "less:", footnote marks and whatever stands in brackets."""
     text = unnumbered(label)
@@ -34,6 +36,7 @@ def spelling(label: str) -> str:
     return bare(label).replace(" ", "")
 
 
+@remembered
 def whole_name(names: str, label: str) -> str | None:
     """The name, in the vocabulary table `names`, that spells the whole label or one language's half of it."""
     spellings = [text := bare(label)]
@@ -45,19 +48,25 @@ def whole_name(names: str, label: str) -> str | None:
 
 def closest_name(names: str, path: Iterable[str]) -> str | None:
     """The name with the longest match in the innermost label of a path that has any."""
-    for label in reversed(tuple(path)):
-        text = unnumbered(label)
-        found = [
-            (len(match[0]), -match.start(), name)
-            for name, pattern in named_words(names).items()
-            if (match := pattern.search(text))
-        ]
-        if found:
-            return max(found)[2]
-    return None
+    return next(filter(None, map(_longest_match, repeat(names), reversed(tuple(path)))), None)
+
+
+@remembered
+def _longest_match(names: str, label: str) -> str | None:
+    text = unnumbered(label)
+    found = [
+        (len(match[0]), -match.start(), name)
+        for name, pattern in named_words(names).items()
+        if (match := pattern.search(text))
+    ]
+    return max(found)[2] if found else None
 
 
 def says(entry: str, *texts: str) -> bool:
     """Whether any of the texts holds a word of the vocabulary entry."""
-    pattern = words(entry)
-    return any(pattern.search(unnumbered(text)) for text in texts)
+    return any(map(_says, repeat(entry), texts))
+
+
+@remembered
+def _says(entry: str, text: str) -> bool:
+    return words(entry).search(unnumbered(text)) is not None

@@ -8,15 +8,20 @@ import hashlib
 import re
 import tomllib
 import unicodedata
+from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import opencc
 
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.language.vocabulary.keys import known_keys, refuse_unknown_keys
 from finnote_pipeline.user_files import toml_files
+
+Reader = TypeVar("Reader", bound=Callable[..., Any])
+
+_remembering: list[Any] = []
 
 CJK = re.compile("[\u3400-\u9fff]")
 _SPACE_BESIDE_CJK = re.compile(r"(?<=[\u3000-\u9fff]) | (?=[\u3000-\u9fff])")
@@ -146,13 +151,19 @@ def named_words(path: str) -> dict[str, re.Pattern[str]]:
     return {name: compile_words(f"{path}.{name}", *alternatives) for name, alternatives in entry(path).items()}
 
 
+def remembered(reader: Reader) -> Reader:
+    """Keep what a function makes of a text until the vocabulary is reloaded. Reports repeat their labels."""
+    _remembering.append(lru_cache(maxsize=1 << 15)(reader))
+    return cast(Reader, _remembering[-1])
+
+
 def sections() -> list[str]:
     return list(_tree())
 
 
 def reload() -> None:
     """Read the files again at the next use."""
-    for cached in (_tree, words, each_word, named_words):
+    for cached in (_tree, words, each_word, named_words, *_remembering):
         cached.cache_clear()
 
 
