@@ -5,6 +5,7 @@ from pathlib import Path
 
 from drawing import Report
 
+from finnote_pipeline.language import vocabulary
 from finnote_pipeline.language.vocabulary import fold
 
 READ = """
@@ -37,3 +38,14 @@ def test_the_documented_file_adds_a_language(tmp_path, monkeypatch):
         "Bilan consolidé 1250500000.0 EUR instant 2024-12-31",
         "Bilan consolidé 980200000.0 EUR instant 2023-12-31",
     ], done.stderr
+
+
+def test_what_is_remembered_is_forgotten_on_a_reload():
+    asked = []
+    read = vocabulary.remembered(asked.append)
+    read("total")
+    read("total")
+    assert asked == ["total"]
+    vocabulary.reload()
+    read("total")
+    assert asked == ["total", "total"]
