@@ -23,9 +23,10 @@ class SectionPeriods:
         self.section, self.calendar = section, calendar
         self.caption = caption = caption_frame(section, calendar) or lent
         self.base = caption or TimeFrame.current(calendar)
-        self._base_source = "caption" if caption else "report"
         self.columns = {column.index: column for column in section.columns}
         self.frames = dict(zip(self.columns, column_frames(section, self.base, calendar), strict=True))
+        undated, above = replace(self.base, edge=None), "caption" if caption else "report"
+        self._column_sources = {index: above if frame == undated else "column" for index, frame in self.frames.items()}
         self.row_times = read_row_times(section.rows, calendar)
         self.natures = SectionNatures(section, lead_in(section.table.context.caption), stated)
         self._row_frames = {frame: row_frames(frame, self.row_times, calendar) for frame in set(self.frames.values())}
@@ -36,7 +37,7 @@ class SectionPeriods:
         """Where the period is printed. "report" is for a table that names none, and so is of the report's own."""
         if self.row_times[self._places[row]]:
             return "row"
-        return self._base_source if self.frames[column] == replace(self.base, edge=None) else "column"
+        return self._column_sources[column]
 
     def word_clues(self, row: int, column: int) -> tuple[str, ...]:
         at, natures = self._places[row], self.natures
