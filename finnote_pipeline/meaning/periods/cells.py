@@ -28,6 +28,8 @@ class SectionPeriods:
         undated, above = replace(self.base, edge=None), "caption" if caption else "report"
         self._column_sources = {index: above if frame == undated else "column" for index, frame in self.frames.items()}
         self.row_times = read_row_times(section.rows, calendar)
+        if section.table.context.statement == "balance_sheet" and set(self._column_sources.values()) == {"column"}:
+            self.row_times = [[] for _ in section.rows]  # its labels give the dates of share counts, not their own
         self.natures = SectionNatures(section, lead_in(section.table.context.caption), stated)
         self._row_frames = {frame: row_frames(frame, self.row_times, calendar) for frame in set(self.frames.values())}
         self._natures: dict[int, tuple[Nature, ...]] = {}

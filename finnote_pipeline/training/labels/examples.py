@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 from finnote_pipeline.errors import FinnoteError
@@ -25,6 +26,7 @@ UNKNOWN = -1
 TAGGED = 1.0
 SELF_LABELLED, BY_WORD_LISTS = 0.5, 0.15  # weights beside a tag's. The lists anchor what issuers never tag.
 NAMED = 0.3
+_LENT = ("neighbours", "all_labels", "clues")
 _PLAIN = ("balance_sheet", "income_statement")
 _NOTHING_PRINTED = tuple(f"{PRINTED}{clue}" for clue in ("frame:None:False:False", "stated:None", None))
 
@@ -83,8 +85,20 @@ class _Recorder(FactReader):
 
 def report_examples(profile: Profile, tables: list[Table], tags: Tags) -> list[LabelExample]:
     asked = _Recorder(profile, [table for table in tables if table.source == "table"]).asked
-    examples = (example for each in asked for example in _section_examples(*each, tags))
-    return list(dict.fromkeys(chain(examples, _named_examples([section for section, *_ in asked], tags))))
+    examples = [example for each in asked for example in _section_examples(*each, tags)]
+    named = list(_named_examples([section for section, *_ in asked], tags))
+    return list(dict.fromkeys(chain(examples, named, _among_strangers(named, examples))))
+
+
+def _among_strangers(named: list[LabelExample], examples: list[LabelExample]) -> Iterator[LabelExample]:
+    """A named line between rows of the other nature, as in a segment's figures. Else it would follow its neighbours."""
+    blind = [example for example in examples if example.weight == SELF_LABELLED]
+    hosts = [[example for example in blind if example.flow != flow] for flow in (0, 1)]
+    choose = Random(0).choice
+    for example in named:
+        if example.bags[0] and hosts[example.flow]:
+            pairs = zip(FIELDS, example.bags, choose(hosts[example.flow]).bags, strict=True)
+            yield example._replace(bags=tuple(lent if field in _LENT else own for field, own, lent in pairs))
 
 
 def _named_examples(sections: list[Section], tags: Tags) -> Iterator[LabelExample]:
