@@ -39,6 +39,19 @@ def print_queue(home: "Home", report: str | None, code: str | None, limit: int) 
     typer.echo(
         f"{len(rows)} of {count} items; `finnote review show ID` explains one" if rows else "Nothing needs review."
     )
+    if report and not code and home.warehouse.exists():
+        _print_conflicts(home, loaded.report.company_id, loaded.report.report_id)
+
+
+def _print_conflicts(home: "Home", company_id: str | None, report_id: str) -> None:
+    from finnote_pipeline.storage.warehouse.schema import connect_upgraded
+
+    query = "SELECT fact_id, raw_text, differs_in, other_fact_id FROM conflicts WHERE ? IN (report_id, other_report_id)"
+    with connect_upgraded(home.warehouse) as db:
+        rows = db.execute(f"{query} AND company_id = ? ORDER BY ALL", [report_id, company_id]).fetchall()
+    if rows:
+        typer.echo("These are published, but another report of the company gives the same figure another meaning:")
+        print_rows(["fact_id", "printed", "differs_in", "other_fact_id"], rows)
 
 
 def print_cause(home: "Home", cause_id: str) -> None:

@@ -1,7 +1,7 @@
 from datetime import date
 
 import pytest
-from homes import extraction, fact, rows, store_report
+from homes import extraction, fact, invoke, rows, store_report
 
 from finnote_pipeline.model.unit import Unit
 from finnote_pipeline.storage.warehouse.publish import publish
@@ -26,3 +26,5 @@ def test_next_years_comparative_must_mean_what_this_years_figure_did(home, chang
     store_report(home, "2024.pdf", extraction([fact("b", "12345.67", **printed | change)])).commit()
     publish(home)
     assert rows(home, "SELECT differs_in FROM conflicts") == found
+    listed = invoke(home, "review", "--report", "2024.pdf").output
+    assert ("another meaning" in listed) == bool(found), listed
