@@ -126,7 +126,9 @@ class FactReader:
             last is not None
             and (last.section.table is table or not table.context.caption)
             and last.section.table.context.headings == table.context.headings
-            and [column.path for column in last.section.columns] == [column.path for column in section.columns]
+            and len(last.section.columns) == len(section.columns)
+            and [column.path for column in last.section.columns[-2:]]
+            == [column.path for column in section.columns[-2:]]
             and not {row.label for row in last.section.rows[:2]} & {row.label for row in section.rows[:2]}
         )
         key = (table.table_id, section.rows[0].index if section.rows else 0)

@@ -104,6 +104,4 @@ def _column_scope(column: Column) -> Scope | None:
 def _padded_scope(text: str) -> Scope | None:
     """Beside a date or a unit: "Company 2024 £'000"."""
     bare = words("tables.scope_padding").sub("", fold(text))
-    return named_scope(bare) or (
-        named_scope(time.rest) if (time := read_time(bare)).nature or (time := read_time(text)).dates else None
-    )
+    return named_scope(bare) or (named_scope(time.rest) if (time := read_time(text)).dates else None)

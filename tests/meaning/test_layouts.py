@@ -3,6 +3,7 @@
 from datetime import date
 from decimal import Decimal
 
+import pytest
 from drawing import Report, extract
 
 
@@ -57,11 +58,12 @@ def test_dollars_and_shares_keep_their_own_scales(tmp_path):
     assert facts["1,102"].value == Decimal(1_102_000_000)
 
 
-def test_taiwans_exception_for_earnings_per_share_is_not_the_tables_unit(tmp_path):
+@pytest.mark.parametrize(
+    "unit", [("單位：新台幣仟元，惟", "每股盈餘為元"), ("單位：新台幣千元，惟每", "股盈餘為新台幣元")]
+)
+def test_taiwans_exception_for_earnings_per_share_is_not_the_tables_unit(tmp_path, unit):
     report = Report().lines("雲杉工具股份有限公司", "民國113年度合併財務報告")
-    report.new_page().heading("合併綜合損益表").lines(
-        "民國113年1月1日至12月31日", "單位：新台幣仟元，惟", "每股盈餘為元"
-    )
+    report.new_page().heading("合併綜合損益表").lines("民國113年1月1日至12月31日", *unit)
     report.borderless(["|113年度|112年度", "營業收入|48,123|39,771", "營業成本|5,481|7,482"])
     assert read(report, tmp_path)["48,123"].value == Decimal(48_123_000)
 

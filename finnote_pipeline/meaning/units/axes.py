@@ -107,9 +107,8 @@ def row_axis(row: Row, headings: set[str], own: list[Number]) -> AxisUnit:
     texts = [text for text in reversed(row.path) if text in row.labels or text in headings]
     texts = [text for text in row.details if read_unit_words(fold(text))] + texts  # a column of units
     currency = next(filter(None, map(read_currency_name, reversed(row.path))), None)
-    printed = next(
-        (unit for text in texts if not read_currency_name(text) and (unit := read_label_unit(text))), UnitWords()
-    )
+    units = ((read_label_unit(text), text) for text in texts)
+    printed = next((unit for unit, text in units if unit and (unit.scale or not read_currency_name(text))), UnitWords())
     measure = next((found for text in texts if (found := read_measure(text, "row"))), None)
     if printed.kind == "money" and printed.scale is None:
         printed = UnitWords()  # "hedges in USD" are still stated in the table's currency

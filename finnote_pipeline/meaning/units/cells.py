@@ -105,7 +105,9 @@ class SectionUnits:
         )
         for kind, source, is_printed in claims:
             if kind and kind != "money" and (cell.kind is None or (kind == "per_share" and not cell.scale)):
-                return KindClaim(kind, source, is_printed and kind != "other")  # "units" may be share awards
+                return KindClaim(
+                    kind, source, is_printed and (kind != "other" or column.is_plain)
+                )  # "units" may be awards
         if cell or column.printed or row.printed or column.named or column.foreign:
             is_printed = any(unit.kind == "money" and unit.scale for unit in (cell, column.printed, row.printed))
             return KindClaim("money", "cell" if cell else "column", is_printed)

@@ -72,7 +72,7 @@ def _places(section: Section) -> list[tuple[str, Iterable[str]]]:
     context = section.table.context
     first_rows = [row.label for row in section.rows[:2] if not row.has_numbers and not _is_currency_row(row.label)]
     # A long title may wrap in the middle of its unit: "(in" "millions)".
-    caption = (*reversed(context.caption), " ".join(context.caption[-NEAR_CAPTION_LINES:]))
+    caption = (*reversed(_with_whole_exception(context.caption)), " ".join(context.caption[-NEAR_CAPTION_LINES:]))
     # A unit line that is set over the figures lands among one column's headings.
     headings = {
         text for column in section.columns for text in column.path if words("units.whole_table").search(fold(text))
@@ -84,6 +84,12 @@ def _places(section: Section) -> list[tuple[str, Iterable[str]]]:
         ("running_head", context.running),
         ("general", (context.general_unit,)),
     ]
+
+
+def _with_whole_exception(caption: tuple[str, ...]) -> tuple[str, ...]:
+    """Taiwan wraps 仟元，惟每股盈餘為元 anywhere, and its second line alone would say 元."""
+    at = next((at for at, line in enumerate(caption) if words("units.wrapped_exception").search(fold(line))), None)
+    return caption if at is None else (*caption[:at], "".join(caption[at : at + 2]), *caption[at + 2 :])
 
 
 def _outranks_running_head(inherited: str, context: Context) -> bool:
