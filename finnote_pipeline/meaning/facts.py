@@ -28,6 +28,7 @@ from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Cell, Table, cell_id
 
 MALFORMED = "malformed number"
+MAYBE_EQUIVALENT = "brackets around another currency may mark an equivalent, and not a minus"
 UNLABELLED = "no row of its table has a label"
 MIN_UNLABELLED_ROWS = 3  # a table of one or two rows may be named by its headings alone
 HEADLESS = "its column has no heading, so its period is unknown"
@@ -191,9 +192,15 @@ class FactReader:
             duplicate_of=claims.duplicate_of if claims else None,
             footnote_to=claims.footnote_to if claims else None,
             evidence=cell.evidence,
-            doubt=cell.doubt or (MALFORMED if number.value is None else ""),
+            doubt=cell.doubt or self._doubt(cell, number),
             needs_sum=cell.confidence < 1,
         )
+
+    def _doubt(self, cell: Cell, number: Number) -> str:
+        if number.value is None:
+            return MALFORMED
+        is_foreign = self.profile.market == "tw" and number.unit.currency not in (None, "dollar", self.profile.currency)
+        return MAYBE_EQUIVALENT if is_foreign and number.value < 0 and "(" in fold(cell.text) else ""
 
 
 def _is_unsure(fact: Fact) -> bool:

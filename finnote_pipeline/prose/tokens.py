@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from finnote_pipeline.language.digits import RUN
+from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.prose.grammar import Grammar
 
 Quantity = Literal["money", "shares", "ratio", "nil"]
@@ -122,6 +123,8 @@ def _read_amount(text: str, number: re.Match[str], floor: int, grammar: Grammar)
         is_negative = "(" in prefix[0] and text.startswith(")", last)
         tail = grammar.suffix.match(text, last + is_negative) or grammar.bare_scale.match(text, last + is_negative)
         amount.end = tail.end() if tail else last + is_negative
+        if _is_bracketed_loss(text, amount):
+            amount.start, amount.end = amount.start - 1, amount.end + 1
     elif suffix := grammar.suffix.match(text, last):
         amount.end = suffix.end()
     elif shares := _share_count(text, last, grammar):
@@ -135,6 +138,13 @@ def _read_amount(text: str, number: re.Match[str], floor: int, grammar: Grammar)
     if text.endswith(SHARES, 0, amount.end) and text[amount.end - 2] != "/":
         amount.quantity = "shares"
     return amount
+
+
+def _is_bracketed_loss(text: str, amount: Amount) -> bool:
+    """ "A result of ($22)" is negative, while "a fee ($22)" is an aside."""
+    if not (text.endswith("(", 0, amount.start) and text.startswith(")", amount.end)):
+        return False
+    return words("prose.before_loss").search(text, max(amount.start - REACH, 0), amount.start - 1) is not None
 
 
 def _share_count(text: str, at: int, grammar: Grammar) -> re.Match[str] | None:

@@ -73,3 +73,11 @@ def test_a_sum_of_balances_outvotes_a_label_that_reads_as_a_flow(tmp_path):
     rows = ["Inventories|1,100", "Receivables|1,200", "Depreciation|1,300", "Goodwill|1,400", "Leases|1,500"]
     report.borderless(["|2024", *rows, "-", "Total|6,500"])
     assert read(report, tmp_path)["1,300"].period_type == "instant"
+
+
+def test_another_currency_in_brackets_is_no_sure_negative_in_taiwan(tmp_path):
+    report = Report().lines("雲杉工具股份有限公司", "股票代碼：9999", "民國113年度合併財務報告")
+    report.new_page().heading("合併資產負債表").lines("民國113年12月31日", "單位：新台幣仟元")
+    report.borderless(["|113年度|112年度", "資金貸與|65,570|61,410", "關係人|(USD 2,000)|(1,900)"])
+    doubted = [fact.raw_text for fact in read(report, tmp_path).values() if fact.doubt]
+    assert doubted == ["(USD 2,000)"]

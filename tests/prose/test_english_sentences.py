@@ -112,3 +112,14 @@ def test_only_the_first_amount_of_a_numbered_item_is_a_part(tmp_path):
     )
     (check,) = [c for c in read(paragraph(english_notes(), text), tmp_path).checks if "-h" in c.table_id]
     assert (check.printed, check.expected, len(check.addends)) == (84_000_000, 84_000_000, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("Hedging results were $1.2 million and ($1.5 million) for 2024 and 2023.", [1_200_000, -1_500_000]),
+        ("In 2024 the Company paid a licence fee ($1.5 million) to its parent.", [1_500_000]),
+    ],
+)
+def test_brackets_are_a_minus_in_a_series_and_not_around_an_aside(facts_of, text, values):
+    assert [fact.value for fact in facts_of(text)] == values

@@ -24,6 +24,13 @@ def name_key(name: str) -> str:
 
 def company_name(places: Places, ballot: Ballot) -> str | None:
     found = [each for each in _witnesses(places) if len(name_key(each[0])) > 1]
+    addressed = [name for name, place, *_ in found if place == "auditor"]
+    # Small capitals may turn a name's first word into lower case, which then is lost.
+    found = [
+        each
+        for each in found
+        if not any(fold(name).endswith(f" {fold(each[0])}") and not fold(name).startswith("the ") for name in addressed)
+    ]
     spellings: dict[str, str] = {}
     for name, *_ in sorted(found, key=lambda each: (_is_oddly_cased(each[0]), -each[3])):
         spellings.setdefault(name_key(name), name)
