@@ -50,7 +50,9 @@ def test_s3(home, tmp_path, s3, monkeypatch):
     succeeds("rebuild")
     assert column(home, "SELECT fact_id FROM facts ORDER BY 1") == facts
     succeeds("remove", "demo.pdf")
-    assert keys() == []
+    (index,) = keys()
+    assert index.endswith("data_docs/index.html")
+    assert b"demo" not in s3.get_object(Bucket="reports", Key=index)["Body"].read()
 
     missing = finnote("ingest", tmp_path / "demo.pdf", FINNOTE_STORE="s3://misspelt/store")
     assert missing.returncode == 1 and len(missing.stderr.splitlines()) == 1, missing.stderr
