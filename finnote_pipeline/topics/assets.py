@@ -162,6 +162,10 @@ def _balances_to_breakdown(
         if block.total and block.total.index in step.facts:
             breakdown.totals[measure] = cell(step, block.total.index, sign)
     breakdown.lines = [line for line in lines.values() if any(line.figures.values())]
+    carrying = [line for line in breakdown.lines if line.figures.get(CARRYING)]
+    if len(carrying) == 1 and sum(map(bool, carrying[0].figures.values())) == 1:  # a lone 净值 row is a total
+        breakdown.lines.remove(carrying[0])
+        breakdown.totals[CARRYING] = carrying[0].figures[CARRYING]
     _complete(breakdown, measures)
     return breakdown
 
@@ -171,6 +175,15 @@ def _complete(breakdown: Breakdown, printed: list[str]) -> None:
     deducted = [measure for measure in (DEPRECIATION, IMPAIRMENT) if measure in printed]
     if CARRYING not in printed:
         breakdown.derive(CARRYING, (COST, 1), *((measure, -1) for measure in deducted))
+    elif not breakdown.leaves(CARRYING) and (total := breakdown.totals.get(CARRYING)):
+        # Printed only for all classes together: a class's blank is then no nil.
+        breakdown.derive(CARRYING, (COST, 1), *((measure, -1) for measure in deducted))
+        breakdown.totals[CARRYING] = total
+        if not agree(breakdown.leaves(CARRYING), total):
+            del breakdown.totals[CARRYING]
+            for line in breakdown.lines:
+                del line.figures[CARRYING]
+            return
     left: Terms = breakdown.whole(COST) + [t for measure in deducted for t in signed(breakdown.whole(measure), -1)]
     if amount(left) and agree(left, breakdown.whole(CARRYING)):
         for line in breakdown.lines:

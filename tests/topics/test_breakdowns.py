@@ -31,6 +31,21 @@ def test_fixed_assets_with_classes_in_the_rows(tmp_path):
     assert [topics.sum("fixed_assets_movements", measure) for measure in measures[:2]] == [100, 50]
 
 
+def test_a_carrying_amount_printed_only_in_total_is_no_nil_for_a_class(tmp_path):
+    table = [
+        "项目|期初余额|本期增加|本期减少|期末余额",
+        "一、账面原值合计|900.00|150.00|50.00|1,000.00",
+        "其中：房屋及建筑物|600.00|100.00||700.00",
+        "挡水建筑物|300.00|50.00|50.00|300.00",
+        "二、累计折旧合计|200.00|70.00|20.00|250.00",
+        "其中：房屋及建筑物|100.00|40.00||140.00",
+        "挡水建筑物|100.00|30.00|20.00|110.00",
+        "净值|700.00|||750.00",
+    ]
+    topics = note(tmp_path, "固定资产", table, balance=["固定资产|750.00|700.00"])
+    assert [line[-1] for line in topics.lines("fixed_assets", "name")] == [560, 190]
+
+
 def test_a_schedule_too_wide_for_its_page(tmp_path):
     def part(*classes):
         labels = ["项目", "一、账面原值", "期末余额", "二、累计折旧", "期末余额"]
