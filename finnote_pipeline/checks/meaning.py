@@ -149,13 +149,10 @@ def _out_of_bounds(section: Section, period_end: date | None) -> Iterator[Check]
 def _conflict(kind: str, label: str, fact: Fact, other: Fact | None, blamed: list[Fact]) -> Check:
     """With no other figure to compare, the expected one is nil; the check then fails even for a nil."""
     printed, expected = fact.value or Decimal(), (other and other.value) or Decimal()
-    return Check(
-        f"{fact.fact_id}-{kind}",
-        fact.table_id,
+    return Check.on(
+        fact,
         kind,
         label,
-        fact.page,
-        fact.fact_id,
         (),
         expected,
         printed,

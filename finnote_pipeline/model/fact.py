@@ -72,6 +72,23 @@ class Check(Struct, array_like=True, gc=False):
     blames: tuple[str, ...] | None = None  # the facts to quarantine if it fails; None means all its members
     advisory: bool = False  # it may rightly differ: a failure goes to review, and it vouches for nothing
 
+    @classmethod
+    def on(
+        cls,
+        fact: Fact,
+        kind: str,
+        label: str,
+        addends: tuple[tuple[str, int], ...],
+        expected: Decimal,
+        printed: Decimal,
+        tolerance: Decimal,
+        blames: tuple[str, ...] | None = None,
+        advisory: bool = False,
+    ) -> "Check":
+        """One that takes its id and place from the fact that it judges."""
+        place = f"{fact.fact_id}-{kind}", fact.table_id, kind, label, fact.page, fact.fact_id
+        return cls(*place, addends, expected, printed, tolerance, blames, advisory)
+
     @property
     def members(self) -> list[str]:
         return [fact_id for fact_id, _ in self.addends] + ([self.total] if self.total else [])

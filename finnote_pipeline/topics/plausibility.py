@@ -74,13 +74,10 @@ def _larger_than_the_company(known: Known, notes: Notes, blamed: Container[str])
 
 def _advisory(kind: str, label: str, total: Terms, addends: Terms) -> Check:
     fact = total[0][0]
-    return Check(
-        f"{fact.fact_id}-{kind}",
-        fact.table_id,
+    return Check.on(
+        fact,
         kind,
         label,
-        fact.page,
-        fact.fact_id,
         tuple((addend.fact_id, sign) for addend, sign in addends),
         amount(addends),
         amount(total),
