@@ -26,7 +26,8 @@ def test_the_shipped_model_tells_flows_from_balances_and_shares_from_money(tmp_p
 
 def test_training_learns_the_tags_and_onnx_agrees_with_torch(tmp_path):
     torch = pytest.importorskip("torch")
-    from finnote_pipeline.meaning.labels import INPUTS, OUTPUTS
+    from finnote_pipeline.meaning.labels import OUTPUTS
+    from finnote_pipeline.meaning.labels.bags import INPUTS
     from finnote_pipeline.networks import load_network
     from finnote_pipeline.training.labels.examples import TAGGED, read_tags, report_examples
     from finnote_pipeline.training.labels.network import export, fit, to_tensors

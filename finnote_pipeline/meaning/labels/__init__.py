@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple, get_args
 
+from finnote_pipeline.meaning.labels.bags import INPUTS
 from finnote_pipeline.meaning.labels.features import Features
 from finnote_pipeline.model.unit import Kind
 from finnote_pipeline.networks import load_network
 
 WEIGHTS = Path(__file__).with_name("labels.onnx")
 KINDS: tuple[Kind, ...] = get_args(Kind)
-INPUTS, OUTPUTS = ["bags", "members"], ["flow", "kind"]
+OUTPUTS = ["flow", "kind"]
 
 
 class LabelPredictions(NamedTuple):

@@ -1,7 +1,6 @@
 """What the model of labels is told of each number: bags of hashed words, one for each of FIELDS."""
 
 import re
-import zlib
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -10,12 +9,11 @@ from numpy.typing import NDArray
 
 from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.vocabulary import fold
+from finnote_pipeline.meaning.labels.bags import BAG, hash_token, padded, to_bag
 from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.model.section import Section
 
 FIELDS = ("label", "parents", "neighbours", "all_labels", "heading", "outer_headings", "caption", "titles", "clues")
-BUCKETS = 1 << 15  # 0 pads a bag
-BAG = 48
 STEM = 6  # letters: "amortisation" and "amortized" share them
 CAPTION_WORDS = 24
 _WORD = re.compile(r"[a-zäöüß]{2,}|[%$£€]")
@@ -50,27 +48,19 @@ class Features:
             texts = [text for text in (read_time(text).rest for text in column.path) if _words(text)]
             outer = self._bag(word for text in texts[:-1] for word in _phrase(text))
             columns[column.index] = self._bag(_phrase("".join(texts[-1:]))), outer
-        known = {each: self._bag(map(_hash, each)) for each in set(clues.values())}
+        known = {each: self._bag(map(hash_token, each)) for each in set(clues.values())}
         self.members = [(*rows[row], *columns[column], *shared, known[clues[row, column]]) for row, column in numbers]
 
     def _bag(self, ids: Iterable[int]) -> int:
-        return self.bags.setdefault(tuple(dict.fromkeys(ids))[:BAG], len(self.bags))
+        return self.bags.setdefault(to_bag(ids), len(self.bags))
 
     def arrays(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Each bag's words, and each number's bags."""
-        bags = np.zeros((len(self.bags), BAG), np.int64)
-        for at, ids in enumerate(self.bags):
-            bags[at, : len(ids)] = ids
-        return bags, np.array(self.members, np.int64)
+        return padded(self.bags), np.array(self.members, np.int64)
 
 
 def bag_of(field: str, text: str) -> tuple[int, ...]:
-    return tuple(dict.fromkeys((_words if field in ("caption", "titles") else _phrase)(text)))[:BAG]
-
-
-@lru_cache(maxsize=1 << 15)
-def _hash(token: str) -> int:
-    return 1 + zlib.crc32(token.encode()) % (BUCKETS - 1)
+    return to_bag((_words if field in ("caption", "titles") else _phrase)(text))
 
 
 def _stems(text: str) -> list[str]:
@@ -79,7 +69,7 @@ def _stems(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 14)
 def _words(text: str) -> tuple[int, ...]:
-    return tuple(map(_hash, _stems(text)))
+    return tuple(map(hash_token, _stems(text)))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -87,4 +77,4 @@ def _phrase(text: str) -> tuple[int, ...]:
     """The words, the pairs of words, and the first and last word as such."""
     stems = _stems(text)
     pairs = map(" ".join, zip(("^", *stems), (*stems, "$$"), strict=True))
-    return (*map(_hash, stems), *map(_hash, pairs)) if stems else ()
+    return (*map(hash_token, stems), *map(hash_token, pairs)) if stems else ()
