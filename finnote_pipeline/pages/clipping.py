@@ -5,7 +5,7 @@ from collections import defaultdict
 from finnote_pipeline.language.digits import read_digits
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.pages.glyphs import BLANKS, glyphs_to_words
-from finnote_pipeline.pages.painting import Glyph, Trace
+from finnote_pipeline.pages.tracing import Glyph, Trace
 
 SLACK = 0.3  # ems; word processors clip a cell's text to less than the height of its line
 LARGEST_CELL = 8000.0  # square points

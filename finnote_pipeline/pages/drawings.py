@@ -6,7 +6,8 @@ from typing import Any
 
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Rule
-from finnote_pipeline.pages.painting import PaintedImage, Path
+from finnote_pipeline.pages.painting import Path
+from finnote_pipeline.pages.tracing import PaintedImage
 
 Colour = tuple[float, ...]  # red, green and blue
 # An area that could hide text, or that text could stand on: its box, its seqno and its colour, which an image lacks.

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Frame, Span
-from finnote_pipeline.pages.painting import Glyph, Trace
+from finnote_pipeline.pages.tracing import Glyph, Trace
 
 STROKED, INVISIBLE = 1, 3  # types of trace
 # Distances in ems.
@@ -18,6 +18,8 @@ BASELINE_SLACK = 0.2
 DOUBLING_SLACK = 0.15
 ASCENT, DESCENT = 0.82, 0.18
 BLANKS = frozenset([0, 9, 10, 13, 32, 0xA0, 0x3000, 0xFEFF, *range(0x2000, 0x200C), 0x202F])
+
+_LEFT_EDGE = attrgetter("x0")
 
 
 @lru_cache(maxsize=64)
@@ -56,6 +58,9 @@ def traces_to_spans(traces: list[Trace], turn: Frame) -> list[Span]:
     runs: list[Span] = []
     painted: dict[tuple[float, ...], list[Span]] = {}
     for trace in traces:
+        glyphs = trace["chars"]
+        if len(glyphs) == 1 and glyphs[0][0] in BLANKS:  # word processors end each cell and paragraph so
+            continue
         if trace["type"] == STROKED and trace["bbox"] in painted:  # an outline over the same glyphs is fake bold
             for run in painted[trace["bbox"]]:
                 run.bold = True
@@ -65,7 +70,9 @@ def traces_to_spans(traces: list[Trace], turn: Frame) -> list[Span]:
     spans: list[Span] = []
     line: list[Span] = []
     first = 0.0
-    for baseline, index in sorted((run.y1 - DESCENT * run.size, index) for index, run in enumerate(runs)):
+    baselines = [run.y1 - DESCENT * run.size for run in runs]
+    for index in sorted(range(len(runs)), key=baselines.__getitem__):
+        baseline = baselines[index]
         if line and baseline - first > BASELINE_SLACK * runs[index].size:
             spans += _join_runs(line)
             line = []
@@ -77,8 +84,6 @@ def traces_to_spans(traces: list[Trace], turn: Frame) -> list[Span]:
 
 def _trace_to_runs(trace: Trace, turn: Frame) -> list[Span]:
     size, font, glyphs = trace["size"], trace["font"], trace["chars"]
-    if len(glyphs) == 1 and glyphs[0][0] in BLANKS:  # word processors end each cell and paragraph so
-        return []
     bold = bool(trace["flags"] & 16) or trace["type"] == STROKED or _is_bold_font(font)
     if turn.a != 1.0:
         glyphs = [(code, glyph, turn.map(at + at)[:2], turn.map(box)) for code, glyph, at, box in glyphs]
@@ -117,7 +122,7 @@ def _trace_to_runs(trace: Trace, turn: Frame) -> list[Span]:
         ):
             bold = True
             continue
-        text += "\ufffd" if 0xD800 <= code <= 0xDFFF else chr(code)
+        text += chr(code) if code < 0xD800 or code > 0xDFFF else "\ufffd"
         edges.append(x0)
         right, word_gap = x1, plain_gap
     if text:
@@ -132,7 +137,7 @@ def _run(text: str, edges: list[float], baseline: float, size: float, bold: bool
 
 def _join_runs(runs: list[Span]) -> list[Span]:
     """Join the runs of one baseline where they touch, and drop what is painted twice."""
-    runs.sort(key=attrgetter("x0"))
+    runs.sort(key=_LEFT_EDGE)
     spans = [runs[0]]
     for run in runs[1:]:
         last = spans[-1]

@@ -18,6 +18,7 @@ _DRAWING = re.compile(rb"[\s)\]>](?:[lcvy]|re|T[jJ])(?=\s)")  # a line, curve, r
 _FORM_CALL = re.compile(rb"/([^\s/]+)\s+Do\b")
 _MOST_BYTES_PER_DRAWING = 100  # longer instructions count as more drawings, which bounds what is unpacked
 _LEAST_BYTES_PER_DRAWING = 2
+_USUAL_BYTES = 65_536  # of a page's instructions; MuPDF heeds the bound only if it is given a first size too
 _DEEPEST_FORM = 50
 
 
@@ -33,8 +34,9 @@ class DrawingLimit:
         contents = mupdf.pdf_page_contents(native)
         if not contents.m_internal:
             return
-        instructions = self._instructions(native.doc(), contents)
-        in_forms = self._in_forms(native.doc(), instructions, mupdf.pdf_page_resources(native), 0)
+        document = native.doc()
+        instructions = self._instructions(document, contents)
+        in_forms = self._in_forms(document, instructions, mupdf.pdf_page_resources(native), 0)
         could_be_over = in_forms + len(instructions) // _LEAST_BYTES_PER_DRAWING > self.limit
         if could_be_over and in_forms + self._own(instructions) > self.limit:
             raise UnreadableReportError(
@@ -43,10 +45,8 @@ class DrawingLimit:
 
     def _instructions(self, document: Any, contents: Any) -> bytes:
         most = (self.limit + 1) * _MOST_BYTES_PER_DRAWING
-        if mupdf.fz_skip(mupdf.pdf_open_contents_stream(document, contents), most) >= most:
-            return bytes(most)
-        stream = mupdf.pdf_open_contents_stream(document, contents)
-        return bytes(mupdf.fz_buffer_extract(mupdf.fz_read_all(stream, 0)))
+        unpacked, _ = mupdf.fz_read_best(mupdf.pdf_open_contents_stream(document, contents), _USUAL_BYTES, most)
+        return bytes(mupdf.fz_buffer_storage_memoryview(unpacked)[:most])
 
     def _own(self, instructions: bytes) -> int:
         by_length = len(instructions) // _MOST_BYTES_PER_DRAWING

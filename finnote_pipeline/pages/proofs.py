@@ -8,7 +8,8 @@ import numpy as np
 from pymupdf import mupdf
 
 from finnote_pipeline.model.box import Box
-from finnote_pipeline.pages.painting import Glyph, Painting, Trace, refuse_absurd_images, replay
+from finnote_pipeline.pages.painting import Painting, record, refuse_absurd_images, replay
+from finnote_pipeline.pages.tracing import Glyph, Trace
 
 ZOOM = 2.0  # pixels to a point, at which the strokes of footnotes are still solid
 LONGEST_SIDE = 2400  # pixels, for posters
@@ -21,12 +22,14 @@ def seen_shares(painting: Painting, suspects: list[tuple[Trace, Glyph]]) -> dict
     refuse_absurd_images(painting.images)
     area = Box.around(glyph[3] for _, glyph in suspects).grown(1)
     zoom = min(ZOOM, LONGEST_SIDE / max(area.x1 - area.x0, area.y1 - area.y0))
-    blank, _ = _draw(painting, area, zoom, set())
+    recording = record(painting.page)
+    operations = sorted({trace["seqno"] for trace in painting.traces})
+    blank, _ = _draw(recording, area, zoom, set())
     shares = {}
-    for orders in _layers(painting.traces, {trace["order"] for trace, _ in suspects}):
-        drawn, alone = _draw(painting, area, zoom, orders)
+    for layer in _layers(painting.traces, {trace["seqno"] for trace, _ in suspects}):
+        drawn, alone = _draw(recording, area, zoom, {operations.index(seqno) for seqno in layer})
         for trace, glyph in suspects:
-            if trace["order"] in orders:
+            if trace["seqno"] in layer:
                 x0, y0, x1, y1 = (round((at - start) * zoom) for at, start in zip(glyph[3], area[:2] * 2, strict=True))
                 place = np.s_[y0:y1, x0:x1]
                 ink = alone[place][..., 0] < INK
@@ -35,33 +38,33 @@ def seen_shares(painting: Painting, suspects: list[tuple[Trace, Glyph]]) -> dict
     return shares
 
 
-def _layers(traces: list[Trace], orders: set[int]) -> list[set[int]]:
+def _layers(traces: list[Trace], seqnos: set[int]) -> list[set[int]]:
     """Sets of operations that do not overlap, so that a new amount is not taken for the old one under it."""
     boxes = defaultdict(list)
     for trace in traces:
-        if trace["order"] in orders:
-            boxes[trace["order"]].append(Box(*trace["bbox"]).grown(-0.1 * trace["size"]))
+        if trace["seqno"] in seqnos:
+            boxes[trace["seqno"]].append(Box(*trace["bbox"]).grown(-0.1 * trace["size"]))
     layers: list[tuple[set[int], list[Box]]] = []
-    for order, own in boxes.items():
+    for seqno, own in boxes.items():
         for members, taken in layers:
             if not any(box.overlaps(other) for box in own for other in taken):
-                members.add(order)
+                members.add(seqno)
                 taken += own
                 break
         else:
-            layers.append(({order}, own))
+            layers.append(({seqno}, own))
     return [members for members, _ in layers]
 
 
-def _draw(painting: Painting, area: Box, zoom: float, orders: set[int]) -> tuple[Any, Any]:
-    """The area with no text but that of these orders, and that text by itself in black."""
+def _draw(recording: Any, area: Box, zoom: float, orders: set[int]) -> tuple[Any, Any]:
+    """The area with no text but that of these operations, counted from 0, and that text by itself in black."""
     size = mupdf.FzIrect(0, 0, int((area.x1 - area.x0) * zoom) + 1, int((area.y1 - area.y0) * zoom) + 1)
     to_pixels = mupdf.FzMatrix(zoom, 0, 0, zoom, -area.x0 * zoom, -area.y0 * zoom)
     pixmaps = [mupdf.fz_new_pixmap_with_bbox(mupdf.fz_device_rgb(), size, mupdf.FzSeparations(), 0) for _ in range(2)]
     for pixmap in pixmaps:
         mupdf.fz_clear_pixmap_with_value(pixmap, 255)
     page, alone = (mupdf.fz_new_draw_device(to_pixels, pixmap) for pixmap in pixmaps)
-    replay(painting.recording, _TextFilter(page.m_internal, alone.m_internal, orders))
+    replay(recording, _TextFilter(page.m_internal, alone.m_internal, orders))
     mupdf.fz_close_device(page)
     mupdf.fz_close_device(alone)
     drawn, black = (np.array(p.fz_pixmap_samples_memoryview()).reshape(size.y1, size.x1, 3) for p in pixmaps)

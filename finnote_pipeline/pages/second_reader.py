@@ -12,7 +12,7 @@ from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.pages.glyphs import BLANKS
-from finnote_pipeline.pages.painting import Trace
+from finnote_pipeline.pages.tracing import Trace
 from finnote_pipeline.pages.visibility import read_visible
 
 Character = dict[str, Any]  # an entry of pdfplumber's chars

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -16,9 +17,10 @@ from finnote_pipeline.model.box import Box
 from finnote_pipeline.pages.clipping import without_clipped
 from finnote_pipeline.pages.drawings import PAPER, Patch, paths_to_shapes, thin_images
 from finnote_pipeline.pages.glyphs import BLANKS, INVISIBLE, glyphs_to_words, quarter_turns
-from finnote_pipeline.pages.painting import Glyph, Painting, Trace, read_painting
+from finnote_pipeline.pages.painting import Painting, read_painting
 from finnote_pipeline.pages.proofs import seen_shares
-from finnote_pipeline.pages.watermarks import is_huge_and_faint, without_watermarks
+from finnote_pipeline.pages.tracing import Glyph, Trace
+from finnote_pipeline.pages.watermarks import could_be_watermark, is_huge_and_faint, without_watermarks
 
 SMALLEST_TYPE = 0.5  # points; tagged filings hide their anchors in smaller type
 LEAST_OPACITY = 0.1
@@ -27,6 +29,8 @@ SIMILAR = 0.1  # in each of red, green and blue
 TRACE_OF_INK, LEGIBLE_INK = 0.08, 0.4
 COVER_MARGIN = 2.0  # points; a patch over one cell leaves the cell's own rules
 MOST_PAIRS = 1_000_000  # of boxes, compared at once
+
+_STYLE = itemgetter("type", "size", "color", "opacity", "dir", "is_masked")
 
 
 @dataclass(frozen=True)
@@ -40,24 +44,30 @@ class VisiblePage:
 def read_visible(page: pymupdf.Page) -> VisiblePage:
     painting = read_painting(page)
     strokes, fills, patches = paths_to_shapes(painting.paths)
-    traces = [
-        trace
-        for trace in painting.traces
-        if trace["type"] != INVISIBLE and trace["size"] > SMALLEST_TYPE and trace["opacity"] >= LEAST_OPACITY
-        if quarter_turns(trace["dir"]) is not None and not is_huge_and_faint(trace)
-    ]
+    # A page has hundreds of traces in a handful of styles, and most styles need no closer look.
+    styles = dict(zip(map(_STYLE, painting.traces), painting.traces, strict=True))  # with one trace of each
+    illegible = {style for style, trace in styles.items() if not _is_legible(trace)}
+    traces = [trace for trace in painting.traces if _STYLE(trace) not in illegible] if illegible else painting.traces
     traces = without_clipped(traces)
-    suspects = _suspects(
-        traces, patches + [(*image.box, image.seqno, None) for image in painting.images], painting.bounds
-    )
+    covers = patches + [(*image.box, image.seqno, None) for image in painting.images]
+    is_plain = not any(trace["is_masked"] or _are_similar(trace["color"], PAPER) for trace in styles.values())
+    suspects = _suspects(traces, covers, painting.bounds) if covers or not is_plain else []
     unseen = _unseen(traces, suspects, seen_shares(painting, suspects)) if suspects else []
     if unseen:
         traces = _without_glyphs(traces, unseen)
         strokes, fills, _ = paths_to_shapes(_uncovered_paths(painting, patches, unseen))
     if painting.comments:
         traces = _without_comments(traces, painting.comments, unseen)
-    traces = without_watermarks([trace for trace in traces if trace["chars"]])
+    traces = list(filter(itemgetter("chars"), traces))
+    if any(map(could_be_watermark, styles.values())):
+        traces = without_watermarks(traces)
     return VisiblePage(traces, strokes + thin_images(painting.images), fills, painting)
+
+
+def _is_legible(trace: Trace) -> bool:
+    """Whether text of its style is read where nothing hides it."""
+    is_inked = trace["type"] != INVISIBLE and trace["size"] > SMALLEST_TYPE and trace["opacity"] >= LEAST_OPACITY
+    return is_inked and quarter_turns(trace["dir"]) is not None and not is_huge_and_faint(trace)
 
 
 def _suspects(traces: list[Trace], patches: list[Patch], bounds: Box) -> list[tuple[Trace, Glyph]]:
@@ -78,14 +88,18 @@ def _suspects(traces: list[Trace], patches: list[Patch], bounds: Box) -> list[tu
 def _traces_at_risk(traces: list[Trace], patches: list[Patch]) -> Iterator[tuple[Trace, list[Patch]]]:
     """The traces that may have such glyphs, each with the patches that overlap it."""
     grounds = {PAPER, *(patch[5] for patch in patches if patch[5] is not None)}
-    inks = {ink for ink in {trace["color"] for trace in traces} if any(_are_similar(ink, other) for other in grounds)}
-    left, top, right, bottom, painted = _columns(patch[:5] for patch in patches)
+    inks = {ink for ink in set(map(itemgetter("color"), traces)) if any(_are_similar(ink, other) for other in grounds)}
+    left, top, right, bottom, painted = _numbers(patch[:5] for patch in patches).reshape(-1, 5).T
     step = MOST_PAIRS // (len(patches) + 1) + 1
     for start in range(0, len(traces), step):
         some = traces[start : start + step]
-        x0, y0, x1, y1, written = _columns((*trace["bbox"], trace["seqno"]) for trace in some)[..., None]
+        x0, y0, x1, y1 = _numbers(map(itemgetter("bbox"), some)).reshape(-1, 4).T[..., None]
+        written = _numbers([map(itemgetter("seqno"), some)])[:, None]
         overlaps = (x0 < right) & (left < x1) & (y0 < bottom) & (top < y1)
-        for row, is_covered in enumerate((overlaps & (painted > written)).any(axis=1).tolist()):
+        covered = (overlaps & (painted > written)).any(axis=1).tolist()
+        if not (inks or any(covered) or any(map(itemgetter("is_masked"), some))):
+            continue
+        for row, is_covered in enumerate(covered):
             trace = some[row]
             if is_covered or trace["is_masked"] or trace["color"] in inks:
                 near = [patches[column] for column in overlaps[row].nonzero()[0].tolist()]
@@ -94,8 +108,8 @@ def _traces_at_risk(traces: list[Trace], patches: list[Patch]) -> Iterator[tuple
                     yield trace, near
 
 
-def _columns(rows: Iterable[tuple[float, ...]]) -> Any:
-    return np.fromiter(chain.from_iterable(rows), np.float32).reshape(-1, 5).T
+def _numbers(rows: Iterable[Iterable[float]]) -> Any:
+    return np.fromiter(chain.from_iterable(rows), np.float32)
 
 
 @lru_cache(maxsize=1024)
@@ -110,7 +124,7 @@ def _unseen(
     unseen = []
     for trace in {id(trace): trace for trace, glyph in suspects if shares[id(glyph)] < LEGIBLE_INK}.values():
         area = Box(*trace["bbox"])
-        later = [other for other in traces if other["order"] > trace["order"] and area.overlaps(Box(*other["bbox"]))]
+        later = [other for other in traces if other["seqno"] > trace["seqno"] and area.overlaps(Box(*other["bbox"]))]
         above = [Box(*glyph[3]) for other in later for glyph in other["chars"]]
         for word in glyphs_to_words(trace):
             seen = [shares.get(id(glyph), 1.0) for glyph in word]
@@ -156,12 +170,12 @@ def _uncovered_paths(painting: Painting, patches: list[Patch], unseen: list[tupl
     ]
 
 
-def _without_comments(traces: list[Trace], comments: range, unseen: list[tuple[Trace, Glyph]]) -> list[Trace]:
+def _without_comments(traces: list[Trace], comments: set[int], unseen: list[tuple[Trace, Glyph]]) -> list[Trace]:
     """A reader's note or stamp is no part of the report, unless it is written in place of text that is covered."""
     covered = [Box(*glyph[3]) for _, glyph in unseen]
     corrections = {
-        trace["order"]
+        trace["seqno"]
         for trace in traces
-        if trace["order"] in comments and any(Box(*trace["bbox"]).grown(trace["size"]).overlaps(box) for box in covered)
+        if trace["seqno"] in comments and any(Box(*trace["bbox"]).grown(trace["size"]).overlaps(box) for box in covered)
     }
-    return [trace for trace in traces if trace["order"] not in comments or trace["order"] in corrections]
+    return [trace for trace in traces if trace["seqno"] not in comments or trace["seqno"] in corrections]

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.pages.drawings import WHITE, lightness
 from finnote_pipeline.pages.glyphs import BLANKS
-from finnote_pipeline.pages.painting import Trace
+from finnote_pipeline.pages.tracing import Trace
 
 # The share of black that is left by a colour and its opacity.
 GREY, FAINT = 0.62, 0.3
@@ -22,9 +22,13 @@ def without_watermarks(traces: list[Trace]) -> list[Trace]:
     styles: dict[tuple[float, tuple[float, ...], float], list[Trace]] = defaultdict(list)
     for trace in traces:
         styles[trace["size"], trace["color"], trace["opacity"]].append(trace)
-    marks = [own for own in styles.values() if _is_watermark(own, traces)]
+    marks = [own for own in styles.values() if could_be_watermark(own[0]) and _is_watermark(own, traces)]
     gone = {id(trace) for own in marks for trace in own}
     return [trace for trace in traces if id(trace) not in gone] if gone else traces
+
+
+def could_be_watermark(trace: Trace) -> bool:
+    return bool(_strength(trace) <= GREY or trace["size"] >= LARGE)
 
 
 def is_huge_and_faint(trace: Trace) -> bool:
@@ -40,8 +44,6 @@ def _strength(trace: Trace) -> float:
 
 def _is_watermark(own: list[Trace], traces: list[Trace]) -> bool:
     size, strength, is_translucent = own[0]["size"], _strength(own[0]), own[0]["opacity"] < TRANSLUCENT
-    if strength > GREY and size < LARGE:
-        return False
     is_faint = is_translucent or strength < FAINT
     glyphs = [glyph for trace in own for glyph in trace["chars"] if glyph[0] not in BLANKS]
     if strength > GREY:

@@ -62,7 +62,15 @@ def strips(page):
         page.draw_rect((298, y, 340, y + 2), fill=WHITE, color=None)
 
 
+def stencil(page):
+    """An image of one bit, through which the fill colour is painted."""
+    page.draw_rect(PATCH, fill=WHITE, color=None)
+    mask = b"q 1 g 42 0 0 14 298 638 cm BI /W 8 /H 1 /IM true /F /AHx ID 00> EI Q"
+    page.parent.update_stream(page.get_contents()[-1], mask)
+
+
 COVERS = {
+    "a stencil": stencil,
     "white": lambda page: page.draw_rect(PATCH, fill=WHITE, color=None),
     "tinted and rounded": lambda page: page.draw_rect(PATCH, fill=(0.9, 0.9, 0.7), color=None, radius=0.2),
     "a little too small": lambda page: page.draw_rect((299, 194.5, 340, 204), fill=WHITE, color=None),

@@ -8,10 +8,11 @@ import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import chain
 from operator import itemgetter
 
 from finnote_pipeline.pages.glyphs import BLANKS
-from finnote_pipeline.pages.painting import Trace
+from finnote_pipeline.pages.tracing import Glyph, Trace
 
 MapEntry = tuple[int, int]  # the code of the character that the map claims, and the glyph's number in its font
 
@@ -37,11 +38,16 @@ class Font:
 
 
 def note_fonts(fonts: dict[str, Font], page: int, traces: list[Trace]) -> None:
+    printed: dict[str, list[list[Glyph]]] = defaultdict(list)
     for trace in traces:
-        font = fonts.get(trace["font"]) or fonts.setdefault(trace["font"], Font())
-        font.pages[page].update(map(_CODE_AND_NUMBER, trace["chars"]))
-        if len(font.sample) < SAMPLE_LENGTH:
-            font.sample += "".join(chr(character[0]) for character in trace["chars"])
+        printed[trace["font"]].append(trace["chars"])
+    for name, runs in printed.items():
+        font = fonts.setdefault(name, Font())
+        font.pages[page].update(map(_CODE_AND_NUMBER, chain.from_iterable(runs)))
+        for run in runs:
+            if len(font.sample) >= SAMPLE_LENGTH:
+                break
+            font.sample += "".join(chr(glyph[0]) for glyph in run)
 
 
 def suspects(font: Font) -> set[MapEntry]:

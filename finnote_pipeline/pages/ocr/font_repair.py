@@ -19,7 +19,7 @@ from finnote_pipeline.pages.ocr import cache
 from finnote_pipeline.pages.ocr.font_audit import Font, MapEntry, is_chinese, is_common, is_unusable
 from finnote_pipeline.pages.ocr.picture import Picture
 from finnote_pipeline.pages.ocr.recognizer import LINE_HEIGHT, Guess, Pixels, recognize
-from finnote_pipeline.pages.painting import Glyph, Trace
+from finnote_pipeline.pages.tracing import Glyph, Trace
 from finnote_pipeline.pages.visibility import read_visible
 
 PROBE_LINES = {True: 10, False: 3}  # read before a font is believed, by whether the suspects are Chinese
