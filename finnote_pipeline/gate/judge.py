@@ -44,7 +44,8 @@ def judge(reviewed: Reviewed, suites: Suites) -> Verdict:
     queue = [*held.values(), *_doubts(extraction, differing.values(), fact_failures, overall)]
     decided = accepted | reviewed.rejected.keys() | reviewed.settled
     queue = [item for item in queue if item.item_id not in decided]
-    return Verdict("; ".join(reasons) or None, frozenset(failed), quarantined, statuses, queue, reviewed.chosen_at)
+    statuses = dict(sorted(statuses.items()))  # they come from sets, whose order differs from process to process
+    return Verdict("; ".join(reasons) or None, sorted(failed), quarantined, statuses, queue, reviewed.chosen_at)
 
 
 def _failed_checks(checks: list[Check], failures: list[FailedExpectation]) -> dict[str, Check]:

@@ -29,7 +29,7 @@ class QueueItem(Struct, array_like=True):
 
 class Verdict(Struct):
     blocked: str | None  # why nothing of the report may be published
-    failed_checks: frozenset[str]
+    failed_checks: list[str]
     quarantined: dict[str, str]  # fact_id and reason
     statuses: dict[str, str]  # passed, failed or accepted; a fact that is left out is unchecked
     queue: list[QueueItem]

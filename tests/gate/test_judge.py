@@ -29,13 +29,17 @@ def own_suite(folder, name, kind, severity="critical", **kwargs):
 def test_a_failed_sum_quarantines_its_members_and_says_which_sum(suites):
     verdict = judge(Reviewed(extraction()), suites)
     assert verdict.blocked is None
-    assert verdict.failed_checks == {"sum-wrong"}
+    assert verdict.failed_checks == ["sum-wrong"]
     assert set(verdict.quarantined) == {"c", "d", "wrong"}
     assert verdict.quarantined["c"] == "sum-wrong on page 7 is printed as 10.00 but works out to 9.00"
     assert {name for name, status in verdict.statuses.items() if status == "passed"} == {"a", "b", "total"}
     assert {(item.item_id, item.code, item.check_id) for item in verdict.queue} == {
         (name, "failed_sum", "sum-wrong") for name in ("c", "d", "wrong")
     }
+
+
+def test_a_verdict_is_in_an_order_that_no_hash_seed_changes(suites):
+    assert list(judge(Reviewed(extraction()), suites).statuses) == ["a", "b", "c", "d", "total", "wrong"]
 
 
 @pytest.mark.parametrize(("printed", "holds"), [("90000000000000000.01", True), ("90000000000000000.02", False)])
@@ -121,7 +125,7 @@ def test_a_lenient_suite_publishes_a_failed_sum_but_cannot_vouch_for_it(tmp_path
     extracted.facts[3].needs_sum = True
     verdict = judge(Reviewed(extracted), lenient)
     assert set(verdict.quarantined) == {"c"}
-    assert verdict.failed_checks == {"sum-wrong"}
+    assert verdict.failed_checks == ["sum-wrong"]
     assert [verdict.statuses[name] for name in ("total", "d", "wrong")] == ["passed", "failed", "failed"]
     assert ("sum_differs", "sum-wrong") in {(item.code, item.check_id) for item in verdict.queue}
 

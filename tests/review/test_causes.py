@@ -108,7 +108,7 @@ def test_one_misread_row_in_several_tables_is_one_cause_and_two_wrong_totals_are
         checks.append(total_of(*facts[-2:]))
         checks[-1].kind = kind
     queue = [QueueItem(c.total, "failed_sum", "", 1, c.total, c.total, c.check_id) for c in checks]
-    causes = find_causes(extraction(facts, checks), Verdict(None, frozenset(), {}, {}, queue))
+    causes = find_causes(extraction(facts, checks), Verdict(None, [], {}, {}, queue))
     assert [cause.table_ids for cause in causes] == [["a", "b"], ["c"], ["d"]]
 
 
