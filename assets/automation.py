@@ -11,8 +11,9 @@ from finnote_pipeline.assets.refusals import refusal_events
 from finnote_pipeline.assets.runs import PARTITION_TAG, abandoned_partitions, close_abandoned_runs, unfinished_runs
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.pipeline import versions
+from finnote_pipeline.pipeline.finding import all_reports
 from finnote_pipeline.pipeline.inbox import look_at_inbox
-from finnote_pipeline.pipeline.report import StoredReport, all_reports
+from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.store import Registration, report_id_of
 from finnote_pipeline.storage.warehouse.publish import pause_after, waiting_records

@@ -16,7 +16,8 @@ from finnote_pipeline.model.document import Document
 from finnote_pipeline.model.fact import Extraction
 from finnote_pipeline.model.page import ParsedReport
 from finnote_pipeline.model.profile import Profile
-from finnote_pipeline.pipeline.report import StoredReport, all_reports
+from finnote_pipeline.pipeline.finding import all_reports
+from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.warehouse.publish import is_cheap_to_publish, publish
 from finnote_pipeline.storage.warehouse.reading import WarehouseBusyError

@@ -9,7 +9,9 @@ from typing import Any
 import dagster as dg
 
 from finnote_pipeline.assets.runs import PARTITION_TAG, claim_run
-from finnote_pipeline.pipeline.report import OUTPUT_TYPES, Progress, StoredReport, find_report
+from finnote_pipeline.pipeline.finding import find_report
+from finnote_pipeline.pipeline.graph import OUTPUT_TYPES
+from finnote_pipeline.pipeline.report import Progress, StoredReport
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.store import report_id_of
 

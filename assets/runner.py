@@ -21,8 +21,10 @@ from finnote_pipeline.assets.runs import close_abandoned_runs, process_tag
 from finnote_pipeline.assets.sqlite import share_between_engines
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.pipeline.batch import Stale
+from finnote_pipeline.pipeline.finding import find_report
+from finnote_pipeline.pipeline.graph import INPUTS
 from finnote_pipeline.pipeline.lazy_imports import import_on_first_use
-from finnote_pipeline.pipeline.report import INPUTS, Progress, StoredReport, find_report
+from finnote_pipeline.pipeline.report import Progress, StoredReport
 from finnote_pipeline.pipeline.versions import stage_versions
 from finnote_pipeline.pipeline.workers import Done, Note, Notify, can_fork, run_tasks, run_tasks_here
 from finnote_pipeline.storage.home import Home

@@ -19,7 +19,7 @@ from finnote_pipeline.checks.repeats import repeat_checks
 from finnote_pipeline.meaning.facts import FactReader
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.pipeline.report import all_reports
+from finnote_pipeline.pipeline.finding import all_reports
 from finnote_pipeline.storage.home import Home
 
 ALTERED_PER_REPORT = 12

@@ -79,7 +79,7 @@ def _unit(answer: "Answer") -> str:
 
 
 def _amount(value: Decimal, unit: str, cited: list["CitedFact"], is_metric: bool) -> str:
-    from finnote_pipeline.outputs.stored import format_amount
+    from finnote_pipeline.outputs.amounts import format_amount
 
     if is_metric and unit in ("ratio", "days"):
         return f"{value:,.1f} days" if unit == "days" else f"{value:,.4f} (ratio)"
@@ -104,7 +104,7 @@ def _source_lines(source: "CitedFact") -> list[str]:
 
 
 def _to_json(answer: "Answer") -> dict[str, Any]:
-    from finnote_pipeline.outputs.stored import plain
+    from finnote_pipeline.outputs.amounts import plain
     from finnote_pipeline.outputs.text_formats import fact_to_json
 
     def described(sources: Sequence["CitedFact"]) -> list[dict[str, Any]]:

@@ -35,7 +35,8 @@ def _ingest(root: Path, report_ids: list[str], tell: Callable[[Upload], None]) -
     """As `finnote ingest` does, for files that are registered."""
     from finnote_pipeline.cli.running import make_runner
     from finnote_pipeline.pipeline.batch import Batch
-    from finnote_pipeline.pipeline.report import INPUTS, find_report
+    from finnote_pipeline.pipeline.finding import find_report
+    from finnote_pipeline.pipeline.graph import INPUTS
     from finnote_pipeline.pipeline.workers import Note
 
     def watch(report: "StoredReport", event: "Note | Done") -> None:

@@ -55,7 +55,7 @@ def export(
     """Write a credit model (excel), facts (csv, parquet) or whole tables (excel, json, markdown, html, chunks)."""
     from finnote_pipeline.outputs import relations
     from finnote_pipeline.outputs.files import replacing
-    from finnote_pipeline.outputs.stored import select_reports
+    from finnote_pipeline.outputs.selecting import select_reports
     from finnote_pipeline.storage.warehouse.companies import companies_named
     from finnote_pipeline.storage.warehouse.schema import connect_upgraded
 
@@ -114,7 +114,7 @@ def _write_tables(
     path: Path,
 ) -> None:
     from finnote_pipeline.outputs import excel, html, text_formats
-    from finnote_pipeline.outputs.stored import load_tables
+    from finnote_pipeline.outputs.selecting import load_tables
 
     if form is ExportFormat.excel and len(reports) > MOST_REPORTS_IN_A_WORKBOOK:
         raise FinnoteError(

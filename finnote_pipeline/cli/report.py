@@ -20,9 +20,9 @@ def report(
     from finnote_pipeline.outputs.files import replacing, safe_name
     from finnote_pipeline.outputs.html_report import write_report
     from finnote_pipeline.outputs.library import Library
-    from finnote_pipeline.outputs.stored import select_reports
+    from finnote_pipeline.outputs.selecting import select_reports
     from finnote_pipeline.pages.opening import open_report
-    from finnote_pipeline.pipeline.report import find_report
+    from finnote_pipeline.pipeline.finding import find_report
 
     opened = open_home(home)
     library = Library(opened)

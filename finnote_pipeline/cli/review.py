@@ -134,7 +134,8 @@ def _decide(
     dry_run: bool,
     options: dict[str, list[str]] | None = None,
 ) -> None:
-    from finnote_pipeline.pipeline.report import find_report, publish_changes
+    from finnote_pipeline.pipeline.finding import find_report
+    from finnote_pipeline.pipeline.report import publish_changes
     from finnote_pipeline.review.deciding import as_published, decide, named_subjects, try_out
     from finnote_pipeline.review.effects import effect_of
     from finnote_pipeline.review.options import read_request

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def print_queue(home: "Home", report: str | None, code: str | None, limit: int) -> None:
     from finnote_pipeline.outputs.library import Library
     from finnote_pipeline.outputs.loaded_report import queued_causes
-    from finnote_pipeline.pipeline.report import find_report
+    from finnote_pipeline.pipeline.finding import find_report
 
     library, code = Library(home), code and code.lower()
     if report:
@@ -89,7 +89,7 @@ def _command(fix: "Fix") -> str:
 
 
 def print_log(home: "Home", report: str) -> None:
-    from finnote_pipeline.pipeline.report import find_report
+    from finnote_pipeline.pipeline.finding import find_report
     from finnote_pipeline.review.history import history
 
     rows = [

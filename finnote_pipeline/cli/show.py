@@ -22,7 +22,7 @@ def show(
     from finnote_pipeline.outputs.files import replacing, safe_name
     from finnote_pipeline.outputs.page_images import draw_provenance, load_provenance
     from finnote_pipeline.pages.opening import open_report
-    from finnote_pipeline.pipeline.report import find_report
+    from finnote_pipeline.pipeline.finding import find_report
     from finnote_pipeline.storage.warehouse.schema import connect_upgraded
 
     opened = open_home(home)

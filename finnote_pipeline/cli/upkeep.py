@@ -21,7 +21,7 @@ def publish(home: HomeOption = None) -> None:
     """Load the reports that wait in the store into the warehouse. A damaged record is made again."""
     from finnote_pipeline.cli.running import run_and_summarize
     from finnote_pipeline.pipeline.batch import Batch
-    from finnote_pipeline.pipeline.report import find_report
+    from finnote_pipeline.pipeline.finding import find_report
     from finnote_pipeline.storage.warehouse.publish import publish, waiting_records
 
     opened = open_home(home)
@@ -35,8 +35,9 @@ def rebuild(home: HomeOption = None) -> None:
     """Rebuild the warehouse from the stored stages, running those that are stale. Your own tables stay."""
     from finnote_pipeline.cli.running import run_and_summarize
     from finnote_pipeline.pipeline.batch import Batch
+    from finnote_pipeline.pipeline.finding import all_reports
     from finnote_pipeline.pipeline.inventory import lost_reports
-    from finnote_pipeline.pipeline.report import PDF_IS_GONE, all_reports
+    from finnote_pipeline.pipeline.report import PDF_IS_GONE
 
     opened = open_home(home)
     reports = {report.report_id: report for report in all_reports(opened)}
@@ -54,8 +55,8 @@ def remove(
     """Take reports out of the warehouse, and delete their stored copies and stages. Review decisions stay."""
     from finnote_pipeline.assets.instance import open_instance
     from finnote_pipeline.assets.partitions import drop_partitions
+    from finnote_pipeline.pipeline.finding import find_registration
     from finnote_pipeline.pipeline.inventory import lost_reports
-    from finnote_pipeline.pipeline.report import find_registration
     from finnote_pipeline.storage.warehouse.publish import remove
 
     opened = open_home(home)

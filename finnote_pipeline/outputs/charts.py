@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from finnote_pipeline.outputs.amounts import plain
 from finnote_pipeline.outputs.loaded_report import LoadedReport
-from finnote_pipeline.outputs.stored import plain, select
+from finnote_pipeline.outputs.selecting import select
 
 MOST_PERIODS = 2
 

@@ -10,8 +10,9 @@ import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from finnote_pipeline.model.table import Cell
+from finnote_pipeline.outputs.amounts import plain
 from finnote_pipeline.outputs.flattening import description, marked_text, unit_name
-from finnote_pipeline.outputs.stored import StoredFact, StoredTable, plain
+from finnote_pipeline.outputs.stored import StoredFact, StoredTable
 from finnote_pipeline.outputs.text_formats import Selection
 
 EXCEL_DIGITS = 15  # Excel rounds a longer number, so it stays text

@@ -6,8 +6,9 @@ from pathlib import Path
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from finnote_pipeline.model.table import Cell
+from finnote_pipeline.outputs.amounts import plain
 from finnote_pipeline.outputs.flattening import cell_text, covering_cells, description
-from finnote_pipeline.outputs.stored import StoredTable, plain
+from finnote_pipeline.outputs.stored import StoredTable
 from finnote_pipeline.outputs.text_formats import Selection
 
 _SMALLEST_INDENT = 0.8  # ems; less is the jitter of a scan, or a bracket's side bearing

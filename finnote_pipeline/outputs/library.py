@@ -17,8 +17,9 @@ from msgspec.structs import replace
 import finnote_pipeline.sql as sql
 from finnote_pipeline.errors import NotFoundError
 from finnote_pipeline.outputs.loaded_report import LoadedReport
-from finnote_pipeline.outputs.stored import PublishedReport, select
-from finnote_pipeline.pipeline.report import find_report
+from finnote_pipeline.outputs.selecting import select
+from finnote_pipeline.outputs.stored import PublishedReport
+from finnote_pipeline.pipeline.finding import find_report
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.warehouse import loading, schema
 

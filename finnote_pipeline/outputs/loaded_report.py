@@ -8,7 +8,8 @@ from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
 from finnote_pipeline.errors import NotFoundError
-from finnote_pipeline.outputs.stored import PublishedReport, StoredCheck, StoredFact, StoredTable, load_tables, select
+from finnote_pipeline.outputs.selecting import load_tables, select
+from finnote_pipeline.outputs.stored import PublishedReport, StoredCheck, StoredFact, StoredTable
 
 WEIGHTIEST_FIRST = "code <> 'blocked', figures_withheld DESC, numbers DESC, page, cause_id"
 _TITLES = {

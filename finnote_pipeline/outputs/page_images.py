@@ -8,7 +8,8 @@ from msgspec import Struct
 from PIL import Image, ImageDraw
 
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.outputs.stored import StoredCheck, StoredFact, StoredTable, select
+from finnote_pipeline.outputs.selecting import select
+from finnote_pipeline.outputs.stored import StoredCheck, StoredFact, StoredTable
 
 LONGEST_SIDE = 3000  # pixels, whatever the size of the paper
 MOST_PAGES = 3

@@ -11,7 +11,8 @@ from duckdb import DuckDBPyConnection
 
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.language.vocabulary import fold
-from finnote_pipeline.outputs.stored import PublishedReport, plain
+from finnote_pipeline.outputs.amounts import plain
+from finnote_pipeline.outputs.stored import PublishedReport
 
 Query = tuple[str, dict[str, list[str]]]
 

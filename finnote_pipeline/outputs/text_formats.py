@@ -8,8 +8,9 @@ from typing import Any
 import msgspec
 
 from finnote_pipeline.model.table import Cell
+from finnote_pipeline.outputs.amounts import plain
 from finnote_pipeline.outputs.flattening import body_rows, description, header_paths, unit_line
-from finnote_pipeline.outputs.stored import PublishedReport, StoredFact, StoredTable, plain
+from finnote_pipeline.outputs.stored import PublishedReport, StoredFact, StoredTable
 
 Selection = Iterable[tuple[PublishedReport, list[StoredTable]]]
 

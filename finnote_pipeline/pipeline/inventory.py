@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
+from finnote_pipeline.pipeline.finding import all_reports
 from finnote_pipeline.pipeline.inbox import inbox_files
-from finnote_pipeline.pipeline.report import MOST_ATTEMPTS, PDF_IS_GONE, StoredReport, all_reports
+from finnote_pipeline.pipeline.report import MOST_ATTEMPTS, PDF_IS_GONE, StoredReport
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.store import Failure, Registration
 from finnote_pipeline.storage.warehouse.publish import loaded_records

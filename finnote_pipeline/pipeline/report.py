@@ -6,13 +6,12 @@ An output's key digests its stage's version and its inputs' keys, so a change ma
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from pathlib import Path, PurePath
-from types import ModuleType
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from filelock import FileLock
 
-from finnote_pipeline.errors import FinnoteError, UnreadableReportError
+from finnote_pipeline.errors import UnreadableReportError
 from finnote_pipeline.gate.decisions import Decision
 from finnote_pipeline.gate.verdict import Reviewed, Verdict
 from finnote_pipeline.model.document import Document
@@ -20,10 +19,12 @@ from finnote_pipeline.model.fact import Extraction
 from finnote_pipeline.model.page import ParsedReport
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Table
+from finnote_pipeline.pipeline import making
+from finnote_pipeline.pipeline.graph import INPUTS, OUTPUT_TYPES
 from finnote_pipeline.pipeline.messages import one_line
-from finnote_pipeline.pipeline.supplied import supplied_identity, trying_overrides
-from finnote_pipeline.pipeline.versions import digest, stage_versions, suite_files
-from finnote_pipeline.pipeline.watchdog import deadline, memory_allowance
+from finnote_pipeline.pipeline.supplied import supplied_identity
+from finnote_pipeline.pipeline.versions import digest, stage_versions
+from finnote_pipeline.pipeline.watchdog import deadline
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.store import Failure, Outcome, Registration
 
@@ -32,27 +33,7 @@ if TYPE_CHECKING:
 
 Progress = Callable[[str, int, int], None]  # the stage, then pages done and pages in all, where the stage counts them
 
-INPUTS = {
-    "parsed_pages": (),
-    "table_regions": ("parsed_pages",),
-    "structured_tables": ("table_regions",),
-    "report_profile": ("table_regions", "structured_tables"),
-    "hidden_tables": ("table_regions", "structured_tables", "report_profile"),
-    "normalized_facts": ("table_regions", "report_profile", "structured_tables", "hidden_tables"),
-    "totals": ("normalized_facts",),
-    "published_facts": ("totals",),
-}
-OUTPUT_TYPES: dict[str, Any] = {
-    "parsed_pages": ParsedReport,
-    "table_regions": Document,
-    "structured_tables": list[Table],
-    "report_profile": Profile,
-    "hidden_tables": list[Table],
-    "normalized_facts": Extraction,
-    "totals": Verdict,
-}
 PDF_IS_GONE = "its stored copy is missing or damaged; ingest the file again, or remove the report"
-_SHORTEST_PREFIX = 8  # longer than a year or a stock code, which could begin an id by chance
 MOST_ATTEMPTS = 3  # before the schedule leaves a failing report alone
 
 
@@ -69,7 +50,7 @@ class StoredReport:
         self.registration = registration
         self.report_id = registration.report_id
         self._versions = versions or stage_versions(home.expectations)
-        self._progress = progress or (lambda stage, done, total: None)
+        self.progress = progress or (lambda stage, done, total: None)
         self._outputs: dict[str, Any] = {}
 
     def pdf(self) -> Path:
@@ -89,13 +70,15 @@ class StoredReport:
         if (known := self._recall(stage)) is not None:
             return known
         with self._attempt(stage):
-            return getattr(self, f"_make_{stage}")(*inputs)
+            return getattr(making, stage)(self, *inputs)
 
     def keep(self, stage: str, output: Any) -> None:
         """Store what `make` returned, unless it came from there."""
         if self._outputs.get(stage) is not output:
             self.store.save_output(self._path(stage), output)
             self._outputs[stage] = output
+        if stage == "table_regions":
+            self._outputs.pop("parsed_pages", None)  # the largest output, and no later stage reads it
 
     def parsed(self) -> ParsedReport:
         return cast(ParsedReport, self.output("parsed_pages"))
@@ -126,7 +109,7 @@ class StoredReport:
         """Its own, and those that it takes from other copies of the filing."""
         from finnote_pipeline.pipeline.copies import all_decisions
 
-        return all_decisions(self.store, self.report_id, self._decisions, self.extraction())
+        return all_decisions(self.store, self.report_id, self.decisions_file, self.extraction())
 
     def verdict(self) -> Verdict:
         return cast(Verdict, self.output("totals"))
@@ -162,7 +145,10 @@ class StoredReport:
 
     @cached_property
     def keys(self) -> dict[str, str]:
-        supplied = {"report_profile": supplied_identity(self.registration, self._decisions), "totals": self._decisions}
+        supplied = {
+            "report_profile": supplied_identity(self.registration, self.decisions_file),
+            "totals": self.decisions_file,
+        }
         keys: dict[str, str] = {}
         for stage, inputs in INPUTS.items():
             keys[stage] = digest(self._versions[stage], [keys[name] for name in inputs], supplied.get(stage))
@@ -203,7 +189,7 @@ class StoredReport:
             self.store.save(self.store.failure(self.report_id), failure, durable=False)
 
     @cached_property
-    def _decisions(self) -> bytes:
+    def decisions_file(self) -> bytes:
         return self.store.read(self.store.decisions(self.report_id)) or b""
 
     @cached_property
@@ -239,7 +225,7 @@ class StoredReport:
         earlier = self.failure()
         attempts = earlier.attempts + 1 if earlier else 1
         self.note_failure(f"{stage} is running, or it crashed, hung or was interrupted", attempts)
-        self._progress(stage, 0, 0)
+        self.progress(stage, 0, 0)
         try:
             with deadline(self.home.settings.max_stage_seconds):
                 yield
@@ -247,54 +233,6 @@ class StoredReport:
             self.note_failure(one_line(error), MOST_ATTEMPTS if isinstance(error, UnreadableReportError) else attempts)
             raise
         self.store.delete(self.store.failure(self.report_id))
-
-    def _make_parsed_pages(self, path: Path) -> ParsedReport:
-        engine, settings = _engine(), self.home.settings
-        with deadline(settings.max_page_seconds) as renew, memory_allowance(settings.max_parser_memory):
-
-            def page_read(done: int, total: int) -> None:
-                if renew():
-                    self._progress("parsed_pages", done, total)
-
-            return cast(ParsedReport, engine.parse(path, self.home.ocr_cache, page_read))
-
-    def _make_table_regions(self, parsed: ParsedReport) -> Any:
-        self._outputs.pop("parsed_pages", None)  # the largest output, and no later stage reads it
-        return _engine().find_regions(self.report_id, parsed)
-
-    def _make_structured_tables(self, document: Document) -> Any:
-        return _engine().structure_tables(document)
-
-    def _make_report_profile(self, document: Document, tables: list[Table]) -> Any:
-        with trying_overrides(self.home, self.registration, self._decisions) as supplied:
-            return _engine().read_profile(document, tables, *supplied)
-
-    def _make_hidden_tables(self, document: Document, tables: list[Table], profile: Profile) -> Any:
-        return _engine().find_hidden_tables(document, tables, profile)
-
-    def _make_normalized_facts(
-        self, document: Document, profile: Profile, tables: list[Table], hidden: list[Table]
-    ) -> Any:
-        return _engine().normalize(document, profile, tables + hidden, self.pdf(), self.home.ocr_cache)
-
-    def _make_totals(self, extraction: Extraction) -> Verdict:
-        from finnote_pipeline.gate.data_docs import render_pages
-        from finnote_pipeline.gate.judge import judge
-        from finnote_pipeline.gate.suites import Suites
-
-        suites = Suites(suite_files(self.home.expectations))
-        verdict = judge(self.reviewed, suites)
-        folder = self.registration.partition
-        self.store.drop_data_docs(self.report_id, keep=folder)
-        for name, page in render_pages(suites.results, self.registration.file_name).items():
-            self.store.write(self.store.data_docs(folder) / name, page.encode(), durable=False)
-        return verdict
-
-
-def _engine() -> ModuleType:
-    from finnote_pipeline.pipeline import stages
-
-    return stages
 
 
 def publish_changes(home: Home, report_ids: list[str]) -> None:
@@ -306,26 +244,3 @@ def publish_changes(home: Home, report_ids: list[str]) -> None:
     finally:
         for report_id in report_ids:
             home.on_republish(report_id)
-
-
-def all_reports(home: Home) -> list[StoredReport]:
-    versions = stage_versions(home.expectations)
-    return [StoredReport(home, registration, versions) for registration in home.store.registrations()]
-
-
-def find_report(home: Home, name: str, progress: Progress | None = None) -> StoredReport:
-    known = home.store.load(home.store.registration(name), Registration) if name.isalnum() else None
-    return StoredReport(home, known or find_registration(home, name, home.store.registrations()), progress=progress)
-
-
-def find_registration(home: Home, name: str, registrations: list[Registration]) -> Registration:
-    """The one with this file name or partition, or else the only one whose id starts so."""
-    named = [r for r in registrations if name in (r.file_name, PurePath(r.file_name).stem, r.partition)]
-    matches = named or [r for r in registrations if name and r.report_id.startswith(name)]
-    if not matches:
-        raise FinnoteError(f"no report '{name}' in {home.root}; `finnote status` lists them")
-    if not named and len(name) < _SHORTEST_PREFIX:
-        raise FinnoteError(f"no report is named '{name}'; of a report_id, give at least {_SHORTEST_PREFIX} characters")
-    if len(matches) > 1:
-        raise FinnoteError(f"'{name}' could be any of {', '.join(r.partition for r in matches[:5])}")
-    return matches[0]

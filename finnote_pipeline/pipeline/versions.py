@@ -29,7 +29,6 @@ _ENGINE_FUNCTIONS = {
     "hidden_tables": "find_hidden_tables",
     "normalized_facts": "normalize",
 }
-_REPORT_METHODS = {"totals": ["_make_totals", "reviewed", "decisions"], "published_facts": ["commit"]}
 _VOCABULARY = PACKAGE / "language" / "vocabulary"
 _MAPPED: dict[tuple[str, ...], Path] = {("sql",): sql.FOLDER, ("expectations",): expectations.FOLDER}
 _LIBRARIES = ("pymupdf", "pdfplumber", "rapidocr", "rapidocr_onnxruntime", "opencc")
@@ -75,7 +74,7 @@ def stage_files(stage: str) -> list[Path]:
 def forget() -> None:
     """Let a long-lived process that runs no stage see files that have changed."""
     vocabulary.reload()
-    for cached in (_code, _definitions, _imports_of, _source):
+    for cached in (_code, _definitions, _imports_of, _module, _source):
         cached.cache_clear()
 
 
@@ -139,6 +138,7 @@ def _imports_of(source: str) -> list[Path]:
     return [module for parts in names if (module := _module(parts))]
 
 
+@cache
 def _module(parts: tuple[str, ...]) -> Path | None:
     base = _MAPPED.get(parts) or PACKAGE.joinpath(*parts)
     return next((path for path in (base / "__init__.py", base.with_suffix(".py")) if path.is_file()), None)
@@ -150,10 +150,12 @@ def _source(module: Path) -> str:
 
 
 def _entry_source(stage: str) -> str:
-    """The methods of report.py that call a stage, and its function in stages.py, with the names that they use."""
-    if stage not in _ENGINE_FUNCTIONS:
-        return _used_source("report.py", _REPORT_METHODS[stage])
-    return _used_source("report.py", [f"_make_{stage}"]) + _used_source("stages.py", [_ENGINE_FUNCTIONS[stage]])
+    """The functions that call a stage, and its entry in stages.py, with the names that they use."""
+    if stage == "published_facts":
+        return _used_source("report.py", ["commit"])
+    if stage == "totals":
+        return _used_source("making.py", [stage]) + _used_source("report.py", ["reviewed", "decisions"])
+    return _used_source("making.py", [stage]) + _used_source("stages.py", [_ENGINE_FUNCTIONS[stage]])
 
 
 def _used_source(file: str, names: list[str]) -> str:

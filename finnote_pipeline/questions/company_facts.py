@@ -8,7 +8,8 @@ from duckdb import DuckDBPyConnection
 
 from finnote_pipeline.language.calendar import DRIFT, YEAR, FiscalCalendar, nominal
 from finnote_pipeline.language.dates import DAY, add_months
-from finnote_pipeline.outputs.stored import PublishedReport, StoredCheck, StoredFact, select
+from finnote_pipeline.outputs.selecting import select
+from finnote_pipeline.outputs.stored import PublishedReport, StoredCheck, StoredFact
 from finnote_pipeline.questions.asked_periods import AskedPeriod
 from finnote_pipeline.questions.labelled_facts import CitedFact, LabelledFact, load_labelled_facts
 

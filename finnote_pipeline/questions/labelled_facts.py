@@ -5,7 +5,8 @@ from collections import defaultdict
 from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
-from finnote_pipeline.outputs.stored import PublishedReport, StoredFact, select
+from finnote_pipeline.outputs.selecting import select
+from finnote_pipeline.outputs.stored import PublishedReport, StoredFact
 from finnote_pipeline.pages.lines import unwrap
 from finnote_pipeline.questions.terms import Terms, label_terms
 

@@ -10,7 +10,8 @@ from finnote_pipeline.gate.applying import PrintedFacts
 from finnote_pipeline.gate.decisions import Decision, Filing, append_decisions, filing_of
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.pipeline.copies import decisions_printed_in, published_filing
-from finnote_pipeline.pipeline.report import StoredReport, find_report
+from finnote_pipeline.pipeline.finding import find_report
+from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.pipeline.supplied import forget_unchecked_overrides
 from finnote_pipeline.review.effects import TrialReport
 from finnote_pipeline.review.subjects import ReviewRequest, plan

@@ -23,7 +23,7 @@ class TrialReport(StoredReport):
 
     def __init__(self, report: StoredReport, decisions: list[Decision]) -> None:
         super().__init__(report.home, report.registration, report._versions)
-        self._decisions = append_decisions(report._decisions, decisions)
+        self.decisions_file = append_decisions(report.decisions_file, decisions)
         self._outputs = {
             stage: kept for stage, kept in report._outputs.items() if self.keys[stage] == report.keys[stage]
         }
@@ -35,7 +35,9 @@ class TrialReport(StoredReport):
     def _attempt(self, stage: str) -> Iterator[None]:
         yield
 
-    def _make_totals(self, extraction: Extraction) -> Verdict:
+    def make(self, stage: str, *inputs: Any) -> Any:
+        if stage != "totals":
+            return super().make(stage, *inputs)
         from finnote_pipeline.gate.judge import judge
         from finnote_pipeline.gate.suites import Suites
 

@@ -11,9 +11,10 @@ from rapidfuzz.distance import DamerauLevenshtein
 
 from finnote_pipeline.language.vocabulary import CJK, fold_in_place, words
 from finnote_pipeline.meaning.facts import HEADLESS
+from finnote_pipeline.outputs.amounts import plain
 from finnote_pipeline.outputs.flattening import scale_name
 from finnote_pipeline.outputs.loaded_report import LoadedReport, StoredCause
-from finnote_pipeline.outputs.stored import StoredCheck, StoredFact, StoredTable, plain
+from finnote_pipeline.outputs.stored import StoredCheck, StoredFact, StoredTable
 
 MOST_VALUES = 3
 _OF_ROWS = ("column_total", "parts", "roll_forward", "identity")

@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.gate.decisions import Action
-from finnote_pipeline.pipeline.report import StoredReport, find_report
+from finnote_pipeline.pipeline.finding import find_report
+from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.review.deciding import Decided, decide, try_out
 from finnote_pipeline.review.effects import Effect, effect_of
 from finnote_pipeline.review.options import read_request

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.language.vocabulary import fold
-from finnote_pipeline.outputs.stored import select
+from finnote_pipeline.outputs.selecting import select
 from finnote_pipeline.pipeline.typed import read_code
 
 _COMPANIES = """(

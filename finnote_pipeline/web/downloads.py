@@ -11,10 +11,10 @@ import xlsxwriter
 from starlette.requests import Request
 from starlette.responses import Response
 
+from finnote_pipeline.outputs.amounts import plain
 from finnote_pipeline.outputs.excel import EXCEL_DIGITS
 from finnote_pipeline.outputs.files import safe_name
 from finnote_pipeline.outputs.relations import write_rows
-from finnote_pipeline.outputs.stored import plain
 from finnote_pipeline.web.site import choice
 
 Rows = Sequence[Sequence[object]]

@@ -12,7 +12,7 @@ import pymupdf
 from finnote_pipeline.errors import NotFoundError
 from finnote_pipeline.outputs.page_images import render_page
 from finnote_pipeline.pages.opening import open_report
-from finnote_pipeline.pipeline.report import find_report
+from finnote_pipeline.pipeline.finding import find_report
 from finnote_pipeline.storage.home import Home
 
 LONGEST_SIDE = 5000  # pixels: six times an A4 page

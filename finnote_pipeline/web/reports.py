@@ -15,7 +15,7 @@ from finnote_pipeline.outputs.flattening import body_rows, cell_text, descriptio
 from finnote_pipeline.outputs.loaded_report import LoadedReport
 from finnote_pipeline.outputs.relations import select_rows, write_csv
 from finnote_pipeline.outputs.stored import StoredTable
-from finnote_pipeline.pipeline.report import find_report
+from finnote_pipeline.pipeline.finding import find_report
 from finnote_pipeline.review.history import history
 from finnote_pipeline.review.options import CHOICES
 from finnote_pipeline.web.downloads import download, download_rows, wanted_format

@@ -8,9 +8,9 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.gate.decisions import meaning_of
 from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.outputs.amounts import format_amount
 from finnote_pipeline.outputs.loaded_report import LoadedReport, StoredCause, queued_causes
-from finnote_pipeline.outputs.stored import format_amount
-from finnote_pipeline.pipeline.report import find_report
+from finnote_pipeline.pipeline.finding import find_report
 from finnote_pipeline.review.corrections import standard_names
 from finnote_pipeline.review.fixes import likely_fixes
 from finnote_pipeline.review.history import history

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
+from finnote_pipeline.outputs.amounts import format_amount
 from finnote_pipeline.outputs.html import words
-from finnote_pipeline.outputs.stored import format_amount, select
+from finnote_pipeline.outputs.selecting import select
 from finnote_pipeline.outputs.topic_lines import LineFigure, merged_order
 from finnote_pipeline.topics.statements import STATEMENTS
 from finnote_pipeline.web.periods import Calendar, ShownPeriod, in_order

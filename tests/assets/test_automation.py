@@ -8,7 +8,7 @@ from jobs import LAST, last_check, previewed, run, sensed, shown_for
 from finnote_pipeline.assets.jobs import TOTALS
 from finnote_pipeline.assets.runs import close_abandoned_runs, process_tag
 from finnote_pipeline.demo import draw_report
-from finnote_pipeline.pipeline.report import find_report
+from finnote_pipeline.pipeline.finding import find_report
 from finnote_pipeline.storage.warehouse import publish as publishing
 
 

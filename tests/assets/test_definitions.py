@@ -11,8 +11,10 @@ from finnote_pipeline.assets.build import build_definitions
 from finnote_pipeline.assets.jobs import TOTALS
 from finnote_pipeline.demo import draw_report
 from finnote_pipeline.errors import FinnoteError
+from finnote_pipeline.pipeline.finding import find_report
+from finnote_pipeline.pipeline.graph import OUTPUT_TYPES
 from finnote_pipeline.pipeline.intake import register
-from finnote_pipeline.pipeline.report import OUTPUT_TYPES, StoredReport, find_report
+from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.store import Store
 

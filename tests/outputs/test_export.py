@@ -11,7 +11,7 @@ from drawn_reports import publish_drawn_reports
 from homes import column, invoke, rows
 from markdown_it import MarkdownIt
 
-from finnote_pipeline.pipeline.report import find_report
+from finnote_pipeline.pipeline.finding import find_report
 
 SHORT_REPORT = """
 公司代码：609902

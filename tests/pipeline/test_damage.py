@@ -8,8 +8,9 @@ import pytest
 from homes import invoke, rows
 
 from finnote_pipeline.demo import draw_report
+from finnote_pipeline.pipeline.finding import find_report
 from finnote_pipeline.pipeline.intake import register
-from finnote_pipeline.pipeline.report import StoredReport, find_report
+from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.pipeline.workers import run_tasks_here
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.warehouse.publish import publish

@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from finnote_pipeline.errors import ContradictionError
 from finnote_pipeline.model.profile import Overrides
 from finnote_pipeline.pipeline.batch import Batch
+from finnote_pipeline.pipeline.finding import find_report
 from finnote_pipeline.pipeline.inbox import look_at_inbox
 from finnote_pipeline.pipeline.intake import register
-from finnote_pipeline.pipeline.report import StoredReport, find_report
+from finnote_pipeline.pipeline.report import StoredReport
 
 IDENTITY = "SELECT company_code, period_end FROM reports"
 

@@ -7,8 +7,10 @@ from finnote_pipeline.demo import draw_report
 from finnote_pipeline.errors import FinnoteError, UnreadableReportError
 from finnote_pipeline.model.profile import Overrides
 from finnote_pipeline.pipeline import stages
+from finnote_pipeline.pipeline.finding import find_report
+from finnote_pipeline.pipeline.graph import INPUTS
 from finnote_pipeline.pipeline.intake import find_files, register
-from finnote_pipeline.pipeline.report import INPUTS, StoredReport, find_report
+from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.pipeline.versions import stage_versions
 
 ALL = list(INPUTS)

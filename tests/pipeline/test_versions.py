@@ -12,12 +12,13 @@ from scanning import note_page, saved, scan_of, scanned_page
 from finnote_pipeline.demo import draw_report
 from finnote_pipeline.language import vocabulary
 from finnote_pipeline.pipeline import versions
+from finnote_pipeline.pipeline.graph import INPUTS, OUTPUT_TYPES
 from finnote_pipeline.pipeline.intake import register
-from finnote_pipeline.pipeline.report import INPUTS, OUTPUT_TYPES, StoredReport
+from finnote_pipeline.pipeline.report import StoredReport
 
 ALL = set(INPUTS)
 # What runs every stage alike, and has no say in what it makes.
-PLUMBING = re.compile(r"pipeline/(report|versions|watchdog)\.py|storage/(home|store)\.py")
+PLUMBING = re.compile(r"pipeline/(making|report|versions|watchdog)\.py|storage/(home|store)\.py")
 
 
 @pytest.fixture
@@ -74,7 +75,7 @@ def test_a_change_reaches_the_stages_that_read_it(changed, name, reaches, spares
 
 
 def test_the_way_that_a_stage_is_called_counts_for_that_stage_alone(changed):
-    assert changed("pipeline/report.py", b"hidden + tables", b"tables + hidden") == {"normalized_facts"}
+    assert changed("pipeline/making.py", b"hidden + tables", b"tables + hidden") == {"normalized_facts"}
 
 
 def files_run_by(function, *arguments):

@@ -14,7 +14,7 @@ from homes import column, extraction, fact, invoke, rows, total_of
 from finnote_pipeline.gate.causes import find_causes
 from finnote_pipeline.gate.verdict import QueueItem, Verdict
 from finnote_pipeline.pipeline import copies
-from finnote_pipeline.pipeline.report import find_report
+from finnote_pipeline.pipeline.finding import find_report
 
 AGEING = """
 账龄|期末账面余额|期初账面余额

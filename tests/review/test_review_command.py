@@ -15,8 +15,9 @@ from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.gate import applying
 from finnote_pipeline.gate.decisions import read_decisions
 from finnote_pipeline.pipeline.correcting import correct_facts
+from finnote_pipeline.pipeline.finding import find_report
 from finnote_pipeline.pipeline.intake import register
-from finnote_pipeline.pipeline.report import StoredReport, find_report
+from finnote_pipeline.pipeline.report import StoredReport
 from finnote_pipeline.review.corrections import read_currency, read_scale
 from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.warehouse.publish import remove

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
+from finnote_pipeline.outputs.amounts import plain
 from finnote_pipeline.outputs.excel import literal
-from finnote_pipeline.outputs.stored import plain, select
+from finnote_pipeline.outputs.selecting import select
 from finnote_pipeline.outputs.workbook.figures import Issuer
 from finnote_pipeline.outputs.workbook.lines import page_list
 from finnote_pipeline.outputs.workbook.sheets import ModelBook, ModelSheet

@@ -10,7 +10,8 @@ from duckdb import DuckDBPyConnection
 from msgspec import Struct
 
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.outputs.stored import PublishedReport, Record, select
+from finnote_pipeline.outputs.selecting import Record, select
+from finnote_pipeline.outputs.stored import PublishedReport
 from finnote_pipeline.outputs.topic_lines import LineFigure
 
 STATEMENTS = {"income_statement": "Income statement", "balance_sheet": "Balance sheet", "cash_flow": "Cash flow"}
