@@ -16,6 +16,7 @@ from finnote_pipeline.pages.text_layer import read_text_layer
 from finnote_pipeline.pages.visibility import read_visible
 
 PageProgress = Callable[[int, int], None]  # pages done, and pages in all
+_PAGES_BETWEEN_PURGES = 400  # of MuPDF's cache, where a file joined from many keeps the fonts of each
 
 
 def parse_report(path: Path, ocr_cache: Path | None = None, progress: PageProgress | None = None) -> ParsedReport:
@@ -39,6 +40,8 @@ class _ReportReader:
     def read_text_layers(self) -> None:
         limit = DrawingLimit()
         for number, page in enumerate(self._document.pages(), 1):
+            if number % _PAGES_BETWEEN_PURGES == 0:
+                pymupdf.TOOLS.store_shrink(100)
             limit.check(page)
             try:
                 visible = read_visible(page)

@@ -214,13 +214,14 @@ class Store:
 
     def save_output(self, path: Path, output: object) -> None:
         """Write a stage's output in the place of those of its earlier versions."""
-        data = msgspec.msgpack.encode(output)
-        self.write(path, data + _checksum(data), durable=False)
+        msgspec.msgpack.Encoder().encode_into(output, data := bytearray())  # a long report's is too large to copy
+        data += _checksum(data)
+        self.write(path, data, durable=False)
         for older in self.entries(path.parent, prefix=f"{path.stem}."):
             if older.name != path.name:
                 self.delete(older)
 
-    def write(self, path: Path, data: bytes, *, durable: bool = True) -> None:
+    def write(self, path: Path, data: bytes | bytearray, *, durable: bool = True) -> None:
         """Write a file whole or not at all. What is checked on reading and can be made again need not be durable."""
         if self._is_object_store:  # it shows no part of a file, and making the folders would make a misspelt bucket
             path.write_bytes(data)
@@ -259,7 +260,7 @@ def _remote_folder(url: str) -> Path:
     return cast(Path, folder)
 
 
-def _checksum(data: bytes | memoryview) -> bytes:
+def _checksum(data: bytearray | memoryview) -> bytes:
     return zlib.crc32(data).to_bytes(_CHECKSUM_BYTES)
 
 

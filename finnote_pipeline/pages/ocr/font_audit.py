@@ -29,12 +29,13 @@ _CODE_AND_NUMBER = itemgetter(0, 1)
 
 @dataclass
 class Font:
-    pages: dict[int, set[MapEntry]] = field(default_factory=lambda: defaultdict(set))
+    entries: dict[MapEntry, MapEntry] = field(default_factory=dict)  # each once, for all pages to share
+    pages: dict[int, set[MapEntry]] = field(default_factory=dict)
     sample: str = ""  # the start of its text
 
     def glyphs(self) -> set[MapEntry]:
         # The later letters of a ligature have no glyph of their own.
-        return {glyph for glyph in set().union(*self.pages.values()) if glyph[1] >= 0}
+        return {glyph for glyph in self.entries if glyph[1] >= 0}
 
 
 def note_fonts(fonts: dict[str, Font], page: int, traces: list[Trace]) -> None:
@@ -43,7 +44,8 @@ def note_fonts(fonts: dict[str, Font], page: int, traces: list[Trace]) -> None:
         printed[trace["font"]].append(trace["chars"])
     for name, runs in printed.items():
         font = fonts.setdefault(name, Font())
-        font.pages[page].update(map(_CODE_AND_NUMBER, chain.from_iterable(runs)))
+        entries = set(map(_CODE_AND_NUMBER, chain.from_iterable(runs)))
+        font.pages[page] = set(map(font.entries.setdefault, entries, entries))
         for run in runs:
             if len(font.sample) >= SAMPLE_LENGTH:
                 break

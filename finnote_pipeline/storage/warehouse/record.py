@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -12,6 +13,7 @@ from msgspec.structs import asdict
 
 from finnote_pipeline.gate.causes import Cause, find_causes
 from finnote_pipeline.gate.verdict import Verdict
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.fact import Extraction
 from finnote_pipeline.storage.store import Outcome, Registration
 from finnote_pipeline.storage.warehouse.schema import record_tables
@@ -76,8 +78,8 @@ def _series(name: str, values: Sequence[Any], sql_type: str) -> pl.Series:
 
 def _lists(name: str, values: Sequence[Any], item_type: Any) -> pl.Series:
     """Polars builds a Series for each Python list, which is many times slower than decoding JSON."""
-    encoded = [encode(value).decode() for value in values]
-    return pl.Series(name, encoded, pl.String).str.json_decode(pl.List(item_type))
+    whole = pl.Series(name, [encode(values).decode()]).str.json_decode(pl.List(pl.List(item_type)))
+    return pl.Series(name, whole.item(), pl.List(item_type))
 
 
 def _one_row(row: dict[str, Any]) -> Columns:
@@ -91,11 +93,9 @@ def fields(items: Sequence[Any], *names: str, **renamed: str) -> Columns:
 
 
 def _boxes(items: Iterable[Any]) -> Columns:
-    boxes = [item.box for item in items]
-    return {
-        name: pl.Series([box[index] for box in boxes], dtype=pl.Float64, strict=False).round(_BOX_DIGITS)
-        for index, name in enumerate(("x0", "y0", "x1", "y1"))
-    }
+    edges = pl.Series(list(chain.from_iterable(map(attrgetter("box"), items))), dtype=pl.Float64, strict=False)
+    edges = edges.round(_BOX_DIGITS)
+    return {name: edges.gather_every(len(Box._fields), index) for index, name in enumerate(Box._fields)}
 
 
 def _report(registration: Registration, extraction: Extraction, verdict: Verdict) -> dict[str, Any]:
