@@ -44,8 +44,9 @@ def read_digits(text: str, decimal_comma: bool = False, lakhs: bool = False) -> 
     form = _form(decimal_comma, lakhs).fullmatch(text) if text else None
     if form is None:
         return None
-    whole = re.sub(r"\D", "", form["grouped"]) if form["grouped"] else form["plain"]
-    return Digits(whole, form["fraction"] or "", bool(form["grouped"]))
+    grouped, plain, fraction = form.groups("")
+    whole = grouped.replace(grouped[-4], "") if grouped else plain  # the last group has three digits
+    return Digits(whole, fraction, bool(grouped))
 
 
 def groups_in_lakhs(text: str) -> bool:

@@ -36,6 +36,9 @@ class Number(NamedTuple):
 @lru_cache(maxsize=1 << 14)
 def read_number(printed: str, decimal_comma: bool = False, lakhs: bool = False) -> Number | None:
     """None if the text is not a quantity at all: words, a date, a dash, a range, a code."""
+    is_bare = len(printed) <= MAX_DIGITS and printed.isascii() and " " not in printed
+    if is_bare and (read := read_digits(printed, decimal_comma, lakhs)):  # most cells, and none of the below applies
+        return None if _is_code(read) else Number(read.value, len(read.fraction))
     text = words("numbers.footnote_mark").sub("", compact(printed))
     parts = _PARTS.fullmatch(text)
     if parts is None:

@@ -1,6 +1,7 @@
 """Find the primary statements: by their titles, and by their rows where no title can be read."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from finnote_pipeline.language.figures import compact, is_amount
@@ -135,7 +136,8 @@ def _statements(pages: list[PageFlow]) -> Iterator[_Found]:
             here = _Found(lines, page.number, id(block), StatementTitle("", None, ""), cells=len(block.cells))
             if not waiting and (title := _title_inside(block)):
                 waiting = [here._replace(title=title)]
-            if sum(is_amount(cell.text) and not cell.text.isdigit() for cell in block.cells) < 2:
+            amounts = (cell for cell in reversed(block.cells) if not cell.text.isdigit() and is_amount(cell.text))
+            if len(list(islice(amounts, 2))) < 2:
                 continue
             if waiting:
                 yield from (found._replace(cells=here.cells, columns=len(block.column_edges) - 1) for found in waiting)

@@ -11,6 +11,7 @@ from pdfplumber.utils import dedupe_chars, extract_text
 from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
 from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.table import Cell
 from finnote_pipeline.pages.glyphs import BLANKS
 from finnote_pipeline.pages.tracing import Trace
 from finnote_pipeline.pages.visibility import read_visible
@@ -23,27 +24,30 @@ SAME_PLACE = 0.3  # points between the two readers' origins of one glyph
 logging.getLogger("pdfminer").setLevel(logging.ERROR)  # it warns of every font without a bounding box
 
 
-def read_boxes(document: pymupdf.Document, number: int, boxes: list[Box]) -> list[str]:
-    """The text in each box, given as a viewer shows the page. It is empty if any of it cannot be seen."""
+def read_cells(document: pymupdf.Document, number: int, cells: list[Cell]) -> list[str]:
+    """Each cell's text where pdfplumber reads another. It is empty too if any of it cannot be seen."""
     page = document[number - 1]
-    areas = [Box(*pymupdf.Rect(box) * page.derotation_matrix) for box in boxes]
+    areas = [Box(*pymupdf.Rect(cell.box) * page.derotation_matrix) for cell in cells]
     region = Box.around(areas).grown(MARGIN)
     characters = _characters(document, number, region)
+    insides = [dedupe_chars([each for each in characters if area.contains(*_centre(each))]) for area in areas]
+    texts = [extract_text(inside) for inside in insides]
+    texts = ["" if text.split() == cell.text.split() else text for cell, text in zip(cells, texts, strict=True)]
+    if not any(texts):
+        return texts
     visible = read_visible(page)
     seen = _origins(visible.traces, region)
     hidden = [origin for key, origin in _origins(visible.painting.traces, region).items() if key not in seen]
 
-    def text_in(area: Box) -> str:
-        inside = dedupe_chars([character for character in characters if area.contains(*_centre(character))])
+    def is_all_seen(area: Box, inside: list[Character]) -> bool:
         origins = [character["origin"] for character in inside if not character["text"].isspace()]
         shown = [origin for origin in seen.values() if area.grown(MARGIN).contains(*origin)]
         # Two characters in one place mean that one is in a layer that is switched off.
-        is_all_seen = all(
+        return all(
             _count(origin, shown) and not _count(origin, hidden) and _count(origin, origins) == 1 for origin in origins
         )
-        return extract_text(inside) if is_all_seen else ""
 
-    return [text_in(area) for area in areas]
+    return [text if is_all_seen(area, inside) else "" for text, area, inside in zip(texts, areas, insides, strict=True)]
 
 
 def _characters(document: pymupdf.Document, number: int, region: Box) -> list[Character]:

@@ -21,14 +21,14 @@ def mend_text_table(first: CheckedTable, evaluate: Evaluate, path: Path) -> Tabl
     for cell in first.table.cells:
         if place_of(cell) in suspects:
             by_page[cell.page].append(cell)
-    from finnote_pipeline.pages.second_reader import read_boxes
+    from finnote_pipeline.pages.second_reader import read_cells
 
     with open_report(path) as document:
         changes = [
             noted(cell, f"first read as {cell.text!r}; the sums hold with pdfplumber's reading", text)
             for page, cells in by_page.items()
-            for cell, text in zip(cells, read_boxes(document, page, [cell.box for cell in cells]), strict=True)
-            if is_figure(text) and text.split() != cell.text.split()
+            for cell, text in zip(cells, read_cells(document, page, cells), strict=True)
+            if is_figure(text)
         ]
 
     def bears_out(tried: CheckedTable, cell: Cell) -> bool:

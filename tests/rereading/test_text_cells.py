@@ -53,5 +53,5 @@ def test_an_amount_in_a_layer_that_is_switched_off_is_not_brought_back(tmp_path)
 
 
 def test_a_sound_table_is_read_once(tmp_path, monkeypatch):
-    monkeypatch.delattr(second_reader, "read_boxes")
+    monkeypatch.delattr(second_reader, "read_cells")
     assert goods(payables("1,004.25")[0], tmp_path).evidence == ""

@@ -77,6 +77,8 @@ _FOLDING, _FOLDING_IN_PLACE = _Folding(), _FoldingInPlace()
 @lru_cache(maxsize=1 << 16)
 def fold(text: str) -> str:
     """Text as the vocabulary spells it: lower case, half width, Simplified, and no spaces beside Chinese."""
+    if text.isascii():  # as most figures are
+        return " ".join(text.lower().replace("`", "'").split())
     folded = " ".join(text.translate(_FOLDING).split())
     return _SPACE_BESIDE_CJK.sub("", folded) if " " in folded else folded
 
