@@ -16,14 +16,16 @@ Patch = tuple[float, float, float, float, float, Colour | None]
 # Distances in points.
 MAX_RULE_WIDTH = 3.1  # the heavy frames of three-line tables are 3 points wide
 THINNEST_PATCH = 1.6  # a line that strikes text through is thinner
-SAME_LINE = 1.0
+SAME_LINE = 1.0  # a rule that is drawn cell by cell steps up and down by this much
 DOT_GAP = 2.6  # in a dotted rule
-MIN_RULE_LENGTH = 4.0
-THIN_IMAGE = 16  # pixels
+MIN_RULE_LENGTH = 4.0  # word processors paint a small square at each corner of a cell
+THIN_IMAGE = 16  # pixels across a dotted rule that is painted as an image
 # Of a colour's darkest part.
-WHITE, SHADE = 0.97, 0.45
+WHITE = 0.97  # white in CMYK comes out a little darker than 1
+SHADE = 0.45  # the tints of header rows are lighter, and a dark band may have rules of its own colour
 PAPER: Colour = (1.0, 1.0, 1.0)
-LEAST_OPACITY, COVERING_OPACITY = 0.05, 0.5
+LEAST_OPACITY = 0.05  # filings printed from a browser paint transparent borders and backgrounds
+COVERING_OPACITY = 0.5  # text shows through a fainter highlight, so the page need not be drawn
 MOST_PAIRS = 1_000_000  # of white strokes and fills; a page with more is a map or a traced picture
 
 

@@ -11,12 +11,12 @@ from finnote_pipeline.pages.tracing import Glyph, Trace
 
 STROKED, INVISIBLE = 1, 3  # types of trace
 # Distances in ems.
-WORD_GAP = 0.17
-PRINTED_SPACE = 0.08  # a narrower gap is enough where a space was printed
-SPAN_GAP = 0.75
-BASELINE_SLACK = 0.2
-DOUBLING_SLACK = 0.15
-ASCENT, DESCENT = 0.82, 0.18
+WORD_GAP = 0.17  # typesetters leave a gap and print no space; a space in Times is 0.25
+PRINTED_SPACE = 0.08  # justified lines squeeze the spaces that they print
+SPAN_GAP = 0.75  # wider than a stretched space, and narrower than the gap between two columns
+BASELINE_SLACK = 0.2  # digits beside Chinese sit a little off its line, and a footnote mark sits higher
+DOUBLING_SLACK = 0.15  # fake bold paints the text again, this far to one side
+ASCENT, DESCENT = 0.82, 0.18  # the same for all fonts, as many embedded ones state theirs wrongly
 BLANKS = frozenset([0, 9, 10, 13, 32, 0xA0, 0x3000, 0xFEFF, *range(0x2000, 0x200C), 0x202F])
 
 _LEFT_EDGE = attrgetter("x0")
@@ -149,8 +149,7 @@ def _join_runs(runs: list[Span]) -> list[Span]:
                 continue
         gap = run.x0 - last.x1
         if gap > SPAN_GAP * size or run.x0 < last.edges[-2] - DOUBLING_SLACK * size:
-            if not _insert(last, run):
-                spans.append(run)
+            spans.append(run)
             continue
         if len(run.text) > len(last.text):
             last.bold, last.font = run.bold, run.font
@@ -174,16 +173,3 @@ def _doubled_prefix(span: Span, run: Span) -> int:
             break
         count += 1
     return count
-
-
-def _insert(span: Span, run: Span) -> bool:
-    """Put a run into a gap of the span, as a narrow character in another font leaves one."""
-    slack = BASELINE_SLACK * span.size
-    at = bisect_left(span.edges, run.x0 + slack) - 1
-    if not 0 <= at < len(span.text) or span.text[at] != " " or run.x1 > span.edges[at + 1] + slack:
-        return False
-    before = " " * (run.x0 - span.edges[at] > WORD_GAP * span.size)
-    after = " " * (span.edges[at + 1] - run.x1 > WORD_GAP * span.size)
-    span.text = span.text[:at] + before + run.text + after + span.text[at + 1 :]
-    span.edges[at + len(before) : at + 1] = run.edges if after else run.edges[:-1]
-    return True

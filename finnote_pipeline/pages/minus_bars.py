@@ -7,12 +7,12 @@ from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Rule, Span
 from finnote_pipeline.pages.glyphs import DESCENT
 
-LENGTHS = 1.8, 14.0  # points
+LENGTHS = 1.8, 14.0  # points; a dot of a leader is shorter, and the rule under a figure longer
 # In ems.
 LONGEST = 1.05  # the key of a chart's legend is longer
-THICKEST = 0.17
+THICKEST = 0.17  # a square bullet is thicker
 HEIGHTS = 0.15, 0.55  # above the baseline; an underline and the rule over a total are outside
-REACH = 0.62  # from the bar to the amount
+REACH = 0.62  # from the bar to the amount; a dash that stands for nil in the column before is further
 
 _AMOUNT_START = re.compile(r"[A-Z]{0,3}[$£€¥￥]? ?\.?\d")
 

@@ -13,8 +13,8 @@ from finnote_pipeline.pages.tracing import Glyph, Trace
 
 ZOOM = 2.0  # pixels to a point, at which the strokes of footnotes are still solid
 LONGEST_SIDE = 2400  # pixels, for posters
-INK = 170  # grey level
-CONTRAST = 20  # levels of red, green or blue
+INK = 170  # grey level; the smoothed edge of a glyph is lighter
+CONTRAST = 20  # levels of red, green or blue; the noise of a JPEG patch is less
 
 
 def seen_shares(painting: Painting, suspects: list[tuple[Trace, Glyph]]) -> dict[int, float]:

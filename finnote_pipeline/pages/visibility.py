@@ -23,8 +23,8 @@ from finnote_pipeline.pages.tracing import Glyph, Trace
 from finnote_pipeline.pages.watermarks import could_be_watermark, is_huge_and_faint, without_watermarks
 
 SMALLEST_TYPE = 0.5  # points; tagged filings hide their anchors in smaller type
-LEAST_OPACITY = 0.1
-SIMILAR = 0.1  # in each of red, green and blue
+LEAST_OPACITY = 0.1  # a layer of searchable text over a picture may be transparent, and not in the invisible mode
+SIMILAR = 0.1  # in each of red, green and blue; a figure is blanked by giving it the colour of its cell
 # Of a glyph's ink. A patch that is a little too small leaves the tips of the old digits, and a seal leaves more.
 TRACE_OF_INK, LEGIBLE_INK = 0.08, 0.4
 COVER_MARGIN = 2.0  # points; a patch over one cell leaves the cell's own rules

@@ -8,13 +8,15 @@ from finnote_pipeline.pages.glyphs import BLANKS
 from finnote_pipeline.pages.tracing import Trace
 
 # The share of black that is left by a colour and its opacity.
-GREY, FAINT = 0.62, 0.3
-TRANSLUCENT = 0.6
+GREY = 0.62  # comparatives may be printed this grey too, so such text must also lie over other text
+FAINT = 0.3  # Word's silver "DRAFT" leaves 0.25
+TRANSLUCENT = 0.6  # stamping tools default to an opacity of a half
 # Points.
-LARGE, HUGE = 18.0, 26.0
+LARGE = 18.0  # a black "COPY" across a table
+HUGE = 26.0  # no figure that is meant to be read is both this large and faint
 LARGER = 1.5  # times the size of the page's text
 OVERPRINTED_SHARE = 0.05  # of a style's glyphs; grey text of the report itself touches other text only by accident
-TILES = 3
+TILES = 3  # rows of a reader's name, which a data room repeats over the page
 
 
 def without_watermarks(traces: list[Trace]) -> list[Trace]:
