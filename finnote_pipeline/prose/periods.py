@@ -27,7 +27,7 @@ def settle_period(mention: Mention, sentence: Sentence, time_reader: TimeReader)
         if not _is_balance(mention, grammar):
             return _NO_PERIOD
         when = None
-    if when is None and not _is_current(mention, sentence, time_reader):
+    if when is None and mention.amount.quantity != "named_ratio" and not _is_current(mention, sentence, time_reader):
         return _NO_PERIOD
     when = when or time_reader.current
     has_passed = when.end <= time_reader.current.end

@@ -69,7 +69,7 @@ def _is_candidate(text: Text, in_notes: bool) -> bool:
 
 def _states_amounts(tokens: list[Token], text: Text) -> bool:
     """A template's blanks are filled with zeros, and a stray row of a table has no words."""
-    amounts = [token for token in tokens if isinstance(token, Amount) and token.quantity in ("money", "shares")]
+    amounts = [token for token in tokens if isinstance(token, Amount) and token.quantity not in ("ratio", "nil")]
     if not any(text.folded[slice(*amount.digits)].strip("0.,") for amount in amounts):
         return False
     return any(text.grammar.word.search(text.folded, t.start, t.end) for t in tokens if t.kind is Kind.WORDS)

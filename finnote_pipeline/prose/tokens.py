@@ -11,7 +11,7 @@ from finnote_pipeline.language.digits import RUN
 from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.prose.grammar import Grammar
 
-Quantity = Literal["money", "shares", "ratio", "nil"]
+Quantity = Literal["money", "shares", "ratio", "named_ratio", "nil"]
 
 REACH = 36  # characters either side of a number that may hold its unit
 CUE_REACH = 80
@@ -187,6 +187,8 @@ def _without_idle_ratios(text: str, amounts: list[Amount], grammar: Grammar) -> 
     """A percentage counts as a measure of an amount before it. Otherwise it is part of a name: 收购100%股权."""
     kept: list[Amount] = []
     for amount in amounts:
+        if amount.quantity == "ratio" and grammar.named_ratio.search(text, 0, amount.start):
+            amount.quantity = "named_ratio"  # 拨备覆盖率214.38% is an item of its own
         if amount.quantity == "ratio":
             if not kept:
                 continue
