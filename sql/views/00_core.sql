@@ -37,7 +37,7 @@ SELECT
             chosen_at DESC NULLS LAST,
             is_excerpt,
             report_type NOT IN ('annual', 'interim', 'quarterly'),
-            coalesce(market = 'cn' AND language = 'en', false),
+            coalesce(market IN ('cn', 'hk', 'tw') AND language = 'en', false),
             coalesce(is_amended AND is_whole, false) DESC,
             facts_read DESC,
             pages DESC,
@@ -47,7 +47,7 @@ SELECT
     short_names, tickers, is_amended, dollar, scale, chosen_at
 FROM sized;
 
-COMMENT ON COLUMN reports.is_primary IS 'The one file that speaks for its company and period: a reviewer''s choice, or else a whole report before an excerpt, a periodic report before an audit report or prospectus, the original before a translation, an amended filing before the first, then the one with most facts';
+COMMENT ON COLUMN reports.is_primary IS 'The one file that speaks for its company and period: a reviewer''s choice, or else a whole report before an excerpt, a periodic report before an audit report or prospectus, a Chinese edition before the English, an amended filing before the first, then the one with most facts';
 
 CREATE OR REPLACE VIEW facts AS -- Every published number: what it means, where it is printed, and whether a sum vouches for it.
 SELECT f.fact_id, f.report_id, r.company_id, r.company_code, f.* EXCLUDE (fact_id, report_id, reason)

@@ -32,6 +32,7 @@ def fill(home, files):
         (filing(), filing(16, 170)),
         (filing(), filing(12, 40, is_amended=True)),
         (filing(), filing(21, language="en")),
+        (filing(market="hk"), filing(21, market="hk", language="en")),
         (filing(), filing(21, report_type="audit")),
         (filing(report_type="audit"), filing(3)),
     ],
