@@ -13,18 +13,21 @@ DEFAULT_STEPS = 30_000
 
 def train(
     reports: Annotated[Path, typer.Argument(help="A folder of report PDFs.")],
-    model: Annotated[Literal["structure", "labels"], typer.Option(help="Which network to train.")] = "structure",
+    model: Annotated[
+        Literal["structure", "labels", "concepts"], typer.Option(help="Which network to train.")
+    ] = "structure",
     tags: Annotated[
-        list[Path] | None, typer.Option(exists=True, dir_okay=False, help="For labels: tagged numbers, as JSON lines.")
+        list[Path] | None,
+        typer.Option(exists=True, dir_okay=False, help="For labels and concepts: tagged numbers, as JSON lines."),
     ] = None,
     out: Annotated[Path | None, typer.Option(help="Where to write the ONNX weights; by default MODEL.onnx.")] = None,
     steps: Annotated[int, typer.Option(min=20, help="Steps of four pages each.")] = DEFAULT_STEPS,
     seed: int = 0,
 ) -> None:
-    """Train the network for table structure or the one for labels, and measure it on held-out issuers."""
+    """Train the network for table structure, labels or concepts, and measure it on held-out issuers."""
     out = out or Path(f"{model}.onnx")
-    if tags and model != "labels":
-        raise FinnoteError("--tags is for --model labels")
+    if tags and model == "structure":
+        raise FinnoteError("--tags is for --model labels or concepts")
     if out.exists():
         raise FinnoteError(f"{out} already exists: remove it, or give another --out")
     if not out.parent.is_dir():
@@ -33,11 +36,13 @@ def train(
         raise FinnoteError("training needs torch and onnx: install finnote with its 'train' extra")
     from finnote_pipeline.training import ablation, command, sources
 
-    if model == "labels":
+    if model != "structure":
+        from finnote_pipeline.training.concepts import command as concepts
         from finnote_pipeline.training.labels import command as labels
         from finnote_pipeline.training.labels.examples import read_tags
 
-        labels.train(sources.read_folder(reports, typer.echo), read_tags(tags or []), out, seed, typer.echo)
+        fit = labels.train if model == "labels" else concepts.train
+        fit(sources.read_folder(reports, typer.echo), read_tags(tags or []), out, seed, typer.echo)
         typer.echo(f"wrote {out}")
         return
     held_out = command.train(sources.read_folder(reports, typer.echo), out, steps, seed, typer.echo)

@@ -4,6 +4,7 @@ from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.item import Item
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Section
+from finnote_pipeline.topics.anchored.combined_lines import split_combined_lines
 from finnote_pipeline.topics.breakdown import MEASURE, Breakdown
 from finnote_pipeline.topics.choosing import Choice, choose, is_partial
 from finnote_pipeline.topics.definitions import Topic, topics
@@ -13,7 +14,6 @@ from finnote_pipeline.topics.note_lines import misscaled_totals, note_comparison
 from finnote_pipeline.topics.notes import Notes
 from finnote_pipeline.topics.plausibility import plausibility_checks
 from finnote_pipeline.topics.statements import read_statements
-from finnote_pipeline.topics.statements.gaps import split_combined_lines
 from finnote_pipeline.topics.strips import is_money, when
 from finnote_pipeline.topics.tie_outs import Comparison, Figures, Judge
 
@@ -52,7 +52,7 @@ def _statement_items(statement: str, read: list[Breakdown], sections: list[Secti
             if line.name != OTHER:
                 figures.add(line.name, breakdown.when, line.figures[MEASURE])
         figures.breakdowns[statement][breakdown.when] = breakdown
-        split_combined_lines(breakdown, figures.notes)
+        split_combined_lines(breakdown, figures)
         items += breakdown.items(statement)
     return items
 

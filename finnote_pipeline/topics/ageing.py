@@ -1,14 +1,13 @@
 """Read an ageing table: its buckets as ranges of months, each as fine as the table adds up."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from finnote_pipeline.language.numerals import small_number
 from finnote_pipeline.language.vocabulary import entry, fold, named_words, words
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown, agree, amount, cell
+from finnote_pipeline.topics.breakdown import Breakdown
 from finnote_pipeline.topics.definitions import Topic
-from finnote_pipeline.topics.leaves import filled, is_total
+from finnote_pipeline.topics.leaves import filled, is_total, settled_leaves
 from finnote_pipeline.topics.lists import assemble, measure_headers, own_lines, strip_to_line
 from finnote_pipeline.topics.strips import Strip, rows_and_columns
 
@@ -30,14 +29,17 @@ def read_ageing(topic: Topic, section: Section) -> Iterator[Breakdown]:
                 continue
             gross = measures["gross"]
             present = filled(strips, [gross])
-            buckets = _finest({strip: ranges[strip] for strip in ranges if gross in strip.facts}, gross)
-            others = [strip for strip in present if not label_to_months(strip.label)]
-            total = next((s for s in others if is_total(s) and buckets and s.index > buckets[-1].index), None)
-            if not buckets or (others and not total):
+            dated = [strip for strip in present if strip in ranges]
+            others = [strip for strip in present if strip not in ranges]
+            total = next((s for s in others if is_total(s) and dated and s.index > dated[-1].index), None)
+            if not dated or (others and not total):
                 continue
+            # A subtotal stays whole if one of its lines has no age, as 未逾期 under 1年以内小计.
+            ageless = {strip.index for strip in others}
+            mixed = {at for s in dated for found in s.sums if ageless & found.signs.keys() for at in found.signs}
+            buckets = _buckets({strip: ranges[strip] for strip in dated if strip.index not in mixed}, total, gross)
             lines = [strip_to_line(topic, strip, 1, {"gross": gross}) for strip in buckets]
-            for line, strip in zip(lines, buckets, strict=True):
-                start, end = ranges[strip]
+            for line, (start, end) in zip(lines, buckets.values(), strict=True):
                 line.months = (start, None if end == OPEN_END else end)
             yield assemble(topic, section, period, lines, total, {"gross": gross})
         return
@@ -82,31 +84,20 @@ def close_gaps(ranges: dict[Strip, Range]) -> dict[Strip, Range]:
     }
 
 
-def _finest(ranges: dict[Strip, Range], gross: int) -> list[Strip]:
-    """A bucket gives way to the narrower ones inside it, if they add up to it."""
-    by_range: dict[Range, list[Strip]] = defaultdict(list)
-    for strip, months in ranges.items():
-        by_range[months].append(strip)
-
-    def leaves(within: list[Range]) -> Iterator[Strip]:
-        for months in within:
-            if any(_holds(other, months) for other in within):
-                continue
-            own = _without_repeats(by_range[months], gross)
-            inner = list(leaves([other for other in within if _holds(months, other)]))
-            terms = [[term for strip in group for term in cell(strip, gross)] for group in (own, inner)]
-            yield from inner if inner and (agree(*terms) or not amount(terms[0])) else own
-
-    return sorted(leaves(list(by_range)), key=lambda strip: strip.index)
+def _buckets(ranges: dict[Strip, Range], total: Strip | None, gross: int) -> dict[Strip, Range]:
+    """The finest that the sums take into the total. Where no sum holds, the outermost."""
+    leaves = list(settled_leaves(total, list(ranges), [gross], finest=True)) if total else []
+    if not leaves:
+        by_range = {months: strip for strip, months in ranges.items()}
+        return {strip: own for own, strip in by_range.items() if not any(_holds(other, own) for other in by_range)}
+    starts = [ranges[leaf][0] for leaf in leaves]
+    # Added beside 5年以上, the template's 3年以上 ends at five years.
+    return {
+        leaf: (start, min((later for later in starts if later > start), default=end) if end == OPEN_END else end)
+        for leaf in leaves
+        for start, end in [ranges[leaf]]
+    }
 
 
 def _holds(outer: Range, inner: Range) -> bool:
     return outer != inner and outer[0] <= inner[0] and inner[1] <= outer[1]
-
-
-def _without_repeats(strips: list[Strip], gross: int) -> list[Strip]:
-    """Lines of one range are its subtotal and that subtotal's parts, the same line twice, or separate leaves."""
-    if subtotals := [strip for strip in strips if is_total(strip)]:
-        return subtotals[-1:]
-    rest = [term for strip in strips[1:] for term in cell(strip, gross)]
-    return strips[:1] if agree(cell(strips[0], gross), rest) else strips

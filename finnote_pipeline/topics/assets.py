@@ -64,8 +64,11 @@ def _balances(topic: Topic, blocks: list[_Block]) -> Iterator[Breakdown]:
     for block in blocks:
         for step in block.steps:
             fact = next(iter(step.facts.values()), None)
-            if fact and not fact.period_start and (is_balance(step) or _has_only_balances(block)):
-                balances[when(fact)][block.measure] = (block, step)  # the last is after any adjustment
+            is_one_date = len({each.period_end for each in step.facts.values()}) == 1  # else the classes are years
+            if fact and is_one_date and not fact.period_start and (is_balance(step) or _has_only_balances(block)):
+                # The last is after any adjustment, but what follows the carrying amounts is a memo.
+                own = balances[when(fact)]
+                own[block.measure] = (block.measure == CARRYING and own.get(CARRYING)) or (block, step)
     for period, by_measure in balances.items():
         if COST in by_measure and len(by_measure) > 1:
             yield _balances_to_breakdown(topic, period, by_measure)
@@ -98,9 +101,9 @@ def _continues(schedule: list[_Block], block: _Block) -> bool:
 
 def _blocks(topic: Topic, section: Section) -> Iterator[_Block]:
     rows, columns = rows_and_columns(section)
-    by_column = [(measure, c) for c in columns if (measure := _block_name(c.label)) and c.facts]
-    if {COST, DEPRECIATION} <= {measure for measure, _ in by_column}:
-        for measure, column in by_column:
+    by_column = [(measure, c) for c in columns if c.facts for measure in [*filter(None, map(_block_name, c.path))][-1:]]
+    if COST in (measures := {measure for measure, _ in by_column}) and measures & {DEPRECIATION, CARRYING}:
+        for measure, column in sorted(by_column, key=lambda each: str(next(iter(each[1].facts.values())).period_end)):
             yield _block(topic, section, measure, rows, [column])
         return
     classes_in_rows = any(map(is_balance, columns))
@@ -125,6 +128,8 @@ def _row_groups(section: Section, rows: list[Strip]) -> Iterator[tuple[str, list
     group: list[Strip] = []
     for row in rows:
         named = _block_name(row.labels[0]) if row.labels else None
+        if not named and measure == DEPRECIATION and group and _is_same_balance(group[-1], row):
+            named = CARRYING  # it has no heading, and follows the closing depreciation
         in_roll_forward = bool(row.facts) and all(fact.period_start for fact in row.facts.values())
         if named and named != measure and not in_roll_forward:
             if measure and any(strip.facts for strip in group):
@@ -133,6 +138,11 @@ def _row_groups(section: Section, rows: list[Strip]) -> Iterator[tuple[str, list
         group.append(row)
     if measure and any(strip.facts for strip in group):
         yield measure, group
+
+
+def _is_same_balance(above: Strip, row: Strip) -> bool:
+    periods = {when(fact) for strip in (above, row) for fact in strip.facts.values()}
+    return bool(above.facts and row.facts) and is_balance(above) and len(periods) == 1
 
 
 def _block(topic: Topic, section: Section, measure: str, classes: list[Strip], steps: list[Strip]) -> _Block:
@@ -162,28 +172,19 @@ def _balances_to_breakdown(
         if block.total and block.total.index in step.facts:
             breakdown.totals[measure] = cell(step, block.total.index, sign)
     breakdown.lines = [line for line in lines.values() if any(line.figures.values())]
-    carrying = [line for line in breakdown.lines if line.figures.get(CARRYING)]
-    if len(carrying) == 1 and sum(map(bool, carrying[0].figures.values())) == 1:  # a lone 净值 row is a total
-        breakdown.lines.remove(carrying[0])
-        breakdown.totals[CARRYING] = carrying[0].figures[CARRYING]
     _complete(breakdown, measures)
     return breakdown
 
 
 def _complete(breakdown: Breakdown, printed: list[str]) -> None:
-    """A block that is left out is nil if the others add up without it."""
+    """Work out the classes' carrying amounts where they are not printed. A block left out is nil if the rest add up."""
     deducted = [measure for measure in (DEPRECIATION, IMPAIRMENT) if measure in printed]
-    if CARRYING not in printed:
+    classes = [line for line in breakdown.lines if any(line.figures[measure] for measure in (COST, *deducted))]
+    if not any(line.figures.get(CARRYING) for line in classes):
+        total = breakdown.whole(CARRYING)  # a lone 净值 row, or a figure in the column of totals only
+        breakdown.lines = classes
         breakdown.derive(CARRYING, (COST, 1), *((measure, -1) for measure in deducted))
-    elif not breakdown.leaves(CARRYING) and (total := breakdown.totals.get(CARRYING)):
-        # Printed only for all classes together: a class's blank is then no nil.
-        breakdown.derive(CARRYING, (COST, 1), *((measure, -1) for measure in deducted))
-        breakdown.totals[CARRYING] = total
-        if not agree(breakdown.leaves(CARRYING), total):
-            del breakdown.totals[CARRYING]
-            for line in breakdown.lines:
-                del line.figures[CARRYING]
-            return
+        breakdown.totals |= {CARRYING: total} if total else {}
     left: Terms = breakdown.whole(COST) + [t for measure in deducted for t in signed(breakdown.whole(measure), -1)]
     if amount(left) and agree(left, breakdown.whole(CARRYING)):
         for line in breakdown.lines:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine, Terms, amount, cell, positive, signed
+from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine, Terms, agree, amount, cell, positive, signed
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import OTHER, closest_name, says
 from finnote_pipeline.topics.leaves import Signs, filled, is_grand_total, labelled_leaves, settled_leaves, split_total
@@ -107,7 +107,10 @@ def deduct_allowance(topic: Topic, breakdown: Breakdown, allowance: Terms) -> No
     breakdown.totals = {gross_name: gross}
     for line in breakdown.lines:
         line.figures = {gross_name: line.figures[printed]}
-    rest = {gross_name: [], allowance_name: allowance, net_name: gross + signed(allowance, -1)}
+    # It also takes up the lines' rounding, so that their sum less the allowance is the net amount.
+    leaves = breakdown.leaves(gross_name)
+    rounded = gross + signed(leaves, -1) if amount(gross) != amount(leaves) and agree(gross, leaves) else []
+    rest = {gross_name: rounded, allowance_name: allowance, net_name: gross + signed(allowance, -1)}
     breakdown.lines.append(BreakdownLine(UNALLOCATED, "", rest))
 
 

@@ -19,7 +19,7 @@ class Notes:
 
     def __init__(self, sections: list[Section]) -> None:
         self.by_name: dict[str, list[Section]] = defaultdict(list)
-        self.tables = [section for section in sections if section.table.source == "table"]
+        self.all = sections
         self.in_accounts: list[Section] = []
         self._names: dict[str, str | None] = {}
         for section in sections:

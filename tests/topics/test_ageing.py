@@ -97,3 +97,13 @@ def test_a_bucket_with_no_age_withholds_the_table(tmp_path):
     topics = receivables(tmp_path, "（1）按账龄披露", table, "（2）分类披露", BY_METHOD)
     assert topics.breakdown("receivables_ageing").status == "not_extracted"
     assert topics.sum("receivables_ageing", "gross") is None
+
+
+def test_over_three_years_added_beside_over_five_ends_at_five(tmp_path):
+    rows = ["1年以内|600.00", "3年以上|300.00", "3至4年|", "5年以上|100.00", "合计|1,000.00"]
+    assert buckets(tmp_path, *rows) == [(0, 12, 600), (36, 60, 300), (60, None, 100)]
+
+
+def test_a_subtotal_stays_whole_if_one_of_its_lines_has_no_age(tmp_path):
+    rows = ["未逾期|450.00", "0-90天|250.00", "1年以内小计|700.00", "1至2年|300.00", "合计|1,000.00"]
+    assert buckets(tmp_path, *rows) == [(0, 12, 700), (12, 24, 300)]

@@ -1,5 +1,7 @@
 from collections import Counter
+from decimal import Decimal
 
+import pytest
 from annual_reports import BALANCES, FLOWS, Topics, annual
 from listed_company import US, english
 
@@ -209,3 +211,75 @@ def test_only_the_report_can_say_that_there_is_none(tmp_path):
 def test_debt_repeated_below_the_balance_counts_once(tmp_path):
     memo = ["Total liabilities and equity|10,000", "Held by consolidated trusts:", "Liabilities", "Debt|1,700"]
     assert Topics(english(US, balance=US_SHEET + memo), tmp_path).sum("debt", "amount") == 4_900_000
+
+
+def test_a_uk_company_s_debt_is_among_its_creditors_and_its_depreciation_in_a_list(tmp_path):
+    creditors = "Creditors: amounts falling due within one year"
+    sheet = ["Current assets", "Debtors|900", "Cash at bank and in hand|100", "Total current assets|1,000"]
+    sheet += [f"{creditors}|(600)", "Net current assets|400"]
+    notes = {
+        "Operating profit": ["This is stated after charging:", ["Depreciation of fixed assets|35", "Audit fees|12"]],
+        creditors: [["Bank loans and overdrafts|250", "Trade creditors|300", "Accruals|50", "Total|600"]],
+    }
+    income = ["Turnover|2,000", "Cost of sales|(1,500)", "Gross profit|500"]
+    topics = Topics(english(notes=notes, balance=sheet, income=income), tmp_path)
+    assert by_name(topics, "debt", 1000) == {"loans": 250}
+    assert topics.breakdown("debt").ties
+    assert topics.sum("depreciation_and_amortization", "amount") == 35_000
+
+
+def test_financial_liabilities_are_debt_without_their_derivatives(tmp_path):
+    sheet = [*ASSETS, "Current liabilities", "Financial liabilities|5,000", "Trade payables|2,000"]
+    sheet += ["Total current liabilities|7,000", *EQUITY]
+    note = ["Bonds|3,000", "Liabilities to banks|1,700", "Derivative instruments|300", "Total|5,000"]
+    topics = Topics(english(notes={"Financial liabilities": [note]}, balance=sheet), tmp_path)
+    assert by_name(topics, "debt", 1000) == {"bonds": 3000, "loans": 1700}
+
+
+def test_a_schedule_whose_caption_leaves_out_leases(tmp_path):
+    schedule = ["|Amount", "2025|700", "2026|1,150", "2027|2,400", "Later|700", "Total future maturities|4,950"]
+    notes = {
+        "Debt": [US_DEBT, "Excluding finance leases (see Note 5 for future lease payments), debt falls due:", schedule]
+    }
+    topics = Topics(english(US, notes, balance=US_SHEET), tmp_path)
+    assert topics.lines("debt_maturities", "from_months", "to_months")[-1] == (36, None, 700_000)
+
+
+def test_pledged_assets_outside_the_mainland(tmp_path):
+    notes = {"Pledge of assets": [["Investment properties|300", "Pledged bank deposits|200", "Total|500"]]}
+    topics = Topics(english(notes=notes, balance=US_SHEET), tmp_path)
+    assert by_name(topics, "restricted_assets", 1000) == {"investment_property": 300, "cash": 200}
+
+
+def test_a_bank_s_ratios_in_sentences(tmp_path):
+    text = [
+        "本集团不良贷款余额94.00元，比上年末增加6.00元，不良贷款率0.94%。",
+        "拨备覆盖率387.76%，房地产业不良贷款率4.44%。",
+    ]
+    report = annual({"资产质量": text}, ["发放贷款和垫款|9,700.00|", "吸收存款|9,000.00|"])
+    topics = Topics(report, tmp_path)
+    names = ("non_performing_loans", "non_performing_loan_ratio", "provision_cover")
+    assert [topics.sum("bank_ratios", name) for name in names] == [94, Decimal("0.0094"), Decimal("3.8776")]
+
+
+FIXED = ["Cash and cash equivalents|400", "Property, plant and equipment|600", "Total assets|1,000"]
+MOVED = ["|Buildings|Machinery|Total", "Cost", "At 1 January 2024|500|400|900", "Additions|60|40|100"]
+MOVED += ["At 31 December 2024|560|440|1,000", "Accumulated depreciation", "At 1 January 2024|150|170|320"]
+MOVED += ["Charge for the year|30|50|80", "At 31 December 2024|180|220|400"]
+BY_CLASS = ["Buildings", "At cost|560", "Less: accumulated depreciation|(180)", "Net buildings|380"]
+BY_CLASS += ["Machinery", "At cost|440", "Less: accumulated amortisation|(220)", "Net machinery|220", "Total|600"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [*MOVED, "At 31 December 2024|380|220|600"],
+        BY_CLASS,
+        ["Buildings|560", "Machinery|439", "Total cost|1,000", "Accumulated depreciation|(400)", "Net|600"],
+    ],
+    ids=["carrying amounts with no heading", "each class with its depreciation", "rounded classes"],
+)
+def test_fixed_assets_add_up_to_their_printed_cost(tmp_path, table):
+    topics = Topics(english(notes={"Property, plant and equipment": [table]}, balance=FIXED), tmp_path)
+    measures = ("cost", "accumulated_depreciation", "carrying_amount")
+    assert [topics.sum("fixed_assets", measure) for measure in measures] == [1_000_000, 400_000, 600_000]

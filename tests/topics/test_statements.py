@@ -1,6 +1,7 @@
 from decimal import Decimal
 
 import duckdb
+import pytest
 from annual_reports import Topics, annual
 from drawing import Report
 from listed_company import US, english
@@ -230,3 +231,62 @@ def test_total_operating_income_below_the_costs_is_no_revenue(tmp_path):
 def test_two_columns_that_claim_one_period_give_no_figure(tmp_path):
     rows = ["|2024|2024", "|Spring|Summer", "Revenue|4,500|8,600", "Wages|(3,100)|(6,200)", "Net profit|1,400|2,400"]
     assert Topics(english(income=rows), tmp_path).breakdown("income_statement").status == "not_extracted"
+
+
+PAYABLES = "Accounts payable and accrued liabilities"
+US_ASSETS = [
+    "Cash and cash equivalents|1,400",
+    "Accounts and notes receivable, net|300",
+    "Total current assets|1,700",
+    "Total assets|1,700",
+]
+US_CLAIMS = [f"{PAYABLES}|250", "Income taxes payable|50", "Total current liabilities|300", "Total equity|1,400"]
+
+
+def test_a_note_of_sundries_gives_payables_and_a_us_sheet_s_one_line_gives_receivables(tmp_path):
+    note = {"Supplemental information": [["Sales rebates|160", "Accounts payable|90", f"Total {PAYABLES}|250"]]}
+    lines = dict(Topics(english(US, note, balance=US_ASSETS + US_CLAIMS), tmp_path).lines("balance_sheet", "name"))
+    assert (lines["accounts_payable"], lines["accounts_receivable"]) == (90_000, 300_000)
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (["Trade receivables|520", "Less: loss allowance|(20)", "Prepayments|100"], 500_000),
+        (["Trade receivables|520", "Prepayments|100", "Less: loss allowance|(20)"], None),
+    ],
+)
+def test_trade_receivables_in_a_note_are_net_of_an_allowance_that_is_their_own(tmp_path, rows, expected):
+    sheet = ["Trade and other receivables|600", "Cash and cash equivalents|400", "Total current assets|1,000"]
+    report = english(notes={"Trade and other receivables": [[*rows, "Total|600"]]}, balance=sheet)
+    assert dict(Topics(report, tmp_path).lines("balance_sheet", "name")).get("accounts_receivable") == expected
+
+
+def test_a_us_bank_s_revenue_is_its_two_kinds_of_income(tmp_path):
+    rows = ["Total interest income|1,900", "Total interest expense|1,200", "Net interest income|700"]
+    rows += [
+        "Total noninterest income|50",
+        "Total noninterest expense|400",
+        "Income before income taxes|350",
+        "Income tax expense|70",
+        "Net income|280",
+    ]
+    assert dict(Topics(english(US, income=rows), tmp_path).lines("income_statement", "name"))["revenue"] == 750_000
+
+
+def test_one_loss_per_share_above_basic_and_diluted_shares_is_both(tmp_path):
+    rows = ["Revenue|900", "Operating expenses|1,100", "Net loss|(200)", "Net loss per share|$(0.25)"]
+    rows += ["Weighted average shares outstanding, basic and diluted|800,000"]
+    lines = dict(Topics(english(US, income=rows), tmp_path).lines("income_statement", "name"))
+    assert lines["basic_eps"] == lines["diluted_eps"] == Decimal("-0.25")
+
+
+@pytest.mark.parametrize(
+    ("third", "expected"), [(("8,177", "(2,453)", "5,724"), 1_000_000), (("400", "(290)", "110"), None)]
+)
+def test_a_second_column_for_the_year_must_be_a_translation(tmp_path, third, expected):
+    rows = ["Revenue|900|1,000", "Cost of sales|(200)|(300)", "Gross profit|700|700"]
+    table = ["|2023|2024|2024", *(f"{row}|{figure}" for row, figure in zip(rows, third, strict=True))]
+    topics = Topics(english(income=table), tmp_path)
+    revenue = [f.value for f in topics.figures if f.item.name == "revenue" and f.item.period_end.year == 2024]
+    assert revenue == [expected] * bool(expected)

@@ -18,7 +18,7 @@ def find_lists(topic: Topic, figures: Figures, found: Container[ScopedPeriod]) -
         target = figures.known.get((name, period), []) if period not in found else []
         for printing in printings(figures.notes.in_accounts + sheet.sections, target, period):
             leaves, lane = printing.leaves(), printing.column
-            deducted = [row for row in leaves if says("topics.parts.allowance.row", row.label)]
+            deducted = [row for row in leaves if says("topics.parts.allowance.row", *row.path[-2:])]
             allowance = [term for row in deducted for term in signed(cell(row, lane), -leaves[row])]
             measures = {topic.columns["plain"]: lane}
             lines = [strip_to_line(topic, row, sign, measures) for row, sign in leaves.items() if row not in deducted]
@@ -28,6 +28,8 @@ def find_lists(topic: Topic, figures: Figures, found: Container[ScopedPeriod]) -
             if is_cost or any(line.name != OTHER for line in lines):
                 breakdown = Breakdown(period, [printing.section], lines)
                 if allowance:
+                    for subtotal in printings([printing.section], breakdown.leaves(*measures), period):
+                        breakdown.totals = dict.fromkeys(measures, subtotal.terms)
                     deduct_allowance(topic, breakdown, allowance)
                 is_a_note = not printing.section.table.context.statement
                 tie = Comparison(topic.name, name, period, printing.terms, target, [])

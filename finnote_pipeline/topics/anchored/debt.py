@@ -30,6 +30,7 @@ class _Balance:
 
     line: BreakdownLine
     instrument: str | None  # None if only its note can tell
+    is_mixed: bool = False  # as "Financial liabilities" and a UK company's creditors are
 
     @property
     def terms(self) -> Terms:
@@ -72,6 +73,8 @@ def _balances(sheet: Breakdown, figures: Figures) -> list[_Balance]:
             continue
         if says(f"{_WORDS}.may_hold_debt", line.label):
             found[number] = _Balance(line, None)
+        elif not kind and line.kind != "liabilities" and says(f"{_WORDS}.mixed", line.label):
+            found[number] = _Balance(line, None, is_mixed=True)
         elif kind and kind != ADJUSTMENTS:
             found[number] = _Balance(line, kind)
     return [balance for balance in found.values() if balance.line.total_line not in found]
@@ -84,7 +87,7 @@ class _Splitter:
         self, topic: Topic, figures: Figures, tables: list[Section], period: ScopedPeriod, balances: list[_Balance]
     ) -> None:
         self.topic, self.figures, self.tables, self.period, self.balances = topic, figures, tables, period, balances
-        self.debts = [balance for balance in balances if balance.instrument]
+        self.debts = [balance for balance in balances if balance.instrument or balance.is_mixed]
         self.lines: dict[tuple[_Balance, ...], list[BreakdownLine]] = {}
         self.printed: dict[tuple[_Balance, ...], Printing] = {}  # where a note has the balances' sum
         self.deducted: Terms = []  # the current parts, where only other lines' notes print them
@@ -115,7 +118,7 @@ class _Splitter:
         if len(group) > 1 and not is_needed and all((balance,) in self.printed for balance in group):
             return
         own = self.figures.notes.by_name.get(group[0].line.name, []) if len(group) == 1 else []
-        tables = [table for table in own if table.table.source == "table"] + self.tables * bool(group[0].instrument)
+        tables = [table for table in own if table.table.source == "table"] + self.tables * (group[0] in self.debts)
         for printing in printings(tables, [term for balance in group for term in balance.terms], self.period):
             self.printed.setdefault(group, printing)
             if printing.section.table.source == "prose":
@@ -143,11 +146,17 @@ class _Splitter:
     def _lines(self, group: tuple[_Balance, ...], printing: Printing, is_own_note: bool) -> list[BreakdownLine] | None:
         """None if the table splits the balances by something else, such as currency, maturity or movement."""
         leaves, first = printing.leaves(), group[0]
+        if not leaves and first.is_mixed:
+            leaves = {printing.own_row: printing.sign}
         for row in leaves:
             is_bucket = label_to_months(row.label) and not says("topics.parts.current_part.row", row.label)
             if is_bucket or row.edge or not is_of(row.facts[printing.column], self.period):
                 return None
         kinds = {row: instrument(*row.path) for row in leaves}
+        if first.is_mixed:  # its swaps and hedges are derivatives
+            kinds = {row: None if kind == ADJUSTMENTS else kind for row, kind in kinds.items()}
+        if len({balance.is_mixed for balance in group}) > 1:
+            return None
         if first.instrument is None:
             is_debt = says(f"{_WORDS}.mostly_debt", first.line.label)
             leaves = {
@@ -155,7 +164,9 @@ class _Splitter:
                 for row, sign in leaves.items()
                 if kinds[row] or (is_debt and not says(f"{_WORDS}.not_debt", row.label))
             }
-        elif not is_own_note and sum(map(bool, kinds.values())) * 2 <= len(kinds):
+        if first.is_mixed and not any(kinds.values()):
+            return None
+        if first.instrument and not is_own_note and sum(map(bool, kinds.values())) * 2 <= len(kinds):
             return None
         if not kinds:
             return None
@@ -166,7 +177,24 @@ class _Splitter:
             line = _line(first, row.label, kind, cell(row, printing.column, sign), row.path)
             line.figures |= self._rate(printing, row)
             lines.append(line)
-        return lines if len(group) == 1 else _with_one_current_part(group, lines)
+        return lines if len(group) == 1 else self._with_one_current_part(group, lines)
+
+    def _with_one_current_part(
+        self, group: tuple[_Balance, ...], lines: list[BreakdownLine]
+    ) -> list[BreakdownLine] | None:
+        """The note does not say which instruments are current, so one more line bears that part as a whole."""
+        current: Terms = []
+        for balance in (balance for balance in group if balance.is_current):
+            if balance.is_mixed and (balance,) not in self.lines:
+                return None
+            current += (
+                [t for line in self.lines[balance,] for t in line.figures[AMOUNT]]
+                if balance.is_mixed
+                else balance.terms
+            )
+        for line in lines:
+            line.figures[CURRENT], line.detail = [], "; ".join(dict.fromkeys(balance.line.label for balance in group))
+        return [*lines, BreakdownLine(UNALLOCATED, "", {AMOUNT: [], CURRENT: current})] if current else lines
 
     def _rate(self, printing: Printing, row: Strip) -> dict[str, Terms]:
         facts = (printing.section.facts.get((row.index, column.index)) for column in printing.section.columns)
@@ -200,7 +228,8 @@ class _Splitter:
     def _tie(self) -> Comparison | None:
         """The notes must print every line of borrowings, alone or in a sum. Else their own total is compared."""
         needed = [b for b in self.balances if b.instrument not in (None, LEASES) or b.line.name == CURRENT_PARTS]
-        needed = needed or self.debts
+        needed += [b for b in self.balances if b.is_mixed and any(b in split for split in self.lines)]
+        needed = needed or [balance for balance in self.debts if balance.instrument]
         covered = [balance for balance in needed if balance.line.name == CURRENT_PARTS and self.deducted]
         total = list(self.deducted)
         for group, printing in sorted(self.printed.items(), key=lambda item: -len(item[0])):
@@ -223,11 +252,3 @@ def _line(balance: _Balance, label: str, kind: str | None, terms: Terms, path: t
         security = ""
     figures = {AMOUNT: terms, CURRENT: terms if balance.is_current else []}
     return BreakdownLine(kind or UNSPECIFIED, label, figures, kind=security, detail=balance.line.label)
-
-
-def _with_one_current_part(group: tuple[_Balance, ...], lines: list[BreakdownLine]) -> list[BreakdownLine]:
-    """The note does not say which instruments are current, so one more line bears that part as a whole."""
-    for line in lines:
-        line.figures[CURRENT], line.detail = [], "; ".join(dict.fromkeys(balance.line.label for balance in group))
-    current = [term for balance in group if balance.is_current for term in balance.terms]
-    return [*lines, BreakdownLine(UNALLOCATED, "", {AMOUNT: [], CURRENT: current})] if current else lines

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.anchored.search import Found, about, is_of, printings
+from finnote_pipeline.topics.anchored.search import Found, about, is_of, printings, surroundings
 from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, BreakdownLine, Terms, cell, positive
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import closest_name, says
@@ -13,6 +13,8 @@ from finnote_pipeline.topics.strips import ScopedPeriod, rows_and_columns
 from finnote_pipeline.topics.tie_outs import Figures
 
 _CHARGE = "topics.words.depreciation_and_amortization.charge"
+_CHARGED = "topics.words.depreciation_and_amortization.charged"
+_HOLDING = "topics.words.depreciation_and_amortization.holding"
 _INTEREST = "topics.words.interest_costs"
 
 
@@ -28,6 +30,8 @@ def find_depreciation(topic: Topic, figures: Figures) -> Iterator[Found]:
                 charges = charges or _in_a_note(printing.section, printing.row, printing.column)
         if not charges and (terms := figures.known.get(("depreciation_and_amortization", period))):
             charges = [(" ".join(fact.row_path[-1:]), [(fact, sign)]) for fact, sign in terms]
+        for section in () if charges else tables:
+            charges = charges or _charged_to_profit(section, period)
         lines = [
             BreakdownLine(closest_name("topics.names.charges", [label]) or "", label, {"amount": t})
             for label, t in charges
@@ -50,6 +54,19 @@ def _in_a_note(section: Section, total: int, column: int) -> list[tuple[str, Ter
     inner = {index for row in own.values() for found in row.sums for index in found.signs}
     outer = [row for row in own.values() if row.index not in inner and not (is_of_which(row) and row.parent in own)]
     return [(row.label, cell(row, column)) for row in outer]
+
+
+def _charged_to_profit(section: Section, period: ScopedPeriod) -> list[tuple[str, Terms]]:
+    """A small UK company has no cash-flow statement, but lists what its profit "is stated after charging"."""
+    if not says(_CHARGED, *surroundings(section), *(row.label for row in section.rows if not row.has_numbers)):
+        return []
+    return [
+        (" ".join(fact.row_path[-2:] if is_part else fact.row_path[-1:]), positive([(fact, 1)]))
+        for fact in section.facts.values()
+        if is_of(fact, period) and not fact.is_total
+        if (is_part := says(_CHARGE, *fact.row_path[-2:-1]) and says(_HOLDING, *fact.row_path[-1:]))
+        or says(_CHARGE, *fact.row_path[-1:])
+    ]
 
 
 def find_interest(topic: Topic, figures: Figures) -> Iterator[Found]:

@@ -39,7 +39,11 @@ def _all_leases(period: ScopedPeriod, figures: Figures) -> list[BreakdownLine]:
         own = [BreakdownLine(LEASES, " ".join(terms[0][0].row_path[-1:]), {AMOUNT: terms})]
     current = figures.known.get((CURRENT_PARTS, period))
     is_unsplit = debt and any(line.name == UNSPECIFIED and line.figures[AMOUNT] == current for line in debt.lines)
-    if not own or (is_unsplit and figures.profile.market == "cn"):
+    # "Borrowings" among a UK company's creditors may hold more of them.
+    is_partial = debt and any(
+        line.name == UNSPECIFIED and says("topics.words.debt.mixed", line.detail) for line in debt.lines
+    )
+    if not own or is_partial or (is_unsplit and figures.profile.market == "cn"):
         return []
     asset = figures.known.get(("right_of_use_assets", period))
     is_finance = not asset and all(says("topics.names.leases.finance", line.label) for line in own)

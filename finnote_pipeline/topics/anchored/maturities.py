@@ -64,6 +64,8 @@ def _schedules(section: Section, end: date, debt: Breakdown) -> Iterator[list[Br
     around = surroundings(section)
     is_schedule = says(f"{_WORDS}.schedule", *around)
     names_debt = says(f"{_WORDS}.subject", *around) and (is_schedule or not says(f"{_WORDS}.other", *around))
+    # The caption of the debt note's schedule may speak of what it leaves out.
+    names_debt |= says(f"{_WORDS}.subject", around[0]) and says(f"{_WORDS}.own_total", *(row.label for row in rows))
     for strips, lanes in ((rows, columns), (columns, rows)):
         buckets = _buckets([strip for strip in strips if not says(f"{_WORDS}.stop", strip.label)], end)
         by_year = any(_YEAR.search(strip.label) for strip in buckets)

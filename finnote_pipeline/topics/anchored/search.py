@@ -31,6 +31,10 @@ class Printing(NamedTuple):
     def terms(self) -> Terms:
         return [(self.section.facts[self.row, self.column], self.sign)]
 
+    @property
+    def own_row(self) -> Strip:
+        return next(row for row in rows_and_columns(self.section)[0] if row.index == self.row)
+
     def leaves(self, *, across: bool = False) -> Signs:
         """The rows that it totals, or the columns, each signed as the figure is."""
         rows, columns = rows_and_columns(self.section)

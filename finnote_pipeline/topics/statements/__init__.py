@@ -12,6 +12,7 @@ from finnote_pipeline.topics.statements.cash_flow import name_cash_flows
 from finnote_pipeline.topics.statements.gaps import gather, mark_shares, stand_ins
 from finnote_pipeline.topics.statements.income import name_income
 from finnote_pipeline.topics.statements.printed import StatementLine, printed_lines
+from finnote_pipeline.topics.statements.proposals import name_by_model
 from finnote_pipeline.topics.statements.signs import give_natural_signs
 from finnote_pipeline.topics.strips import ScopedPeriod
 
@@ -25,11 +26,11 @@ def read_statements(profile: Profile, sections: list[Section]) -> dict[str, list
     minorities: set[ScopedPeriod] = set()
     for statement in STATEMENTS:
         best: dict[ScopedPeriod, Breakdown] = {}
-        for run in _runs([section for section in sections if section.table.context.statement == statement]):
-            for period, printed in printed_lines(statement, run, profile.currency):
-                lines = _standard_lines(statement, printed, period, profile, minorities)
-                if period not in best or _named(lines) >= FULLER * _named(best[period].lines):
-                    best[period] = Breakdown(period, run, lines)
+        for run, period, printed in named_lines(statement, profile, sections):
+            name_by_model(statement, printed)
+            lines = _standard_lines(statement, printed, period, minorities)
+            if period not in best or _named(lines) >= FULLER * _named(best[period].lines):
+                best[period] = Breakdown(period, run, lines)
         found[statement] = [breakdown for breakdown in best.values() if _named(breakdown.lines)]
         minorities |= {b.when for b in best.values() if any(line.name == "minority_interests" for line in b.lines)}
     return found
@@ -54,21 +55,26 @@ def _runs(sections: list[Section]) -> Iterator[list[Section]]:
         yield run
 
 
+def named_lines(
+    statement: str, profile: Profile, sections: list[Section]
+) -> Iterator[tuple[list[Section], ScopedPeriod, list[StatementLine]]]:
+    """Each printing of the statement, for each period, as the vocabulary, the sums and reviewers name its lines."""
+    for run in _runs([section for section in sections if section.table.context.statement == statement]):
+        for period, printed in printed_lines(statement, run, profile.currency):
+            if statement == "balance_sheet":
+                name_balances(printed)
+            elif statement == "income_statement":
+                name_income(printed, mainland=profile.market == "cn")
+            else:
+                name_cash_flows(printed)
+            _take_reviewers_names(statement, printed)
+            mark_shares(statement, printed)
+            yield run, period, printed
+
+
 def _standard_lines(
-    statement: str,
-    printed: list[StatementLine],
-    period: ScopedPeriod,
-    profile: Profile,
-    minorities: Container[ScopedPeriod],
+    statement: str, printed: list[StatementLine], period: ScopedPeriod, minorities: Container[ScopedPeriod]
 ) -> list[BreakdownLine]:
-    if statement == "balance_sheet":
-        name_balances(printed)
-    elif statement == "income_statement":
-        name_income(printed, mainland=profile.market == "cn")
-    else:
-        name_cash_flows(printed)
-    _take_reviewers_names(statement, printed)
-    mark_shares(statement, printed)
     give_natural_signs(statement, printed)
     derived = list(gather(printed))
     if period.scope == "consolidated":

@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from finnote_pipeline.language.vocabulary import entry, named_words
-from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, BreakdownLine, Terms, agree, amount, signed
-from finnote_pipeline.topics.labels import says, whole_name
-from finnote_pipeline.topics.notes import Notes
+from finnote_pipeline.topics.breakdown import MEASURE, BreakdownLine, Terms, agree, amount, signed
+from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.statements.balance_sheet import PARENT_EQUITY
 from finnote_pipeline.topics.statements.income import PARENT_PROFIT
 from finnote_pipeline.topics.statements.printed import StatementLine, named
-from finnote_pipeline.topics.strips import when
 
 
 def mark_shares(statement: str, lines: list[StatementLine]) -> None:
@@ -69,6 +67,9 @@ def stand_ins(lines: list[StatementLine], has_minorities: bool) -> Iterator[Brea
         if source and not named(lines, name) and (found := named(lines, source)):
             yield _derived(name, [found], found.terms)
     yield from _totals_left_out(lines, equity)
+    income = [part for name in ("net_interest_income", "non_interest_income") if (part := named(lines, name))]
+    if len(income) == 2 and not named(lines, "revenue") and not named(lines, "total_revenue"):
+        yield _derived("revenue", income, income[0].terms + income[1].terms)
 
 
 def _totals_left_out(lines: list[StatementLine], equity: StatementLine | None) -> Iterator[BreakdownLine]:
@@ -96,24 +97,3 @@ def _totals_left_out(lines: list[StatementLine], equity: StatementLine | None) -
 def _derived(name: str, sources: list[StatementLine], terms: Terms) -> BreakdownLine:
     label = "; ".join(line.meaning for line in sources if line.meaning)
     return BreakdownLine(name, label, {MEASURE: terms}, kind=sources[0].section, is_derived=True)
-
-
-def split_combined_lines(breakdown: Breakdown, notes: Notes) -> None:
-    """The 2018 format joins notes and accounts receivable, and payable. Their notes give the parts."""
-    lines = {line.name: line for line in breakdown.lines}
-    for combined, names in entry("topics.combined").items():
-        if combined not in lines or lines.keys() & set(names):
-            continue
-        for section in notes.sections((combined,)):
-            own = [fact for fact in section.facts.values() if fact.row_path and when(fact) == breakdown.when]
-            found = [(whole_name("topics.concepts.balance_sheet", fact.row_path[-1]) or "", fact) for fact in own]
-            parts = [
-                BreakdownLine(
-                    name, fact.row_path[-1], {MEASURE: [(fact, 1)]}, kind=lines[combined].kind, is_derived=True
-                )
-                for name, fact in found
-                if name in names
-            ]
-            if parts and agree([part.figures[MEASURE][0] for part in parts], lines[combined].figures[MEASURE]):
-                breakdown.lines += parts
-                break

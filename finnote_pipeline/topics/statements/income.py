@@ -198,13 +198,15 @@ def _name_earnings_per_share(lines: list[StatementLine]) -> None:
     earnings = [line for line in earnings if not reads(line, "not_earnings")]
     earnings = [line for line in earnings if line.fact and (line.fact.scale or not reads(line, "cents"))]
     has_discontinued = any(says("topics.cues.discontinued", line.label, line.heading) for line in earnings)
-    says_basic = any(line.says("basic") for line in lines)
+    says_basic = any(line.says("basic") for line in lines if line.is_heading or line in earnings)
+    # One plain figure is both, if the count of shares below it is "basic and diluted".
+    plain = ["basic", "diluted"] if any(line.says("basic") and line.says("diluted") for line in lines) else ["basic"]
     for line in lines:
         line.name = ""
     for line in [line for line in earnings if not is_part(line)] or (() if has_discontinued else earnings):
         kinds = [kind for kind in ("basic", "diluted") if line.says(kind)]
         kinds = kinds or [kind for kind in ("basic", "diluted") if says(f"topics.cues.{kind}", line.heading)]
-        for kind in kinds or (["basic"] if not says_basic and reads(line, "earnings") else []):
+        for kind in kinds or (plain if not says_basic and reads(line, "earnings") else []):
             if not named(lines, f"{kind}_eps"):
                 _add_name(line, f"{kind}_eps")
         if amount(line.terms) > 0 and says("topics.cues.only_loss", f"{line.heading} {line.label}"):

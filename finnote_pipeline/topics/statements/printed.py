@@ -4,7 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import pairwise
+from statistics import median
 
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.fact import Fact
@@ -13,6 +15,7 @@ from finnote_pipeline.topics.breakdown import Terms, agree
 from finnote_pipeline.topics.labels import bare, says, whole_name
 from finnote_pipeline.topics.strips import ScopedPeriod, Strip, is_money, rows_and_columns, when
 
+RATE_SLACK, MOST_LINES = Decimal("0.01"), 0.8  # rounding moves the rate of a translation's smallest lines
 _WORD = re.compile(r"[^\W\d]{2}")
 
 
@@ -114,8 +117,18 @@ def _columns(columns: list[Strip], flow: bool, currency: str | None) -> dict[Sco
 def _are_rivals(columns: list[Strip]) -> bool:
     """Two columns with other figures for the report's own period: one is misread, as a quarter for a half-year."""
     first, *others = columns
-    shared = [(fact, other.facts[row]) for other in others for row, fact in first.facts.items() if row in other.facts]
-    return sum(one.value != two.value and not one.is_comparative for one, two in shared) > len(first.facts) / 2
+    for other in others:
+        shared = [(fact, other.facts[row]) for row, fact in first.facts.items() if row in other.facts]
+        ratios = [two.value / one.value for one, two in shared if one.value and two.value and not one.is_comparative]
+        if sum(ratio != 1 for ratio in ratios) > len(first.facts) / 2 and not _is_one_rate(ratios):
+            return True
+    return False
+
+
+def _is_one_rate(ratios: list[Decimal]) -> bool:
+    """A translation into dollars, printed last, whose heading ran into its neighbour's."""
+    usual = median(ratios)
+    return len(ratios) > 1 and sum(abs(ratio / usual - 1) < RATE_SLACK for ratio in ratios) > MOST_LINES * len(ratios)
 
 
 def _link(lines: dict[Strip, StatementLine], lanes: set[int]) -> None:

@@ -17,6 +17,12 @@ def give_natural_signs(statement: str, lines: list[StatementLine]) -> None:
         _sign_flows(entry(f"topics.signs.{statement}"), figures)
 
 
+def can_be_signed(statement: str, line: StatementLine, name: str) -> bool:
+    """Only a cost may be taken off a profit or a net flow. "Equity in losses of affiliates" would read as a gain."""
+    kinds = entry("topics.signs").get(statement, {})
+    return _effect(line) != -1 or any(name in kinds.get(kind, ()) for kind in ("costs", "losses", "charges"))
+
+
 def _sign_balances(lines: list[StatementLine]) -> None:
     """A sheet that leads to net assets may print its liabilities in brackets."""
     sections: dict[str, list[StatementLine]] = defaultdict(list)
