@@ -149,7 +149,8 @@ def _join_runs(runs: list[Span]) -> list[Span]:
                 continue
         gap = run.x0 - last.x1
         if gap > SPAN_GAP * size or run.x0 < last.edges[-2] - DOUBLING_SLACK * size:
-            spans.append(run)
+            if not _insert(last, run):
+                spans.append(run)
             continue
         if len(run.text) > len(last.text):
             last.bold, last.font = run.bold, run.font
@@ -173,3 +174,16 @@ def _doubled_prefix(span: Span, run: Span) -> int:
             break
         count += 1
     return count
+
+
+def _insert(span: Span, run: Span) -> bool:
+    """Put a run into a gap of the span, as a digit that is written on a patch over the old one is."""
+    slack = BASELINE_SLACK * span.size
+    at = bisect_left(span.edges, run.x0 + slack) - 1
+    if not 0 <= at < len(span.text) or span.text[at] != " " or run.x1 > span.edges[at + 1] + slack:
+        return False
+    before = " " * (run.x0 - span.edges[at] > WORD_GAP * span.size)
+    after = " " * (span.edges[at + 1] - run.x1 > WORD_GAP * span.size)
+    span.text = span.text[:at] + before + run.text + after + span.text[at + 1 :]
+    span.edges[at + len(before) : at + 1] = run.edges if after else run.edges[:-1]
+    return True
