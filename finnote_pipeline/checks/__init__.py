@@ -1,9 +1,10 @@
 """The sums inside a table. docs/internals/sums.md says how they are found."""
 
-from finnote_pipeline.checks.records import finding_to_checks
+from finnote_pipeline.checks.records import sums_to_checks
 from finnote_pipeline.checks.settling import settle
 from finnote_pipeline.checks.sideways import side_by_side
 from finnote_pipeline.checks.sums import section_to_findings
+from finnote_pipeline.checks.units import unite_units
 from finnote_pipeline.model.fact import Check
 from finnote_pipeline.model.section import Section
 
@@ -13,8 +14,10 @@ def check_table(sections: list[Section]) -> list[Check]:
     checks: list[Check] = []
     for section in side_by_side(sections):
         if len(section.facts) > 1:
-            for axis, findings in section_to_findings(section):
+            read = section_to_findings(section)
+            if section.table.source == "table" and unite_units(section, read):
+                read = section_to_findings(section)
+            for axis, findings in read:
                 settle(section, axis, findings)
-                for finding in findings:
-                    checks += finding_to_checks(finding, axis, len(checks))
+            checks += sums_to_checks(read, len(checks))
     return checks

@@ -1,5 +1,6 @@
 """Read a section's rows and columns as lines."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import takewhile
 
@@ -7,6 +8,7 @@ from finnote_pipeline.checks.lines import PLACES, ExactAmount, SumAxis, SumLine
 from finnote_pipeline.language.figures import is_dash
 from finnote_pipeline.language.labels import read_column_label, read_row_label
 from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.meaning.facts import LAST_YEARS
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.rounding import half_unit
 from finnote_pipeline.model.section import Column, Row, Section
@@ -17,11 +19,11 @@ RULED_THROUGHOUT = 0.8  # with rules above this share of its rows, a rule says n
 FEWEST_ROWS_FOR_A_STYLE = 4
 
 
-def section_to_axes(section: Section) -> tuple[SumAxis, SumAxis]:
+def section_to_axes(section: Section, *, as_printed: bool = False) -> tuple[SumAxis, SumAxis]:
     """Down and across."""
     rows = _rows(section)
     columns = {column.index: _column(column) for column in section.columns}
-    _fill(section, rows, columns)
+    _fill(section, rows, columns, _digits if as_printed else _amount)
     across = [line for line in columns.values() if line.printed or line.dashes] + _blank_columns(section)
     across.sort(key=lambda line: line.position)
     _place_balances(across)
@@ -32,7 +34,9 @@ def section_to_axes(section: Section) -> tuple[SumAxis, SumAxis]:
     )
 
 
-def _fill(section: Section, rows: dict[int, SumLine], columns: dict[int, SumLine]) -> None:
+def _fill(
+    section: Section, rows: dict[int, SumLine], columns: dict[int, SumLine], read: Callable[[Fact], ExactAmount | None]
+) -> None:
     """Ratios, prices and rates are left out."""
     for (row, column), cell in section.cells.items():
         if row not in rows or columns[column].label.is_rate:
@@ -42,19 +46,29 @@ def _fill(section: Section, rows: dict[int, SumLine], columns: dict[int, SumLine
             if is_dash(cell.text) and not any(map(str.isalpha, cell.text)):  # "n/a" is not nil
                 rows[row].dashes.add(column)
                 columns[column].dashes.add(row)
-        elif fact.unit.kind not in ("ratio", "per_share") and fact.decimals < PLACES:
-            rows[row].printed[column] = amount = _amount(fact)
+        elif fact.doubt != LAST_YEARS and (amount := read(fact)):
+            rows[row].printed[column] = amount
             if not rows[row].may_be_memo:
                 columns[column].printed[row] = amount
     for line in (*rows.values(), *columns.values()):
         line.amounts = line.printed
 
 
-def _amount(fact: Fact) -> ExactAmount:
+def _amount(fact: Fact) -> ExactAmount | None:
+    if fact.unit.kind in ("ratio", "per_share") or fact.decimals >= PLACES:
+        return None
     value = 0 if fact.value is None else int(fact.value.scaleb(PLACES))
     own_measure = fact.unit.code == "other" and fact.basis.scale in ("row", "cell")  # barrels beside cubic feet
     unit = fact.fact_id if own_measure else fact.unit.code
-    return ExactAmount(value, _slack(fact.decimals), unit, ((fact, 1),))
+    return ExactAmount(value, _slack(fact.decimals) * fact.half_units, unit, ((fact, 1),))
+
+
+def _digits(fact: Fact) -> ExactAmount | None:
+    """The figure as printed, whatever it was taken to measure. Only figures with as many decimals add up."""
+    places = fact.decimals + fact.scale
+    if fact.value is None or places >= PLACES or (fact.unit.kind == "ratio" and fact.basis.scale != "row"):
+        return None
+    return ExactAmount(int(fact.value.scaleb(PLACES - fact.scale)), _slack(places), str(places), ((fact, 1),))
 
 
 @cache

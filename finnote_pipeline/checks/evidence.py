@@ -9,13 +9,14 @@ from itertools import zip_longest
 
 from finnote_pipeline.checks.lines import SumLine
 from finnote_pipeline.checks.readings import Claim, Strength, SumReading
-from finnote_pipeline.checks.trials import Trials, all_hold, bits_of, search
+from finnote_pipeline.checks.trials import Trial, Trials, all_hold, bits_of, search
 
 # The bits of evidence that a reading needs beyond its cost.
 MARGIN = {Strength.STATED: 0, Strength.RULED: 2, Strength.IMPLIED: 6, Strength.POSSIBLE: 11}
 DEPARTURE_MARGIN = 3  # for another reading than the labels give
 OWN_READING_MARGIN = 6  # for a lane that needs another reading than the rest
 SLIP_MARGIN = 4  # the least evidence for a sum that holds in no lane
+BEYOND_CHANCE = 6  # for a ruled total that fails in most of its lanes
 FAR_FETCHED_COST = 8  # in a long list of small figures, so free a reading may hold in one lane by chance
 LANES_BEYOND_DOUBT = 4  # a total that holds in so many is one, although a column of prices leaves it blank
 PLAIN_COST = 2  # a stated or ruled total needs no evidence for a reading so near its labels
@@ -75,18 +76,26 @@ def _is_average(finding: Finding, lane: int) -> bool:
 def _choose(claim: Claim) -> Finding | None:
     tried = search(claim)
     credible = [reading for reading in tried if _is_credible(claim, reading, tried)]
-    if not credible:
-        return _with_wrong_digits(claim, tried) or _as_suggested(claim, tried)
+    finding = _by_best_reading(claim, credible, tried) if credible else None
+    return finding or _with_wrong_digits(claim, tried) or (None if credible else _as_suggested(claim, tried))
+
+
+def _by_best_reading(claim: Claim, credible: list[SumReading], tried: dict[SumReading, Trials]) -> Finding | None:
     reading = max(credible, key=lambda reading: _merit(claim, reading, tried[reading]))
     reading = next((other for other in credible if _is_bypassed(claim, other, reading, tried[other])), reading)
     trials = tried[reading]
     held = [lane for lane, trial in trials.items() if trial.holds]
     others = _own_readings(claim, reading, held, tried)
     own = {lane: tried[other][lane] for lane, other in others.items()}
+    is_marked = claim.strength is Strength.STATED or claim.is_called_for
+    if is_marked and len(held) == 1 and not own and (rival := _rival(reading, held[0], tried)):
+        return Finding(claim, reading, trials | {held[0]: rival}, [])
     if claim.strength is Strength.STATED:
         return Finding(claim, reading, trials | own, held, others)
     failed = {lane: trial for lane, trial in trials.items() if not trial.holds and lane not in own}
     slipped = sum(trial.slip > 0 for trial in failed.values())
+    if claim.strength is Strength.RULED and bits_of(trials) >= reading.cost + BEYOND_CHANCE and len(held) < len(failed):
+        return Finding(claim, reading, trials | own, held, others)
     if not _is_believed(max(claim.strength, Strength.IMPLIED), len(held) + len(own) + slipped, len(failed) - slipped):
         return None
     is_far_fetched = reading.cost >= FAR_FETCHED_COST
@@ -102,6 +111,16 @@ def _choose(claim: Claim) -> Finding | None:
     if _is_believed(strength, len(held) - 1, len(failed) + 1):
         judged |= {lane: trials[lane] for lane in _spare_lanes(claim, reading, tried)} | own
     return Finding(claim, reading, judged, held, others)
+
+
+def _rival(reading: SumReading, lane: int, tried: dict[SumReading, Trials]) -> Trial | None:
+    """One lane holds with a line added, and the only other with it taken off: either may have the wrong sign."""
+    for other, trials in tried.items():
+        same_lines = [abs(sign) for sign in other.signs] == [abs(sign) for sign in reading.signs]
+        is_shown = bits_of(trials) > max(0, other.cost - reading.cost + DEPARTURE_MARGIN)
+        if same_lines and is_shown and len(trials) == 2 and lane in trials and not trials[lane].holds:
+            return trials[lane]
+    return None
 
 
 def _is_bypassed(claim: Claim, likelier: SumReading, other: SumReading, trials: Trials) -> bool:
@@ -196,7 +215,7 @@ def _gain(trials: Trials, others: Trials) -> int:
 
 def _is_believed(strength: Strength, held: int, failed: int) -> bool:
     if strength is Strength.POSSIBLE:
-        return held >= 2 and failed <= 1
+        return held >= 2 and failed <= max(1, held // 3)
     return held >= max(failed, 1)
 
 

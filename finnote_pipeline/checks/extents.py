@@ -16,9 +16,13 @@ def extents(total: SumLine, stack: list[SumLine], axis: SumAxis) -> list[tuple[i
         if count > likeliest and total.label.role in ("named_total", "item") and first.label.reads("final"):
             break  # total assets are no part of total liabilities and equity, though they equal it
         if count != likeliest and first.amounts and not first.memo:
-            at_boundary = before is None or first.is_sum or before.is_sum or before.edge or not before.amounts
-            found.append((BOUNDARY_COST if at_boundary else ANYWHERE_COST, count))
+            found.append((BOUNDARY_COST if before is None or _is_boundary(before, first) else ANYWHERE_COST, count))
     return found
+
+
+def _is_boundary(before: SumLine, first: SumLine) -> bool:
+    stands_out = first.under_rule or first.bold != before.bold or first.label.role == "result"
+    return stands_out or first.is_sum or before.is_sum or bool(before.edge) or not before.amounts
 
 
 def likeliest_extent(total: SumLine, stack: list[SumLine], axis: SumAxis) -> int:
@@ -40,11 +44,16 @@ def _to_boundary(total: SumLine, stack: list[SumLine], *, is_movement: bool) -> 
     for count, line in enumerate(reversed(stack)):
         closes = line.is_sum and line.label.role != "item"
         ends_part = role not in ("total", "result") and (line.is_heading or (closes and seen > 1))
+        ends_part |= role == "result" and line.is_heading and line.label.text.startswith(total.label.text)
+        ends_part |= role == line.label.role == "result" and all(
+            it.label.has("cash_of_activity") for it in (line, total)
+        )
         ends_part |= is_movement and line.edge is not None
         if seen and (ends_part or _is_final(line) or (closes and _are_peers(line, total))):
             return count
         seen += bool(line.amounts)
-        if role == line.label.role == "result" and seen > 1:
+        is_result = role == line.label.role == "result" and (line.is_sum or line.bold or line.under_rule)
+        if seen > 1 and (is_result or line.label.reads("form.tax_reconciliation.after")):
             return count + 1
     return len(stack)
 

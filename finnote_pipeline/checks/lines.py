@@ -15,8 +15,8 @@ from finnote_pipeline.model.section import Place
 
 PLACES = 9  # amounts are whole numbers of 10**-PLACES, so that the search is exact and quick
 # What arithmetic alone may find: nothing, sums, or also a line whose only part repeats it.
-# With "peers", the lists that a form prescribes under a line count as unmarked too.
-Unmarked = Literal["nothing", "sums", "copies", "peers"]
+# With "peers", the lists that a form prescribes under a line count as unmarked too. With "flat", indents make no parts.
+Unmarked = Literal["nothing", "sums", "copies", "peers", "flat"]
 
 
 class ExactAmount(NamedTuple):
@@ -41,6 +41,7 @@ class SumLine:
     memo: bool = False  # by the layout it is a part of another line, and no addend beside it
     may_be_memo: bool = False
     settled: bool = False  # its sum lies elsewhere, not in the lines just before it
+    is_ruled_off: bool = False  # its words and its style both make it look like a total
     is_sum: bool = False  # found to be the sum of other lines
 
     @property

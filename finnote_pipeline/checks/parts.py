@@ -60,6 +60,8 @@ def _fold_own_parts(total: SumLine, following: list[SumLine], axis: SumAxis) -> 
     if end and end.label.role == "subtotal" and end.position <= total.place.last_under and run[0].is_heading:
         return []  # its parts come in groups, each with a subtotal of its own
     marked = _after_leading_total(total, run, axis) or _whole_list(total, run, axis) or _marked_parts(total, run)
+    if axis.unmarked == "flat" and run[0].place.link == "indent":
+        return []
     if not marked.length:
         if total.edge or axis.unmarked == "nothing":
             return []
@@ -69,6 +71,13 @@ def _fold_own_parts(total: SumLine, following: list[SumLine], axis: SumAxis) -> 
     run = run[: marked.length + _count_items(total, run[marked.length :])]
     finding = _judge_parts(total, run, marked, axis)
     covered = len(finding.reading.signs) if finding else 0
+    if (
+        not marked.length
+        and covered
+        and total.label.role != "item"
+        and _repeats(following[covered : covered + 1], total)
+    ):
+        return []  # capital and reserves make up the "total equity" under them, which equals the net assets above
     if marked.length:
         _set_aside(total, run[: marked.length], covered, marked.strength)
     if finding is None:
@@ -78,6 +87,14 @@ def _fold_own_parts(total: SumLine, following: list[SumLine], axis: SumAxis) -> 
     total.is_sum = True
     total.let_parts_stand_in(finding.members, finding.judged)
     return [finding, *(fold_totals(parts, axis) if any(map(_ends_list, parts)) else [])]
+
+
+def _repeats(lines: list[SumLine], total: SumLine) -> bool:
+    return any(
+        _ends_list(line) and lane in total.printed and amount.value == total.printed[lane].value != 0
+        for line in lines
+        for lane, amount in line.printed.items()
+    )
 
 
 def _set_aside(total: SumLine, marked: list[SumLine], covered: int, strength: Strength) -> None:

@@ -56,6 +56,14 @@ class Claim:
     copies_count: bool = False  # a total that merely repeats one line is evidence too
 
     @property
+    def is_called_for(self) -> bool:
+        """Whether it is not stated, but the total's words and its style or place both speak for it."""
+        if self.strength is Strength.IMPLIED:
+            total = self.total
+            return total.label.role != "item" and (total.under_rule or total.bold or total.label.is_named_total)
+        return self.strength is Strength.RULED
+
+    @property
     def default(self) -> SumReading:
         return SumReading(0, self.schemes[0].signs[: self.extents[0][1]])
 

@@ -3,18 +3,41 @@
 from decimal import Decimal
 
 from finnote_pipeline.checks.evidence import Finding
-from finnote_pipeline.checks.lines import PLACES, ExactAmount, SumAxis
+from finnote_pipeline.checks.lines import PLACES, ExactAmount
 from finnote_pipeline.checks.readings import DROP
+from finnote_pipeline.checks.sums import Sums
 from finnote_pipeline.model.fact import Check, Fact
 
 
-def finding_to_checks(finding: Finding, axis: SumAxis, first_number: int) -> list[Check]:
+def sums_to_checks(read: list[Sums], first_number: int) -> list[Check]:
     checks: list[Check] = []
-    for lane, trial in sorted(finding.judged.items()):
-        addends = _firm_addends(finding, lane) if trial.holds else trial.addends
-        if addends:
-            checks.append(_check(finding, lane, addends, axis.lane_names[lane], first_number + len(checks)))
+    holding: dict[bool, list[Check]] = {False: [], True: []}  # down and across
+    lone_failures: list[tuple[Check, bool]] = []
+    for axis, findings in read:
+        for finding in findings:
+            is_lone = bool(finding.held) and sum(not trial.holds for trial in finding.judged.values()) == 1
+            for lane, trial in sorted(finding.judged.items()):
+                if addends := _firm_addends(finding, lane) if trial.holds else trial.addends:
+                    checks.append(_check(finding, lane, addends, axis.lane_names[lane], first_number + len(checks)))
+                    if trial.holds and lane not in finding.own:
+                        holding[axis.across].append(checks[-1])
+                    elif is_lone and not trial.holds:
+                        lone_failures.append((checks[-1], axis.across))
+    for check, across in lone_failures:
+        _clear(check, holding[not across])
     return checks
+
+
+def _clear(failed: Check, crossing: list[Check]) -> None:
+    """A wrong number fails both its column and its row, so the addends whose other sum holds are not to blame.
+
+    It is for a sum that fails in one lane only: a figure in the wrong column fails two, and its row still adds up.
+    """
+    gap = abs(failed.printed - failed.expected)
+    cleared = {fact_id for check in crossing if gap > 2 * check.tolerance for fact_id in check.members}
+    blamed = failed.blames or failed.members
+    if not cleared.issuperset(blamed):
+        failed.blames = tuple(fact_id for fact_id in blamed if fact_id not in cleared or fact_id == failed.total)
 
 
 def _check(finding: Finding, lane: int, amounts: list[tuple[ExactAmount, int]], lane_name: str, number: int) -> Check:

@@ -18,7 +18,7 @@ def sign_schemes(lines: list[SumLine], *, deducting: bool, plain: bool = False) 
     said = [line.label.sign or 1 for line in lines]
     meant = [line.label.sign or (-1 if (line.label.offsets if plain else line.label.deducts) else 1) for line in lines]
     ordered = [meant, _carried(lines), said] if deducting else [said, _carried(lines), meant]
-    ordered.append([1] * len(lines))
+    ordered.insert(0 if _print_their_minus(lines, meant) else len(ordered), [1] * len(lines))
     unique = dict.fromkeys(
         tuple(0 if line.memo else sign for line, sign in zip(lines, signs, strict=True)) for signs in ordered
     )
@@ -28,6 +28,12 @@ def sign_schemes(lines: list[SumLine], *, deducting: bool, plain: bool = False) 
         signs = (sign or int(line.place.link == "indent") for line, sign in pairs)
         schemes.append(SumReading(HINTED_CHANGE_COST, tuple(signs)))
     return schemes
+
+
+def _print_their_minus(lines: list[SumLine], signs: list[int]) -> bool:
+    """Whether the deductions are mostly printed as negative figures, so that every line is simply added."""
+    values = [it.value for line, sign in zip(lines, signs, strict=True) if sign < 0 for it in line.printed.values()]
+    return sum((value < 0) - (value > 0) for value in values) > 0
 
 
 def _carried(lines: list[SumLine]) -> list[int]:
@@ -57,6 +63,7 @@ def allowed_changes(lines: list[SumLine], *, backwards: bool, free_signs: bool) 
 
 
 def _changes(lines: list[SumLine], free_signs: bool) -> Iterator[tuple[int, range, int]]:
+    signed = _print_their_minus(lines, [-(line.label.deducts or line.label.sign < 0) for line in lines])
     for at, line in enumerate(lines):
         label, alone = line.label, range(at, at + 1)
         before = lines[at - 1] if at else None
@@ -69,10 +76,11 @@ def _changes(lines: list[SumLine], free_signs: bool) -> Iterator[tuple[int, rang
                 if _is_hinted(line):
                     yield HINTED_CHANGE_COST, alone, -1
             continue
-        if _is_hinted(line) if free_signs else (label.sign < 0 or label.offsets):
-            yield HINTED_CHANGE_COST, alone, TURN
-        elif free_signs and not line.edge:
-            yield FREE_CHANGE_COST, alone, TURN
+        if label.sign or not signed:  # where deductions print their minus, one without it has lost it
+            if _is_hinted(line) if free_signs else (label.sign < 0 or label.offsets):
+                yield HINTED_CHANGE_COST, alone, TURN
+            elif free_signs and not line.edge:
+                yield FREE_CHANGE_COST, alone, TURN
         if line.may_be_memo or (before and before.memo and _may_go_on_list(lines, at)):
             for stop in range(at + 1, _run_end(lines, at) + 1):
                 yield HINTED_CHANGE_COST + (stop > at + 1), range(at, stop), DROP

@@ -23,7 +23,11 @@ def strength_of(total: SumLine, stack: list[SumLine], axis: SumAxis) -> Strength
     if axis.across:  # a column of profits mostly stands beside other figures, and is not made of them
         return Strength.POSSIBLE if role == "result" and not total.label.has("net_column") else Strength.IMPLIED
     stated = not total.is_sum and (_is_stated_by_form(total, stack, axis) or _closes_list(total, stack, axis))
-    return Strength.STATED if stated else Strength.RULED if _is_ruled_off(total, stack, axis) else Strength.IMPLIED
+    if stated or _is_ruled_off(total, stack, axis):
+        return Strength.STATED if stated else Strength.RULED
+    is_plain = role == "result" and axis.unmarked == "nothing" and not (total.under_rule or total.bold)
+    # "Net foreign exchange loss" may be an item, where the totals are ruled off.
+    return Strength.POSSIBLE if is_plain and any(line.under_rule for line in axis.lines) else Strength.IMPLIED
 
 
 def _is_ruled_off(total: SumLine, stack: list[SumLine], axis: SumAxis) -> bool:

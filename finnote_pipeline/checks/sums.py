@@ -20,20 +20,30 @@ def section_to_findings(section: Section) -> list[Sums]:
     if section.table.method == "prose":
         down, _ = section_to_axes(section)
         return [(down, _judge_all(listed_totals(section, down)))]
-    read = _read_axes(section, "sums")
+    read = read_axes(section, "sums")
     # A sum found by arithmetic alone may be chance, and take lines that a labelled total needs. Or one was missed.
-    for unmarked in ("nothing", "copies", "peers"):
-        failures = [finding for _, findings in read for finding in findings if _is_labelled_failure(finding)]
-        if any(unmarked != "peers" or finding.claim.kind == "parts" for finding in failures):
-            pairs = zip(read, _read_axes(section, unmarked), strict=True)
+    for unmarked in ("nothing", "copies", "peers", "flat"):
+        if _may_help(unmarked, read):
+            pairs = zip(read, read_axes(section, unmarked), strict=True)
             read = [max(pair, key=lambda sums: _holding_lanes(sums[1])) for pair in pairs]
     if any(not trial.holds for _, findings in read for finding in findings for trial in finding.judged.values()):
         _excuse_failures(read)
     return read
 
 
-def _read_axes(section: Section, unmarked: Unmarked) -> list[Sums]:
-    down, across = section_to_axes(section)
+def _may_help(unmarked: Unmarked, read: list[Sums]) -> bool:
+    failures = [finding for _, findings in read for finding in findings if _is_labelled_failure(finding)]
+    if unmarked == "peers":
+        return any(finding.claim.kind == "parts" for finding in failures)
+    (down, _), _ = read
+    is_open = bool(failures) or any(line.is_ruled_off and not line.is_sum for line in down.lines)
+    if unmarked == "flat":
+        return is_open and any(line.place.link == "indent" for line in down.lines)
+    return is_open if unmarked == "nothing" else bool(failures)
+
+
+def read_axes(section: Section, unmarked: Unmarked, *, as_printed: bool = False) -> list[Sums]:
+    down, across = section_to_axes(section, as_printed=as_printed)
     down.unmarked = across.unmarked = unmarked
     down_sums = _find_sums(down)
     across.net_lanes = frozenset(line.position for line in down.lines if _prints_no_movements(line))
@@ -67,9 +77,9 @@ def _is_labelled_failure(finding: Finding) -> bool:
 
 
 def _holding_lanes(findings: list[Finding]) -> tuple[int, int]:
-    """How many lanes of the marked sums hold, and how many of those are stated."""
-    strengths = [finding.claim.strength for finding in findings for trial in finding.judged.values() if trial.holds]
-    return len(strengths) - strengths.count(Strength.POSSIBLE), strengths.count(Strength.STATED)
+    """How many lanes of the stated sums hold, and how many of all the marked ones."""
+    strengths = [finding.claim.strength for finding in findings for _ in (*finding.held, *finding.own)]
+    return strengths.count(Strength.STATED), len(strengths) - strengths.count(Strength.POSSIBLE)
 
 
 def _excuse_failures(read: list[Sums]) -> None:

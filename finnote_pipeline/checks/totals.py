@@ -48,14 +48,17 @@ def _claims(line: SumLine, stack: list[SumLine], axis: SumAxis) -> Iterator[Clai
         return
     if line.edge and (claim := roll_forward(line, stack, axis)):
         yield claim
-    if not line.printed:
+    if not (line.printed or (line.dashes and line.under_rule)):
         return
     strength = strength_of(line, stack, axis)
+    if not line.printed and strength is not Strength.STATED:
+        return
     if strength is Strength.POSSIBLE:
         yield from _unmarked_sum(line, stack, axis)
     elif line.label.role == "difference" and axis.across:
         yield from _difference(line, stack)
     else:
+        line.is_ruled_off = strength is Strength.RULED
         yield _marked_sum(line, stack if strength is Strength.STATED else stack[-MAX_IMPLIED_ADDENDS:], strength, axis)
 
 
@@ -75,14 +78,16 @@ def _marked_sum(total: SumLine, stack: list[SumLine], strength: Strength, axis: 
         reaches,
         schemes + list(_by_layout(total, stack[::-1], reaches[0][1])),
         allowed_changes(stack, backwards=True, free_signs=not plain),
-        blank_is_zero=axis.across and stated,
+        blank_is_zero=stated and (axis.across or bool(total.dashes)),
         copies_count=stated or role == "blank" or _only_repeats(total, stack[-reaches[0][1] :]),
     )
 
 
 def _by_layout(total: SumLine, lines: list[SumLine], extent: int) -> Iterator[SumReading]:
     """A result may be its first line less all the others, and a bold total that of the bold lines alone."""
-    if total.label.role == "result" and extent > 2:
+    if (total.label.role == "result" and extent > 2) or (
+        total.under_rule and extent == 2 and not total.is_called_total
+    ):
         signs = (0 if line.memo else -1 if at < extent - 1 else 1 for at, line in enumerate(lines))
         yield SumReading(LAYOUT_SCHEME_COST, tuple(signs))
     if total.bold and total.is_called_total and 1 < sum(line.bold and bool(line.amounts) for line in lines) < extent:

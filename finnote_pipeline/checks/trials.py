@@ -10,6 +10,8 @@ from finnote_pipeline.checks.readings import DROP, TURN, Change, Claim, Strength
 MAX_TRANSFER_ADDENDS = 3  # a transfer between a few columns leaves their total blank
 SLIP_COST = 5  # there are some dozens of ways to miss by one digit
 SLIP_OVER_SLACK = 20
+SHIFTS = (10, 1000)  # a nought gained or lost; a comma read as a point
+LIKELY_COST = 3  # the readings in which a total that holds nowhere is searched for slips
 NEAR_FACTOR = 16  # a miss is near if the second largest addend is so many times as large
 NEARNESS_COST = 2  # a total that is no sum of its lines is often of their size
 FREE_DROP_COST = 6
@@ -52,13 +54,24 @@ def search(claim: Claim) -> dict[SumReading, Trials]:
             missed += 1
             if missed >= LANES_SEARCHED and not settled and claim.strength is not Strength.STATED:
                 break
-    if claim.strength is Strength.STATED:
+    if claim.strength is Strength.STATED or claim.is_called_for:
         _search_freely(claim, tried)
+    if claim.is_called_for and not settled:
+        tried |= {reading: try_reading(claim, reading, lanes) for reading in _likely(claim) if reading not in tried}
     return tried
 
 
+def _likely(claim: Claim) -> list[SumReading]:
+    return sorted(
+        SumReading(scheme.cost + cost, scheme.signs[:count])
+        for scheme in claim.schemes
+        for cost, count in claim.extents
+        if scheme.cost + cost <= LIKELY_COST
+    )
+
+
 def _search_freely(claim: Claim, tried: dict[SumReading, Trials]) -> None:
-    """Where a total misses in several lanes, any line may turn out to be a memo, or a deduction, in all of them."""
+    """Where a total misses in several lanes, any line may turn out to be a memo, or a deduction, in most of them."""
     default = tried[claim.default]
     missed = [lane for lane in default if not any(lane in trials and trials[lane].holds for trials in tried.values())]
     if len(missed) < 2:
@@ -66,8 +79,10 @@ def _search_freely(claim: Claim, tried: dict[SumReading, Trials]) -> None:
     places = range(min(len(claim.lines), claim.extents[0][1]))
     changes = [Change(FREE_DROP_COST, (at,), action) for at in places for action in (DROP, TURN)]
     free = replace(claim, changes=changes, schemes=claim.schemes[:1], extents=claim.extents[:1])
-    if (reading := solve(free, missed[0])) and all_hold(trials := try_reading(claim, reading, list(default))):
-        tried[reading] = trials
+    if reading := solve(free, missed[0]):
+        trials = try_reading(claim, reading, list(default))
+        if 2 * sum(trial.holds for trial in trials.values()) > len(trials):
+            tried[reading] = trials
 
 
 def _settle(claim: Claim, lane: int, lanes: list[int], tried: dict[SumReading, Trials], settled: set[int]) -> bool:
@@ -104,14 +119,15 @@ def try_reading(claim: Claim, reading: SumReading, lanes: list[int]) -> Trials:
         else:
             holds = abs(gap) <= slack
             bits = _evidence(claim, addends) if holds else (abs(gap) // slack).bit_length()
-            trials[lane] = Trial(holds, bits, addends, 0 if holds else _slip(claim, addends, abs(gap), slack))
+            trials[lane] = Trial(holds, bits, addends, 0 if holds else _slip(claim, addends, gap, slack))
     return trials
 
 
 def _may_cancel(claim: Claim, lane: int, addends: list[tuple[ExactAmount, int]]) -> bool:
     """A blank total is nil only if its addends could come to nil. Otherwise it was just not printed."""
     signed = [amount.value * sign for amount, sign in addends]
-    meant = claim.kind == "roll_forward" or lane in claim.total.dashes or len(addends) <= MAX_TRANSFER_ADDENDS
+    is_transfer = claim.kind == "row_total" and len(addends) <= MAX_TRANSFER_ADDENDS
+    meant = claim.kind == "roll_forward" or lane in claim.total.dashes or is_transfer
     return meant and min(signed) < 0 < max(signed)
 
 
@@ -124,15 +140,34 @@ def _evidence(claim: Claim, addends: list[tuple[ExactAmount, int]]) -> int:
 
 
 def _slip(claim: Claim, addends: list[tuple[ExactAmount, int]], gap: int, slack: int) -> int:
-    if any(abs(amount.value) in (gap, gap // 2) for amount, _ in addends):
+    terms = [amount.value * sign for amount, sign in addends]
+    if -gap in terms:
         return 0  # an addend that does not belong leaves such a gap too
-    place = 10 ** (len(str(gap + slack)) - 1)
-    is_one_digit = place >= SLIP_OVER_SLACK * slack and (gap + slack) % place <= 2 * slack
-    bits = _evidence(claim, addends) - SLIP_COST if is_one_digit else 0
+    is_slip = _is_one_digit(abs(gap), slack) and gap not in terms
+    is_slip = is_slip or (claim.is_called_for and _is_one_misprint([*terms, -gap - sum(terms)], gap, slack))
+    bits, gap = _evidence(claim, addends) - SLIP_COST if is_slip else 0, abs(gap)
     if claim.strength is Strength.RULED and len(addends) > 1:
         second = sorted(abs(amount.value) for amount, _ in addends)[-2]
         bits = max(bits, (second // gap).bit_length() - NEARNESS_COST) if second >= NEAR_FACTOR * gap else bits
     return max(0, bits)
+
+
+def _is_one_digit(gap: int, slack: int) -> bool:
+    place = 10 ** (len(str(gap + slack)) - 1)
+    return place >= SLIP_OVER_SLACK * slack and (gap + slack) % place <= 2 * slack
+
+
+def _is_one_misprint(terms: list[int], gap: int, slack: int) -> bool:
+    """Whether one number with the other sign, or with its point elsewhere, would close the gap."""
+    return any(
+        abs(gap + term + term) <= slack or any(_is_shifted(term, gap + term, shift, slack) for shift in SHIFTS)
+        for term in terms
+        if term
+    )
+
+
+def _is_shifted(printed: int, needed: int, shift: int, slack: int) -> bool:
+    return abs(printed - needed * shift) <= slack * shift < abs(printed) // 2 or abs(needed - printed * shift) <= slack
 
 
 def bits_of(trials: Trials) -> int:

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -24,6 +25,7 @@ from finnote_pipeline.meaning.units.declared import GUESSED, StatementHabits
 from finnote_pipeline.model.fact import Basis, Fact
 from finnote_pipeline.model.period import Period
 from finnote_pipeline.model.profile import Profile
+from finnote_pipeline.model.rounding import half_units_off
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Cell, Table, cell_id
 
@@ -32,6 +34,8 @@ MAYBE_EQUIVALENT = "brackets around another currency may mark an equivalent, and
 UNLABELLED = "no row of its table has a label"
 MIN_UNLABELLED_ROWS = 3  # a table of one or two rows may be named by its headings alone
 HEADLESS = "its column has no heading, so its period is unknown"
+LAST_YEARS = "unlabelled figures in brackets under each row may be last year's, and not negative"
+MIN_BRACKETED_ROWS = 3
 _UNDATED = Period("instant", None, None)
 _PRINTED_NEAR = ("cell", "column", "row", "caption", "foot")
 _MODEL_LANGUAGES = ("en", "bilingual")  # those on which it beats the word lists
@@ -93,9 +97,7 @@ class FactReader:
         """A table that prints no scale of its own takes the one in which others print its figures."""
         if facts and (scaled := self.repeats.scale_of(facts)):
             for fact in facts:
-                shift = scaled.scale - fact.scale
-                fact.value = None if fact.value is None else fact.value * Decimal(10) ** shift
-                fact.scale, fact.decimals = scaled.scale, fact.decimals - shift
+                fact.rescale(scaled.scale)
                 fact.basis = replace(fact.basis, scale="repeated")
                 if fact.basis.currency in ("profile", GUESSED) and fact.unit != scaled.unit:
                     fact.unit, fact.basis = scaled.unit, replace(fact.basis, currency="repeated")
@@ -163,6 +165,7 @@ class FactReader:
                         fact.fact_id += f".{count}"
                         section.listed.append(fact)
         _doubt_unnamed(section)
+        _doubt_bracketed_rows(section)
 
     def _fact(self, place: _Place, cell: Cell, number: Number, unit: CellUnit) -> Fact:
         table, claims = place.table, cell.claims
@@ -194,6 +197,7 @@ class FactReader:
             evidence=cell.evidence,
             doubt=cell.doubt or self._doubt(cell, number),
             needs_sum=cell.confidence < 1,
+            half_units=half_units_off(self.profile, unit.unit, unit.scale),
         )
 
     def _doubt(self, cell: Cell, number: Number) -> str:
@@ -218,3 +222,15 @@ def _doubt_unnamed(section: Section) -> None:
     for (_, index), fact in section.facts.items():
         if not fact.doubt and (index in headless or unlabelled):
             fact.doubt = UNLABELLED if unlabelled else HEADLESS
+
+
+def _doubt_bracketed_rows(section: Section) -> None:
+    """German reports print each director's pay with last year's in brackets under it."""
+    under = [(above.index, row.index) for above, row in pairwise(section.rows) if above.labels and not row.labels]
+    if len(under) < MIN_BRACKETED_ROWS:
+        return
+    signs = {(row, fact.value > 0) for (row, _), fact in section.facts.items() if fact.value}
+    rows = {row for above, row in under if (above, False) not in signs and (above, True) in signs}
+    if len(rows) >= MIN_BRACKETED_ROWS and not any((row, True) in signs for row in rows):
+        for (row, _), fact in section.facts.items():
+            fact.doubt = LAST_YEARS if row in rows else fact.doubt

@@ -54,6 +54,13 @@ class Fact(Struct, array_like=True, gc=False):
     doubt: str = ""  # if set, the fact is quarantined for this reason whatever the sums say
     needs_sum: bool = False  # quarantined unless a sum that holds vouches for it
     standard_name: str = ""  # what a reviewer says that its line is
+    half_units: int = 1  # of its last digit: how far it may be from the exact amount
+
+    def rescale(self, scale: int) -> None:
+        """Take the printed figure to be in another power of ten."""
+        shift = scale - self.scale
+        self.value = None if self.value is None else self.value * Decimal(10) ** shift
+        self.scale, self.decimals = scale, self.decimals - shift
 
 
 class Check(Struct, array_like=True, gc=False):

@@ -1,10 +1,16 @@
-"""The rounding rule of XBRL Calculations 1.1: a sum may miss by half a unit of each number's last printed digit."""
+"""The rounding rule of XBRL Calculations 1.1: a sum may miss by as much as its numbers were rounded."""
 
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache
+from math import ceil
 
 from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.profile import Profile
+from finnote_pipeline.model.unit import Unit
+
+WHOLE_UNIT = 2
+FEWEST_YEN_PER_DOLLAR = 75  # the yen's highest ever, in 2011
 
 
 @cache
@@ -12,6 +18,15 @@ def half_unit(decimals: int) -> Decimal:
     return Decimal(5).scaleb(-decimals - 1)
 
 
+def half_units_off(profile: Profile, unit: Unit, scale: int) -> int:
+    """Most reports round to the nearest. Those in yen drop the rest, and translate what is left into dollars."""
+    if profile.currency != "JPY" or scale <= 0:
+        return 1
+    if unit == Unit("money", "USD"):
+        return WHOLE_UNIT * (1 + ceil(Decimal(10) ** ((profile.scale or 0) - scale) / FEWEST_YEN_PER_DOLLAR))
+    return WHOLE_UNIT
+
+
 def rounding(facts: Iterable[Fact]) -> Decimal:
     """How far a sum with these members, its total among them, may miss."""
-    return sum((half_unit(fact.decimals) for fact in facts), Decimal(0))
+    return sum((half_unit(fact.decimals) * fact.half_units for fact in facts), Decimal(0))

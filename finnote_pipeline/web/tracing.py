@@ -28,6 +28,7 @@ _SOURCES = {
     "chapter": "the chapter that it stands in",
     "statement": "the statement's title",
     "repeated": "another table prints the same figures so",
+    "sum": "it adds up with figures in that unit",
     "figures": "judged by the size and form of the figures",
     "reviewer": "a reviewer",
     "default": "assumed: nothing in the report bears it out",

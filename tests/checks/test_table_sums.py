@@ -200,6 +200,42 @@ BORDERLESS = {
         "|2,305",
         "Total|91,314",
     ],
+    "a tax reconciliation that comes to nil": [
+        "|2024|2023",
+        "|£000|£000",
+        "Loss before tax|~(84,213)|~(79,406)",
+        "Tax credit at the standard rate|(21,053)|(19,851)",
+        "Expenses not deductible|1,377|928",
+        "Losses not recognised|19,676|18,923",
+        "-",
+        "Total tax charge|-|-",
+    ],
+    "capital and reserves under the net assets that they equal": [
+        "|2024|2023",
+        "|£000|£000",
+        "Fixed assets|84,213|79,406",
+        "Creditors|(51,377)|(48,921)",
+        "-",
+        "Net assets|32,836|30,485",
+        "Share capital|9,148|8,733",
+        "Reserves|23,688|21,752",
+        "-",
+        "Total equity|32,836|30,485",
+    ],
+    "results indented under the result that they follow from": [
+        "|2024|2023",
+        "|£000|£000",
+        "Sales|84,213|79,406",
+        "Costs|51,377|48,921",
+        "-",
+        "Profit before tax|32,836|30,485",
+        "    Taxes|9,148|8,733",
+        "-",
+        "    Net income|23,688|21,752",
+        "    Minority interests|(4,317)|(3,905)",
+        "-",
+        "Net income of the owners|19,371|17,847",
+    ],
     "German": [
         "|2024|2023",
         "Rohstoffe|4317|4108",
@@ -412,3 +448,56 @@ def test_a_total_that_is_an_average_in_several_rows_is_no_sum_there(tmp_path):
     rows = ["项目|上半年|下半年|合计", "收入|8,440.15|9,310.27|17,750.42", "基本股数|4,418.18|4,423.22|4,420.70"]
     rows += ["稀释股数|4,436.80|4,438.55|4,437.68"]
     assert outcome(sections_of(in_note(rows), tmp_path)) == ({"8,440.15", "9,310.27", "17,750.42"}, set())
+
+
+@pytest.mark.parametrize(
+    "wrong", ["Land|842,130|79,406 Machines|51,377|(48,921)", "Land|(84,213)|79,406 Machines|51,377|489,210"]
+)
+def test_a_ruled_total_fails_when_its_columns_have_a_wrong_sign_and_a_nought_too_many(wrong, tmp_path):
+    rows = [*wrong.split(), "Vehicles|9,148|8,733", "-", "Net assets acquired|144,738|137,060"]
+    assert len(outcome(english(rows, tmp_path))[1]) == 8
+
+
+def test_either_column_may_have_the_wrong_sign(tmp_path):
+    rows = ["Equipment|84,213|79,406", "Accumulated depreciation|51,377|(48,921)", "-", "Equipment, net|32,836|30,485"]
+    assert {"51,377", "(48,921)"} <= outcome(english(rows, tmp_path))[1]
+
+
+def test_numbers_whose_other_sum_holds_are_not_blamed(tmp_path):
+    rows = ["项目|华东|华南|合计", "整机|912.37|388.20|1,300.57", "配件|704.11|251.76|855.87"]
+    rows += ["维修|115.40|73.09|188.49", "合计|1,631.88|713.05|2,344.93"]
+    assert outcome(sections_of(in_note(rows), tmp_path))[1] == {"704.11", "855.87", "1,631.88"}
+
+
+def test_a_figure_in_the_wrong_column_is_blamed_although_its_row_adds_up(tmp_path):
+    rows = ["项目|华东|华南|合计", "整机|912.37|388.20|1,300.57", "配件||604.11|604.11"]
+    rows += ["维修|115.40|73.09|188.49", "合计|1,631.88|461.29|2,093.17"]
+    assert "604.11" in outcome(sections_of(in_note(rows), tmp_path))[1]
+
+
+def test_figures_that_add_up_are_in_one_unit(tmp_path):
+    rows = ["Salary|84,213|79,406", "Bonus|51,377|48,921", "Share options|9,148|8,733", "-"]
+    sections = english([*rows, "Total|144,738|137,060"], tmp_path)
+    fact = next(fact for fact in sections[0].facts.values() if fact.raw_text == "9,148")
+    assert not fact.unit.is_money
+    assert len(outcome(sections)[0]) == 8
+    assert (fact.value, fact.unit.code, fact.basis.scale) == (9_148_000, "GBP", "sum")
+
+
+def test_last_years_figures_in_brackets_are_held_back_and_not_summed(tmp_path):
+    rows = ["Ames|1,800|322", "|(1,500)|(214)", "Bell|950|749", "|(900)|(757)", "Cole|451|410", "|(750)|(102)", "-"]
+    sections = english([*rows, "Total|3,201|1,481"], tmp_path)
+    passed, blamed = outcome(sections)
+    assert (len(passed), blamed) == (8, set())
+    assert all(bool(fact.doubt) == (fact.value < 0) for fact in sections[0].facts.values())
+
+
+@pytest.mark.parametrize(
+    ("yen", "dollars", "fails"), [("6,003", "49,160", 0), ("6,005", "49,160", 4), ("6,003", "49,260", 4)]
+)
+def test_yen_are_rounded_down_and_then_translated(yen, dollars, fails, tmp_path):
+    report = Report().lines("Kitano Tools Co., Ltd.", "Annual report for the year ended March 31, 2024").new_page()
+    rows = ["|Millions of yen|Thousands of U.S. dollars", "|2024|2024", "Cash|1,100|9,008", "Stock|2,300|18,835"]
+    rows += ["Land|2,600|21,292", "-", f"Total|{yen}|{dollars}"]
+    report.lines("Consolidated balance sheet", "(Millions of yen)").borderless(rows, [135, 140, 200])
+    assert len(outcome(sections_of(report, tmp_path))[1]) == fails

@@ -1,0 +1,88 @@
+"""Figures that add up as printed are in one unit, whatever a label such as "share options" suggested."""
+
+from collections import Counter, defaultdict
+
+from msgspec.structs import replace
+
+from finnote_pipeline.checks.evidence import Finding
+from finnote_pipeline.checks.readings import Strength
+from finnote_pipeline.checks.sums import Sums, read_axes
+from finnote_pipeline.meaning.units.declared import GUESSED
+from finnote_pipeline.model.fact import Fact
+from finnote_pipeline.model.section import Section
+
+FEWEST_BITS = {Strength.STATED: 6, Strength.RULED: 8, Strength.IMPLIED: 10}  # in the lanes that mix units
+_FIRM = ("cell", "reviewer")
+_NAMED = ("row", "model")  # their own label says what they measure
+
+
+def unite_units(section: Section, read: list[Sums]) -> bool:
+    """Give the strays among a sum's figures the unit of the rest. Says whether any changed."""
+    if not any(_has_open_mixed_lane(section, sums) for sums in read):
+        return False
+    changed = False
+    for _, findings in read_axes(section, "nothing", as_printed=True):
+        for finding in findings:
+            changed |= _unite(finding)
+    return changed
+
+
+def _measure(fact: Fact) -> tuple[str, int]:
+    return fact.unit.code, fact.scale
+
+
+def _has_open_mixed_lane(section: Section, sums: Sums) -> bool:
+    """Whether a line that looks like a total adds up nothing in some lane where like figures differ in unit."""
+    axis, findings = sums
+    held = {(finding.claim.total, lane) for finding in findings for lane in finding.held}
+    totals = [line for line in axis.lines if line.is_ruled_off or line.label.closes_group or line.edge == "closing"]
+    totals += [line for line in axis.lines if line.label.role == "blank" or line.place.last_under > line.position]
+    places = {(line.position, lane) for line in totals for lane in line.printed if (line, lane) not in held}
+    lanes = {lane for _, lane in places}
+    measures = defaultdict(set)
+    for key, fact in section.facts.items():
+        if (lane := key[not axis.across]) in lanes and "%" not in fact.raw_text:
+            measures[lane, fact.decimals + fact.scale].add(_measure(fact))
+    return any(len(found) > 1 for found in measures.values())
+
+
+def _unite(finding: Finding) -> bool:
+    changes: list[tuple[Fact, Fact]] = []
+    bits = 0
+    for lane, trial in finding.judged.items():
+        if not trial.holds:
+            return False
+        amounts = [*filter(None, [finding.claim.total.printed.get(lane)]), *(amount for amount, _ in trial.addends)]
+        facts = [fact for amount in amounts for fact, _ in amount.facts]
+        if model := _model(facts):
+            strays = [fact for fact in facts if _measure(fact) != _measure(model)]
+            changes += [(fact, model) for fact in strays]
+            slack = sum(amount.slack for amount in amounts)
+            if any(abs(amount.value) > 2 * slack for amount in amounts if amount.facts[0][0] in strays):
+                bits += trial.bits
+    if finding.claim.strength is Strength.POSSIBLE or bits < FEWEST_BITS[finding.claim.strength]:
+        return False
+    if any(fact.basis.scale in _FIRM or fact.basis.currency in _FIRM for fact, _ in changes):
+        return False
+    for fact, model in changes:
+        fact.rescale(model.scale)
+        fact.unit, fact.half_units = model.unit, model.half_units
+        fact.basis = replace(fact.basis, currency="sum", scale="sum")
+    return True
+
+
+def _model(facts: list[Fact]) -> Fact | None:
+    """The figure whose unit the others take: money or shares, and the unit of most of those that have one."""
+    known = [fact for fact in facts if fact.unit.kind not in ("other", "ratio")]
+    said_other = sum(fact.unit.kind == "other" and fact.basis.scale in _NAMED for fact in facts)
+    if said_other >= len(known):  # barrels, whose total alone was taken for money
+        return None
+    if len({fact.unit.currency for fact in known} - {None}) > 1:  # some do add up a list of foreign currencies
+        return None
+    if all(fact.unit.is_money for fact in known) and (said := [fact for fact in known if fact.basis.scale == "row"]):
+        return said[0]  # "Network volumes (billions)" above its parts
+    counts = Counter(map(_measure, known))
+    for fact in known:
+        if 2 * counts[_measure(fact)] > len(known) and GUESSED not in (fact.basis.scale, fact.basis.currency):
+            return fact if fact.unit.is_money or fact.unit.kind == "shares" else None
+    return None
