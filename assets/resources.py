@@ -9,6 +9,7 @@ from typing import Any
 import dagster as dg
 
 from finnote_pipeline.assets.runs import PARTITION_TAG, claim_run
+from finnote_pipeline.model.page import Page
 from finnote_pipeline.pipeline.finding import find_report
 from finnote_pipeline.pipeline.graph import OUTPUT_TYPES
 from finnote_pipeline.pipeline.report import Progress, StoredReport
@@ -36,10 +37,15 @@ class StoreIOManager(dg.IOManager):
 
     def __init__(self, reports: RunReports) -> None:
         self._reports = reports
+        self._pages: list[Page] = []
 
     def handle_output(self, context: dg.OutputContext, obj: Any) -> None:
         if (stage := context.asset_key.path[-1]) in OUTPUT_TYPES:  # the file and the record are in the store already
             self._reports[context.asset_partition_key].keep(stage, obj)
+        if stage == "parsed_pages":
+            self._pages = obj.pages
+        elif stage == "table_regions":
+            self._pages.clear()  # Dagster holds each output until the run ends; a later reader gets the stored one
 
     def load_input(self, context: dg.InputContext) -> Any:
         loaded = {key: self._load(key, context.asset_key.path[-1]) for key in context.asset_partition_keys}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pymupdf
 
@@ -29,6 +30,15 @@ def parse_report(path: Path, ocr_cache: Path | None = None, progress: PageProgre
         return ParsedReport(document.page_count, pages, reader.unread)
 
 
+def _share_values(pages: list[Page]) -> None:
+    """Most of a long report's memory is the positions of its characters, and the same ones recur on every page."""
+    share = dict[Any, Any]().setdefault
+    for span in (span for page in pages for span in page.spans):
+        span.edges[:] = map(share, span.edges, span.edges)
+        values: tuple[Any, ...] = span.x0, span.y0, span.x1, span.y1, span.size, span.font
+        span.x0, span.y0, span.x1, span.y1, span.size, span.font = map(share, values, values)
+
+
 class _ReportReader:
     def __init__(self, document: pymupdf.Document, ocr_cache: Path | None, progress: PageProgress) -> None:
         self.pages: dict[int, list[Page]] = {}
@@ -42,6 +52,7 @@ class _ReportReader:
         for number, page in enumerate(self._document.pages(), 1):
             if number % _PAGES_BETWEEN_PURGES == 0:
                 pymupdf.TOOLS.store_shrink(100)
+                _share_values([self.pages[at][0] for at in range(max(number - _PAGES_BETWEEN_PURGES, 1), number)])
             limit.check(page)
             try:
                 visible = read_visible(page)

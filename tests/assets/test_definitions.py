@@ -148,6 +148,22 @@ def test_the_documented_asset_reads_a_reports_facts(home, instance, tmp_path, mo
         build_definitions(Home.open(home.root))
 
 
+def test_a_run_lets_the_pages_go_and_a_later_asset_still_gets_them(home, instance, tmp_path, monkeypatch):
+    source = """import dagster as dg
+from finnote_pipeline.assets.partitions import reports
+
+@dg.asset(partitions_def=reports)
+def counted(parsed_pages, table_regions): return len(parsed_pages.pages)"""
+    (tmp_path / "mine.py").write_text(source)
+    monkeypatch.setenv("FINNOTE_ASSETS", str(tmp_path / "mine.py"))
+    partition = register(home, draw_report(tmp_path / "demo.pdf")).partition
+    instance.add_dynamic_partitions("reports", [partition])
+    job = build_definitions(Home.open(home.root)).resolve_implicit_global_asset_job_def()
+    assets = [dg.AssetKey(name) for name in ("parsed_pages", "table_regions", "counted")]
+    result = job.execute_in_process(None, instance, partition, asset_selection=assets)
+    assert (result.output_for_node("parsed_pages").pages, result.output_for_node("counted")) == ([], 3)
+
+
 def test_the_check_without_a_partition_judges_every_report(home, defs, instance):
     for name, extracted in {"sound.pdf": extraction(), "unsound.pdf": extraction(period_end=None)}.items():
         store_report(home, name, extracted).commit()

@@ -2,6 +2,8 @@ import pymupdf
 import pytest
 from drawing import Report, extract, notes
 
+from finnote_pipeline.demo import draw_report
+from finnote_pipeline.pages import report as reading
 from finnote_pipeline.pipeline import stages
 
 ROWS = ["项目|期末余额|期初余额", "货款|1,100.00|1,200.00"]
@@ -9,6 +11,15 @@ ROWS = ["项目|期末余额|期初余额", "货款|1,100.00|1,200.00"]
 
 def texts(path):
     return [span.text for span in stages.parse(path).pages[0].spans]
+
+
+def test_a_long_report_keeps_each_position_once_and_reads_the_same(tmp_path, monkeypatch):
+    path = draw_report(tmp_path / "demo.pdf")
+    short = stages.parse(path)
+    monkeypatch.setattr(reading, "_PAGES_BETWEEN_PURGES", 3)
+    long = stages.parse(path)
+    edges = [edge for page in long.pages[:2] for span in page.spans for edge in span.edges]
+    assert long == short and len(set(map(id, edges))) == len(set(edges)) < len(edges)
 
 
 def test_fake_bold_is_read_once_and_as_bold(tmp_path):
