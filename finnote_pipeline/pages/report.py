@@ -32,10 +32,10 @@ def parse_report(path: Path, ocr_cache: Path | None = None, progress: PageProgre
 
 def _share_values(pages: list[Page]) -> None:
     """Most of a long report's memory is the positions of its characters, and the same ones recur on every page."""
-    share = dict[Any, Any]().setdefault
+    share: Any = {}.setdefault
     for span in (span for page in pages for span in page.spans):
         span.edges[:] = map(share, span.edges, span.edges)
-        values: tuple[Any, ...] = span.x0, span.y0, span.x1, span.y1, span.size, span.font
+        values = span.x0, span.y0, span.x1, span.y1, span.size, span.font
         span.x0, span.y0, span.x1, span.y1, span.size, span.font = map(share, values, values)
 
 
