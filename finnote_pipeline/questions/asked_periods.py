@@ -15,8 +15,14 @@ Stretch = tuple[int, int]
 
 _SPACE_BESIDE_A_NUMBER = re.compile(r"(?<=\d) (?=[年月日个天至到])|(?<=[年月至到]) (?=\d\d? ?[月日])")
 _GLUED_TO_A_YEAR = re.compile(r"(?<=20\d\d)(?=[qh][1-4](?!\d))|(?<=20\d\d[qh][1-4])|(?<=(?<!\d)[1-4][qh])(?=20\d\d)")
+_QUARTER_IN_CHINESE = re.compile(r"(?<=20\d\d)年度? *([qh][1-4])(?!\d)")
 _REST_OF_WORD = re.compile("(?<=[a-z])[a-z]*|")
-_AS_HEADINGS_SAY = {"three_quarters": " nine months ", "first_half": " first half ", "first_quarter": " q1 "}
+_AS_HEADINGS_SAY = {
+    "three_quarters": " nine months ",
+    "first_half": " first half ",
+    "first_quarter": " q1 ",
+    "year_end": "fy",
+}
 
 
 class AskedPeriod(NamedTuple):
@@ -57,6 +63,7 @@ def as_headings_say(text: str) -> str:
     text = _GLUED_TO_A_YEAR.sub(" ", _SPACE_BESIDE_A_NUMBER.sub("", text))
     for key, wording in _AS_HEADINGS_SAY.items():
         text = words(f"ask.{key}").sub(wording, text)
+    text = _QUARTER_IN_CHINESE.sub(r" \1 ", text)
     return words("ask.year").sub(lambda year: f" fy{next(filter(None, year.groups()))} ", text)
 
 

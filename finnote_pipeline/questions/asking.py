@@ -20,7 +20,7 @@ from finnote_pipeline.questions.company_facts import CompanyFacts
 from finnote_pipeline.questions.labelled_facts import LabelledFact
 from finnote_pipeline.questions.lookup import CellQuery, decide, rank
 from finnote_pipeline.questions.matching import MOST_UNNAMED
-from finnote_pipeline.questions.standard_answers import StandardQuestion
+from finnote_pipeline.questions.standard_answers import FALLING_DUE, StandardQuestion
 from finnote_pipeline.questions.standard_figures import StandardViews
 from finnote_pipeline.questions.terms import label_terms, question_terms
 from finnote_pipeline.questions.translating import translations
@@ -67,6 +67,9 @@ def _answer(views: StandardViews, company: CompanyFacts, text: str) -> Answer:
     named = find_periods(text, company.calendar)
     standard = StandardQuestion(views, company, without_periods(text, named))
     missing = None
+    if standard.names == [FALLING_DUE] and 1 <= len(named) <= 2:
+        *earlier, year = sorted((found.period for found in named), key=lambda period: period.end)
+        return standard.falling_due(earlier[0] if earlier else company.latest, year)
     if standard.names and len(named) <= 1:
         missing = standard.look_up(_period(company, text, named), bool(words("ask.start_of_year").search(text)))
         if missing.fits:

@@ -9,7 +9,8 @@ from duckdb import DuckDBPyConnection
 from finnote_pipeline.language.vocabulary import CJK, fold, words
 
 USUAL_SHORT_NAME = 4  # characters
-FEWEST_INITIALS = 3
+FEWEST_INITIALS = 2
+SHORTEST_WORD = 5  # letters, of one that names a company without the first word of its name
 _CODE = re.compile(r"(?<![\d.,])(?:s[hz])?(\d{4,6}|\d{1,3}(?=\.hk))(?:\.(?:s[hsz]|bj|hk|two?))?(?!\d|,\d)")
 _BARE_YEAR = re.compile(r"(?:19|20)\d\d")  # Taiwan's codes have four digits too, and such a one needs its .TW
 _SYMBOL = re.compile(r"(?<![a-z\d&'’])\$?([a-z][a-z\d]*(?:\.[a-z]\b)?)(?![a-z\d&])", re.I | re.A)
@@ -39,13 +40,15 @@ class CompanyNames:
             if row[0] in self.company_ids
         }
         self._tickers: set[tuple[str, str]] = set()
-        self._without_place: set[tuple[str, str]] = set()  # Qinghe for Jiangsu Qinghe Machinery
+        self._later_words: set[tuple[str, str]] = set()  # Qinghe for Jiangsu Qinghe Machinery
         self._initials: set[tuple[str, str]] = set()
         for company, code, name, short_names, tickers in reports:
             codes = [ticker for ticker in tickers if ticker.isdigit()]
             self._names |= {(company, alias) for alias in (company, code, name, *short_names, *codes) if alias}
-            if (place := words("ask.place").match(fold(name or ""))) and not CJK.match(name):
-                self._without_place.add((company, place.string[place.end() :]))
+            rest = words("ask.legal_form").sub("", fold(name or "")).split()[1:]
+            self._later_words |= {
+                (company, " ".join(rest[at:])) for at in range(len(rest)) if len(rest[at]) >= SHORTEST_WORD
+            }
             self._tickers |= {(company, fold(ticker)) for ticker in tickers if ticker not in codes}
             self._initials |= {(company, initials) for initials in _initials(fold(name or ""))}
 
@@ -55,7 +58,7 @@ class CompanyNames:
         A ticker may be a word (COST, ALL), so in small letters it counts only where nothing else names a company.
         """
         found = self._named(text, typed) or _symbols(self._tickers, text) or _symbols(self._initials, text, typed)
-        found = found or _names(self._without_place, text)
+        found = found or _names(self._later_words, text)
         if not found:
             return []
         first = min(found, key=lambda name: (name.start, -name.stop))
@@ -123,6 +126,9 @@ def _short_name(alias: str, text: str) -> tuple[int, int] | None:
     run = _CHINESE_RUN.search(text)
     if not run:
         return None
+    nickname = "".join(found.groups()) if (found := words("ask.nickname").fullmatch(name)) else ""
+    if nickname and run[0].startswith(nickname):
+        return run.start(), run.start() + len(nickname)
     for stop in range(len(run[0]), 1, -1):  # the item may follow the name with no space
         said = run[0][:stop]
         is_whole = stop == len(run[0].removesuffix("的"))

@@ -64,6 +64,7 @@ def _source_cost(entry: LabelledFact, query: CellQuery) -> float:
         + PROSE * (fact.source == "prose")
         + OTHER_SCOPE * (not query.parent and fact.scope != "consolidated")
         + RATIO_FOR_AN_AMOUNT * (not query.ratio and fact.unit == "ratio")
+        + RATIO_FOR_AN_AMOUNT * (not query.per_share and fact.unit.endswith("/share"))
         + FLOW_FOR_A_BALANCE * (query.instant and fact.period_start is not None)
     )
 

@@ -65,10 +65,17 @@ class FactMatcher:
         cost = UNEXPLAINED_TERM * len(unexplained) + sum(cost for _, cost in verdicts) + BORROWED_WORDS * borrowed
         complete = not unexplained and not any(fails for fails, _ in verdicts)
         complete = complete and not self._names_another_row(entry, labels)
+        complete = complete and not any(self._lends_the_meaning(label, explains[label]) for label in entry.hints)
         # Naming the row 一年内到期的长期借款 does not name the note 长期借款.
         in_row = any(set(entry.note.key) < set(row.key) for row in entry.subjects) and not explains[entry.note]
         placed = bool(entry.statement) or not (self._unmentioned(entry.note) or in_row)
         return FactMatch(cost + self._setting_cost(entry, explains), entry, complete, placed)
+
+    def _lends_the_meaning(self, caption: Terms, explained: set[int]) -> bool:
+        """A caption about buying "a 51% interest" does not make a row "Lease liabilities" the interest on them."""
+        terms = [self.question.terms[at] for at in explained & self.question.needed]
+        is_stray = len(terms) == 1 and self._unmentioned(caption) > 2 * MOST_UNNAMED
+        return is_stray and words("ask.distinguishing").fullmatch(terms[0]) is not None
 
     def _names_another_row(self, entry: LabelledFact, labels: list[Terms]) -> bool:
         """管理费用 is a row of its own, though one heading of this row has 管理 and another 费用."""

@@ -13,6 +13,8 @@ from finnote_pipeline.questions.standard_names import find_standard_names
 
 FIRST: Version = "first_reported"
 LAST: Version = "last_restated"
+FALLING_DUE = "debt_falling_due"
+DAYS_IN_YEAR = 365
 
 
 class StandardQuestion:
@@ -48,6 +50,15 @@ class StandardQuestion:
             later = self.views.figure(self.company, FigureQuery(figure.name, period, self.scope, LAST))
             answer.restated = later if isinstance(later, StandardFigure) and not _agree(figure, later) else None
         return answer
+
+    def falling_due(self, period: AskedPeriod, year: AskedPeriod) -> Answer:
+        """Of the debt at the period's end, the part that is due in a later year."""
+        months = round((year.end - period.end).days * YEAR / DAYS_IN_YEAR)
+        query = FigureQuery(FALLING_DUE, period, self.scope, FIRST, (months - YEAR, months))
+        figure = self.views.figure(self.company, query) if months >= YEAR else "ask for a year after the report's"
+        if isinstance(figure, str):
+            return Answer(doubt=f"no {FALLING_DUE} for that year: {figure}")
+        return Answer("lookup", figure.value, figures=[figure])
 
     def change(self, period: AskedPeriod, earlier: AskedPeriod) -> Answer:
         """Both figures come from one report where they can, so that a restatement does not pass for growth."""

@@ -12,6 +12,7 @@ from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.questions.answers import StandardFigure, Version
 from finnote_pipeline.questions.asked_periods import AskedPeriod
 from finnote_pipeline.questions.company_facts import CompanyFacts
+from finnote_pipeline.topics.ageing import OPEN_END
 
 RATIO_PLACES = 10  # as in metric_details
 _NEAR_THE_END = "company_id = $company AND scope = $scope AND period_end BETWEEN $earliest AND $latest"
@@ -30,6 +31,7 @@ class FigureQuery(NamedTuple):
     period: AskedPeriod
     scope: str
     version: Version
+    months: tuple[int, int] | None = None  # the buckets of a schedule, where the question names them
 
 
 class StandardViews:
@@ -58,7 +60,7 @@ class StandardViews:
 
     @cached_property
     def names(self) -> set[str]:
-        return {*self.concepts, *self.metrics, *self.bank_ratios, *entry("ask.notes")}
+        return {*self.concepts, *self.metrics, *self.bank_ratios, *entry("ask.notes"), *entry("ask.worked_out")}
 
     def _comments(self, view: str) -> dict[str, str]:
         query = """SELECT column_name, coalesce(comment, '') FROM duckdb_columns()
@@ -75,10 +77,33 @@ class StandardViews:
             return self._note_figure(company, query, note)
         if note := entry("ask.notes").get(query.name):
             return self._note_figure(company, query, note)
+        if formula := entry("ask.worked_out").get(query.name):
+            return self._worked_out(company, query, formula)
         if query.name not in self.concepts:
             return "no standard view has that name"
         statement, definition = self.concepts[query.name]
         return self._in_series(company, query, query.name, definition) or self._why_not(company, query, statement)
+
+    def _worked_out(self, company: CompanyFacts, query: FigureQuery, formula: dict[str, Any]) -> StandardFigure | str:
+        """A sum of standard figures, or such a sum over one more, all of the period that was asked for."""
+        inputs: dict[str, StandardFigure] = {}
+        for name in (*formula["sum"], *formula.get("over", ())):
+            figure = self.figure(company, query._replace(name=name))
+            if isinstance(figure, str):
+                return f"it needs {name}, and {figure}"
+            inputs[name] = figure
+        first, *others = inputs.values()
+        starts = {figure.period_start for figure in inputs.values()} - {None}
+        if len(starts) > 1 or any(other.unit != first.unit for other in others):
+            return "its inputs are of different spans of time, or in different currencies"
+        value, unit = sum((inputs[name].value * sign for name, sign in formula["sum"].items()), Decimal()), first.unit
+        for name in formula.get("over", ()):
+            if inputs[name].value <= 0:
+                return "its denominator is not positive"
+            value, unit = round(value / inputs[name].value, RATIO_PLACES), "ratio"
+        fact_ids = list(dict.fromkeys(cited.fact.fact_id for figure in inputs.values() for cited in figure.facts))
+        period = first.period_start, first.period_end
+        return _figure(company, query, formula["definition"], *period, value, unit, "metric", first.report_id, fact_ids)
 
     def _rows(self, sql: str, company: CompanyFacts, query: FigureQuery, **more: object) -> list[tuple[Any, ...]]:
         """Those of the period. Each begins with its start and its end."""
@@ -98,15 +123,20 @@ class StandardViews:
 
     def _note_figure(self, company: CompanyFacts, query: FigureQuery, note: dict[str, Any]) -> StandardFigure | str:
         view = "topic_figures" if query.version == "first_reported" else "restated_figures"
-        sql = f"""SELECT period_start, period_end, CASE WHEN count(value) = count(*) THEN sum(value) END,
+        # A bucket that lies partly inside the months leaves their sum unknown.
+        sql = f"""SELECT period_start, period_end,
+                      CASE WHEN bool_and(value IS NOT NULL AND since >= $since AND until <= $until) THEN sum(value) END,
                       any_value(unit), 'printed', report_id, flatten(list(coalesce(fact_ids, []) ORDER BY line))
-                  FROM {view}
+                  FROM (
+                      SELECT *, coalesce(from_months, 0) AS since, coalesce(to_months, {OPEN_END}) AS until FROM {view}
+                  )
                   WHERE {_NEAR_THE_END} AND topic = $topic AND measure = $measure
                       AND (len($lines::VARCHAR[]) = 0 OR list_contains($lines::VARCHAR[], name))
+                      AND since < $until AND (until > $since OR since = $since)
                   GROUP BY ALL ORDER BY period_start"""
-        rows = self._rows(
-            sql, company, query, topic=note["topic"], measure=note["measure"], lines=note.get("lines", [])
-        )
+        since, until = query.months or (note.get("from_months", 0), note.get("to_months", OPEN_END))
+        wanted = {"topic": note["topic"], "measure": note["measure"], "lines": note.get("lines", [])}
+        rows = self._rows(sql, company, query, since=since, until=until, **wanted)
         if rows and rows[0][2] is not None:
             figure = _figure(company, query, note["definition"], *rows[0])
             # A margin is filed under its last day, yet that of a half-year is not that of its second quarter.

@@ -8,6 +8,7 @@ from finnote_pipeline.questions.company_facts import CompanyFacts
 from finnote_pipeline.topics.labels import OTHER, bare
 
 WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
+FEWEST_CHARACTERS = 4
 _TRIMMED = " ,.:;?!。、\"'()-"
 
 
@@ -20,7 +21,7 @@ def find_standard_names(company: CompanyFacts, item: str, known: set[str]) -> li
             return names
         if names := _as_printed(company, spelling) or _by_vocabulary(spelling, known):
             return [] if _has_several_lines(company, spelling, names) else names
-    return []
+    return _shortened(company, spellings[-1]) if spellings else []
 
 
 def _trimmings(item: str) -> Iterator[str]:
@@ -57,6 +58,20 @@ def spells(pattern: re.Pattern[str], text: str) -> bool:
 def _as_printed(company: CompanyFacts, text: str) -> list[str]:
     lines = company.statement_lines
     return sorted({concept for _, concept, label in lines if concept != OTHER and bare(label or "") == text})
+
+
+def _shortened(company: CompanyFacts, text: str) -> list[str]:
+    """Chinese drops characters from the long labels of cash flows: 支付的税费, 销售收现. Only one line may fit."""
+    if len(text) < FEWEST_CHARACTERS or not all(map(CJK.match, text)):
+        return []
+    pattern = re.compile(text[:2] + "".join(f"(.*?){character}" for character in text[2:]) + "(.*)")
+    fitting = {
+        concept: "".join(found.groups())
+        for statement, concept, label in company.statement_lines
+        if statement == "cash_flow" and (found := pattern.fullmatch(bare(label or "")))
+    }
+    names = [name for name, dropped in fitting.items() if not words("ask.never_dropped").search(dropped)]
+    return names if len(names) == 1 and names != [OTHER] else []
 
 
 def _by_vocabulary(text: str, known: set[str]) -> list[str]:

@@ -54,6 +54,14 @@ ANNUAL = """公司代码：609903 公司简称：岭南水务
 减：所得税费用|200.00|150.00
 三、净利润|700.00|550.00
 ---
+# 合并现金流量表
+2024年1—12月
+单位：元 币种：人民币
+项目|2024年度|2023年度
+销售商品、提供劳务收到的现金|4,100.00|3,700.00
+支付的各项税费|210.00|160.00
+分配股利、利润或偿付利息支付的现金|330.00|310.00
+---
 # 七、合并财务报表项目注释
 # 1、存货
 单位：元 币种：人民币
@@ -61,6 +69,13 @@ ANNUAL = """公司代码：609903 公司简称：岭南水务
 原材料|320.00|290.00
 库存商品|180.00|160.00
 合计|500.00|450.00
+# 2、应收账款
+单位：元 币种：人民币
+账龄|期末余额|期初余额
+1年以内|670.00|600.00
+1至2年|100.00|70.00
+2年以上|30.00|20.00
+合计|800.00|690.00
 """
 NINE_MONTHS = """证券代码：609903 证券简称：岭南水务
 # 广东岭南水务股份有限公司
@@ -90,6 +105,24 @@ Cost of sales|(4,300)|(4,200)
 Income before income taxes|1,100|900
 Income tax expense|(260)|(210)
 Net income|$840|$690
+---
+# Consolidated Balance Sheets
+(In thousands of US dollars)
+|2024|2023
+Total assets|$9,000|$8,000
+Total current liabilities|1,000|900
+Long-term debt|4,250|4,000
+Total liabilities|5,250|4,900
+---
+# Notes to Consolidated Financial Statements
+# Note 1. Debt
+Future principal payments on debt are as follows (in thousands):
+|Amount
+2025|$700
+2026|1,150
+2027|1,400
+Thereafter|1,000
+Total|$4,250
 """
 EARLIER = (
     ANNUAL.split("---")[0].replace("2024", "2023")
@@ -137,6 +170,15 @@ def asker(home):
         ("COST 2024年净利润", 840000),
         ("Harwick cost of sales 2024", 4300000),
         ("cost of sales 2024 609903", 3100),
+        ("岭南水务2024年Q4营收是多少亿", 1050),
+        ("岭南水务2024年末资产负债率", "0.4"),
+        ("609903 working capital YE24", 200),
+        ("岭南水务2024年前三季度毛利率", "0.2203389831"),
+        ("岭南水务2024年毛利", 900),
+        ("Cable Works net sales 2024", 5400000),
+        ("岭南水务2024年末一年以上应收账款", 130),
+        ("岭南水务2024年支付的税费", 210),
+        ("Harwick debt due in 2026", 1150000),
     ],
 )
 def test_a_standard_figure_is_found_in_either_language(asker, question, value):
@@ -154,6 +196,9 @@ def test_a_standard_figure_is_found_in_either_language(asker, question, value):
         ("609903 net profit to revenue 2024", "no standard metric"),
         ("609903 revenue December 2024", "that span of time"),
         ("609903 segment profit before tax 2024", "no cell fits"),
+        ("Harwick debt due in 2029", "no debt_falling_due"),
+        ("Harwick current ratio 2024", "it needs current_assets"),
+        ("岭南水务2024年分配股利、利润的现金", "no cell fits"),
         ("609903 revenue in Asia 2024", "no cell fits"),
     ],
 )

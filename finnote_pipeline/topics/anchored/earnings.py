@@ -106,4 +106,6 @@ def _expensed(period: ScopedPeriod, income: Breakdown, figures: Figures, tables:
             for row in printing.leaves():
                 if says(f"{_INTEREST}.expensed", row.label):
                     return positive(cell(row, printing.column))
-    return None
+    # A statement that parts it by business or by kind of debt leaves the whole to a note.
+    facts = (fact for section in tables for fact in section.facts.values() if is_of(fact, period) and fact.is_total)
+    return next((positive([(fact, 1)]) for fact in facts if says(f"{_INTEREST}.whole", *fact.row_path[-1:])), None)
