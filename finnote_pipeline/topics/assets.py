@@ -141,8 +141,10 @@ def _row_groups(section: Section, rows: list[Strip]) -> Iterator[tuple[str, list
 
 
 def _is_same_balance(above: Strip, row: Strip) -> bool:
+    """Two rows of one date with other figures. The next year's opening balance would repeat them."""
     periods = {when(fact) for strip in (above, row) for fact in strip.facts.values()}
-    return bool(above.facts and row.facts) and is_balance(above) and len(periods) == 1
+    differs = any(above.value(at) != row.value(at) for at in row.facts)
+    return bool(above.facts) and is_balance(above) and len(periods) == 1 and differs
 
 
 def _block(topic: Topic, section: Section, measure: str, classes: list[Strip], steps: list[Strip]) -> _Block:

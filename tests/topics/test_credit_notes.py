@@ -283,3 +283,41 @@ def test_fixed_assets_add_up_to_their_printed_cost(tmp_path, table):
     topics = Topics(english(notes={"Property, plant and equipment": [table]}, balance=FIXED), tmp_path)
     measures = ("cost", "accumulated_depreciation", "carrying_amount")
     assert [topics.sum("fixed_assets", measure) for measure in measures] == [1_000_000, 400_000, 600_000]
+
+
+def test_an_interim_schedule_s_years_begin_after_the_rest_of_the_year(tmp_path):
+    cover = ("FORM 10-Q", "For the quarterly period ended June 30, 2024", "Tessbrook Devices Inc."), US[1]
+    sheet = ["|June 30, 2024", *US_SHEET]
+    income = ["|Six months ended June 30, 2024", "Revenue|5,000", "Cost of sales|(3,800)", "Gross profit|1,200"]
+    schedule = ["|Amount", "Remainder of 2024|200", "2025|500", "2026|1,150", "2027|2,400", "Thereafter|700"]
+    notes = {"Debt": ["Future principal payments on debt are as follows:", [*schedule, "Total|4,950"]]}
+    lines = Topics(english(cover, notes, balance=sheet, income=income), tmp_path).lines(
+        "debt_maturities", "from_months", "to_months"
+    )
+    assert [line[:2] for line in lines] == [(0, 6), (6, 18), (18, 30), (30, 42), (42, None)]
+
+
+def test_maturities_in_a_sentence(tmp_path):
+    text = ["Principal payments required on long-term debt outstanding at December 31, 2024 are $0.7 million in 2025,"]
+    text += ["$1.2 million in 2026, $2.4 million in 2027 and $0.7 million in 2028 and thereafter."]
+    lines = Topics(english(US, {"Debt": text}, balance=US_SHEET), tmp_path).lines("debt_maturities", "from_months")
+    assert lines == [(0, 700_000), (12, 1_200_000), (24, 2_400_000), (36, 700_000)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "found"),
+    [(["Sensors|1,500", "Cables|(300)"], True), (["Segment result|1,500", "Head office|(300)"], False)],
+)
+def test_profit_down_a_column_is_by_segment_unless_it_is_by_nature(tmp_path, rows, found):
+    income = ["Revenue|5,000", "Cost of sales|(3,800)", "Operating income|1,200"]
+    notes = {"Segment information": [[*rows, "Total operating income|1,200"]]}
+    topics = Topics(english(US, notes, income=income), tmp_path)
+    assert (topics.breakdown("segment_profit").status == "published") == found
+
+
+def test_interest_that_the_statement_parts_is_taken_whole_from_a_note(tmp_path):
+    income = ["Revenue|5,000", "Automotive interest expense|(300)", "Other expenses|(3,500)", "Net income|1,200"]
+    notes = {
+        "Debt": [["Automotive interest expense|300", "Financing interest expense|900", "Total interest expense|1,200"]]
+    }
+    assert Topics(english(US, notes, income=income), tmp_path).sum("interest_costs", "expensed") == 1_200_000

@@ -290,3 +290,10 @@ def test_a_second_column_for_the_year_must_be_a_translation(tmp_path, third, exp
     topics = Topics(english(income=table), tmp_path)
     revenue = [f.value for f in topics.figures if f.item.name == "revenue" and f.item.period_end.year == 2024]
     assert revenue == [expected] * bool(expected)
+
+
+def test_a_class_of_assets_at_cost_is_not_the_net_total_below_it(tmp_path):
+    rows = ["Cash and cash equivalents|1,400", "Land|100", "Buildings and equipment|900"]
+    rows += ["Less accumulated depreciation|(400)", "-", "|600", "Goodwill|500", "Total assets|2,500"]
+    lines = dict(Topics(english(US, balance=rows), tmp_path).lines("balance_sheet", "name"))
+    assert lines["fixed_assets"] == 600_000 and "fixed_assets_cost" not in lines

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
+from finnote_pipeline.language.calendar import months_between
 from finnote_pipeline.language.figures import YEAR
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.section import Section
@@ -16,7 +17,7 @@ from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine, Terms, a
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import says, spelling
 from finnote_pipeline.topics.leaves import is_of_which, is_total
-from finnote_pipeline.topics.strips import ScopedPeriod, Strip, is_money, rows_and_columns
+from finnote_pipeline.topics.strips import ScopedPeriod, Strip, rows_and_columns
 from finnote_pipeline.topics.tie_outs import Figures
 
 # Of the debt's carrying amount. A schedule leaves out overdrafts or adds discounts, and interest may double it.
@@ -34,12 +35,12 @@ def find_maturities(topic: Topic, figures: Figures) -> Iterator[Found]:
     debt = figures.breakdowns["debt"].get(period)
     if debt is None or period.end is None:
         return
+    start, is_interim = figures.profile.period_start, figures.profile.report_type in ("interim", "quarterly")
+    months_left = (12 - months_between(start, period.end) if start else None) if is_interim else 0
     found = []
     for section in about(topic, figures) + about(topic, figures, "prose"):
-        for lines in _schedules(section, period.end, debt):
-            # In an interim report the years of a schedule do not begin at its date.
-            is_shifted = figures.profile.report_type in ("interim", "quarterly") and _by_year(lines)
-            if not is_shifted and (basis := _basis(section, lines, debt)):
+        for lines in _schedules(section, period.end, months_left, debt):
+            if basis := _basis(section, lines, debt):
                 for line in lines:
                     line.name = basis
                 found.append(Breakdown(period, [section], lines))
@@ -56,10 +57,7 @@ def _merit(schedule: Breakdown) -> tuple[bool, int, int]:
     return has_second_year, -_BASES.index(schedule.lines[0].name), len(schedule.lines)
 
 
-def _schedules(section: Section, end: date, debt: Breakdown) -> Iterator[list[BreakdownLine]]:
-    if section.table.source == "prose":
-        yield _in_a_sentence(section, end)
-        return
+def _schedules(section: Section, end: date, months_left: int | None, debt: Breakdown) -> Iterator[list[BreakdownLine]]:
     rows, columns = rows_and_columns(section)
     around = surroundings(section)
     is_schedule = says(f"{_WORDS}.schedule", *around)
@@ -67,7 +65,7 @@ def _schedules(section: Section, end: date, debt: Breakdown) -> Iterator[list[Br
     # The caption of the debt note's schedule may speak of what it leaves out.
     names_debt |= says(f"{_WORDS}.subject", around[0]) and says(f"{_WORDS}.own_total", *(row.label for row in rows))
     for strips, lanes in ((rows, columns), (columns, rows)):
-        buckets = _buckets([strip for strip in strips if not says(f"{_WORDS}.stop", strip.label)], end)
+        buckets = _buckets([strip for strip in strips if not says(f"{_WORDS}.stop", strip.label)], end, months_left)
         by_year = any(_YEAR.search(strip.label) for strip in buckets)
         lanes = [lane for lane in lanes if _stands_at(lane, buckets, end, by_year)]
         if chosen := _debt_lanes(lanes, debt, names_debt):
@@ -82,12 +80,19 @@ def _line(label: str, terms: Terms, months: Range) -> BreakdownLine:
     return BreakdownLine("", label, {AMOUNT: terms}, months=(months[0], None if months[1] == OPEN_END else months[1]))
 
 
-def _buckets(strips: list[Strip], end: date) -> dict[Strip, Range]:
-    dated = [strip for strip in strips if words(f"{_WORDS}.year").fullmatch(fold(strip.label))]
+def _buckets(strips: list[Strip], end: date, months_left: int | None) -> dict[Strip, Range]:
+    """An interim report's years begin after the months that are left of its own, which need a line of their own."""
+    rest = [strip for strip in strips if months_left and says(f"{_WORDS}.rest_of_year", strip.label)][:1]
+    dated = [s for s in strips if s not in rest and words(f"{_WORDS}.year").fullmatch(fold(s.label))]
     years = {strip: [int(year) for year in _YEAR.findall(strip.label)] for strip in dated}
     first = min((found[0] for found in years.values()), default=0)
     if len(years) >= MIN_YEARS and first in (end.year, end.year + 1) and not (first == end.year and end.month == 12):
-        ranges = {strip: (12 * (found[0] - first), 12 * (found[-1] - first + 1)) for strip, found in years.items()}
+        if months_left is None or (months_left and not rest):
+            return {}
+        ranges = dict.fromkeys(rest, (0, months_left)) | {
+            strip: (months_left + 12 * (found[0] - first), months_left + 12 * (found[-1] - first + 1))
+            for strip, found in years.items()
+        }
     else:
         ranges = close_gaps({strip: months for strip in strips if (months := _months(strip.label))})
     for strip in strips:
@@ -128,19 +133,6 @@ def _debt_lanes(lanes: list[Strip], debt: Breakdown, names_debt: bool) -> list[S
         return [lane for lane in named if not is_total(lane)] or named[-1:]
     whole = [lane for lane in lanes if says("topics.cues.whole_column", *lane.path[-1:])]
     return (whole or lanes)[:1] if names_debt and (whole or len(lanes) == 1) else []
-
-
-def _in_a_sentence(section: Section, end: date) -> list[BreakdownLine]:
-    """As in "maturities are $5 million in 2025, $9 million in 2026 and ..."."""
-    facts = [fact for fact in section.facts.values() if is_money(fact) and fact.period_end and fact.period_end > end]
-    by_year = {round((fact.period_end - end).days / 365): fact for fact in facts if fact.period_end}
-    if len(by_year) < max(MIN_YEARS, len(facts)) or says(f"{_WORDS}.other", facts[0].evidence):
-        return []
-    if not says(f"{_WORDS}.falling_due", facts[0].evidence):
-        return []
-    return [
-        _line(" ".join(f.column_path), [(f, 1)], (12 * year - 12, 12 * year)) for year, f in sorted(by_year.items())
-    ]
 
 
 def _basis(section: Section, lines: list[BreakdownLine], debt: Breakdown) -> str | None:

@@ -36,8 +36,10 @@ def _found(
     topic: Topic, statement: str, name: str, printing: Printing, period: ScopedPeriod, figures: Figures
 ) -> Found | None:
     leaves, lane = printing.leaves(across=True), printing.row
-    if not leaves and statement == "balance_sheet":  # down a column, profit would be split by nature
+    if not leaves:
         leaves, lane = printing.leaves(), printing.column
+        if topic.flow and says(f"{_WORDS}.by_nature", *(strip.label for strip in list(leaves)[:2])):
+            return None  # down a column, profit is as often split into its income and costs
     if len(leaves) < 2 or any(concept(statement, strip.label) for strip in leaves):
         return None
     lines = [

@@ -17,27 +17,21 @@ from finnote_pipeline.topics.statements.signs import give_natural_signs
 from finnote_pipeline.topics.strips import ScopedPeriod
 
 STATEMENTS = ("balance_sheet", "income_statement", "cash_flow")
-FULLER = 1.5  # times the lines: a summary may stand before the statement itself
 
 
 def read_statements(profile: Profile, sections: list[Section]) -> dict[str, list[Breakdown]]:
-    """For each scope and period, the first statement of each kind, unless a later one is much fuller."""
+    """For each scope and period, the first statement of each kind that has a named line."""
     found: dict[str, list[Breakdown]] = {}
     minorities: set[ScopedPeriod] = set()
     for statement in STATEMENTS:
         best: dict[ScopedPeriod, Breakdown] = {}
         for run, period, printed in named_lines(statement, profile, sections):
-            name_by_model(statement, printed)
-            lines = _standard_lines(statement, printed, period, minorities)
-            if period not in best or _named(lines) >= FULLER * _named(best[period].lines):
-                best[period] = Breakdown(period, run, lines)
-        found[statement] = [breakdown for breakdown in best.values() if _named(breakdown.lines)]
+            if period not in best and any(line.fact and (line.name or line.share_of) for line in printed):
+                name_by_model(statement, printed)
+                best[period] = Breakdown(period, run, _standard_lines(statement, printed, period, minorities))
+        found[statement] = list(best.values())
         minorities |= {b.when for b in best.values() if any(line.name == "minority_interests" for line in b.lines)}
     return found
-
-
-def _named(lines: list[BreakdownLine]) -> int:
-    return sum(line.name != OTHER for line in lines)
 
 
 def _runs(sections: list[Section]) -> Iterator[list[Section]]:

@@ -34,13 +34,21 @@ def name_balances(lines: list[StatementLine]) -> None:
         line.name = entry("topics.in_section").get(line.section, {}).get(line.name, line.name)
     _name_by_the_balance([line for line in lines if line.fact])
     _part_the_owners([line for line in lines if line.fact and line.section == "equity"])
-    depreciated = [line for line in lines if any(each.says("accumulated_depreciation") for each in line.covered())]
-    if not named(lines, "fixed_assets") and (unnamed := [line for line in depreciated if not line.name]):
-        unnamed[-1].name = "fixed_assets"
-    assets = [line for line in lines if line.fact and line.name == "fixed_assets"]
-    if len(assets) > 1 and assets[0] in assets[-1].covered() and not named(lines, "fixed_assets_cost"):
-        assets[0].name = "fixed_assets_cost"
+    _name_fixed_assets(lines)
     keep_one_of_each(lines, by_words=True)
+
+
+def _name_fixed_assets(lines: list[StatementLine]) -> None:
+    """A US sheet may list cost and depreciation. The total after depreciation is the concept, though it has no label."""
+    depreciated = [line for line in lines if any(each.says("accumulated_depreciation") for each in line.covered())]
+    worded = [line for line in lines if line.fact and line.name == "fixed_assets"]
+    unnamed = [line for line in depreciated if not line.name]
+    if unnamed and all(line in unnamed[-1].covered() and line not in depreciated for line in worded):
+        unnamed[-1].name = "fixed_assets"
+    for line in worded:
+        is_cost = any(total in depreciated and len(total.addends) == 2 for total, _ in line.totals)
+        if is_cost and line not in depreciated and not named(lines, "fixed_assets_cost"):
+            line.name = "fixed_assets_cost"
 
 
 def _divide(lines: list[StatementLine]) -> None:

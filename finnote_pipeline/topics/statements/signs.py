@@ -6,7 +6,7 @@ from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.topics.breakdown import amount
 from finnote_pipeline.topics.statements.balance_sheet import LIABILITIES
 from finnote_pipeline.topics.statements.cash_flow import SUPPLEMENT
-from finnote_pipeline.topics.statements.printed import StatementLine, named
+from finnote_pipeline.topics.statements.printed import StatementLine
 
 
 def give_natural_signs(statement: str, lines: list[StatementLine]) -> None:
@@ -55,8 +55,6 @@ def _sign_flows(kinds: dict[str, list[str]], lines: list[StatementLine]) -> None
             line.sign = -effect
         elif name in entry("topics.never_negative") or (line.section == SUPPLEMENT and not line.says("received")):
             line.sign = -1 if amount(line.terms) < 0 else 1
-        elif name == "income_tax":
-            line.sign = _tax_sign(line, lines, in_brackets)
         elif line.section == SUPPLEMENT:
             line.sign = -1 if _mostly_negative([each for each in costs if each.section == SUPPLEMENT]) else 1
         else:
@@ -71,11 +69,3 @@ def _effect(line: StatementLine) -> int | None:
         if effect := _effect(total):
             return sign * effect
     return None
-
-
-def _tax_sign(tax: StatementLine, lines: list[StatementLine], in_brackets: bool) -> int:
-    before, after = named(lines, "profit_before_tax"), named(lines, "continuing_profit") or named(lines, "net_profit")
-    if not before or not after:
-        return -1 if in_brackets else 1
-    charge = amount(before.terms) - amount(after.terms)
-    return -1 if abs(charge + amount(tax.terms)) < abs(charge - amount(tax.terms)) else 1
