@@ -65,7 +65,7 @@ REPORTS = {
     "baishi": BANK,
     "misprint": report("临溪纸业股份有限公司", "609904", "2024年年度报告", "2024年度|2023年度", (900, 800))
     .replace("存货|135,000,000.00", "存货|153,000,000.00")
-    .replace("管理费用", "<r>管理</r>"),
+    .replace("管理费用", "<r>差旅</r>"),
 }
 
 
@@ -165,7 +165,7 @@ def test_a_figure_that_fails_its_sum_is_blank_and_so_is_its_ratio(export):
 
 
 def test_a_label_stays_text(export):
-    assert values(export("609904"), "Income statement", "<r>管理</r> ") == [8, 9]
+    assert values(export("609904"), "Income statement", "<r>差旅</r> ") == [8, 9]
     sheet = openpyxl.load_workbook(export("609902"))["Balance sheet"]
     assert [cell.data_type for cell in sheet["A"] if cell.value == "=1+1"] == ["s"]
 

@@ -39,7 +39,7 @@ def name_balances(lines: list[StatementLine]) -> None:
 
 
 def _name_fixed_assets(lines: list[StatementLine]) -> None:
-    """A US sheet may list cost and depreciation. The total after depreciation is the concept, though it has no label."""
+    """A US sheet may list cost and depreciation. The concept is their total, even if it has no label."""
     depreciated = [line for line in lines if any(each.says("accumulated_depreciation") for each in line.covered())]
     worded = [line for line in lines if line.fact and line.name == "fixed_assets"]
     unnamed = [line for line in depreciated if not line.name]
@@ -101,6 +101,8 @@ def _name_bare_total(line: StatementLine, above: list[StatementLine]) -> None:
     else:
         sides = {_HALVES[section][1] if section in _HALVES else section for section in sections}
         name = next((total for total, side in _SIDES.items() if sides == {side}), "")
+    if name and any(total.name == name for total, _ in line.totals):
+        return  # it is only a subtotal of that
     earlier = named(above, name) if name else None
     if earlier is None:
         # Under "Assets" alone, a subtotal in the middle of the list is not their total.
