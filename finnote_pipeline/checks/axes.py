@@ -1,8 +1,7 @@
 """Read a section's rows and columns as lines."""
 
-from collections.abc import Callable
 from functools import cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from finnote_pipeline.checks.lines import PLACES, ExactAmount, SumAxis, SumLine
 from finnote_pipeline.language.figures import is_dash
@@ -23,25 +22,37 @@ def section_to_axes(section: Section, *, as_printed: bool = False) -> tuple[SumA
     """Down and across."""
     rows = _rows(section)
     columns = {column.index: _column(column) for column in section.columns}
-    _fill(section, rows, columns, _digits if as_printed else _amount)
+    insets = _insets(section)
+    _fill(section, rows, columns | {inner: columns[outer] for outer, inner in insets.items()}, as_printed)
     across = [line for line in columns.values() if line.printed or line.dashes] + _blank_columns(section)
     across.sort(key=lambda line: line.position)
     _place_balances(across)
     statement = section.table.context.statement
     return (
-        SumAxis(list(rows.values()), False, {index: line.name for index, line in columns.items()}, statement),
+        SumAxis(list(rows.values()), False, {index: line.name for index, line in columns.items()}, statement, insets),
         SumAxis(across, True, {index: line.name for index, line in rows.items()}, statement),
     )
 
 
-def _fill(
-    section: Section, rows: dict[int, SumLine], columns: dict[int, SumLine], read: Callable[[Fact], ExactAmount | None]
-) -> None:
+def _insets(section: Section) -> dict[int, int]:
+    """British accounts set a year's items in an inner column, and carry their totals out to a second one."""
+    insets = {}
+    for inner, outer in pairwise(section.columns):
+        if inner.path and list(map(fold, inner.path)) == list(map(fold, outer.path)):
+            left, right = ({row for row, at in section.facts if at == column.index} for column in (inner, outer))
+            if min(len(left), len(right)) > 1 and left.isdisjoint(right) and inner.index not in insets:
+                insets[outer.index] = inner.index
+    return insets
+
+
+def _fill(section: Section, rows: dict[int, SumLine], columns: dict[int, SumLine], as_printed: bool) -> None:
     """Ratios, prices and rates are left out."""
-    for (row, column), cell in section.cells.items():
+    read = _digits if as_printed else _amount
+    for (row, printed_in), cell in section.cells.items():
+        column = columns[printed_in].position
         if row not in rows or columns[column].label.is_rate:
             continue
-        fact = section.facts.get((row, column))
+        fact = section.facts.get((row, printed_in))
         if fact is None:
             if is_dash(cell.text) and not any(map(str.isalpha, cell.text)):  # "n/a" is not nil
                 rows[row].dashes.add(column)

@@ -81,6 +81,7 @@ class SumAxis:
     across: bool
     lane_names: dict[int, str]
     statement: str | None  # the kind of primary statement
+    insets: dict[int, int] = field(default_factory=dict)  # for a lane, the inner column that is a part of it
     unmarked: Unmarked = "sums"
     total_lanes: frozenset[int] = frozenset()  # they follow from the other lanes, so they add no evidence
     net_lanes: frozenset[int] = frozenset()  # rows of carrying amounts, which print balances but no movements

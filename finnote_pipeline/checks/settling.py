@@ -15,7 +15,8 @@ def settle(section: Section, axis: SumAxis, findings: list[Finding]) -> None:
         claim = finding.claim
         for reading, lanes in finding.lanes_by_reading().items():
             signs = {line.position: sign for line, sign in zip(claim.lines, reading.signs, strict=False)}
-            claim.total.place.sums += (Sum(claim.kind, signs, frozenset(lanes)),)
+            inner = (axis.insets[lane] for lane in lanes if lane in axis.insets)
+            claim.total.place.sums += (Sum(claim.kind, signs, frozenset([*lanes, *inner])),)
     totals = [finding.claim.total for finding in findings if finding.claim.kind not in _NO_TOTALS]
     for line in totals + [line for line in axis.lines if line.is_called_total]:
         for amount in line.printed.values():

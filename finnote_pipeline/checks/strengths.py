@@ -62,7 +62,10 @@ def _is_stated_by_form(total: SumLine, stack: list[SumLine], axis: SumAxis) -> b
     """The statements, and a few notes that one of their lines identifies, have totals that are not called so."""
     if axis.statement in entry("totals.statement_total"):
         has_items = any(line.amounts and (line.is_sum or line.label.role == "item") for line in stack)
-        return has_items and total.label.reads(f"statement_total.{axis.statement}")
+        is_afterword = total.label.role == "result" and stack[-1].label.reads(
+            "final"
+        )  # net current assets, at the foot
+        return has_items and not is_afterword and total.label.reads(f"statement_total.{axis.statement}")
     return any(
         line.amounts and line.label.reads(f"form.{name}.after")
         for name in entry("totals.form")

@@ -29,6 +29,7 @@ class _Node:
     first_link: Link | None = None  # of its first child
     has_indented_child: bool = False
     ends_group: bool = False  # it is the total of the rows under a heading
+    is_summed: bool = False  # an unlabelled total is the last row under this heading so far
     following: "_Node | None" = None
 
 
@@ -84,6 +85,7 @@ def _grow(nodes: list[_Node]) -> None:
         if stack:
             top = stack[-1]
             place.parent, top.first_link = top.place.index, top.first_link or place.link
+            top.is_summed = node.label.role == "blank" and node.under_rule and node.order > top.order + 2
             top.has_indented_child |= _is_indented(node, top)
             if node.label.closes_group and _is_closed_by(top, node, nodes):
                 stack.pop()
@@ -201,6 +203,8 @@ def _heading_holds(heading: _Node, node: _Node) -> bool:
         return False
     if _is_block(heading) and heading.first_link != "indent" and not _is_block(node):
         return not (node.place.is_heading and not node.label.moves and heading.order != node.order - 1)
+    if heading.is_summed and not node.label.sign and not node.label.closes_group:
+        return False  # "Creditors" after the unlabelled total of "Current assets"
     if node.place.is_heading:
         return heading.order == node.order - 1 and not heading.label.numbering
     is_outside = heading.has_indented_child and not node.label.closes_group and not heading.bold

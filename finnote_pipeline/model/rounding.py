@@ -20,11 +20,10 @@ def half_unit(decimals: int) -> Decimal:
 
 def half_units_off(profile: Profile, unit: Unit, scale: int) -> int:
     """Most reports round to the nearest. Those in yen drop the rest, and translate what is left into dollars."""
-    if profile.currency != "JPY" or scale <= 0:
+    if profile.currency != "JPY":
         return 1
-    if unit == Unit("money", "USD"):
-        return WHOLE_UNIT * (1 + ceil(Decimal(10) ** ((profile.scale or 0) - scale) / FEWEST_YEN_PER_DOLLAR))
-    return WHOLE_UNIT
+    is_translated = unit == Unit("money", "USD") and scale == 3  # thousands of dollars, from millions of yen
+    return WHOLE_UNIT * (1 + is_translated * ceil(1000 / FEWEST_YEN_PER_DOLLAR))
 
 
 def rounding(facts: Iterable[Fact]) -> Decimal:

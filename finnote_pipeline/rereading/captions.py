@@ -17,6 +17,7 @@ from finnote_pipeline.pages.opening import open_report
 from finnote_pipeline.rereading.scanned_labels import LEGIBLE
 
 SHORT_LINE = 30  # characters; it may be a unit or a title that was misread past recognition
+FEW_CHARACTERS = 2  # a speck can add so many to a line
 PAGES_BACK = 2  # a caption may stand on an earlier page than its table
 
 
@@ -79,8 +80,12 @@ def _meaning(text: str) -> tuple[Hashable, Hashable, Hashable]:
 
 
 def _rival(text: str, readings: list[CellReading]) -> str:
-    """A reading that says something else with as much support. One that says nothing has no vote."""
-    legible = {index: _meaning(found.text) for index, found in enumerate(readings) if found.confidence >= LEGIBLE}
+    """A reading that says something else with as much support. One that says nothing, or only less, has no vote."""
+    legible = {
+        index: _meaning(found.text)
+        for index, found in enumerate(readings)
+        if found.confidence >= LEGIBLE and not _is_fragment(found.text, text)
+    }
     for part, own in enumerate(_meaning(text)):
         votes = Counter(meaning[part] for meaning in legible.values())
         needed = votes[own] + 1 if own else 2
@@ -88,3 +93,10 @@ def _rival(text: str, readings: list[CellReading]) -> str:
             if meaning[part] and meaning[part] != own and votes[meaning[part]] >= needed:
                 return readings[index].text
     return ""
+
+
+def _is_fragment(reading: str, text: str) -> bool:
+    """Whether it is the text with several characters left out, as under a seal."""
+    part, whole = ("".join(each.split()) for each in (reading, text))
+    characters = iter(whole)
+    return len(whole) - len(part) > FEW_CHARACTERS and all(character in characters for character in part)

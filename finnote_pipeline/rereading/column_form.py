@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from finnote_pipeline.language.digits import read_digits
 from finnote_pipeline.language.figures import is_figure
-from finnote_pipeline.model.table import Table
+from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.ocr.separators import regrouped, split_groups
 
 COLUMN_MAJORITY = 2 / 3
@@ -17,15 +17,22 @@ _DIGITS = re.compile(r"\d(?:.*\d)?")
 class ColumnForms:
     def __init__(self, table: Table, decimal_comma: bool) -> None:
         columns = defaultdict(list)
+        rows = defaultdict(list)
         for cell in table.cells:
             if cell.row >= table.header_rows:
                 columns[cell.column].append(cell.text)
+                rows[cell.row].append(cell.text)
+        self._whole_rows = {row for row, texts in rows.items() if column_places(texts, decimal_comma) == 0}
         self._decimal_comma = decimal_comma
         self._places = {column: column_places(texts, decimal_comma) for column, texts in columns.items()}
         self._usual_places = column_places((text for texts in columns.values() for text in texts), decimal_comma)
 
-    def mended(self, text: str, column: int) -> str:
-        return in_form(text, self._places.get(column), self._decimal_comma)
+    def mended(self, text: str, cell: Cell) -> str:
+        """A reading of the cell. 1.234 among whole amounts may be earnings a share, unless its row has them too."""
+        places = self._places.get(cell.column)
+        if places == 0 and cell.row in self._whole_rows and self.rejects(text, cell.column):
+            text = with_other_separator(text)
+        return in_form(text, places, self._decimal_comma)
 
     def rejects(self, text: str, column: int) -> bool:
         places = self._places.get(column)
@@ -45,10 +52,15 @@ def in_form(text: str, places: int | None, decimal_comma: bool) -> str:
     printed = _digits(text)
     groups, digits = split_groups(printed), read_digits(printed, decimal_comma)
     if not printed or "%" in text or (digits and (len(groups[-1]) != 3 or len(groups) == 2)):
-        return text  # 1.234 among whole amounts may be earnings a share
+        return text
     decimals = len(groups[-1]) if len(groups[-1]) != 3 or places == 3 else 0
     mended = regrouped(groups, bool(decimals), decimal_comma) if places == decimals else None
     return text.replace("\n", "").replace(printed, mended) if mended and mended != printed else text
+
+
+def with_other_separator(text: str) -> str:
+    """31,657 for 31.657. Any other form is left as it is."""
+    return text.translate(str.maketrans(".,", ",.")) if re.fullmatch(r"[^.,]*\d[.,]\d{3}\)?", text) else text
 
 
 def is_malformed(text: str, places: int | None, decimal_comma: bool) -> bool:

@@ -18,7 +18,7 @@ from finnote_pipeline.pages.ocr.cell_reader import CellReader, CellReading
 from finnote_pipeline.pages.ocr.page import POOR_SCAN
 from finnote_pipeline.pages.ocr.proofreading import UNREAD
 from finnote_pipeline.pages.opening import open_report
-from finnote_pipeline.rereading.column_form import ColumnForms
+from finnote_pipeline.rereading.column_form import ColumnForms, with_other_separator
 from finnote_pipeline.rereading.scanned_labels import is_plainly_named, label_doubt, reread_labels
 from finnote_pipeline.rereading.trials import CheckedTable, Evaluate, Place, noted, place_of, with_cells
 
@@ -61,7 +61,7 @@ def _mended_cells(table: Table, form: ColumnForms) -> list[Cell]:
     return [
         noted(cell, f"OCR read {cell.text!r}; separators mended to the column's form", mended)
         for cell in table.cells
-        if _is_amount(cell, table) and (mended := form.mended(cell.text, cell.column)) != cell.text
+        if _is_amount(cell, table) and (mended := form.mended(cell.text, cell)) != cell.text
     ]
 
 
@@ -85,12 +85,10 @@ def _reread_amounts(
 
     def settles(cell: Cell, reading: CellReading) -> bool:
         is_sure = min(cell.confidence, reading.confidence) >= SURE_DIGITS
-        return is_sure and _numeral(form.mended(reading.text, cell.column)) == _numeral(cell.text)
+        return is_sure and _numeral(form.mended(reading.text, cell)) == _numeral(cell.text)
 
     return {
-        place_of(cell): [
-            CellReading(form.mended(reading.text, cell.column), reading.confidence) for reading in readings
-        ]
+        place_of(cell): [CellReading(form.mended(reading.text, cell), reading.confidence) for reading in readings]
         for cell, readings in zip(suspects, reader.read(suspects, settles), strict=True)
     }
 
@@ -125,8 +123,8 @@ def _rivals(cell: Cell, readings: list[CellReading], form: ColumnForms) -> list[
         if is_figure(reading.text) and not form.rejects(reading.text, cell.column):
             support[reading.text.replace("\n", "")] += 1 + reading.confidence
     # 31.657 among whole amounts has the digits of 31,657, and only a sum can tell which is printed.
-    if form.rejects(cell.text, cell.column) and re.fullmatch(r"[^.,]*\d[.,]\d{3}\)?", cell.text):
-        support[cell.text.translate(str.maketrans(".,", ",."))] += 1
+    if form.rejects(cell.text, cell.column) and (other := with_other_separator(cell.text)) != cell.text:
+        support[other] += 1
     own = support.pop(cell.text.replace("\n", ""), 0.0)
     note = f"OCR first read {cell.text!r}; the sums hold with a sharper reading"
     return [(weight - own, noted(cell, note, text)) for text, weight in support.items()]

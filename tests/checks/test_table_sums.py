@@ -236,6 +236,20 @@ BORDERLESS = {
         "-",
         "Net income of the owners|19,371|17,847",
     ],
+    "an inner and an outer column for each year": [
+        "|2024|2024|2023|2023",
+        "|£000|£000|£000|£000",
+        "Fixed assets||84,213||79,406",
+        "Debtors|51,377||48,921|",
+        "Cash|9,148||8,733|",
+        "-",
+        "|60,525||57,654|",
+        "Creditors|(12,605)||(11,294)|",
+        "-",
+        "Net current assets||47,920||46,360",
+        "-",
+        "Net assets||132,133||125,766",
+    ],
     "German": [
         "|2024|2023",
         "Rohstoffe|4317|4108",
@@ -501,3 +515,9 @@ def test_yen_are_rounded_down_and_then_translated(yen, dollars, fails, tmp_path)
     rows += ["Land|2,600|21,292", "-", f"Total|{yen}|{dollars}"]
     report.lines("Consolidated balance sheet", "(Millions of yen)").borderless(rows, [135, 140, 200])
     assert len(outcome(sections_of(report, tmp_path))[1]) == fails
+
+
+def test_an_unlabelled_total_ends_its_heading(tmp_path):
+    rows = ["Current assets||", "Debtors|51,377|48,921", "Cash|9,148|8,733", "-", "|60,525|57,654"]
+    (section,) = english([*rows, "Creditors|(12,605)|(11,294)"], tmp_path)
+    assert [row.path for row in section.rows[-3:]] == [("Current assets", "Cash"), ("Current assets",), ("Creditors",)]

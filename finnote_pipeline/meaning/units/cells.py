@@ -52,7 +52,7 @@ class SectionUnits:
         self.assumed = assumed_scale(section, numbers, profile, statements)
         # HK$500 is five hundred dollars, whatever the notes in general are stated in.
         self.is_declared_afar = self.source in ("general", "running_head", GUESSED)
-        self.signs_mean_ones = self.is_declared_afar and not statements.print_signs
+        self.signs_mean_ones = self.is_declared_afar and not (statements.print_signs or section.table.context.statement)
         by_row: dict[int, list[Number]] = defaultdict(list)
         by_column: dict[int, list[Number]] = defaultdict(list)
         for (row, column), number in numbers.items():

@@ -25,6 +25,7 @@ NOISE = 14
 INK_CONTRAST = 28, 80
 # Shares.
 FLAT_GROUND = 0.66  # of a ground, what its lettering leaves plain; heavy print and photographs leave less
+ONE_GROUND = 0.8  # of the tinted area; if less of it is dark, there are two tints
 GRAIN = 0.1
 
 
@@ -65,12 +66,23 @@ def _has_lines(mask: Pixels) -> bool:
 
 def _lift_dark_grounds(grey: Pixels, scale: float) -> None:
     """Headers and the current year's column are often printed light on a colour. Make that print dark on white."""
-    half, step = grey[::2, ::2], scale / 2
-    paper = float(np.percentile(half[::4, ::4], 95))
-    tinted = (half < paper - TINT).view(np.uint8)
-    areas = opened(closed(tinted, LETTERING * step, LETTERING * step), BAND[0] * step, BAND[1] * step)
-    if not areas.any():
-        return
+    paper = float(np.percentile(grey[::8, ::8], 95))
+    areas = _grounds(grey, paper - TINT, scale)
+    if areas.any():
+        dark = _grounds(grey, paper / 2, scale)  # a black header may touch a grey column
+        if 0 < dark.sum() < ONE_GROUND * areas.sum():
+            _lift_each(grey, dark, paper, scale)
+            areas = _grounds(grey, paper - TINT, scale)
+        _lift_each(grey, areas, paper, scale)
+
+
+def _grounds(grey: Pixels, lightest: float, scale: float) -> Pixels:
+    """Their mask, at half the size."""
+    tinted, step = (grey[::2, ::2] < lightest).view(np.uint8), scale / 2
+    return opened(closed(tinted, LETTERING * step, LETTERING * step), BAND[0] * step, BAND[1] * step)
+
+
+def _lift_each(grey: Pixels, areas: Pixels, paper: float, scale: float) -> None:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(grown(areas, RIM + 1, RIM + 1))
     for label, (x, y, width, height, _) in enumerate(stats.tolist()[1:], 1):
         part = grey[2 * y : 2 * (y + height), 2 * x : 2 * (x + width)]

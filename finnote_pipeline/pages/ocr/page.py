@@ -38,6 +38,7 @@ NEAR = 2.5  # ems from the dash of a list to its item
 ACCENT = 0.9  # ems above a word; the line before is farther
 EDGE = 0.05  # of the paper's width
 SCRAP = 2  # characters
+FEWEST_SCRAPS = 4
 
 _NUMBERING = re.compile(r"^[(（]\w{1,2}[)）]$")
 _FLAT_NUMERAL = re.compile(r"\W*[一二三四五六七八九十]+\W*")
@@ -139,10 +140,15 @@ def _is_amount(span: Span) -> bool:
 
 def _without_tab(spans: list[Span], width: float) -> list[Span]:
     """A section's name printed sideways at the paper's edge comes out as stray characters beside a table's rows."""
-    long = [span for span in spans if len(span.text) > SCRAP]
-    left = min([EDGE * width, *(span.x0 - span.size for span in long)])
-    right = max([(1 - EDGE) * width, *(span.x1 + span.size for span in long)])
-    return [span for span in spans if span.x1 > left and span.x0 < right]
+    long = [span for span in spans if len(span.text) > SCRAP and span.confidence > POOR_SCAN]
+    left = min((span.x0 - span.size for span in long), default=0)
+    right = max((span.x1 + span.size for span in long), default=width)
+    for margin in ([span for span in spans if span.x1 < left], [span for span in spans if span.x0 > right]):
+        # The numbers of notes stand in the margin too, but are read surely.
+        is_tab = sum(span.confidence < POOR_SCAN for span in margin) >= FEWEST_SCRAPS
+        gone = {id(span) for span in margin if is_tab or span.x1 < EDGE * width or span.x0 > (1 - EDGE) * width}
+        spans = [span for span in spans if id(span) not in gone]
+    return spans
 
 
 def _upright(picture: Picture) -> InkSheet:

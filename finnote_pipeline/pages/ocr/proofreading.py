@@ -123,7 +123,19 @@ def with_known_words(reading: Recognition, traditional: bool) -> Recognition:
         borrows = places not in whole and any(places & other and other - places for other in whole)
         for at, character in enumerate(word, start):
             fits[at][character] = max(len(word) - borrows / 2, fits[at].get(character, 0))
-    return _without_lookalikes([_settled(guess, fits[index]) for index, guess in enumerate(reading.guesses)])
+    settled = [_settled(guess, fits[index]) for index, guess in enumerate(reading.guesses)]
+    return _without_lookalikes([_in_traditional(guess) for guess in settled] if traditional else settled)
+
+
+def _in_traditional(guess: Guess) -> Guess:
+    """On a page in Traditional characters, 内 is a 內."""
+    is_foreign = CJK.match(guess.character) and not guess.character.encode("big5", "ignore")
+    return guess._replace(character=_to_traditional().convert(guess.character)[0]) if is_foreign else guess
+
+
+@cache
+def _to_traditional() -> opencc.OpenCC:
+    return opencc.OpenCC("s2t")
 
 
 def _without_lookalikes(guesses: list[Guess]) -> Recognition:
@@ -179,7 +191,7 @@ def _spellings() -> dict[str, str]:
 @cache
 def _words_by_character(traditional: bool) -> dict[str, list[tuple[str, int]]]:
     """For each Simplified character, the words in the page's script that hold it, and where."""
-    convert = opencc.OpenCC("s2t").convert if traditional else str
+    convert = _to_traditional().convert if traditional else str
     index = defaultdict(list)
     for word in map(convert, vocabulary.entry("ocr.words")):
         for offset, character in enumerate(fold_in_place(word)):

@@ -5,7 +5,7 @@ import os
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -46,11 +46,11 @@ class Guess(NamedTuple):
 class Recognition:
     guesses: list[Guess]
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "".join(guess.character for guess in self.guesses)
 
-    @property
+    @cached_property
     def score(self) -> float:
         return sum(guess.score for guess in self.guesses) / len(self.guesses) if self.guesses else 0.0
 

@@ -13,6 +13,7 @@ from finnote_pipeline.pages.ocr.recognizer import LINE_HEIGHT, MAIN_MODEL, Model
 from finnote_pipeline.pages.ocr.rules import find_rules
 
 SIDE_MARGIN = 8  # pixels of the recognizer's line
+CUE_WIDTH = 72
 BLOCK = 3.5  # heights of a glyph
 BLOCK_INK = 0.44  # print never inks this share of a block, but a QR code or a photograph does
 
@@ -25,6 +26,7 @@ class Lens:
     stretch: float = 1.0
     blur: float = 0.0  # pixels of the recognizer's line
     model: Model = MAIN_MODEL
+    cue: bool = False  # a word is set before it, which shows the recognizer which way is up
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,17 @@ class InkSheet:
         left, top = (line.shape[1] - width) // 2, (LINE_HEIGHT - height) // 2
         method = cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_AREA
         line[top : top + height, left : left + width] = cv2.resize(crop, (width, height), interpolation=method)
+        lead = CUE_WIDTH * lens.cue
+        line = np.hstack([_cue(), line]) if lens.cue else line
         reading = recognize(cv2.GaussianBlur(line, (0, 0), lens.blur) if lens.blur else line, lens.model)
         step = crop.shape[1] / width
-        return Recognition([guess._replace(centre=x0 + (guess.centre - left) * step) for guess in reading.guesses])
+        own = (guess for guess in reading.guesses if guess.centre >= lead)
+        return Recognition([guess._replace(centre=x0 + (guess.centre - lead - left) * step) for guess in own])
+
+
+def _cue() -> Pixels:
+    paper = np.full((LINE_HEIGHT, CUE_WIDTH), 255, np.uint8)
+    return cv2.putText(paper, "Tag", (2, 36), cv2.FONT_HERSHEY_SIMPLEX, 1.1, (0,), 2, cv2.LINE_AA)
 
 
 def picture_to_sheet(picture: Picture) -> InkSheet:

@@ -38,9 +38,14 @@ MAX_CONFIDENCE = 0.9999
 SIGN_SCORE = 0.99
 BOLD = 1.3
 RAISED = 0.62  # of the line, from its top: where a superscript ends
+BRACKET_WIDTH, BRACKET_HEIGHT = 0.45, 0.8  # of its height; in heights of a glyph
 TALL = 0.6  # of the line, for a mark that is a digit and not a separator
 
 _DIGITS_AND_MARKS = re.compile(r"[-\d,.()%，． ]*\d[-\d,.()%，． ]*")
+# The recognizer reads print either way up, and cannot tell which a small £'000 is: it may give 000,3 or 0£00.
+_UPSIDE_DOWN = re.compile(r"(?:0[0£,'’]|£.*[,.3])[03£,.'’]{0,5}|£00?|£000['’]0")
+_UNOPENED = re.compile(r"\d[\d,. ]*[)）][ (（]*")
+_OPEN_DOLLAR = re.compile("[(（] ?[Ss]")
 _OPEN_ONE = re.compile("[(（][-－—]?")
 
 
@@ -52,12 +57,17 @@ def read_phrase(sheet: InkSheet, box: PixelBox, lens: Lens) -> Recognition:
     if bars := count_bars(sheet.ink, box, sheet.glyph):
         return Recognition([Guess("一二三"[bars - 1], x0 + (x1 - x0) / 3, SIGN_SCORE), Guess("、", x1, SIGN_SCORE)])
     first = with_currency_signs(sheet.read(box, lens))
-    if not _is_legible(first) and x1 - x0 < LONE_WIDTH * sheet.glyph and not _OPEN_ONE.fullmatch(first.text):
-        first = next((other for other in map(partial(sheet.read, box), LONE_LENSES) if _is_legible(other)), first)
+    if not _is_plain(first) and x1 - x0 < LONE_WIDTH * sheet.glyph and not _OPEN_ONE.fullmatch(first.text):
+        first = next((other for other in map(partial(sheet.read, box), LONE_LENSES) if _is_plain(other)), first)
+    if _UPSIDE_DOWN.fullmatch(first.text):
+        upright = with_currency_signs(sheet.read(box, replace(lens, cue=True)))
+        first = upright if upright.text.lstrip().startswith(tuple(LONE_SIGNS)) else first
     if _is_scratch(first, sheet, box):
         return Recognition([])
     if first.text.strip() in ("$", "S", "s"):
         return Recognition([Guess("$", (x0 + x1) / 2, SIGN_SCORE)])
+    if _OPEN_DOLLAR.fullmatch(first.text):
+        return Recognition([Guess("(", x0, SIGN_SCORE), Guess("$", x1 - sheet.glyph / 3, SIGN_SCORE)])
     if _OPEN_ONE.fullmatch(first.text) and x1 - x0 > sheet.glyph:  # the first line of a wrapped （一）
         return Recognition([Guess("（", x0, first.score), Guess("一", x1 - sheet.glyph / 2, first.score)])
     if _lacks_digits(first, sheet, box):
@@ -80,7 +90,23 @@ def _is_scratch(reading: Recognition, sheet: InkSheet, box: PixelBox) -> bool:
         return reading.score < SURE_MARK or not any(
             _is_legible(sheet.read(box, replace(lens, model=SECOND_MODEL))) for lens in (Lens(), *LONE_LENSES)
         )
-    return bool(CJK.fullmatch(text)) and reading.score < SURE_CHARACTER
+    return _is_legible(reading) and not _is_plain(reading)
+
+
+def _is_plain(reading: Recognition) -> bool:
+    return _is_legible(reading) and (reading.score >= SURE_CHARACTER or not CJK.fullmatch(reading.text.strip()))
+
+
+def _with_brackets_opened(readings: dict[PixelBox, Recognition], glyph: float) -> dict[PixelBox, Recognition]:
+    """Taiwan sets an amount's opening bracket far to its left, where the recognizer takes it for a C, a 1 or dirt."""
+    opened = dict(readings)
+    for (x0, y0, _, y1), reading in readings.items():
+        if _UNOPENED.fullmatch(reading.text):
+            before = [box for box in readings if box[2] <= x0 and box[1] < (y0 + y1) / 2 < box[3]]
+            left, top, right, bottom = box = max(before, key=lambda box: box[2], default=(0, 0, 0, 0))
+            if right - left < BRACKET_WIDTH * (bottom - top) and bottom - top > BRACKET_HEIGHT * glyph:
+                opened[box] = Recognition([Guess("(", (left + right) / 2, SIGN_SCORE)])
+    return opened
 
 
 def _lacks_digits(reading: Recognition, sheet: InkSheet, box: PixelBox) -> bool:
@@ -96,13 +122,25 @@ def phrases_to_spans(sheet: InkSheet, readings: dict[PixelBox, Recognition], con
     """Spans in points for the legible readings. `context` is more text from the same page."""
     text = context + "".join(reading.text for reading in readings.values())
     traditional = is_traditional(text)
+    readings = _with_brackets_opened(readings, sheet.glyph)
     if not has_accents(text):
         readings = {box: without_doubtful_accents(reading) for box, reading in readings.items()}
     spans = [
         (_span(sheet, box, reading, traditional), box) for box, reading in readings.items() if _is_legible(reading)
     ]
     _mark_bold(spans, sheet)
-    return [part for span, box in spans for part in _with_superscript_apart(respelt(span), sheet, box)]
+    parts = (part for span, box in spans for part in _with_superscript_apart(respelt(span), sheet, box))
+    return [piece for part in parts for piece in _with_bracket_apart(part)]
+
+
+def _with_bracket_apart(span: Span) -> list[Span]:
+    """In narrow columns, the next amount's opening bracket stands nearer to this amount than to its own."""
+    found = re.fullmatch(r"([^(（]*\d\)|\(.*\d\)) ?[(（]", span.text)
+    if not found:
+        return [span]
+    bracket = span.slice(len(span.text) - 1, len(span.text))
+    bracket.text = "("
+    return [span.slice(0, found.end(1)), bracket]
 
 
 def _mark_bold(spans: list[tuple[Span, PixelBox]], sheet: InkSheet) -> None:

@@ -26,8 +26,8 @@ _BELOW = ((re.compile(r"[gjpqy()\[\]]"), 0.2), (re.compile(r"[,;$（）]"), 0.13
 X_HEIGHT = 0.52
 
 _GROUPING_DOT = re.compile(r"(?<=\d)\.(?=\d{3}(?!\d))")
-_FIGURES = re.compile(r"[-–—－一_~(（$¥£€]*[\dOoIl|][\dOoIl|,.，．。、:：;' ]*[%)）]*")
-_AS_FIGURES = str.maketrans("–—－一_~（），．。、:：;'OoIl|", "------(),..,..,,00111")
+_FIGURES = re.compile(r"[-–—－一~(（{$¥£€]*[\dOoIl|][\dOoIl|,.，．。、:：;' ]*[%)）}]*")
+_AS_FIGURES = str.maketrans("–—－一~（）{}，．。、:：;'OoIl|", "-----()(),..,..,,00111")
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ def spell(reading: Recognition, ink: Pixels, box: PixelBox) -> Spelling:
     """The recognizer drops and adds spaces freely, so the gaps in the ink decide them."""
     x0, y0, x1, y1 = box
     kept = [index for index, character in enumerate(reading.text) if not character.isspace()]
+    kept = [index for index in kept if reading.text[index] != "_"] or kept  # what is left of an underline
     characters = _as_printed("".join(reading.guesses[index].character for index in kept))
     centres = [reading.guesses[index].centre for index in kept]
     characters = _GROUPING_DOT.sub(
@@ -75,6 +76,8 @@ def _as_printed(text: str) -> str:
     digits = sum(character.isdigit() for character in text)
     if re.fullmatch(r"[，．][\d.]+", text):  # the later line of a wrapped amount
         return text.translate(_AS_FIGURES)
+    if re.fullmatch("[£€$]0000", text):
+        return text[0] + "'000"
     if digits > 2 and _FIGURES.fullmatch(text) and not text.endswith("、"):
         return text.translate(_AS_FIGURES)
     if _WIDE.search(text):

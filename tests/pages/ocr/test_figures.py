@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 
 from finnote_pipeline.model.page import Page, Rule, Span
+from finnote_pipeline.pages.ocr.cell_reader import CellReading
 from finnote_pipeline.pages.ocr.proofreading import respelt, with_known_words, with_unread_marked
 from finnote_pipeline.pages.ocr.recognizer import Guess, Recognition
 from finnote_pipeline.pages.ocr.separators import mend_separators, mend_wrapped
+from finnote_pipeline.rereading.captions import _rival
 from finnote_pipeline.rereading.column_form import column_places, in_form, is_malformed
 
 
@@ -83,3 +85,10 @@ def test_an_amount_that_wraps_in_a_ruled_cell_is_mended_as_a_whole(read, mended)
     spans = [Span(text, 10, 10 * line + 5, 40, 10 * line + 14, [], 9) for line, text in enumerate(read)]
     mend_wrapped(Page(1, 100, 100, spans, [Rule(0, 0, 50)], [Rule(0, 0, 50)]))
     assert [span.text for span in spans] == mended
+
+
+@pytest.mark.parametrize(
+    ("again", "differs"), [("民國 113 12 月 31 日", False), ("民國 113年及 111年1月1日至12月31日", True)]
+)
+def test_a_caption_read_again_in_part_is_no_other_caption(again, differs):
+    assert bool(_rival("民國 113年及 112年1月1日至12月31日", [CellReading(again, 0.95)] * 3)) == differs

@@ -9,7 +9,9 @@ import scanning
 from scanning import note_page, printed, saved, scan_of, scanned_page, texts, write
 
 from finnote_pipeline.pages.ocr import cache
+from finnote_pipeline.pages.ocr.recognizer import Guess, Recognition
 from finnote_pipeline.pages.ocr.rules import find_rules
+from finnote_pipeline.pages.ocr.sheet import InkSheet
 from finnote_pipeline.pages.report import parse_report
 from finnote_pipeline.tables.cells import is_superscript
 
@@ -58,6 +60,42 @@ def test_light_print_on_a_dark_band_is_read(tmp_path):
     assert "存货跌价准备" in texts(read(scanned_page(scan_of(page)), tmp_path))
 
 
+def test_a_black_header_over_a_grey_column_is_read(tmp_path):
+    page = pymupdf.open().new_page()
+    page.draw_rect((400, 230, 460, 500), color=None, fill=(0.7, 0.7, 0.7))
+    page.draw_rect((400, 200, 530, 230), color=None, fill=(0.05, 0.05, 0.05))
+    for x, year in ((420, "2024"), (490, "2023")):
+        page.insert_text((x, 219), year, fontsize=10, color=(1, 1, 1))
+    for index in range(6):
+        page.insert_text((70, 250 + 16 * index), "Other operating income", fontsize=10)
+    assert {"2024", "2023"} <= set(texts(read(scanned_page(scan_of(page, 0.3)), tmp_path)))
+
+
+def test_brackets_that_stand_far_from_their_amounts_are_read(tmp_path):
+    page = pymupdf.open().new_page()
+    for index, amount in enumerate(["2,077)", "97,579)", "49)", "106,729)"]):
+        page.insert_text((70, 300 + 16 * index), "Allowance for losses", fontsize=9)
+        for left in (300, 370):
+            page.insert_text((left, 300 + 16 * index), "(", fontsize=9, fontname="tiro")
+            x = left + 65 - pymupdf.get_text_length(amount, "tiro", 9)
+            page.insert_text((x, 300 + 16 * index), amount, fontsize=9, fontname="tiro")
+    assert texts(read(scanned_page(scan_of(page, 0.3)), tmp_path)).count("(") == 8
+
+
+def test_thousands_of_pounds_that_are_read_upside_down_are_read_again(tmp_path, monkeypatch):
+    def unsure_which_way_up(self, box, lens):
+        reading = recognize(self, box, lens)
+        is_turned = reading.text.endswith("000") and not lens.cue
+        return Recognition([Guess(mark, box[0], 0.6) for mark in "000,3"]) if is_turned else reading
+
+    recognize = InkSheet._recognize
+    monkeypatch.setattr(InkSheet, "_recognize", unsure_which_way_up)
+    page = pymupdf.open().new_page()
+    for index, text in enumerate(["£'000", *["Other operating income"] * 6]):
+        page.insert_text((70, 250 + 16 * index), text, fontsize=10)
+    assert {"£'000", "£’000"} & set(texts(read(scanned_page(scan_of(page)), tmp_path)))
+
+
 def test_traditional_chinese_is_read(tmp_path):
     rows = [
         ("項目", "人民幣千元", "附註"),
@@ -66,7 +104,7 @@ def test_traditional_chinese_is_read(tmp_path):
         ("資產總值", "615", "9"),
     ]
     page = read(scanned_page(scan_of(note_page(rows))), tmp_path)
-    assert {"人民幣千元", "年內虧損", "銀行貸款"} <= {text.replace("内", "內") for text in texts(page)}
+    assert {"人民幣千元", "年內虧損", "銀行貸款"} <= set(texts(page))
 
 
 @pytest.mark.parametrize("font", ["tiro", "helv"])
@@ -158,12 +196,13 @@ def test_bold_print_a_pale_title_and_a_footnote_mark_keep_their_looks(tmp_path):
     assert is_superscript(spans["2"], spans["2023"])
 
 
-def test_a_sideways_tab_at_the_edge_and_umlauts_leave_no_stray_marks(tmp_path):
+@pytest.mark.parametrize("x", [574, 550])
+def test_a_sideways_tab_at_the_edge_and_umlauts_leave_no_stray_marks(tmp_path, x):
     page = pymupdf.open().new_page()
     for index, place in enumerate(["Kairo, Ägypten", "Graz, Österreich", "Berlin, Deutschland"] * 3):
         page.insert_text((70, 300 + 14 * index), place, fontsize=9)
         page.insert_text((500, 300 + 14 * index), "12,450", fontsize=9)
-    page.insert_text((574, 300), "Financial statements", fontsize=9, fontname="hebo", rotate=270)
+    page.insert_text((x, 250), "Financial statements and other information", fontsize=9, fontname="hebo", rotate=270)
     assert [text for text in texts(read(scanned_page(scan_of(page, 0.3)), tmp_path)) if len(text) < 3] == []
 
 

@@ -87,12 +87,14 @@ def test_second_readings_are_cached(extract, recognitions):
     assert not recognitions
 
 
-def test_a_short_amount_with_a_dot_for_its_comma_needs_a_sum_to_mend_it(extract):
-    rows = [ROWS[0], ("原材料", "31,657", "2,500"), ("库存商品", "10,200", "4,100"), ("合计", "41,857", "6,600")]
+def test_a_short_amount_with_a_dot_for_its_comma_needs_a_sum_or_its_row_to_mend_it(extract):
+    rows = [ROWS[0], ("原材料", "31,657", "500"), ("库存商品", "10,200", "4,100"), ("合计", "41,857", "4,600")]
     facts, failed = extract(rows, {"31,657": "31.657"})
     assert (facts[1, 1].value, failed) == (31657, [])
     facts, _ = extract([*rows[:-1], ("在产品", "8,125", "1,006")], {"31,657": "31.657"})
     assert "form of its column" in facts[1, 1].doubt
+    facts, _ = extract([*rows[:-1], ("在产品", "8,125", "1,006")], {"10,200": "10.200"})
+    assert (facts[2, 1].value, facts[2, 1].doubt) == (10200, "")
 
 
 def test_amounts_that_add_up_with_dots_for_their_commas_are_mended(extract):
