@@ -1,9 +1,10 @@
 """Which numbered lines could be headings, and where each goes among the open ones."""
 
+import re
 from dataclasses import dataclass
 
-from finnote_pipeline.language.figures import is_amount
-from finnote_pipeline.language.headings import read_numbering, without_continuation
+from finnote_pipeline.language.figures import compact, is_amount, is_year
+from finnote_pipeline.language.headings import Numbering, read_numbering, without_continuation
 from finnote_pipeline.language.vocabulary import CJK, entry, fold, fold_in_place, words
 from finnote_pipeline.model.document import Line
 from finnote_pipeline.model.table import Grid
@@ -16,6 +17,7 @@ MAX_LOST = 12  # notes in a row whose headings were taken into tables
 MAX_MISFIT = 4.0
 SAME_SIZE, SMALLER_TYPE, DISPLAY_SIZE = 0.6, 1.6, 13.5  # points
 _NOTE_LEVEL_STYLES = ("arabic", "decimal", "chinese_bracketed")
+_COLUMN_YEARS = re.compile(r"(?: (?:19|20)\d\d){2,}$")
 LOOKAHEAD = 4  # blocks: a bilingual page sets the translation between a title's lines
 
 
@@ -29,6 +31,7 @@ class Heading:
     bold: bool
     continued: bool
     is_sentence: bool  # plain type that fills the line: most likely an item of a list
+    is_note: bool = False  # known to be a note's own title
 
     def repeats(self, other: "Heading") -> bool:
         """Printed again on a later page."""
@@ -40,17 +43,19 @@ class Heading:
 
 
 def read_heading(line: Line, following: list[Line | Grid]) -> Heading | None:
-    numbering = read_numbering(line.text)
+    numbering = read_numbering(line.text) or _bare_number(line)
     if numbering is None:
         return None
-    title, continued = without_continuation(unwrap(numbering.title))
+    if not numbering.title and (below := _title_below(line, following)):
+        numbering, line, following = numbering._replace(title=below.text), below, following[1:]
+    title, continued = without_continuation(_COLUMN_YEARS.sub("", unwrap(numbering.title)))
     body = max(line.spans, key=lambda span: len(span.text))
     width = len(title) + len(CJK.findall(title))
     if not any(c.isalpha() for c in title) or width > (MAX_BOLD_WIDTH if body.bold else MAX_WIDTH):
         return None
     if numbering.style in ("part", "note"):
         title = title.rstrip(".")
-    if words("layout.not_a_title").search(fold(title)) or any(is_amount(span.text) for span in line.spans[1:]):
+    if words("layout.not_a_title").search(fold(title)) or _has_amounts(line, numbering):
         return None
     if title[0].islower() or not (numbering.mark or body.bold or len(line.spans) > 1 or title.isupper()):
         return None  # a sentence that happens to start with a number
@@ -64,6 +69,26 @@ def read_heading(line: Line, following: list[Line | Grid]) -> Heading | None:
     return Heading(*numbering[:3], title.rstrip(":： "), body.size, body.bold, continued, is_sentence)
 
 
+def _bare_number(line: Line) -> Numbering | None:
+    is_bare = len(line.text) <= 2 and line.text.isdecimal() and line.spans[0].bold
+    return Numbering("arabic", int(line.text), "", "") if is_bare else None
+
+
+def _title_below(line: Line, following: list[Line | Grid]) -> Line | None:
+    """ "NOTE 2" on a line of its own has its title on the next."""
+    below = following[0] if following else None
+    if not isinstance(below, Line) or not below.spans[0].bold or CJK.search(line.text) or read_numbering(below.text):
+        return None
+    size = line.spans[0].size
+    return below if 0 < below.box.y1 - line.box.y1 < 2.5 * size and abs(below.box.x0 - line.box.x0) < size else None
+
+
+def _has_amounts(line: Line, numbering: Numbering) -> bool:
+    """A row of a table has them. "NOTE" and its number may be set apart, and the years of a table beside a title."""
+    figures = [span.text for span in line.spans[1:] if is_amount(span.text) and not is_year(span.text)]
+    return figures not in ([], [str(numbering.number)] * (numbering.style == "note"))
+
+
 def read_part_title(line: Line) -> Heading | None:
     """A part of the report that has no number, such as the five-year summary after the last note."""
     span = line.spans[0]
@@ -73,6 +98,15 @@ def read_part_title(line: Line) -> Heading | None:
     if not words("layout.part_title").fullmatch(fold(title)):
         return None
     return Heading("part", 0, "", title, span.size, span.bold, continued, is_sentence=False)
+
+
+def read_appendix_title(line: Line, following: list[Line | Grid]) -> Heading | None:
+    """Taiwan's appendices print their title, then their date, and only then 附表一."""
+    match following:
+        case [Line(), Line(text=text), *_] if words("layout.appendix_mark").match(compact(text)):
+            span = line.spans[0]
+            return Heading("chinese", 0, "", unwrap(line.text), span.size, span.bold, False, False, is_note=True)
+    return None
 
 
 def opens_parents_part(line: Line) -> bool:

@@ -1,20 +1,33 @@
 """The outline of chapters, statements and numbered notes, as the context of each line and grid."""
 
+from itertools import takewhile
+from statistics import median
+
 from finnote_pipeline.language.figures import compact
 from finnote_pipeline.language.headings import StatementTitle, read_statement_title, without_continuation
 from finnote_pipeline.language.vocabulary import CJK, entry, fold, words
-from finnote_pipeline.layout.note_headings import Heading, find_depth, opens_parents_part, read_heading, read_part_title
+from finnote_pipeline.layout.note_headings import (
+    Heading,
+    find_depth,
+    opens_parents_part,
+    read_appendix_title,
+    read_heading,
+    read_part_title,
+)
+from finnote_pipeline.layout.note_runs import find_note_titles
+from finnote_pipeline.layout.page_texts import sampled
 from finnote_pipeline.layout.statements import find_primary_titles
 from finnote_pipeline.model.document import Line, PageFlow
 from finnote_pipeline.model.table import Context, Grid, Scope
 from finnote_pipeline.pages.lines import unwrap
 
 MAX_NOTES_TITLE_LENGTH = 90
+FOOTNOTE_TYPE = 0.85  # of the usual size; footnotes are numbered as headings are
 
 
 def outline(pages: list[PageFlow], language: str) -> list[Context]:
     """Mark the headings, give each line and grid its section, and return the sections."""
-    walker = _Walker(find_primary_titles(pages), language)
+    walker = _Walker(pages, language)
     for page in pages:
         walker.start_page(page.running)
         previous = None
@@ -48,8 +61,14 @@ def _is_a_note(heading: Heading, chapter: Heading, language: str) -> bool:
 
 
 class _Walker:
-    def __init__(self, primary: dict[int, StatementTitle], language: str) -> None:
-        self.primary = primary
+    def __init__(self, pages: list[PageFlow], language: str) -> None:
+        self.primary = find_primary_titles(pages)
+        self.notes: dict[int, Heading] = {}  # the titles that are still to come
+        self.smallest_title = 0.0
+        if not language.startswith("zh"):  # Chinese notes are numbered afresh in each chapter
+            self.notes = find_note_titles(pages, self.primary)
+            sizes = [block.spans[0].size for page in sampled(pages) for block in page.blocks if isinstance(block, Line)]
+            self.smallest_title = FOOTNOTE_TYPE * median(sizes or [0.0])
         self.language = language
         self.sections = [Context()]
         self.open: list[Heading] = []
@@ -76,6 +95,9 @@ class _Walker:
         if title := self.primary.get(id(line)):
             self._open_statement(title)
             return True
+        if heading := self.notes.pop(id(line), None):
+            self._open_note(heading)
+            return True
         if self._read_notes_title(line.text, is_running=False):
             return True
         if self.in_accounts and opens_parents_part(line) and self._has_notes():
@@ -86,7 +108,11 @@ class _Walker:
         if heading := read_part_title(line):
             self._enter(heading, 0)
             return True
-        if (heading := read_heading(line, following)) and self._read_numbered(heading):
+        if self.in_accounts and (heading := read_appendix_title(line, following)):
+            self._enter(heading, sum(other.style == "part" for other in self.open))
+            return True
+        heading = read_heading(line, following)
+        if heading and (heading.bold or heading.size >= self.smallest_title) and self._read_numbered(heading):
             return True
         if title := read_statement_title(line.text):
             if not self.statement:
@@ -105,6 +131,31 @@ class _Walker:
             self._close_headings()
             self.statement, self.in_accounts = title, True
             self._start_section()
+
+    def _open_note(self, heading: Heading) -> None:
+        chapters = takewhile(lambda other: other.style in ("part", *entry("layout.chapter_styles")), self.open)
+        self.in_accounts, self.translating = True, None
+        self._enter(heading, len(list(chapters)))
+        self.on_page[heading.style, heading.number] = len(self.sections) - 1
+
+    def _depth(self, heading: Heading) -> int | None:
+        """Between two known titles of notes, only a title that fits between them may close the first."""
+        depth = find_depth(self.open, heading)
+        at = next((at for at, other in enumerate(self.open) if other.is_note), None)
+        coming = next(iter(self.notes.values()), None)
+        if depth is None or at is None or depth > at or coming is None:
+            return depth
+        if heading.style in ("part", *entry("layout.outer_styles")):
+            return depth
+        note = self.open[at]
+        fits = heading.repeats(note) or note.number < heading.number < coming.number
+        if heading.style == note.style and (fits or (heading.bold and heading.looks_like(note))):
+            heading.is_note = True
+            return at
+        if coming.number <= note.number:
+            return depth
+        inner = find_depth(self.open[at + 1 :], heading)
+        return None if inner is None else at + 1 + inner
 
     def _close_headings(self) -> None:
         """Only a part that holds the accounts stays open over them; the auditor's report ends where they begin."""
@@ -161,7 +212,7 @@ class _Walker:
         if self.language == "bilingual" and CJK.match(heading.title):
             self.translating = self.on_page.get(key, self.translating)
             return key in self.on_page
-        depth = find_depth(self.open, heading)
+        depth = self._depth(heading)
         if depth is None:
             return False
         if self.statement and _belongs_to_a_statement(heading):
@@ -196,7 +247,7 @@ class _Walker:
 
     def _note(self) -> str | None:
         headings = [heading for heading in self.open if heading.style != "part"] or self.open
-        if explicit := [heading for heading in headings if heading.style == "note"]:
+        if explicit := [heading for heading in headings if heading.is_note or heading.style == "note"]:
             return explicit[0].title
         if len(headings) > 1 and _is_a_note(headings[1], headings[0], self.language):
             return headings[1].title

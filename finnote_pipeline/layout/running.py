@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from finnote_pipeline.language.figures import compact, is_amount, is_year
 from finnote_pipeline.language.headings import read_numbering, read_statement_title
 from finnote_pipeline.language.vocabulary import words
+from finnote_pipeline.layout.side_notes import side_notes
 from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.pages.lines import spans_to_lines
 
@@ -28,6 +29,10 @@ _Seen = dict[str, list[tuple[int, float]]]  # for each key, the index of each pa
 
 def split_running(pages: list[Page], spans: list[list[Span]]) -> list[tuple[list[str], list[Span]]]:
     """For each page, its running lines and its other spans. `spans` leaves out what is in ruled grids."""
+    aside = [set(map(id, found)) for found in side_notes(pages, spans)]
+    spans = [
+        [span for span in own if id(span) not in ids] if ids else own for own, ids in zip(spans, aside, strict=True)
+    ]
     edges = [_edge_lines(page, on_page) for page, on_page in zip(pages, spans, strict=True)]
     keys = _line_keys(pages, edges)
     seen: _Seen = defaultdict(list)

@@ -1,0 +1,143 @@
+"""The titles of a report's notes, found as one long run of rising numbers in one type.
+
+Read line by line, a numbered list inside an accounting policy or a footnote can take the place of a note for many pages.
+"""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
+
+from msgspec.structs import replace as replace_struct
+
+from finnote_pipeline.language.figures import is_amount
+from finnote_pipeline.language.headings import read_numbering
+from finnote_pipeline.language.vocabulary import CJK
+from finnote_pipeline.layout.note_headings import MAX_SKIP, Heading, read_heading
+from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.document import Line, PageFlow
+from finnote_pipeline.model.page import Span
+from finnote_pipeline.model.table import Cell, Grid
+from finnote_pipeline.pages.lines import unwrap
+
+FEWEST_NOTES, FEWEST_PAGES = 6, 3  # a list inside one note is shorter, and a list of contents stays on its page
+FEWEST_WITH_TABLES = 3
+_STYLES = ("note", "arabic")
+
+
+@dataclass(eq=False)
+class _Title:
+    heading: Heading
+    page: PageFlow
+    line: Line
+    grids: int  # before it in the report
+    inside: tuple[Grid, int] | None = None  # the grid and row that it was taken into
+
+    @property
+    def look(self) -> tuple[str, str, bool]:
+        heading = self.heading
+        return (heading.style, "", True) if heading.style == "note" else (heading.style, heading.mark, heading.bold)
+
+
+def find_note_titles(pages: list[PageFlow], statements: Container[int]) -> dict[int, Heading]:
+    """By the id of their line. A grid that runs on through several notes is cut at each title."""
+    titles = list(_candidates(pages, statements))
+    found: list[_Title] = []
+    while run := max(_runs(titles), key=_tables_under, default=None):
+        found += run
+        titles = titles[titles.index(run[-1]) + 1 :]  # the parent's notes may follow, numbered from 1 again
+        titles = [title for title in titles if title.look == run[0].look]
+    for title in reversed(found):
+        if title.inside:
+            _cut_grid(title, *title.inside)
+    return {id(title.line): replace(title.heading, is_note=True) for title in found}
+
+
+def _candidates(pages: list[PageFlow], statements: Container[int]) -> Iterator[_Title]:
+    """Numbered lines that stand out, from the first statement on."""
+    grids, has_begun = 0, False
+    for page in pages:
+        for at, block in enumerate(page.blocks):
+            has_begun = has_begun or id(block) in statements
+            if not has_begun:
+                continue
+            if isinstance(block, Grid):
+                for cell in _lone_labels(block):
+                    if heading := _standing_out(line := _as_line(cell), []):
+                        yield _Title(heading, page, line, grids, (block, cell.row))
+                grids += 1
+            elif heading := _standing_out(block, page.blocks[at + 1 : at + 6]):
+                yield _Title(heading, page, block, grids)
+
+
+def _standing_out(line: Line, following: list[Line | Grid]) -> Heading | None:
+    heading = read_heading(line, following)
+    if heading is None or heading.style not in _STYLES or CJK.match(heading.title):
+        return None
+    return heading if heading.bold or heading.title.isupper() or not heading.is_sentence and heading.mark else None
+
+
+def _lone_labels(grid: Grid) -> Iterator[Cell]:
+    if grid.method != "ruled":
+        figured = {cell.row for cell in grid.cells if cell.row >= (grid.header_rows or 0) and is_amount(cell.text)}
+        labels = (cell for cell in grid.cells if not cell.column and cell.row not in figured)
+        yield from (cell for cell in labels if (cell.bold or cell.text.isupper()) and read_numbering(cell.text))
+
+
+def _as_line(cell: Cell) -> Line:
+    text = unwrap(cell.text)
+    return Line(text, cell.box, [Span(text, *cell.box, [], 0.0, cell.bold)])
+
+
+def _runs(titles: list[_Title]) -> Iterator[list[_Title]]:
+    """The longest run of each type that is long enough. A cell has no size of type, so it may join any."""
+    sizes: dict[tuple[str, str, bool], set[int]] = defaultdict(set)
+    for title in titles:
+        if not title.inside:
+            sizes[title.look].add(_size(title))
+    for look, known in sizes.items():
+        for size in sorted(known):
+            run = _longest_run([each for each in titles if each.look == look and (each.inside or _size(each) == size)])
+            is_long = len(run) >= FEWEST_NOTES and len({title.page.number for title in run}) >= FEWEST_PAGES
+            if is_long and _tables_under(run) >= FEWEST_WITH_TABLES:
+                yield run
+
+
+def _size(title: _Title) -> int:
+    return 0 if title.heading.style == "note" else round(title.heading.size)
+
+
+def _longest_run(titles: list[_Title]) -> list[_Title]:
+    """Of a title that is printed again on later pages, the first print is taken."""
+    best: dict[int, list[_Title]] = {}  # by the number that it ends on
+    for title in titles:
+        number = title.heading.number
+        before = max((best.get(number - step, []) for step in range(1, MAX_SKIP + 1)), key=len)
+        if len(before) >= len(best.get(number, [])):
+            best[number] = [*before, title]
+    return max(best.values(), key=len, default=[])
+
+
+def _tables_under(run: list[_Title]) -> int:
+    return len({title.grids for title in run})
+
+
+def _cut_grid(title: _Title, grid: Grid, row: int) -> None:
+    """The rows under a title become a grid of their own, with the same header."""
+    blocks, header = title.page.blocks, grid.header_rows or 0
+    at = next(at for at, block in enumerate(blocks) if block is grid)
+    if not any(header <= cell.row < row and is_amount(cell.text) for cell in grid.cells):
+        blocks.insert(at, title.line)
+        return
+    shift = row + 1 - header
+    below = [replace_struct(cell, row=cell.row - shift) for cell in grid.cells if cell.row > row]
+    rest = replace_struct(
+        grid,
+        box=Box(grid.box.x0, grid.row_edges[row + 1], grid.box.x1, grid.box.y1),
+        row_edges=grid.row_edges[:header] + grid.row_edges[row + 1 :],
+        cells=[replace_struct(cell) for cell in grid.cells if cell.row < header] + below,
+        rows_under_rule=[index - shift for index in grid.rows_under_rule if index > row],
+    )
+    blocks[at + 1 : at + 1] = [title.line, rest] if below else [title.line]
+    grid.box = grid.box._replace(y1=grid.row_edges[row])
+    grid.row_edges, grid.cells = grid.row_edges[: row + 1], [cell for cell in grid.cells if cell.row < row]
+    grid.rows_under_rule = [index for index in grid.rows_under_rule if index < row]
