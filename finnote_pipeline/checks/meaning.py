@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from finnote_pipeline.language.calendar import DRIFT
 from finnote_pipeline.language.labels import read_label
+from finnote_pipeline.language.time_frames import UNTIL_SIGNED
 from finnote_pipeline.meaning.repeats import UNIQUE_DIGITS, digits_of, printed_size, subject_of
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
@@ -142,7 +142,7 @@ def _out_of_bounds(section: Section, period_end: date | None) -> Iterator[Check]
     facts = list(section.facts.values())
     if dear := [f for f in facts if f.unit.kind == "per_share" and f.value and abs(f.value) >= MOST_PER_SHARE]:
         yield _conflict("size", f"{dear[0].raw_text} is too much for one share", dear[0], None, dear)
-    if late := [f for f in facts if period_end and f.period_end and f.period_end > period_end + DRIFT]:
+    if late := [f for f in facts if period_end and f.period_end and f.period_end > period_end + UNTIL_SIGNED]:
         yield _conflict("calendar", f"{late[0].raw_text} is dated after the report's period", late[0], None, late)
 
 

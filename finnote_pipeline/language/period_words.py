@@ -10,6 +10,7 @@ from finnote_pipeline.language.vocabulary import each_word, fold, named_words, w
 from finnote_pipeline.model.period import Edge, Nature
 
 _DIGIT = re.compile(r"[\d月年]")
+_DAYS_OF_A_MONTH = re.compile(r"^([a-z]{3,9}\.?) (1) ?- ?(2[89]|3[01])\b")  # "October 1-31"
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ def _year(match: re.Match[str]) -> int | None:
 @lru_cache(maxsize=1 << 15)
 def read_time(printed: str) -> TimeWords:
     text = words("periods.aside").sub(" ", fold(printed))
+    text = _DAYS_OF_A_MONTH.sub(r"\1 \2 - \1 \3", text) if "-" in text else text
     dates: tuple[DateMatch, ...] = ()
     years: list[int] = []
     month_range = month = None

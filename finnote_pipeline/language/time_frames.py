@@ -1,5 +1,6 @@
 """Narrow a period heading by heading, against a report's own calendar."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -10,6 +11,8 @@ from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.model.period import Edge, Nature, Period
 
 RECENT_YEARS = 2
+UNTIL_SIGNED = 26 * WEEK  # shareholders are listed as at a day shortly before the report is issued
+_NAME = re.compile(r"[a-z]{4}|[\u4e00-\u9fff]{2}")
 
 
 @dataclass(frozen=True)
@@ -70,9 +73,14 @@ def narrow(frame: TimeFrame, time: TimeWords, calendar: FiscalCalendar) -> TimeF
 
 def is_name(time: TimeWords, calendar: FiscalCalendar) -> bool:
     """Whether a year is part of a name: "2014 bonds"."""
-    if not (time.years and time.rest):
+    if not (time.years and has_a_name(time)):
         return False
     return calendar.end.year - time.years[0] > RECENT_YEARS or bool(words("periods.named_for_a_year").search(time.rest))
+
+
+def has_a_name(time: TimeWords) -> bool:
+    """Whether a heading says more than its time and unit, as "2019 $" and "2017 HK$'000 restated" do not."""
+    return _NAME.search(words("periods.not_a_name").sub("", time.rest)) is not None
 
 
 def are_landmarks(time: TimeWords, calendar: FiscalCalendar) -> bool:
@@ -85,6 +93,8 @@ def _dated(frame: TimeFrame, time: TimeWords, years: list[int], calendar: Fiscal
     if year is None:
         return _on_day_of_year(frame, time, calendar)
     day = calendar.day_of(last, year)
+    if calendar.end + DAY < day <= calendar.end + UNTIL_SIGNED and time.nature != "flow" and not time.is_range:
+        return replace(frame, day=day, edge=None, nature="stock")
     if day > calendar.end + DAY or not calendar.knows((day - DAY).year):
         return frame
     if time.is_range and (start := _range_start(first, day, calendar)) < day:
@@ -101,7 +111,7 @@ def _on_day_of_year(frame: TimeFrame, time: TimeWords, calendar: FiscalCalendar)
     """A date with no year is the last such day of the frame, and waits for a year below it."""
     match = time.dates[-1] if time.is_range else time.dates[0]
     day = match.in_year(frame.end.year)
-    if day > frame.end + WEEK:
+    if day > frame.end + WEEK or (day > frame.end and calendar.is_opening_day(day)):  # 1 April, of a year to March
         day = match.in_year(frame.end.year - 1)
     if time.is_range:
         months = (match.month - time.dates[0].month) % YEAR + 1

@@ -49,7 +49,7 @@ def _scan(text: str) -> tuple[UnitWords, str]:
     rest += text[at:]
     kinds = found["kind"]
     scale = int(found["scale"][0]) if found["scale"] else None
-    currency = next(iter(found["currency"]), None)
+    currency = min(found["currency"], key=lambda name: name == "dollar", default=None)  # "$NZD"
     kind: Kind | None = None
     if "percent" in kinds or "permille" in kinds:
         return UnitWords("ratio", PERCENT if "percent" in kinds else -3), rest
@@ -57,7 +57,9 @@ def _scan(text: str) -> tuple[UnitWords, str]:
         kind = "per_share"
     elif "other" in kinds:
         kind = "other"
-    elif "shares" in kinds:
+    elif "shares" in kinds and not (
+        currency and words("units.bare_sign").search(text)
+    ):  # "Options $" is what they cost
         kind = "shares"
     elif "money" in kinds or currency:
         kind = "money"
@@ -120,6 +122,10 @@ def read_measure(printed: str, place: Literal["column", "row"]) -> str | None:
 def read_currency_in(folded: str) -> str | None:
     """The first currency that a sentence names."""
     return _scan(folded)[0].currency
+
+
+def read_scale_in(folded: str) -> int | None:
+    return _scan(folded)[0].scale
 
 
 def read_currency_name(printed: str) -> str | None:

@@ -1,6 +1,6 @@
 """The titles of a report's notes, found as one long run of rising numbers in one type.
 
-Read line by line, a numbered list inside an accounting policy or a footnote can take the place of a note for many pages.
+Read line by line, a list inside an accounting policy, or a footnote, can take the place of a note for many pages.
 """
 
 from collections import defaultdict

@@ -195,14 +195,16 @@ class _Walker:
         return sum(section.in_accounts and not section.statement for section in self.sections) > 10
 
     def _read_general_unit(self, line: Line, previous: Line | None) -> None:
-        if not self.in_accounts and not words("layout.notes_word").search(fold(line.text)):
+        is_under_part = bool(self.open) and all(heading.style == "part" for heading in self.open)
+        if not (self.in_accounts or is_under_part or words("layout.notes_word").search(fold(line.text))):
             return
         if not words("layout.general_unit_hint").search(fold(line.text)):
             return
         text = fold(f"{previous.text} {line.text}" if previous else line.text)
         match = words("layout.general_unit").search(text)
         if not self.statement and all(heading.style == "part" for heading in self.open):  # under the notes' own title
-            match = match or words("layout.unit_under_title").fullmatch(fold(line.text))
+            is_under_title = self.in_accounts or (previous is not None and previous.is_heading)
+            match = match or (words("layout.unit_under_title").fullmatch(fold(line.text)) if is_under_title else None)
         if match and match[0] != self.general_unit:
             self.general_unit = match[0]
             self._start_section()

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
+from datetime import date
 
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.period_words import TimeWords, read_time
-from finnote_pipeline.language.time_frames import TimeFrame, are_landmarks, is_name, narrow
+from finnote_pipeline.language.time_frames import UNTIL_SIGNED, TimeFrame, are_landmarks, is_name, narrow
 from finnote_pipeline.language.vocabulary import CJK, fold, words
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.model.table import Context
@@ -24,7 +25,11 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
     if len(_years(read_time(sentence))) > 1:  # one of its lines alone may name only one of them
         opening = [line for line in opening if CJK.search(line) or len(read_time(line).rest) <= 2]
     for line in [*reversed([*_standing_dates(context), *context.headings[-1:], *opening]), sentence]:
+        line = _without_fiscal_name(line)
         time = read_time(line)
+        if (day := _stated_day(line, calendar)) is not None:
+            frame, is_named = replace(frame, start=calendar.year_start(day), end=day, day=day, nature="stock"), True
+            break
         if is_named := _names_one_period(line, calendar):
             frame = narrow(frame, time, calendar)
             if len(time.rest) > 2 or time.edge:  # a sentence gives the time; the table says what kind of period
@@ -38,6 +43,21 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
             if narrowed != frame:
                 frame, is_named = replace(narrowed, is_from_sentence=False), True
     return frame if is_named else None
+
+
+def _without_fiscal_name(line: str) -> str:
+    """In "FY2020: Year ended March 31, 2021" the date says all."""
+    name, colon, rest = line.partition(":")
+    return rest.strip() if colon and read_time(name).is_fiscal and read_time(rest).dates else line
+
+
+def _stated_day(line: str, calendar: FiscalCalendar) -> date | None:
+    """A day that ends no period, in "shareholders as at 31 August 2022" or "fair values as of May 10, 2021"."""
+    time = read_time(line)
+    if len(time.dates) != 1 or are_landmarks(time, calendar) or not words("periods.as_of").search(fold(line)):
+        return None
+    day = calendar.day_of(time.dates[0], calendar.end.year)
+    return day if calendar.knows(day.year - 1) and day <= calendar.end + UNTIL_SIGNED and day.day > 1 else None
 
 
 def _standing_dates(context: Context) -> list[str]:

@@ -6,10 +6,17 @@ from functools import partial, reduce
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.time_frames import TimeFrame, narrow
+from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.periods.captions import caption_frame, lead_in
-from finnote_pipeline.meaning.periods.columns import column_frames
+from finnote_pipeline.meaning.periods.columns import column_frames, names_its_year
 from finnote_pipeline.meaning.periods.natures import SectionNatures, nature_by_heading
-from finnote_pipeline.meaning.periods.rows import read_row_times, row_frames, row_periods
+from finnote_pipeline.meaning.periods.rows import (
+    beside_dated_columns,
+    event_days,
+    read_row_times,
+    row_frames,
+    row_periods,
+)
 from finnote_pipeline.model.period import Nature, Period
 from finnote_pipeline.model.section import Section
 
@@ -30,6 +37,14 @@ class SectionPeriods:
         self.row_times = read_row_times(section.rows, calendar)
         if section.table.context.statement == "balance_sheet" and set(self._column_sources.values()) == {"column"}:
             self.row_times = [[] for _ in section.rows]  # its labels give the dates of share counts, not their own
+        dated = {index for index, column in self.columns.items() if names_its_year(column, calendar)}
+        has_terms = words("periods.term_date").search(fold(" ".join(section.corner))) is not None
+        for at, row in enumerate(section.rows):
+            if self.row_times[at] and (dated or has_terms):
+                frames = (self.frames[index] for index in dated if (row.index, index) in section.cells)
+                is_of_several = len({frame.day or frame.end for frame in frames}) > 1
+                self.row_times[at] = beside_dated_columns(self.row_times[at], row, is_of_several, calendar)
+        self._events = {} if dated or has_terms else event_days(section, calendar)
         self.natures = SectionNatures(section, lead_in(section.table.context.caption), stated)
         self._row_frames = {frame: row_frames(frame, self.row_times, calendar) for frame in set(self.frames.values())}
         self._natures: dict[int, tuple[Nature, ...]] = {}
@@ -37,7 +52,7 @@ class SectionPeriods:
 
     def source(self, row: int, column: int) -> str:
         """Where the period is printed. "report" is for a table that names none, and so is of the report's own."""
-        if self.row_times[self._places[row]]:
+        if self.row_times[self._places[row]] or row in self._events:
             return "row"
         return self._column_sources[column]
 
@@ -95,7 +110,9 @@ class SectionPeriods:
             if (frame, natures) not in known:
                 known[frame, natures] = row_periods(section, self.row_times, frames, natures, self.calendar, bool(flow))
             periods.update(zip(keys, known[frame, natures], strict=True))
-        return periods
+        return periods | {
+            (row, at): Period("instant", None, day) for row, day in self._events.items() for at in self.frames
+        }
 
     def _lists_maturities(self) -> bool:
         """What falls due in coming years is a balance at the report's date."""

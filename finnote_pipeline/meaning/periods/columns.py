@@ -6,7 +6,7 @@ from dataclasses import replace
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.dates import DAY, add_months
 from finnote_pipeline.language.period_words import TimeWords, read_time
-from finnote_pipeline.language.time_frames import TimeFrame, is_name, narrow
+from finnote_pipeline.language.time_frames import TimeFrame, has_a_name, is_name, narrow
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.section import Column, Section
 
@@ -20,7 +20,9 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
     if is_dated_vintage or _spreads_over_years(section, calendar):
         balance = replace(base, day=base.day or base.end, nature="stock", edge=None, is_from_sentence=False)
         latest = max((year for c in columns for text in c.path[-1:] for year in read_time(text).years), default=0)
-        if calendar.knows(latest) and latest <= calendar.end.year:  # loans of a year are there only from its end on
+        if (
+            calendar.knows(latest) and latest <= calendar.end.year and not base.day
+        ):  # loans of a year are there only from its end on
             day = min(calendar.year_named(latest, is_fiscal=False), calendar.end)
             balance = replace(balance, start=calendar.year_start(day), end=day, day=day)
         if is_dated_vintage:
@@ -37,6 +39,13 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
     _date_by_neighbours(columns, frames, replace(base, edge=None))
     _date_by_first(columns, frames, replace(base, edge=None))
     return frames
+
+
+def names_its_year(column: Column, calendar: FiscalCalendar) -> bool:
+    time = read_time(" ".join(column.path))
+    years = {year for own in map(read_time, column.path) if not has_a_name(own) for year in own.years}
+    years |= {match.year for match in time.dates if match.year}
+    return len(years) == 1 and calendar.knows(min(years))
 
 
 def _dates_vintages(section: Section) -> bool:
@@ -68,8 +77,9 @@ def _date_by_neighbours(columns: list[Column], frames: list[TimeFrame], undated:
         is_change = (
             words("periods.comparison").search(read_time("".join(column.path[-2:])).rest) or len(set(time.years)) > 1
         )
-        if is_change and len(block) > 1 and paths[column.path] > 1 and not time.months:
-            frames[index], is_closed = replace(max(block, key=lambda frame: frame.end), edge=None), True
+        if is_change and block and paths[column.path] > 1 and not time.months:
+            compared = [frame for frame in block if not time.years or frame.end <= frames[index].end] or block
+            frames[index], is_closed = replace(max(compared, key=lambda frame: frame.end), edge=None), True
         elif time.years or time.dates or time.prior or time.current or time.edge or time.quarter:
             block, is_closed = [*block * (not is_closed), frames[index]], False
         elif block and frames[index] == undated and column.path and paths[column.path] > 1:
@@ -154,3 +164,6 @@ def _mark_movement_columns(columns: list[Column], frames: list[TimeFrame]) -> No
             for index in range(left + 1, right):
                 if frames[index].nature != "stock":
                     frames[index] = TimeFrame(opening + DAY, closing, nature="flow")
+        elif opening == closing and (frames[left].edge, frames[right].edge) == ("closing", "opening"):
+            for index in range(left + 1, right):  # 31 December | effect of a new standard | 1 January
+                frames[index] = replace(frames[left], edge=None, nature="stock")

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import replace
+from datetime import date
 
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.dates import DAY, find_month
 from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.period_words import TimeWords, read_nature, read_time
-from finnote_pipeline.language.time_frames import TimeFrame, are_landmarks, narrow
+from finnote_pipeline.language.time_frames import UNTIL_SIGNED, TimeFrame, are_landmarks, narrow
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.hierarchy import is_period_heading
 from finnote_pipeline.model.period import Nature, Period
@@ -18,6 +19,7 @@ _DIGIT = re.compile(r"\d")
 _BRACKETED = re.compile(r"\([^()]*(?:\)|$)")
 MAX_DATE_PADDING = 12  # characters
 FEWEST_MONTHS = 4  # named in the labels, for a table to be set out by month
+FEWEST_EVENTS = 3
 MAX_LABEL_REST = 100  # a longer label tells a story, such as the shares in issue at each date
 MAX_HEADING_REST = 40  # characters beside the date in a row that governs others
 
@@ -50,6 +52,40 @@ def read_row_times(rows: list[Row], calendar: FiscalCalendar) -> list[list[TimeW
     return found
 
 
+def beside_dated_columns(
+    times: list[TimeWords], row: Row, is_of_several_years: bool, calendar: FiscalCalendar
+) -> list[TimeWords]:
+    """Where the columns print their dates, a row's is that of a grant or an accident, unless it is a balance's."""
+    kept = []
+    for time in times:
+        is_period = time.is_range or time.months or time.quarter or time.half or time.edge
+        if time.dates and not is_period and not are_landmarks(time, calendar) and not _is_called_balance(row):
+            continue
+        if time.years and not (time.dates or is_period) and is_of_several_years:
+            continue
+        if is_of_several_years and time.dates and not time.is_range and _is_called_balance(row):
+            time = replace(time, dates=tuple(match._replace(year=None) for match in time.dates))
+        kept.append(time)
+    return kept
+
+
+def _is_called_balance(row: Row) -> bool:
+    return words("periods.called_balance").search(fold(row.label)) is not None
+
+
+def event_days(section: Section, calendar: FiscalCalendar) -> dict[int, date]:
+    """By row, in a list of dealings or dividends whose rows are labelled with nothing but their dates."""
+    rows = [row for row in section.rows if row.has_numbers]
+    days = {
+        row.index: calendar.day_of(time.dates[0], calendar.end.year)
+        for row in rows
+        for time in map(read_time, row.labels[:1])
+        if len(time.dates) == 1 and time.dates[0].year and not (time.rest or time.nature)
+    }
+    are_events = len(days) >= max(FEWEST_EVENTS, 0.8 * len(rows)) and not all(map(calendar.is_landmark, days.values()))
+    return days if are_events and max(days.values()) <= calendar.end + UNTIL_SIGNED else {}
+
+
 def _names_year(times: list[TimeWords]) -> bool:
     return any(time.years or time.prior or any(match.year for match in time.dates) for time in times)
 
@@ -68,6 +104,8 @@ def _row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> Time
         return None
     if time.dates:
         is_landmark = are_landmarks(time, calendar)
+        if not time.is_range and calendar.day_of(time.dates[-1], calendar.start.year - 1) > calendar.end + DAY:
+            return None
         if len(time.rest) <= 1 and (time.is_range or is_landmark or time.months):
             return time
         is_balance = is_landmark and time.nature != "flow" and not words("periods.dated_event").search(text)
@@ -119,7 +157,7 @@ def row_frames(column: TimeFrame, row_times: list[list[TimeWords]], calendar: Fi
 def _row_frame(column: TimeFrame, times: list[TimeWords], calendar: FiscalCalendar) -> TimeFrame:
     """A row's own date sets aside what its column said of the kind and length of period."""
     frame = replace(column, edge=None)
-    for time in times:
+    for time in dict.fromkeys(times):  # a bilingual row says "at beginning of year" twice
         if time.dates:
             frame = replace(frame, nature=None, month_day=None, months=None)
         elif time.years:

@@ -144,7 +144,7 @@ class SectionUnits:
             )
             return CellUnit(Unit(kind, currency), scale or 0, GUESSED if is_in_pence else source, currency_source)
         if scale is None:
-            scale, source = self._table_scale(cell, column)
+            scale, source = (0, "row") if row.has_bare_sign else self._table_scale(cell, column)
         return CellUnit(Unit(kind, currency), scale, source, currency_source)
 
     def _table_scale(self, cell: UnitWords, column: AxisUnit) -> tuple[int, str]:

@@ -4,7 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from finnote_pipeline.language.units import UnitWords, read_currency_name, read_declared_unit, read_label_unit
+from finnote_pipeline.language.units import (
+    UnitWords,
+    read_currency_name,
+    read_declared_unit,
+    read_label_unit,
+    read_scale_in,
+)
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.model.profile import Profile
@@ -133,7 +139,7 @@ def share_scale(section: Section, table: UnitWords) -> int:
     headings = (text for column in section.columns for text in column.path)
     text = fold(" ".join((*context.running, context.general_unit, *context.caption, *section.corner, *headings)))
     if match := words("units.share_scale").search(text):
-        return read_declared_unit(match[0]).scale or 0
+        return read_scale_in(match[0]) or 0
     covers_shares = table.kind is None or (table.kind == "money" and words("units.except_per_share").search(text))
     if table.kind == "shares" or (covers_shares and not words("units.except_shares").search(text)):
         return table.scale or 0
