@@ -39,7 +39,7 @@ def find_hidden_tables(document: Document, tables: list[Table], profile: Profile
 
 def _sentences(document: Document, tables: list[Table], time_reader: TimeReader) -> Iterator[Sentence]:
     has_notes = any(section.in_accounts and section.note and not section.statement for section in document.sections)
-    footnotes = Footnotes(tables)
+    footnotes = Footnotes(tables, time_reader.calendar)
     for passage in chain(find_paragraphs(document), find_cell_passages(document, tables, time_reader.calendar)):
         footnotes.link(passage)
         yield from read_sentences(passage, time_reader, in_notes=passage.context.in_accounts or not has_notes)

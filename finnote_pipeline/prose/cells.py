@@ -59,10 +59,14 @@ def _heading(table: Table, cell: Cell) -> str:
 def _row_periods(table: Table, calendar: FiscalCalendar) -> dict[int, list[Period]]:
     """The periods across each row, with which "net of tax of $5 and $7" in its label is paired."""
     found: dict[int, dict[Period, None]] = {}
-    for section in table_to_sections(table):
-        for (row, _), period in sorted(SectionPeriods(section, calendar, {}).settle().items()):
-            found.setdefault(row, {})[period] = None
+    for (row, _), period in sorted(cell_periods(table, calendar).items()):
+        found.setdefault(row, {})[period] = None
     return {row: list(periods) for row, periods in found.items()}
+
+
+def cell_periods(table: Table, calendar: FiscalCalendar) -> dict[tuple[int, int], Period]:
+    settled = (SectionPeriods(section, calendar, {}).settle() for section in table_to_sections(table))
+    return {key: period for periods in settled for key, period in periods.items()}
 
 
 def declared_scale(table: Table) -> int:

@@ -2,9 +2,10 @@
 
 import re
 
+from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.table import Cell, Table, cell_id
-from finnote_pipeline.prose.cells import declared_scale, row_label
+from finnote_pipeline.prose.cells import cell_periods, declared_scale, row_label
 from finnote_pipeline.prose.passages import Passage, Spot
 
 TABLES_ABOVE = 3  # notes often follow a pair of tables, one for each year
@@ -12,8 +13,8 @@ _KEY = re.compile(r"\d+|\*+|#|(?<![a-z])(?:[ivx]{2,5}|[a-z])(?![a-z])")
 
 
 class Footnotes:
-    def __init__(self, tables: list[Table]) -> None:
-        self.tables = tables
+    def __init__(self, tables: list[Table], calendar: FiscalCalendar) -> None:
+        self.tables, self.calendar = tables, calendar
         self.on_page: dict[int, list[int]] = {}
         for index, table in enumerate(tables):
             for page in {cell.page for cell in table.cells}:
@@ -25,18 +26,32 @@ class Footnotes:
             table, cell = found
             passage.footnote_to = cell_id(table.table_id, cell.row, cell.column)
             passage.row_label, passage.table_scale = row_label(table, cell), declared_scale(table)
+            periods = cell_periods(table, self.calendar)
+            marked = [c for c in table.cells if self._key(passage) in _marks(c)]
+            spoken_of = {
+                period
+                for (row, column), period in periods.items()
+                for c in marked
+                if (c.row == row or c.row < table.header_rows)
+                and (not c.column or 0 <= column - c.column < c.column_span)
+            }
+            passage.footnote_period = spoken_of.pop() if len(spoken_of) == 1 else None
+
+    @staticmethod
+    def _key(passage: Passage) -> str | None:
+        mark = words("prose.note_mark").match(fold(passage.text[:24]))
+        return mark and next(iter(_KEY.findall(mark[0])), "")
 
     def _find(self, passage: Passage) -> tuple[Table, Cell] | None:
-        mark = passage.after and words("prose.note_mark").match(fold(passage.text[:24]))
-        if not (passage.after and mark) or (last := self._table_at(passage.after)) is None:
+        if not passage.after or (key := self._key(passage)) is None or (last := self._table_at(passage.after)) is None:
             return None
         for index in range(last, max(last - TABLES_ABOVE, -1), -1):
             table = self.tables[index]
             if table.context.note != self.tables[last].context.note:
                 break
             if index not in self.marked:
-                self.marked[index] = {key: cell for cell in reversed(table.cells) for key in _marks(cell)}
-            if cell := self.marked[index].get(next(iter(_KEY.findall(mark[0])), "")):
+                self.marked[index] = {mark: cell for cell in reversed(table.cells) for mark in _marks(cell)}
+            if cell := self.marked[index].get(key):
                 return table, cell
         return None
 

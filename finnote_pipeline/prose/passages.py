@@ -60,6 +60,7 @@ class Passage:
     footnote_to: str | None = None
     table_scale: int = 0  # of the table that it stands in or is a footnote to
     column_periods: list[Period] = field(default_factory=list)  # across the row, if it is a row's label
+    footnote_period: Period | None = None  # if all the figures that bear its mark have one
     text: str = field(default="", init=False)
     grammar: Grammar = field(init=False)
 

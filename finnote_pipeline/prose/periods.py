@@ -119,6 +119,8 @@ def _is_current(mention: Mention, sentence: Sentence, time_reader: TimeReader) -
         return False
     if _is_balance(mention, grammar) and not grammar.threshold.search(mention.words):
         return True
+    if context.statement or grammar.outlook.search(folded):  # an estimate is made at the period's end
+        return True
     if grammar.term.search(mention.words):
         return False
     if grammar.present.search(folded, 0, mention.amount.end + PHRASE):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from finnote_pipeline.language.numbers import Number, read_number
 from finnote_pipeline.language.units import read_declared_unit
 from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Context
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.sentences import Sentence
@@ -18,7 +19,7 @@ MAX_SHARE_PRICE = 1000  # where only its cents show that an amount is one
 MAX_SCALED = 1_000_000  # a bare figure from here up is plainly in ones
 MAX_SCALED_SHARES = 100_000_000
 ROUND = 500  # as is one that is a multiple of this
-FEWEST_BARE, BARE_SHARE = 8, 0.75  # Even such a report writes "$2.5 billion" now and then.
+FEWEST_BARE, BARE_SHARE = 8, 0.5  # Even such a report writes "$2.5 billion" now and then.
 _SCALE_WORDS = {3: " thousand", 6: " million", 9: " billion"}
 
 
@@ -29,12 +30,12 @@ class Quantity(NamedTuple):
     doubt: str = ""
 
 
-def read_quantity(mention: Mention, sentence: Sentence, decimal_comma: bool, omits_scales: bool) -> Quantity | None:
+def read_quantity(mention: Mention, sentence: Sentence, profile: Profile, omits_scales: bool) -> Quantity | None:
     """`omits_scales` says that the notes' sentences leave the scale to their general rule: "Dollars in millions"."""
     amount, passage = mention.amount, sentence.passage
     text = sentence.text.printed[amount.start : amount.end].strip()
     reading = _spell_out(amount, sentence.text)
-    number = None if amount.is_blank else read_number(reading, decimal_comma)
+    number = None if amount.is_blank else read_number(reading, profile.decimal_comma)
     if number is None:
         return None
     doubt = ""
@@ -44,8 +45,8 @@ def read_quantity(mention: Mention, sentence: Sentence, decimal_comma: bool, omi
         size = _size(number)
         if passage.in_cell and passage.table_scale and number.unit.kind == "shares":
             doubt = UNSTATED_SCALE if size < MAX_SCALED_SHARES else ""  # "except shares, which are in thousands"
-        elif passage.column_periods and passage.table_scale in _SCALE_WORDS and size < MAX_SCALED:
-            reading += _SCALE_WORDS[passage.table_scale]  # a row's label is within its table, not beside it
+        elif (scale := _scale_of_table(sentence, profile)) in _SCALE_WORDS and size < MAX_SCALED:
+            reading += _SCALE_WORDS[scale]
         elif (
             omits_scales
             and number.unit.kind == "money"
@@ -58,7 +59,15 @@ def read_quantity(mention: Mention, sentence: Sentence, decimal_comma: bool, omi
             doubt = CUT_SHORT
         elif size < MAX_SCALED and size % ROUND and number.unit.kind == "money" and _is_among_scaled(sentence):
             doubt = UNSTATED_SCALE
-    return Quantity(text, reading, read_number(reading, decimal_comma) or number, doubt)
+    return Quantity(text, reading, read_number(reading, profile.decimal_comma) or number, doubt)
+
+
+def _scale_of_table(sentence: Sentence, profile: Profile) -> int | None:
+    """A row's label is within its table, and so is a footnote that says what a figure includes."""
+    passage = sentence.passage
+    if passage.in_cell and passage.column_periods:
+        return passage.table_scale or (profile.scale if passage.context.in_accounts else None)
+    return passage.table_scale if sentence.text.grammar.included.match(sentence.text.folded) else None
 
 
 def general_scale(context: Context) -> int | None:

@@ -1,5 +1,6 @@
 """Give each amount of a sentence its item, measure and time."""
 
+import re
 from dataclasses import replace
 from itertools import takewhile
 
@@ -106,7 +107,7 @@ class SentenceReader:
         follows_items = len({mention.item for mention in self.last}) == count
         if follows_items and not name.path and not self.parts.is_first:
             return [name] * count
-        if names := pair_names(clause, name, self.namer):
+        if names := pair_names(clause, name, self.namer) or self._coming_years(name, count):
             return names
         if follows_items and self.parts.is_first:
             return [name] * count  # a part of each
@@ -117,6 +118,17 @@ class SentenceReader:
             return [Name((), "".join(name.path[-1:]) + name.measure)] * count
         is_alike = self.grammar.is_chinese and when and not when.is_relative and not mentions_list(clause, self.namer)
         return [name] * count if is_alike else None  # several bonds of one kind, on one day
+
+    def _coming_years(self, name: Name, count: int) -> list[Name] | None:
+        """ "For 2025, 2026 and thereafter", or "2025 through 2029", names what falls due."""
+        this_year = self.dater.time_reader.current.end.year
+        found = self.grammar.coming_years.search(self.text.folded)
+        labels = re.findall(r"\d{4}|[a-z]{5,}$", found[0]) if found else []
+        if found and len(labels) == 2 and count > 2 and labels[1].isdigit():
+            labels = [str(year) for year in range(int(labels[0]), int(labels[1]) + 1)]
+        if len(labels) != count or int(labels[0]) < this_year:
+            return None
+        return [Name((*name.path, label), name.measure) for label in labels]
 
     def _items(self, clause: Clause, names: list[Name], one_item: bool) -> list[HiddenRow]:
         name, count, parent = names[0], len(names), self.parts.parent

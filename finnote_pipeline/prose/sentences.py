@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from finnote_pipeline.language.vocabulary import fold, fold_in_place, words
+from finnote_pipeline.model.period import Period
 from finnote_pipeline.model.table import Context
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.names import Namer
@@ -48,7 +49,11 @@ def read_sentences(passage: Passage, time_reader: TimeReader, in_notes: bool) ->
             Text(fold_in_place(passage.lead_in), passage.lead_in, grammar),
             *texts[max(index - LOOK_BACK, 0) : index],
         ]
-        inherited = _column_times(passage) or _inherited_time(earlier, _reach(text, tokens, time_reader), time_reader)
+        inherited = (
+            _as_times(passage.column_periods)
+            or _inherited_time(earlier, _reach(text, tokens, time_reader), time_reader)
+            or _as_times([passage.footnote_period] if passage.footnote_period else [])
+        )
         if mentions := SentenceReader(text, tokens, time_reader, fallback).read(inherited):
             yield Sentence(passage, text, starts[index], mentions, passage.row_label or Namer(text).heading(tokens))
 
@@ -75,10 +80,10 @@ def _states_amounts(tokens: list[Token], text: Text) -> bool:
     return any(text.grammar.word.search(text.folded, t.start, t.end) for t in tokens if t.kind is Kind.WORDS)
 
 
-def _column_times(passage: Passage) -> list[When]:
+def _as_times(periods: list[Period]) -> list[When]:
     return [
         When(period.start or period.end, period.end, "flow" if period.start else "stock")
-        for period in passage.column_periods
+        for period in periods
         if period.end
     ]
 

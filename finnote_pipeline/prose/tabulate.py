@@ -74,7 +74,7 @@ def tabulate(
 def _enter(
     mention: Mention, sentence: Sentence, time_reader: TimeReader, profile: Profile, omits_scales: bool
 ) -> _Entry | None:
-    if (quantity := read_quantity(mention, sentence, profile.decimal_comma, omits_scales)) is None:
+    if (quantity := read_quantity(mention, sentence, profile, omits_scales)) is None:
         return None
     passage, (first, last) = sentence.passage, mention.amount.digits
     period = settle_period(mention, sentence, time_reader)

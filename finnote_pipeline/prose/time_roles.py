@@ -48,6 +48,9 @@ class TimeRoles:
         start, end = series[0].start, series[-1].end
         if grammar.after_other_time.match(folded, end):
             return True
+        listed = grammar.coming_years.search(folded, start)
+        if listed and listed.start() < end and int(listed[0][:4]) > self.time_reader.current.end.year:
+            return True
         if self._is_base(start):
             return grammar.owns_amount.match(folded, end) is None
         first = self.time_reader.resolve(folded[start : series[0].end], grammar)
@@ -93,6 +96,8 @@ class TimeRoles:
         if [(when.start, when.end) for when in named.whens] == [(when.start, when.end) for when in known]:
             return chosen is not None
         if not self._opens_phrase(named):
+            if first.is_relative and len(known) > 1 and not self.text.grammar.is_chinese:
+                return True  # "In 2023 and 2022, the benefit of awards vested during the period was"
             if first.is_relative:
                 return not named.is_in_last_phrase or (first.end < standing.end and self._is_in_name(named, chosen))
             if not self.text.grammar.is_chinese and (chosen or standing.nature == "stock"):

@@ -45,6 +45,12 @@ class TimeReader:
             years = range(first, last + 1)
             return [replace(self.ending_on(self.calendar.year_named(year), None), label=str(year)) for year in years]
         texts = [folded[token.start : token.end] for token in tokens]
+        if len(texts) == 1 and (both := grammar.two_lengths.search(texts[0])):
+            # "The three and six months ended June 30" are a quarter and the year to date.
+            to_date = self.resolve(texts[0][both.end() :], grammar)
+            quarter = self.ending_on(to_date.end, QUARTER)
+            label = printed[tokens[0].start + both.end() : tokens[0].end]
+            return [replace(quarter, label=both[0].rpartition(" and")[0]), replace(to_date, label=label)]
         whens = [self.resolve(text, grammar) for text in texts]
         model = min(whens, key=lambda when: (when.is_year, when.nature != "flow"))
         resolved = []

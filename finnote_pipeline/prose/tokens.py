@@ -124,7 +124,8 @@ def _read_amount(text: str, number: re.Match[str], floor: int, grammar: Grammar)
         tail = grammar.suffix.match(text, last + is_negative) or grammar.bare_scale.match(text, last + is_negative)
         amount.end = tail.end() if tail else last + is_negative
         if _is_bracketed_loss(text, amount):
-            amount.start, amount.end = amount.start - 1, amount.end + 1
+            scale = grammar.bare_scale.match(text, amount.end + 1)  # "($82) million"
+            amount.start, amount.end = amount.start - 1, scale.end() if scale else amount.end + 1
     elif suffix := grammar.suffix.match(text, last):
         amount.end = suffix.end()
     elif shares := _share_count(text, last, grammar):

@@ -123,3 +123,25 @@ def test_only_the_first_amount_of_a_numbered_item_is_a_part(tmp_path):
 )
 def test_brackets_are_a_minus_in_a_series_and_not_around_an_aside(facts_of, text, values):
     assert [fact.value for fact in facts_of(text)] == values
+
+
+def test_two_lengths_with_one_end_are_a_quarter_and_the_year_to_date(facts_of):
+    facts = facts_of("Rent was $1.2 million and $3.5 million for the three and nine months ended September 30, 2024.")
+    assert [(fact.period_start, fact.doubt) for fact in facts] == [(date(2024, 7, 1), ""), (date(2024, 1, 1), "")]
+
+
+def test_coming_years_name_what_falls_due(facts_of):
+    facts = facts_of("Lease payments are $9 million, $8 million and $7 million for 2025, 2026 and thereafter.")
+    assert [(fact.row_path[-1], fact.period_end, fact.doubt) for fact in facts] == [
+        (year, END, "") for year in ("2025", "2026", "thereafter")
+    ]
+
+
+def test_the_fair_value_of_an_award_is_per_share(facts_of):
+    (fact,) = facts_of("The average fair value of options granted was $27.85 in 2024.")
+    assert fact.unit.code == "USD/share"
+
+
+def test_a_scale_after_a_bracketed_loss_is_its_own(facts_of):
+    facts = facts_of("Hedging results were $56 million and ($82) million for 2024 and 2023.")
+    assert [fact.value for fact in facts] == [56_000_000, -82_000_000]
