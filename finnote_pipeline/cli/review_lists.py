@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 
 def print_queue(home: "Home", report: str | None, code: str | None, limit: int) -> None:
+    from msgspec.structs import astuple
+
+    from finnote_pipeline.outputs.conflicts import table_conflicts
     from finnote_pipeline.outputs.library import Library
     from finnote_pipeline.outputs.loaded_report import queued_causes
     from finnote_pipeline.pipeline.finding import find_report
@@ -36,22 +39,14 @@ def print_queue(home: "Home", report: str | None, code: str | None, limit: int) 
         print_rows(
             ["cause_id", "file_name", "page", "code", "tables", "numbers", "withheld", "topics", "message"], rows
         )
-    typer.echo(
-        f"{len(rows)} of {count} items; `finnote review show ID` explains one" if rows else "Nothing needs review."
-    )
-    if report and not code and home.warehouse.exists():
-        _print_conflicts(home, loaded.report.company_id, loaded.report.report_id)
-
-
-def _print_conflicts(home: "Home", company_id: str | None, report_id: str) -> None:
-    from finnote_pipeline.storage.warehouse.schema import connect_upgraded
-
-    query = "SELECT fact_id, raw_text, differs_in, other_fact_id FROM conflicts WHERE ? IN (report_id, other_report_id)"
-    with connect_upgraded(home.warehouse) as db:
-        rows = db.execute(f"{query} AND company_id = ? ORDER BY ALL", [report_id, company_id]).fetchall()
+    conflicts = table_conflicts(home, loaded.report.report_id if report else None) if code in (None, "conflict") else []
     if rows:
-        typer.echo("These are published, but another report of the company gives the same figure another meaning:")
-        print_rows(["fact_id", "printed", "differs_in", "other_fact_id"], rows)
+        typer.echo(f"{len(rows)} of {count} items; `finnote review show ID` explains one")
+    if conflicts:
+        typer.echo("Another report of the company gives these figures another meaning; correct the misread table:")
+        print_rows(list(conflicts[0].__struct_fields__), [astuple(conflict) for conflict in conflicts[:limit]])
+    elif not rows:
+        typer.echo("Nothing needs review.")
 
 
 def print_cause(home: "Home", cause_id: str) -> None:

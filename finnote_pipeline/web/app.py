@@ -37,6 +37,7 @@ _ROUTES = [
     Route("/facts/{fact_ids}", reports.fact),
     Route("/trace", reports.trace),
     Route("/review", review.queue),
+    Route("/review/conflicts", review.conflicts),
     Route("/review/{subject}", review.item),
     Route("/add", uploads.add),
     Route("/uploads", uploads.upload, methods=["POST"]),

@@ -9,6 +9,7 @@ from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.gate.decisions import meaning_of
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.outputs.amounts import format_amount
+from finnote_pipeline.outputs.conflicts import table_conflicts
 from finnote_pipeline.outputs.loaded_report import LoadedReport, StoredCause, queued_causes
 from finnote_pipeline.pipeline.finding import find_report
 from finnote_pipeline.review.corrections import standard_names
@@ -32,6 +33,14 @@ def queue(request: Request) -> Response:
         rows = [[name, *msgspec.structs.astuple(cause)] for cause, name in listed]
         return download_rows("review", kind, [["file_name", *StoredCause.__struct_fields__], *rows])
     return site.page(request, "queue.html", listed=listed, count=count, offset=offset, length=PAGE_LENGTH)
+
+
+def conflicts(request: Request) -> Response:
+    """A page apart from the queue, since it compares every company's facts."""
+    site, offset = site_of(request), offset_of(request)
+    found = table_conflicts(site.home)
+    listed = found[offset : offset + PAGE_LENGTH]
+    return site.page(request, "conflicts.html", listed=listed, count=len(found), offset=offset, length=PAGE_LENGTH)
 
 
 def item(request: Request) -> Response:

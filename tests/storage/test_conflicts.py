@@ -26,5 +26,7 @@ def test_next_years_comparative_must_mean_what_this_years_figure_did(home, chang
     store_report(home, "2024.pdf", extraction([fact("b", "12345.67", **printed | change)])).commit()
     publish(home)
     assert rows(home, "SELECT differs_in FROM conflicts") == found
-    listed = invoke(home, "review", "--report", "2024.pdf").output
-    assert ("another meaning" in listed) == bool(found), listed
+    for options in ([], ["--report", "2023.pdf"], ["--report", "2024.pdf"]):
+        listed = invoke(home, "review", *options).output
+        assert ("another meaning" in listed) == bool(found), listed
+        assert all(part in listed for (part,) in found)
