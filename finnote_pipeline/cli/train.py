@@ -39,7 +39,7 @@ def train(
     if model != "structure":
         from finnote_pipeline.training.concepts import command as concepts
         from finnote_pipeline.training.labels import command as labels
-        from finnote_pipeline.training.labels.examples import read_tags
+        from finnote_pipeline.training.labels.tags import read_tags
 
         fit = labels.train if model == "labels" else concepts.train
         fit(sources.read_folder(reports, typer.echo), read_tags(tags or []), out, seed, typer.echo)

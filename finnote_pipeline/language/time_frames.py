@@ -12,7 +12,7 @@ from finnote_pipeline.model.period import Edge, Nature, Period
 
 RECENT_YEARS = 2
 UNTIL_SIGNED = 26 * WEEK  # shareholders are listed as at a day shortly before the report is issued
-_NAME = re.compile(r"[a-z]{4}|[\u4e00-\u9fff]{2}")
+_NAME = re.compile(r"[a-z]{2}|[\u4e00-\u9fff]{2}")
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ class _Walker:
         self.subheading: StatementTitle | None = None  # a statement's title inside a note
         self.in_accounts = False
         self.notes_scope: Scope = "consolidated"
-        self.general_unit = ""
+        self.general_unit = self.general_date = ""
         self.on_page: dict[tuple[str, int], int] = {}  # the section of each heading on this page
         self.translating: int | None = None  # the section that the Chinese column of a bilingual page is in
 
@@ -124,6 +124,9 @@ class _Walker:
             self._start_section()
             return True
         self._read_general_unit(line, previous)
+        if not self.language.startswith("zh") and (found := words("layout.general_date").search(line.text.lower())):
+            self.general_date = found[0]
+            self._start_section()
         return False
 
     def _open_statement(self, title: StatementTitle) -> None:
@@ -227,7 +230,8 @@ class _Walker:
 
     def _enter(self, heading: Heading, depth: int) -> None:
         if heading.style == "part" and not words("layout.accounts_part").search(fold(heading.title)):
-            self.in_accounts, self.general_unit, self.notes_scope = False, "", "consolidated"
+            self.in_accounts, self.notes_scope = False, "consolidated"
+            self.general_unit = self.general_date = ""
         if self.statement and self.statement.scope == "parent" and self._has_notes():
             self.notes_scope = "parent" if heading.number == 1 else self.notes_scope
         self.open[depth:] = [heading]
@@ -245,6 +249,7 @@ class _Walker:
         else:
             context = Context(self._titles(), self._note(), None, self._scope(self._titles()))
         context.in_accounts, context.general_unit = self.in_accounts, self.general_unit
+        context.general_date = "" if self.in_accounts else self.general_date
         self.sections.append(context)
 
     def _note(self) -> str | None:

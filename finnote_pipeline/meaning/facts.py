@@ -38,7 +38,7 @@ LAST_YEARS = "unlabelled figures in brackets under each row may be last year's, 
 MIN_BRACKETED_ROWS = 3
 _UNDATED = Period("instant", None, None)
 _PRINTED_NEAR = ("cell", "column", "row", "caption", "foot")
-_MODEL_LANGUAGES = ("en", "bilingual")  # those on which it beats the word lists
+_MODEL_LANGUAGES = ("en", "bilingual", "zh-Hant", "zh")
 
 
 class _Place(NamedTuple):
@@ -80,7 +80,8 @@ class FactReader:
             self._habits.print_signs |= any(
                 fact.scale > 0 and words("numbers.currency_mark").search(fold(fact.raw_text)) for fact in amounts
             )
-            self._habits.sizes += (abs(fact.value) for fact in amounts if fact.value)
+            self._habits.amounts += len(amounts)
+            self._habits.largest = max([self._habits.largest, *(abs(fact.value) for fact in amounts if fact.value)])
 
     def read(self, table: Table) -> list[Section]:
         """The sections of one of the report's tables, or of another reading of one, with their facts."""
@@ -144,19 +145,20 @@ class FactReader:
         if self.calendar and table.method != "prose":
             times = SectionPeriods(section, self.calendar, self.repeats.row_natures(numbers), self._lent_frame(section))
             self._last_times = times
-            predictions = self._predict(section, numbers, times, units)
-            periods, kinds = (
-                times.settle(predictions.flow if predictions else None),
-                predictions.kinds if predictions else {},
-            )
+            # The word lists know the mainland's templates, and its kinds of unit, better than the model does.
+            is_mainland = self.profile.language == "zh"
+            is_template = is_mainland and table.context.in_accounts
+            predictions = None if is_template else self._predict(section, numbers, times, units)
+            periods = times.settle(predictions.flow if predictions else None)
+            kinds = predictions.kinds if predictions and not is_mainland else {}
         for row in section.rows:
-            own_scope = row_scope(row)
+            in_row = {scope: row_scope(row, scope) for scope in set(scopes)}
             for column, scope in zip(section.columns, scopes, strict=True):
                 key = (row.index, column.index)
                 if (cell := section.cells.get(key)) is None or not (key in numbers or cell.listed):
                     continue
                 source = times.source(*key) if times else "sentence"
-                place = _Place(table, row, column, own_scope or scope, periods.get(key, _UNDATED), source)
+                place = _Place(table, row, column, in_row[scope], periods.get(key, _UNDATED), source)
                 if (number := numbers.get(key)) is not None:
                     section.facts[key] = self._fact(place, cell, number, units.resolve(*key, number, kinds.get(key)))
                 for count, (text, box) in enumerate(cell.listed, 1):

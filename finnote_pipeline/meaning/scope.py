@@ -10,6 +10,7 @@ from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Scope
 
 NEAR_CAPTION_LINES = 3
+FEWEST_ACCOUNTS_LINES = 3
 
 
 class Scoped(NamedTuple):
@@ -27,7 +28,7 @@ def _section_scope(section: Section, before: Scoped | None, is_continued: bool) 
             return Scoped(scope, "caption")
     if context.statement:
         return Scoped(context.scope, "statement")
-    if words("layout.other_entity").search(fold(" ".join(near))):
+    if words("layout.other_entity").search(fold(" ".join(near))) or _summarises_an_investee(section):
         return Scoped("other_entity", "caption")
     # 本行 over this year's table heads last year's too, which has only a date above it.
     if (
@@ -37,6 +38,19 @@ def _section_scope(section: Section, before: Scoped | None, is_continued: bool) 
     ):
         return Scoped(before.scope, "caption")
     return Scoped(context.scope, "chapter")
+
+
+def _summarises_an_investee(section: Section) -> bool:
+    """The main lines of a set of accounts, in a note on associates or minorities, are those entities' own."""
+    context = section.table.context
+    titles = fold(" ".join((context.note or "", *context.headings[-1:])))
+    if not (context.in_accounts and words("tables.investee_note").search(titles)):
+        return False
+    lines = sum(words("tables.accounts_line").fullmatch(fold(row.label)) is not None for row in section.rows)
+    about = fold(
+        " ".join((*context.caption[-NEAR_CAPTION_LINES:], *(text for c in section.columns for text in c.path)))
+    )
+    return lines >= FEWEST_ACCOUNTS_LINES and not words("tables.share_of_accounts").search(about)
 
 
 def _says_nothing_new(line: str) -> bool:
@@ -51,9 +65,13 @@ def named_scope(text: str) -> Scope | None:
     return "parent" if words("tables.parent_name").fullmatch(folded) else None
 
 
-def row_scope(row: Row) -> Scoped | None:
-    scope = _padded_scope(row.path[0]) if len(row.path) > len(row.labels) else None
-    return Scoped(scope, "row") if scope else None
+def row_scope(row: Row, column: Scoped) -> Scoped:
+    """An associate's own figures end with the group's share of them, and what the group carries it at."""
+    if len(row.path) > len(row.labels) and (scope := _padded_scope(row.path[0])):
+        return Scoped(scope, "row")
+    if column.scope == "other_entity" and any(words("tables.groups_share").search(fold(text)) for text in row.path):
+        return Scoped("consolidated", "row")
+    return column
 
 
 class ScopeReader:

@@ -79,6 +79,7 @@ class Context(Struct):
     foot: tuple[str, ...] = ()  # the first lines under it
     running: tuple[str, ...] = ()  # the page's running head and foot
     general_unit: str = ""  # the sentence in force here that sets the unit for all the notes
+    general_date: str = ""  # the sentence that dates all the lists of shareholders
     inherited: tuple[str, ...] = ()  # the caption of an earlier table under the same heading
 
 

@@ -81,3 +81,31 @@ def test_another_currency_in_brackets_is_no_sure_negative_in_taiwan(tmp_path):
     report.borderless(["|113年度|112年度", "資金貸與|65,570|61,410", "關係人|(USD 2,000)|(1,900)"])
     doubted = [fact.raw_text for fact in read(report, tmp_path).values() if fact.doubt]
     assert doubted == ["(USD 2,000)"]
+
+
+def test_an_associates_accounts_are_its_own_but_the_groups_share_is_the_groups(tmp_path):
+    report = accounts().heading("9. Investments in associates").lines("(In millions of US dollars)")
+    rows = ["Current assets|1,201|1,102", "Current liabilities|303|204", "Revenue|2,505|2,406"]
+    facts = read(report.borderless(["|2024|2023", *rows, "Group's share of net assets|359|358"]), tmp_path)
+    assert (facts["1,201"].scope, facts["359"].scope) == ("other_entity", "consolidated")
+
+
+def test_a_note_on_the_parent_entity_is_the_parents(tmp_path):
+    report = accounts().heading("9. Parent entity disclosures").lines("(In millions of US dollars)")
+    report.borderless(["|2024|2023", "Current assets|1,201|1,102", "Current liabilities|303|204"])
+    assert read(report, tmp_path)["1,201"].scope == "parent"
+
+
+@pytest.mark.parametrize(
+    ("unit", "value", "code"),
+    [
+        ("CHFm", 1_201_000_000, "CHF"),
+        ("MSEK", 1_201_000_000, "SEK"),
+        ("€1,000", 1_201_000, "EUR"),
+        ("R'000", 1_201_000, "ZAR"),
+        ("$NZD m", 1_201_000_000, "NZD"),
+    ],
+)
+def test_a_unit_in_the_corner_as_issuers_abbreviate_it(tmp_path, unit, value, code):
+    facts = read(accounts().borderless([f"{unit}|2024|2023", "Tools|1,201|1,102", "Dies|2,303|2,204"]), tmp_path)
+    assert (facts["1,201"].value, facts["1,201"].unit.code) == (value, code)

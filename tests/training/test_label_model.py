@@ -29,8 +29,9 @@ def test_training_learns_the_tags_and_onnx_agrees_with_torch(tmp_path):
     from finnote_pipeline.meaning.labels import OUTPUTS
     from finnote_pipeline.meaning.labels.bags import INPUTS
     from finnote_pipeline.networks import load_network
-    from finnote_pipeline.training.labels.examples import TAGGED, read_tags, report_examples
+    from finnote_pipeline.training.labels.examples import TAGGED, report_examples
     from finnote_pipeline.training.labels.network import export, fit, to_tensors
+    from finnote_pipeline.training.labels.tags import read_tags
 
     extraction = extract(segment_note(tmp_path))
     with (tmp_path / "tags.jsonl").open("w") as lines:  # the opposite of what the words say
@@ -42,10 +43,10 @@ def test_training_learns_the_tags_and_onnx_agrees_with_torch(tmp_path):
             )
     examples = report_examples(extraction.profile, extraction.tables, read_tags([tmp_path / "tags.jsonl"])["r"])
     tagged = [example for example in examples if example.weight == TAGGED]
-    network, inputs = fit(examples, passes=150, seed=0), to_tensors(tagged)
+    network, inputs = fit(examples + tagged * 2000, passes=4, seed=0), to_tensors(tagged)
     with torch.no_grad():
         flows, _ = network(*inputs)
-    assert [int(chance > 0.5) for chance in flows] == [example.flow for example in tagged] == [0, 1]
+    assert [int(chance > 0.5) for chance in flows] == [example.answer.flow for example in tagged] == [0, 1]
     export(network, examples[0], tmp_path / "labels.onnx")
     feed = dict(zip(INPUTS, (tensor.numpy() for tensor in inputs), strict=True))
     assert load_network(tmp_path / "labels.onnx").run(OUTPUTS, feed)[0] == pytest.approx(flows.numpy(), abs=0.01)

@@ -25,8 +25,8 @@ class LabelModel:
         self.weights = weights
 
     def predict(self, features: Features) -> LabelPredictions:
-        flow, kinds = load_network(self.weights).run(OUTPUTS, dict(zip(INPUTS, features.arrays(), strict=True)))
-        return LabelPredictions(*(dict(zip(features.keys, each.tolist(), strict=True)) for each in (flow, kinds)))
+        outputs = load_network(self.weights).run(OUTPUTS, dict(zip(INPUTS, features.arrays(), strict=True)))
+        return LabelPredictions(*(dict(zip(features.keys, each.tolist(), strict=True)) for each in outputs))
 
 
 SHIPPED = LabelModel(WEIGHTS)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +14,24 @@ from finnote_pipeline.meaning.labels.bags import BAG, hash_token, padded, to_bag
 from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.model.section import Section
 
-FIELDS = ("label", "parents", "neighbours", "all_labels", "heading", "outer_headings", "caption", "titles", "clues")
+FIELDS = (
+    *("label", "parents", "neighbours", "all_labels"),
+    *("heading", "outer_headings", "all_headings"),
+    *("caption", "text_above", "titles"),
+    *("clues", "figures"),
+)
 STEM = 6  # letters: "amortisation" and "amortized" share them
-CAPTION_WORDS = 24
+CAPTION_WORDS, CAPTION_LENGTH = 18, 130
 _WORD = re.compile(r"[a-zäöüß]{2,}|[%$£€]")
+_CHINESE_PAIR = re.compile(r"(?=([\u4e00-\u9fff]{2}))")
 _SENTENCE_END = re.compile(r"\. (?=[A-Z])")
 
-Clues = tuple[str, ...]  # what the print and the word lists say of one number
+
+class Clues(NamedTuple):
+    """Of one number."""
+
+    said: tuple[str, ...]  # by the print and the word lists
+    figures: tuple[str, ...]  # how the figures of its row and its column look
 
 
 class Features:
@@ -30,9 +42,13 @@ class Features:
         caption = _SENTENCE_END.split(" ".join(context.caption[-3:]))[-1].split()[-CAPTION_WORDS:]
         step = len(section.rows) // BAG + 1
         all_labels = self._bag(word for row in section.rows[::step] for word in _words(row.label)[-2:])
+        headings = dict.fromkeys(read_time(text).rest for column in section.columns for text in column.path)
+        above = (*context.inherited[-2:], *context.caption)[::-1]
         shared = (
-            self._bag(_words(" ".join((*caption, *section.corner)))),
-            self._bag(_words(" ".join((context.note or "", *context.headings[-1:])))),
+            self._bag(word for text in headings for word in _words(text)),
+            self._bag(_phrase(" ".join((*section.corner, *caption))[-CAPTION_LENGTH:])),
+            self._bag(word for line in above for word in _words(line)),
+            self._bag(word for text in (*context.headings[-1:], context.note or "") for word in _phrase(text)),
         )
         rows = {}
         for at, row in enumerate(section.rows):
@@ -48,8 +64,8 @@ class Features:
             texts = [text for text in (read_time(text).rest for text in column.path) if _words(text)]
             outer = self._bag(word for text in texts[:-1] for word in _phrase(text))
             columns[column.index] = self._bag(_phrase("".join(texts[-1:]))), outer
-        known = {each: self._bag(map(hash_token, each)) for each in set(clues.values())}
-        self.members = [(*rows[row], *columns[column], *shared, known[clues[row, column]]) for row, column in numbers]
+        known = {each: [self._bag(map(hash_token, part)) for part in each] for each in set(clues.values())}
+        self.members = [(*rows[row], *columns[column], *shared, *known[clues[row, column]]) for row, column in numbers]
 
     def _bag(self, ids: Iterable[int]) -> int:
         return self.bags.setdefault(to_bag(ids), len(self.bags))
@@ -59,12 +75,28 @@ class Features:
         return padded(self.bags), np.array(self.members, np.int64)
 
 
-def bag_of(field: str, text: str) -> tuple[int, ...]:
-    return to_bag((_words if field in ("caption", "titles") else _phrase)(text))
+def bag_of(text: str) -> tuple[int, ...]:
+    return to_bag(_phrase(text))
+
+
+def english_bag(text: str) -> tuple[int, ...]:
+    return to_bag(_with_pairs(_english_stems(text)))
+
+
+def _english_stems(text: str) -> list[str]:
+    return [word if len(word) <= STEM + 1 else word[:STEM] for word in _WORD.findall(fold(text))]
 
 
 def _stems(text: str) -> list[str]:
-    return [word if len(word) <= STEM + 1 else word[:STEM] for word in _WORD.findall(fold(text))]
+    """Chinese has no spaces, so each pair of characters stands for a word. Bilingual text is read in English."""
+    stems = _english_stems(text)
+    return stems if len(stems) > 1 or text.isascii() else _CHINESE_PAIR.findall(fold(text)) + stems
+
+
+def _with_pairs(stems: list[str]) -> tuple[int, ...]:
+    """The words, the pairs of words, and the first and last word as such."""
+    pairs = map(" ".join, zip(("^", *stems), (*stems, "$$"), strict=True))
+    return (*map(hash_token, stems), *map(hash_token, pairs)) if stems else ()
 
 
 @lru_cache(maxsize=1 << 14)
@@ -74,7 +106,7 @@ def _words(text: str) -> tuple[int, ...]:
 
 @lru_cache(maxsize=1 << 14)
 def _phrase(text: str) -> tuple[int, ...]:
-    """The words, the pairs of words, and the first and last word as such."""
     stems = _stems(text)
-    pairs = map(" ".join, zip(("^", *stems), (*stems, "$$"), strict=True))
-    return (*map(hash_token, stems), *map(hash_token, pairs)) if stems else ()
+    if stems and not stems[0].isascii():  # pairs of Chinese pairs are too rare to learn
+        return hash_token(f"^ {stems[0]}"), hash_token(f"{stems[-1]} $$"), *map(hash_token, reversed(stems))
+    return _with_pairs(stems)

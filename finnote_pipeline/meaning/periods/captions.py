@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from datetime import date
 
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.period_words import TimeWords, read_time
@@ -27,8 +26,8 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
     for line in [*reversed([*_standing_dates(context), *context.headings[-1:], *opening]), sentence]:
         line = _without_fiscal_name(line)
         time = read_time(line)
-        if (day := _stated_day(line, calendar)) is not None:
-            frame, is_named = replace(frame, start=calendar.year_start(day), end=day, day=day, nature="stock"), True
+        if stated := _stated_day(line, calendar):
+            frame, is_named = stated, True
             break
         if is_named := _names_one_period(line, calendar):
             frame = narrow(frame, time, calendar)
@@ -36,6 +35,8 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
                 is_open = frame.month_day is not None  # "the nine months ended September 30:" waits for a year
                 frame = replace(frame, edge=None, months=frame.months if is_open else None, is_from_sentence=True)
             break
+    if not is_named and (stated := _stated_day(context.general_date, calendar)) and stated.end > calendar.end:
+        frame, is_named = stated, True
     for text in section.corner:
         time = read_time(text)
         if len(time.rest) <= MAX_CAPTION_REST and len(time.years) + len(time.dates) <= 2:
@@ -51,13 +52,15 @@ def _without_fiscal_name(line: str) -> str:
     return rest.strip() if colon and read_time(name).is_fiscal and read_time(rest).dates else line
 
 
-def _stated_day(line: str, calendar: FiscalCalendar) -> date | None:
+def _stated_day(line: str, calendar: FiscalCalendar) -> TimeFrame | None:
     """A day that ends no period, in "shareholders as at 31 August 2022" or "fair values as of May 10, 2021"."""
     time = read_time(line)
     if len(time.dates) != 1 or are_landmarks(time, calendar) or not words("periods.as_of").search(fold(line)):
         return None
     day = calendar.day_of(time.dates[0], calendar.end.year)
-    return day if calendar.knows(day.year - 1) and day <= calendar.end + UNTIL_SIGNED and day.day > 1 else None
+    if not calendar.knows(day.year - 1) or day > calendar.end + UNTIL_SIGNED or calendar.is_opening_day(day):
+        return None
+    return TimeFrame(calendar.year_start(day), day, day, nature="stock")
 
 
 def _standing_dates(context: Context) -> list[str]:

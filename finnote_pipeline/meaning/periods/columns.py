@@ -20,9 +20,9 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
     if is_dated_vintage or _spreads_over_years(section, calendar):
         balance = replace(base, day=base.day or base.end, nature="stock", edge=None, is_from_sentence=False)
         latest = max((year for c in columns for text in c.path[-1:] for year in read_time(text).years), default=0)
-        if (
-            calendar.knows(latest) and latest <= calendar.end.year and not base.day
-        ):  # loans of a year are there only from its end on
+        is_dated = base.day or any(words("periods.latest_vintage").fullmatch(fold("".join(c.path))) for c in columns)
+        # Loans of a year are there only from its end on.
+        if calendar.knows(latest) and latest <= calendar.end.year and not is_dated:
             day = min(calendar.year_named(latest, is_fiscal=False), calendar.end)
             balance = replace(balance, start=calendar.year_start(day), end=day, day=day)
         if is_dated_vintage:

@@ -161,7 +161,7 @@ def _row_frame(column: TimeFrame, times: list[TimeWords], calendar: FiscalCalend
         if time.dates:
             frame = replace(frame, nature=None, month_day=None, months=None)
         elif time.years:
-            frame = replace(frame, nature=column.nature, months=None)
+            frame = replace(frame, nature=column.nature, months=column.months if column.month_day else None)
         frame = narrow(frame, time, calendar)
     return frame
 

@@ -1,6 +1,7 @@
 """The unit of each cell, from the cell itself, its column, its row and its table, in that order."""
 
 from collections import defaultdict
+from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ from finnote_pipeline.model.section import Column, Section
 from finnote_pipeline.model.unit import Kind, Unit
 
 WHOLE_SCALES = {3, 6}  # amounts in 万元 and 亿元 are printed with decimals
-SURE_OF_KIND = 0.6  # for the model to overrule the word lists
+SURE_OF_KIND = 0.55  # that the word lists are wrong, for the model to overrule them
 MOST_SHARES = 10**12  # the largest Chinese banks have a third of that
 MOST_US_SHARES = 5 * 10**10
 _SILENT = AxisUnit(UnitWords(), None)
@@ -44,7 +45,7 @@ class KindClaim(NamedTuple):
 
 class SectionUnits:
     def __init__(self, section: Section, numbers: Numbers, profile: Profile, statements: StatementHabits) -> None:
-        self.profile, self.section = profile, section
+        self.profile, self.section, self.statements = profile, section, statements
         self.prose = section.table.method == "prose"
         self.table, self.source = (
             (UnitWords(), "sentence") if self.prose else declared_unit(section, numbers, statements)
@@ -58,7 +59,7 @@ class SectionUnits:
         for (row, column), number in numbers.items():
             by_row[row].append(number)
             by_column[column].append(number)
-        self._by_row, self._by_column = by_row, by_column
+        self.by_row, self.by_column = by_row, by_column
         headings = {text for row in section.rows if not row.has_numbers for text in row.labels}
         self.columns = {c.index: column_axis(c, section, by_column[c.index]) for c in section.columns}
         self.rows = {r.index: row_axis(r, headings, by_row[r.index]) for r in section.rows if r.index in by_row}
@@ -86,6 +87,13 @@ class SectionUnits:
         if claim.kind == "shares" and found.scale_source != "cell" and not self.prose:
             return self._count_shares(found, row, column, number)
         return found
+
+    def orders_below_company(self, size: Decimal) -> int | None:
+        """How many powers of ten a figure, as money in the table's scale, is under the statements' largest."""
+        if not (size and self.statements.largest):
+            return None
+        scale = self.assumed[0] if self.table.scale is None else self.table.scale
+        return max(min(self.statements.largest.adjusted() - size.adjusted() - scale, 5), -2)
 
     def kind_by_words(self, row: int, column: int, number: Number) -> KindClaim:
         key = (number.unit, column, self.rows.get(row, _SILENT))
@@ -158,7 +166,7 @@ class SectionUnits:
         """A table "in thousands, except share data" may still count its shares in thousands. Their size tells."""
         heading = self.columns[column]
         is_all_shares = "shares" in (heading.named, heading.printed.kind, self.table.kind)
-        along = self._by_column[column] if is_all_shares else self._by_row[row]
+        along = self.by_column[column] if is_all_shares else self.by_row[row]
         largest = max(number.size for number in along)
         if found.scale and largest * 10**found.scale > (MOST_US_SHARES if self.profile.market == "us" else MOST_SHARES):
             return found._replace(scale=0, scale_source="figures")
@@ -189,10 +197,10 @@ def _counts_too_many(column: Column, own: list[Number], scale: int, statements: 
 
 
 def _by_model(claim: KindClaim, chances: list[float], has_currency: bool) -> KindClaim:
-    possible = ("money", "per_share") if has_currency else KINDS
-    chance, kind = max((chance, kind) for chance, kind in zip(chances, KINDS, strict=True) if kind in possible)
-    total = sum(chance for chance, kind in zip(chances, KINDS, strict=True) if kind in possible)
-    return KindClaim(kind, "model") if kind != claim.kind and chance > SURE_OF_KIND * total else claim
+    possible = {k: c for k, c in zip(KINDS, chances, strict=True) if not has_currency or k in ("money", "per_share")}
+    kind = max(possible, key=possible.__getitem__)
+    is_unlikely = possible.get(claim.kind, 0) < (1 - SURE_OF_KIND) * sum(possible.values())
+    return KindClaim(kind, "model") if kind != claim.kind and is_unlikely else claim
 
 
 def _speaks_for(unit: UnitWords, kind: Kind) -> bool:

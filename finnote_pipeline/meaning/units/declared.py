@@ -1,7 +1,7 @@
 """The unit declared for a whole table: the nearest statement wins, from its caption out to the notes' general rule."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 
 from finnote_pipeline.language.units import (
@@ -30,12 +30,13 @@ class StatementHabits:
     """What the primary statements show of how the report prints money."""
 
     print_signs: bool = False  # beside scaled figures, as US reports do in every table of money
-    sizes: list[Decimal] = field(default_factory=list)  # of their amounts, in base units
+    amounts: int = 0
+    largest: Decimal = Decimal()  # of them, in base units
 
     def allow(self, numbers: Numbers, scale: int, times: int) -> bool:
         """Whether a table's figures, in this scale, are of a size that the company could have."""
         largest = max((n.size for n in numbers.values() if n.unit.kind in (None, "money")), default=Decimal())
-        return len(self.sizes) < FEWEST_AMOUNTS or largest.scaleb(scale) <= times * max(self.sizes)
+        return self.amounts < FEWEST_AMOUNTS or largest.scaleb(scale) <= times * self.largest
 
 
 def declared_unit(section: Section, numbers: Numbers, statements: StatementHabits) -> tuple[UnitWords, str]:

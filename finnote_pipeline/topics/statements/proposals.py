@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.language.vocabulary import CJK, entry
 from finnote_pipeline.meaning.labels.bags import INPUTS, Bag, hash_token, to_arrays, to_bag
-from finnote_pipeline.meaning.labels.features import bag_of
+from finnote_pipeline.meaning.labels.features import english_bag
 from finnote_pipeline.networks import load_network
 from finnote_pipeline.topics.breakdown import amount
 from finnote_pipeline.topics.labels import OTHER, bare
@@ -103,4 +103,4 @@ def label_bag(label: str) -> Bag:
     text = bare(label)
     characters = CJK.findall(text)
     pairs = map("".join, zip(("^", *characters), (*characters, "$"), strict=True)) if characters else ()
-    return to_bag((*bag_of("label", text), *map(hash_token, (*pairs, *characters))))
+    return to_bag((*english_bag(text), *map(hash_token, (*pairs, *characters))))

@@ -18,7 +18,7 @@ from finnote_pipeline.training.concepts.examples import (
     tagged_statements,
 )
 from finnote_pipeline.training.concepts.network import export, fit
-from finnote_pipeline.training.labels.examples import Tags
+from finnote_pipeline.training.labels.tags import Tags
 from finnote_pipeline.training.sources import Report
 
 PASSES = 20

@@ -15,7 +15,7 @@ from finnote_pipeline.topics.labels import OTHER
 from finnote_pipeline.topics.statements import STATEMENTS, named_lines
 from finnote_pipeline.topics.statements.printed import StatementLine
 from finnote_pipeline.topics.statements.proposals import is_unknown, label_bag, line_features, place
-from finnote_pipeline.training.labels.examples import Tags
+from finnote_pipeline.training.labels.tags import Tags
 
 KNOWN = 1.0
 UNTAGGED = 0.3  # a line that nothing names may still have a concept
@@ -58,7 +58,7 @@ def tagged_statements(profile: Profile, sections: list[Section], tags: Tags) -> 
                 for line in lines
                 if line.fact
                 for tag in tags.get(line.fact.page, ())
-                if tag.concept and line.fact.box.contains(tag.x, tag.y)
+                if tag.concept and line.fact.box.overlaps(tag.box)
             }
             if period.end == profile.period_end:
                 yield TaggedStatement(statement, lines, elements)

@@ -6,8 +6,9 @@ from pathlib import Path
 import torch
 
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.training.labels.examples import TAGGED, UNKNOWN, LabelExample, Tags, report_examples
+from finnote_pipeline.training.labels.examples import TAGGED, LabelExample, report_examples
 from finnote_pipeline.training.labels.network import LabelNetwork, export, fit, to_tensors
+from finnote_pipeline.training.labels.tags import UNKNOWN, Tags
 from finnote_pipeline.training.sources import Report
 
 PASSES = 8
@@ -22,7 +23,7 @@ def train(reports: Iterable[Report], tags: dict[str, Tags], out: Path, seed: int
         say(f"{report.path.name}: {len(examples)} examples{', held out' * report.is_held_out}")
         (unseen if report.is_held_out else seen).extend(examples)
     if not seen:
-        raise FinnoteError("no report to train on has a table in English")
+        raise FinnoteError("no report to train on has a table in a language that the model reads")
     say(compare(fit(seen, PASSES, seed), unseen))
     export(fit(seen + unseen, PASSES, seed), seen[0], out)
 
@@ -37,9 +38,7 @@ def compare(network: LabelNetwork, examples: list[LabelExample]) -> str:
     trials = list(zip(tagged, answers, strict=True))
     lines = []
     for at, name in enumerate(("balance or flow", "kind of unit")):
-        known = [
-            (truth, example, own) for example, own in trials if (truth := (example.flow, example.kind)[at]) != UNKNOWN
-        ]
+        known = [(truth, example, own) for example, own in trials if (truth := example.answer[at]) != UNKNOWN]
         by_model = sum(truth == own[at] for truth, _, own in known) / max(len(known), 1)
         by_words = sum(truth == example.by_words[at] for truth, example, _ in known) / max(len(known), 1)
         lines.append(f"{name}: model {by_model:.1%}, word lists {by_words:.1%}, of {len(known)} held-out examples")

@@ -1,15 +1,12 @@
-"""Labelled numbers for the model of labels: from the issuers' own tags, and from tables that label themselves."""
+"""Labelled numbers for the model of labels: from tags, and from tables that label themselves."""
 
-import json
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import chain
+import tomllib
+from collections.abc import Iterator
+from itertools import chain, product
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.meaning.facts import FactReader
 from finnote_pipeline.meaning.labels import KINDS, LabelModel, LabelPredictions
 from finnote_pipeline.meaning.labels.clues import PRINTED, read_clues
@@ -20,52 +17,23 @@ from finnote_pipeline.meaning.units.cells import SectionUnits
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.model.table import Table
-from finnote_pipeline.model.unit import Kind, Unit
+from finnote_pipeline.training.labels.tags import UNKNOWN, Answer, Tags
 
-UNKNOWN = -1
 TAGGED = 1.0
-SELF_LABELLED, BY_WORD_LISTS = 0.5, 0.15  # weights beside a tag's. The lists anchor what issuers never tag.
+SELF_LABELLED, BY_WORD_LISTS = 0.5, 0.15  # weights beside a tag's. The lists stand in where a report has no tags.
 NAMED = 0.3
-_LENT = ("neighbours", "all_labels", "clues")
+HOSTS = 2  # tables of its own kind in which a phrase is shown
+MOST_UNTAGGED = 900  # of one report; a bank prints tens of thousands of balances
+_LENT = ("neighbours", "all_labels", "all_headings", "clues", "figures")
 _PLAIN = ("balance_sheet", "income_statement")
 _NOTHING_PRINTED = tuple(f"{PRINTED}{clue}" for clue in ("frame:None:False:False", "stated:None", None))
 
 
-class Tag(NamedTuple):
-    x: float
-    y: float
-    is_flow: bool | None  # issuers tag the periods of rates and share counts as they please
-    kind: Kind
-    concept: str  # in words
-
-
 class LabelExample(NamedTuple):
     bags: tuple[tuple[int, ...], ...]  # one for each field
-    flow: int  # 1, 0 or UNKNOWN
-    kind: int  # an index into KINDS, or UNKNOWN
+    answer: Answer
     weight: float
-    by_words: tuple[int, int]  # the word lists' answers, for comparison
-
-
-Tags = dict[int, list[Tag]]  # by page
-
-
-def read_tags(paths: Iterable[Path]) -> dict[str, Tags]:
-    """By report. Each line is an object with report, page, x, y, unit, period_type and perhaps concept."""
-    tags: dict[str, Tags] = defaultdict(lambda: defaultdict(list))
-    for path in paths:
-        for number, line in enumerate(path.read_bytes().splitlines(), 1):
-            try:
-                if line.strip() and (row := json.loads(line)).get("kind", "table") == "table":
-                    kind = Unit.from_code(row["unit"]).kind
-                    is_flow = row["period_type"] == "duration" if kind == "money" else None
-                    concept = " ".join(re.findall("[A-Z][a-z]+", row.get("concept", "")))
-                    tags[row["report"]][int(row["page"])].append(
-                        Tag(float(row["x"]), float(row["y"]), is_flow, kind, concept)
-                    )
-            except (ValueError, KeyError, TypeError, AttributeError) as error:
-                raise FinnoteError(f"{path}, line {number}: not a tagged number ({error!r})") from error
-    return tags
+    by_words: Answer = Answer()  # for comparison
 
 
 class _Recorder(FactReader):
@@ -87,17 +55,41 @@ def report_examples(profile: Profile, tables: list[Table], tags: Tags) -> list[L
     asked = _Recorder(profile, [table for table in tables if table.source == "table"]).asked
     examples = [example for each in asked for example in _section_examples(*each, tags)]
     named = list(_named_examples([section for section, *_ in asked], tags))
-    return list(dict.fromkeys(chain(examples, named, _among_strangers(named, examples))))
+    untagged = list(
+        dict.fromkeys(
+            each for each in chain(examples, named, _among_strangers(named, examples)) if each.weight != TAGGED
+        )
+    )
+    tagged = list(dict.fromkeys(example for example in examples if example.weight == TAGGED))
+    return tagged + Random(0).sample(untagged, min(len(untagged), MOST_UNTAGGED))
+
+
+def phrase_examples(examples: list[LabelExample], seed: int) -> Iterator[LabelExample]:
+    """Each phrase as a label and as a heading: alone, and in tables of its own answer and of others."""
+    choose = Random(seed).choice
+    hosts = [example for example in examples if example.weight == TAGGED] or examples
+    phrases = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text(encoding="utf-8"))
+    for kind, natures in phrases.items():
+        for nature, text in natures.items():
+            answer = Answer(int(nature == "flow"), KINDS.index(kind))
+            alike = [host for host in hosts if host.answer == answer] or hosts
+            for bag, field in product(map(bag_of, text.split(",")), ("label", "heading", "caption")):
+                yield LabelExample(tuple(bag * (each == field) for each in FIELDS), answer, SELF_LABELLED)
+                for host in (*(choose(alike) for _ in range(HOSTS)), choose(hosts)) if field != "caption" else ():
+                    lent = _LENT if host.answer == answer else _LENT[:3]
+                    pairs = zip(FIELDS, host.bags, strict=True)
+                    bags = tuple(bag if each == field else theirs * (each in lent) for each, theirs in pairs)
+                    yield LabelExample(bags, answer, SELF_LABELLED)
 
 
 def _among_strangers(named: list[LabelExample], examples: list[LabelExample]) -> Iterator[LabelExample]:
     """A named line between rows of the other nature, as in a segment's figures. Else it would follow its neighbours."""
     blind = [example for example in examples if example.weight == SELF_LABELLED]
-    hosts = [[example for example in blind if example.flow != flow] for flow in (0, 1)]
+    hosts = [[example for example in blind if example.answer.flow != flow] for flow in (0, 1)]
     choose = Random(0).choice
     for example in named:
-        if example.bags[0] and hosts[example.flow]:
-            pairs = zip(FIELDS, example.bags, choose(hosts[example.flow]).bags, strict=True)
+        if example.bags[0] and hosts[example.answer.flow]:
+            pairs = zip(FIELDS, example.bags, choose(hosts[example.answer.flow]).bags, strict=True)
             yield example._replace(bags=tuple(lent if field in _LENT else own for field, own, lent in pairs))
 
 
@@ -109,13 +101,15 @@ def _named_examples(sections: list[Section], tags: Tags) -> Iterator[LabelExampl
     named = {
         (fact.row_path[-1], fact.period_type == "duration") for fact in lines if fact.row_path and fact.unit.is_money
     }
-    named |= {(tag.concept, tag.is_flow) for page in tags.values() for tag in page if tag.is_flow is not None}
+    named |= {
+        (tag.concept, tag.answer.flow == 1)
+        for page in tags.values()
+        for tag in page
+        if tag.concept and tag.answer.flow != UNKNOWN
+    }
     for name, is_flow in sorted(named):
-        for field in ("label", "heading", "outer_headings", "caption", "titles"):
-            bag = bag_of(field, name)
-            yield LabelExample(
-                tuple(bag * (each == field) for each in FIELDS), int(is_flow), UNKNOWN, NAMED, (UNKNOWN, UNKNOWN)
-            )
+        for field in ("label", "heading", "caption", "titles"):
+            yield LabelExample(tuple(bag_of(name) * (each == field) for each in FIELDS), Answer(int(is_flow)), NAMED)
 
 
 def _section_examples(
@@ -126,24 +120,21 @@ def _section_examples(
     balances = {row.index for row in section.rows if row.edge}
     for key, whole, blind in zip(numbers, _bags(section, numbers, clues), _bags(section, numbers, hidden), strict=True):
         fact, claim = section.facts[key], units.kind_by_words(*key, numbers[key])
-        by_words = int(fact.period_type == "duration"), KINDS.index(claim.kind)
-        tag = next((tag for tag in tags.get(fact.page, ()) if fact.box.contains(tag.x, tag.y)), None)
+        by_words = Answer(int(fact.period_type == "duration"), KINDS.index(claim.kind))
+        tag = next((tag for tag in tags.get(fact.page, ()) if fact.box.overlaps(tag.box)), None)
         if tag:
-            yield LabelExample(
-                whole, UNKNOWN if tag.is_flow is None else int(tag.is_flow), KINDS.index(tag.kind), TAGGED, by_words
-            )
-        elif not claim.is_printed and (claim.kind != "money" or not tags):
-            yield LabelExample(whole, UNKNOWN, by_words[1], BY_WORD_LISTS, by_words)
+            yield LabelExample(whole, tag.answer, TAGGED, by_words)
+        elif not (claim.is_printed or tags):
+            yield LabelExample(whole, by_words._replace(flow=UNKNOWN), BY_WORD_LISTS, by_words)
         is_movement = bool(balances) and min(balances) <= key[0] <= max(balances)
-        is_shown = is_movement or periods.printed_nature(*key) == ("flow" if by_words[0] else "stock")
-        if tag and tag.is_flow is not None:
-            yield LabelExample(blind, int(tag.is_flow), UNKNOWN, SELF_LABELLED, by_words)
-        elif is_shown and not tag and claim.kind == "money":
-            yield LabelExample(blind, by_words[0], UNKNOWN, SELF_LABELLED, by_words)
+        is_shown = is_movement or periods.printed_nature(*key) == ("flow" if by_words.flow else "stock")
+        flow = tag.answer.flow if tag else by_words.flow if is_shown and claim.kind == "money" else UNKNOWN
+        if flow != UNKNOWN:
+            yield LabelExample(blind, Answer(flow), SELF_LABELLED, by_words)
 
 
 def _hide_print(clues: Clues) -> Clues:
-    return (*(clue for clue in clues if not clue.startswith(PRINTED)), *_NOTHING_PRINTED)
+    return clues._replace(said=(*(clue for clue in clues.said if not clue.startswith(PRINTED)), *_NOTHING_PRINTED))
 
 
 def _bags(section: Section, numbers: Numbers, clues: dict[tuple[int, int], Clues]) -> list[tuple[tuple[int, ...], ...]]:

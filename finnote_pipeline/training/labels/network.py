@@ -9,12 +9,13 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from finnote_pipeline.meaning.labels import KINDS, OUTPUTS
 from finnote_pipeline.meaning.labels.features import FIELDS
 from finnote_pipeline.training.labels.bag_network import BagNetwork, descend, to_inputs, write_onnx
-from finnote_pipeline.training.labels.examples import UNKNOWN, LabelExample
+from finnote_pipeline.training.labels.examples import LabelExample, phrase_examples
+from finnote_pipeline.training.labels.tags import UNKNOWN
 
-WORD_WIDTH, HIDDEN_WIDTH = 12, 48
+WORD_WIDTH, HIDDEN_WIDTH = 16, 64
 BATCH = 512
-FIELD_DROPOUT = {"label": 0.1, "parents": 0.3, "heading": 0.1, "clues": 0.1}
-CONTEXT_DROPOUT = 0.5  # for the other fields
+FIELD_DROPOUT = {"label": 0.1, "parents": 0.3, "heading": 0.1, "clues": 0.1, "figures": 0.2}
+CONTEXT_DROPOUT = 0.3  # for the other fields
 
 
 class LabelNetwork(BagNetwork):
@@ -34,12 +35,15 @@ def to_tensors(examples: list[LabelExample]) -> tuple[Tensor, Tensor]:
 def fit(examples: list[LabelExample], passes: int, seed: int) -> LabelNetwork:
     torch.manual_seed(seed)
     network = LabelNetwork()
-    flows, kinds, weights = (torch.tensor([each[at] for each in examples]) for at in (1, 2, 3))
+    examples = [*examples, *phrase_examples(examples, seed)]
+    answers = torch.tensor([example.answer for example in examples])
+    weights = torch.tensor([example.weight for example in examples])
 
     def loss(logits: Tensor, batch: Tensor) -> Tensor:
-        flow_loss = binary_cross_entropy_with_logits(logits[:, 0], flows[batch].float(), reduction="none")
-        kind_loss = cross_entropy(logits[:, 1:], kinds[batch], ignore_index=UNKNOWN, reduction="none")
-        return ((flow_loss * (flows[batch] != UNKNOWN) + kind_loss) * weights[batch]).mean()
+        flows, kinds = answers[batch].unbind(1)
+        flow_loss = binary_cross_entropy_with_logits(logits[:, 0], flows.float(), reduction="none")
+        kind_loss = cross_entropy(logits[:, 1:], kinds, ignore_index=UNKNOWN, reduction="none")
+        return ((flow_loss * (flows != UNKNOWN) + kind_loss) * weights[batch]).mean()
 
     dropout = [FIELD_DROPOUT.get(field, CONTEXT_DROPOUT) for field in FIELDS]
     descend(network, to_tensors(examples), loss, dropout, passes, BATCH)

@@ -1,0 +1,64 @@
+"""Notes whose titles only the whole run of them gives away."""
+
+import pytest
+from drawing import Report, extract
+
+TITLES = ("Policies", "Revenue", "Staff costs", "Taxation", "Inventories", "Debtors", "Creditors", "Leases")
+
+
+def statements():
+    report = Report().lines("Larkfield Tooling Limited", "Annual Report for the year ended 31 December 2024")
+    report.new_page().heading("Consolidated Balance Sheet").lines("(In millions of US dollars)")
+    return report.borderless(["|2024|2023", "Inventories|48,123|39,771", "Cash|5,481|7,482"])
+
+
+def figures(number):
+    return [f"Tools|{number},201|{number},102", f"Dies|{number},303|{number},204"]
+
+
+def notes_of(report, folder):
+    notes = {fact.raw_text: fact.note for fact in extract(report.save(folder)).facts}
+    return tuple(notes.get(f"{number},201") for number in range(1, len(TITLES) + 1))
+
+
+@pytest.mark.parametrize("form", [("{}. {}",), ("NOTE {}", "{1}"), ("{}", "{1}")])
+def test_a_list_inside_a_policy_is_no_note_and_a_title_may_stand_under_its_number(tmp_path, form):
+    report = statements()
+    for number, title in enumerate(TITLES, 1):
+        report.new_page().lines("The group makes tools.", "")
+        report.lines(*(line.format(number, title) for line in form), bold=True)
+        report.borderless(["|2024|2023", *figures(number)])
+        if number == 1:
+            report.lines(*(f"{step}. Identifying step {name}" for step, name in enumerate("ABCDE", 1)))
+    assert notes_of(report, tmp_path) == TITLES
+
+
+def test_notes_that_share_one_header_are_cut_apart(tmp_path):
+    report = statements()
+    for first in (1, 3, 5):
+        report.new_page()
+        for number in (first, first + 1):
+            report.lines(f"{number}. {TITLES[number - 1].upper()}").borderless(["|2024|2023", *figures(number)])
+    report.new_page().borderless(["|2024|2023", "7. CREDITORS", *figures(7), "8. LEASES", *figures(8)])
+    assert notes_of(report, tmp_path) == tuple(title.upper() for title in TITLES)
+
+
+def test_a_margins_list_of_contents_is_not_part_of_the_text(tmp_path):
+    report = statements()
+    for number, title in enumerate(TITLES, 1):
+        report.new_page(left=110).lines("The group makes tools.", "", "", "", "")
+        for line, text in enumerate(("Group accounts", "Income Statement", "Balance Sheet")):
+            report.write(20, report.y + 9 * (line + 1), text, size=5.5)
+        report.heading(f"{number}. {title}").borderless(["|2024|2023", *figures(number)], [200, 100, 100])
+    assert notes_of(report, tmp_path) == TITLES
+
+
+def test_an_appendix_is_titled_above_its_date_and_number(tmp_path):
+    report = Report().lines("遠汀電氣股份有限公司", "民國113年度", "股票代碼：9902")
+    report.new_page().lines("合併資產負債表", "民國113年12月31日", "單位：新台幣仟元")
+    report.table(["項目|113年12月31日|112年12月31日", "現金|11,100|22,200"])
+    report.new_page().lines(
+        "三十、部門資訊", "遠汀電氣股份有限公司", "資金貸與他人", "民國113年度", "附表一 單位：新台幣仟元"
+    )
+    report.table(["貸與對象|期末餘額|實際動支金額", "甲公司|62,860|61,000"])
+    assert extract(report.save(tmp_path)).facts[-1].note == "資金貸與他人"
