@@ -24,10 +24,12 @@ def check_meaning(sections: list[Section], period_end: date | None) -> list[Chec
     statements = _Prints([s for s in tables if s.table.context.statement not in (None, "equity")])
     everywhere = _Prints(tables)
     checks = list(_undated_twins(tables))
+    # Where the parent has a chapter of its own, a part of a group's note that equals the parent's line is no slip.
+    has_parents_notes = any(s.table.context.scope == "parent" and not s.table.context.statement for s in tables)
     for section in tables:
         if not section.table.context.statement:
             checks += _unit_conflicts(section, statements, everywhere)
-            checks += _misplaced_columns(section, statements)
+            checks += _misplaced_columns(section, statements, has_parents_notes)
         checks += _out_of_bounds(section, period_end)
     return checks
 
@@ -76,7 +78,7 @@ def _unit_conflicts(section: Section, statements: _Prints, everywhere: _Prints) 
             yield _conflict(f"twice_{part}", label, fact, twin if part == "scale" else None, facts)
 
 
-def _misplaced_columns(section: Section, statements: _Prints) -> Iterator[Check]:
+def _misplaced_columns(section: Section, statements: _Prints, trusts_chapter: bool) -> Iterator[Check]:
     """A note's figure that a statement prints for another period or scope, beside a different one for its own."""
     by_when: dict[tuple[object, ...], list[Fact]] = defaultdict(list)
     for fact in section.facts.values():
@@ -92,6 +94,8 @@ def _misplaced_columns(section: Section, statements: _Prints) -> Iterator[Check]
         conflicts = []
         for fact, twin in (pair for pair in pairs if is_whole_note or not _is_bare_total(pair[0])):
             differs = [twin.scope != fact.scope, twin.period_end != fact.period_end]
+            if differs[0] and trusts_chapter and fact.basis.scope == "chapter":
+                continue
             if sum(differs) == 1 and twin.period_type == fact.period_type and (own := statements.own_line(fact, twin)):
                 part = "scope" if differs[0] else "period"
                 label = (
