@@ -24,7 +24,7 @@ from finnote_pipeline.model.section import Column, Section
 from finnote_pipeline.model.unit import Kind, Unit
 
 WHOLE_SCALES = {3, 6}  # amounts in 万元 and 亿元 are printed with decimals
-SURE_OF_KIND = 0.55  # that the word lists are wrong, for the model to overrule them
+SURE_OF_KIND = 0.55  # for the model to overrule the word lists
 MOST_SHARES = 10**12  # the largest Chinese banks have a third of that
 MOST_US_SHARES = 5 * 10**10
 _SILENT = AxisUnit(UnitWords(), None)
@@ -199,8 +199,8 @@ def _counts_too_many(column: Column, own: list[Number], scale: int, statements: 
 def _by_model(claim: KindClaim, chances: list[float], has_currency: bool) -> KindClaim:
     possible = {k: c for k, c in zip(KINDS, chances, strict=True) if not has_currency or k in ("money", "per_share")}
     kind = max(possible, key=possible.__getitem__)
-    is_unlikely = possible.get(claim.kind, 0) < (1 - SURE_OF_KIND) * sum(possible.values())
-    return KindClaim(kind, "model") if kind != claim.kind and is_unlikely else claim
+    is_sure = possible[kind] > SURE_OF_KIND * sum(possible.values())
+    return KindClaim(kind, "model") if kind != claim.kind and is_sure else claim
 
 
 def _speaks_for(unit: UnitWords, kind: Kind) -> bool:

@@ -1,8 +1,8 @@
 """Labelled numbers for the model of labels: from tags, and from tables that label themselves."""
 
 import tomllib
-from collections.abc import Iterator
-from itertools import chain, product
+from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -23,7 +23,7 @@ TAGGED = 1.0
 SELF_LABELLED, BY_WORD_LISTS = 0.5, 0.15  # weights beside a tag's. The lists stand in where a report has no tags.
 NAMED = 0.3
 HOSTS = 2  # tables of its own kind in which a phrase is shown
-MOST_UNTAGGED = 900  # of one report; a bank prints tens of thousands of balances
+MOST_UNTAGGED = 600  # of each sort, from one report; a bank prints tens of thousands of balances
 _LENT = ("neighbours", "all_labels", "all_headings", "clues", "figures")
 _PLAIN = ("balance_sheet", "income_statement")
 _NOTHING_PRINTED = tuple(f"{PRINTED}{clue}" for clue in ("frame:None:False:False", "stated:None", None))
@@ -55,13 +55,14 @@ def report_examples(profile: Profile, tables: list[Table], tags: Tags) -> list[L
     asked = _Recorder(profile, [table for table in tables if table.source == "table"]).asked
     examples = [example for each in asked for example in _section_examples(*each, tags)]
     named = list(_named_examples([section for section, *_ in asked], tags))
-    untagged = list(
-        dict.fromkeys(
-            each for each in chain(examples, named, _among_strangers(named, examples)) if each.weight != TAGGED
-        )
-    )
-    tagged = list(dict.fromkeys(example for example in examples if example.weight == TAGGED))
-    return tagged + Random(0).sample(untagged, min(len(untagged), MOST_UNTAGGED))
+    tagged = [example for example in examples if example.weight == TAGGED]
+    untagged = [example for example in examples if example.weight != TAGGED]
+    return [*dict.fromkeys(tagged), *_some(untagged), *_some(named), *_some(_among_strangers(named, examples))]
+
+
+def _some(examples: Iterable[LabelExample]) -> list[LabelExample]:
+    distinct = list(dict.fromkeys(examples))
+    return Random(0).sample(distinct, min(len(distinct), MOST_UNTAGGED))
 
 
 def phrase_examples(examples: list[LabelExample], seed: int) -> Iterator[LabelExample]:
@@ -90,7 +91,9 @@ def _among_strangers(named: list[LabelExample], examples: list[LabelExample]) ->
     for example in named:
         if example.bags[0] and hosts[example.answer.flow]:
             pairs = zip(FIELDS, example.bags, choose(hosts[example.answer.flow]).bags, strict=True)
-            yield example._replace(bags=tuple(lent if field in _LENT else own for field, own, lent in pairs))
+            yield example._replace(
+                bags=tuple(lent if field in (*_LENT, "titles") else own for field, own, lent in pairs)
+            )
 
 
 def _named_examples(sections: list[Section], tags: Tags) -> Iterator[LabelExample]:
