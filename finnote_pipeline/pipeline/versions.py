@@ -25,7 +25,7 @@ _ENGINE_FUNCTIONS = {
     "parsed_pages": "parse",
     "table_regions": "find_regions",
     "structured_tables": "structure_tables",
-    "report_profile": "read_profile",
+    "report_profile": "profile_with_cover",
     "hidden_tables": "find_hidden_tables",
     "normalized_facts": "normalize",
 }

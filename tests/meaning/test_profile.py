@@ -149,3 +149,16 @@ def test_two_companies_reports_in_one_file_are_not_taken_for_one(tmp_path):
 def test_a_language_that_is_not_read_is_named_as_the_reason(tmp_path):
     found = identify(tmp_path, *["Les comptes du groupe et des filiales pour l'exercice clos dans les notes"] * 6)
     assert found.disputes == ["it is in a language that finnote does not read"]
+
+
+def test_a_stock_code_is_read_from_a_cover_that_is_a_picture(tmp_path):
+    cover = Report()
+    cover.write(60, 120, "STOCK CODE: 9731", size=20)
+    report = Report()
+    report.page.insert_image(report.page.rect, pixmap=cover.page.get_pixmap(dpi=150))
+    for _ in range(3):
+        report.new_page().lines("Larkfield Tooling Limited", "Listed on The Stock Exchange of Hong Kong Limited")
+    path = report.save(tmp_path)
+    document = lay_out(path)
+    assert stages.read_profile(document, []).company_code is None
+    assert stages.profile_with_cover(document, [], path, None).company_code == "09731"

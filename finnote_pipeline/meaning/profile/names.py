@@ -32,7 +32,7 @@ def company_name(places: Places, ballot: Ballot) -> str | None:
         if not any(fold(name).endswith(f" {fold(each[0])}") and not fold(name).startswith("the ") for name in addressed)
     ]
     spellings: dict[str, str] = {}
-    for name, *_ in sorted(found, key=lambda each: (_is_oddly_cased(each[0]), -each[3])):
+    for name, *_ in sorted(found, key=lambda each: (_is_oddly_cased(each[0]), -each[3], -len(each[0]))):
         spellings.setdefault(name_key(name), name)
     is_chinese = places.language.startswith("zh")
     for name, place, text, weight in found:
@@ -67,7 +67,7 @@ def _witnesses(places: Places) -> Iterator[tuple[str, str, PageText, float]]:
     for place, path, texts in (
         ("auditor", "identity.addressee", places.auditor),
         ("policy", "identity.defined_as_company", places.first_notes),
-        ("policy", "identity.accounts_of", places.policies[:1]),
+        ("policy", "identity.accounts_of", places.policies[:3]),
     ):
         yield from ((name, place, PageText(page, name), 4) for page, name in _named_by(path, texts))
 

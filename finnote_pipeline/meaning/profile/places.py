@@ -84,9 +84,12 @@ class Places:
 
     @cached_property
     def policies(self) -> list[PageText]:
-        """The first pages of the notes, each as one text, since their sentences run over lines."""
+        """The first pages of the notes, each as one text, since their sentences run over lines.
+
+        They start a page early, as the first note's title is the likeliest to be missed.
+        """
         first = self._first_note or (self.statements[-1].page if self.statements else 1)
-        return [_whole(page) for page in self.pages if first <= page.number < first + POLICY_PAGES]
+        return [_whole(page) for page in self.pages if first - 1 <= page.number < first + POLICY_PAGES]
 
     @cached_property
     def first_notes(self) -> list[PageText]:
