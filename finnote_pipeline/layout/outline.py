@@ -82,8 +82,10 @@ class _Walker:
 
     def start_page(self, running: list[str]) -> None:
         self.on_page, self.translating = {}, None
-        for text in running:
-            self._read_notes_title(text, is_running=True)
+        is_notes = [self._read_notes_title(text, is_running=True) for text in running]
+        parts = [text for text in running if words("layout.part_title").fullmatch(fold(text))]
+        if self.in_accounts and len(parts) == 1 and not any(is_notes) and not self.notes:
+            self._enter(Heading("part", 0, "", parts[0], 0.0, False, False, False), 0)  # named only in the running head
 
     def read_grid(self, grid: Grid) -> None:
         self.translating = None
@@ -124,9 +126,8 @@ class _Walker:
             self._start_section()
             return True
         self._read_general_unit(line, previous)
-        if not self.language.startswith("zh") and (found := words("layout.general_date").search(line.text.lower())):
-            self.general_date = found[0]
-            self._start_section()
+        if not self.in_accounts and not self.language.startswith("zh"):
+            self._read_general_date(line, previous)
         return False
 
     def _open_statement(self, title: StatementTitle) -> None:
@@ -205,11 +206,19 @@ class _Walker:
             return
         text = fold(f"{previous.text} {line.text}" if previous else line.text)
         match = words("layout.general_unit").search(text)
-        if not self.statement and all(heading.style == "part" for heading in self.open):  # under the notes' own title
-            is_under_title = self.in_accounts or (previous is not None and previous.is_heading)
-            match = match or (words("layout.unit_under_title").fullmatch(fold(line.text)) if is_under_title else None)
+        if not self.statement and all(heading.style == "part" for heading in self.open):
+            if self.in_accounts:  # under the notes' own title
+                match = match or words("layout.unit_under_title").fullmatch(fold(line.text))
+            elif previous and previous.is_heading:  # in or under that of the management's discussion
+                match = match or words("layout.unit_under_title").search(text)
         if match and match[0] != self.general_unit:
             self.general_unit = match[0]
+            self._start_section()
+
+    def _read_general_date(self, line: Line, previous: Line | None) -> None:
+        text = f"{previous.text if previous else ''} {line.text}".lower()
+        if " as " in text and (found := words("layout.general_date").search(text)):
+            self.general_date = found[0]
             self._start_section()
 
     def _read_numbered(self, heading: Heading) -> bool:

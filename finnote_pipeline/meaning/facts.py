@@ -13,6 +13,7 @@ from finnote_pipeline.language.digits import groups_in_lakhs
 from finnote_pipeline.language.numbers import Number, read_number
 from finnote_pipeline.language.time_frames import TimeFrame
 from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.meaning.contents import lists_pages
 from finnote_pipeline.meaning.labels import SHIPPED, LabelModel, LabelPredictions
 from finnote_pipeline.meaning.labels.clues import read_clues
 from finnote_pipeline.meaning.labels.features import Features
@@ -114,7 +115,8 @@ class FactReader:
         rows = {row.index for row in section.rows}
         texts = {key: (c.claims and c.claims.reading) or c.text for key, c in section.cells.items() if key[0] in rows}
         lakhs = groups_in_lakhs("|".join(texts.values()))
-        return {key: number for key, text in texts.items() if (number := read_number(text, comma, lakhs))}
+        numbers = {key: number for key, text in texts.items() if (number := read_number(text, comma, lakhs))}
+        return {} if lists_pages(section, numbers) else numbers
 
     def _predict(
         self, section: Section, numbers: Numbers, periods: SectionPeriods, units: SectionUnits

@@ -109,3 +109,22 @@ def test_a_note_on_the_parent_entity_is_the_parents(tmp_path):
 def test_a_unit_in_the_corner_as_issuers_abbreviate_it(tmp_path, unit, value, code):
     facts = read(accounts().borderless([f"{unit}|2024|2023", "Tools|1,201|1,102", "Dies|2,303|2,204"]), tmp_path)
     assert (facts["1,201"].value, facts["1,201"].unit.code) == (value, code)
+
+
+def test_page_numbers_in_a_list_of_contents_are_no_facts(tmp_path):
+    report = accounts().borderless(
+        ["|Page", "Revenue|110", "Staff costs|112", "Taxation|112", "Leases|119", "Debt|124"]
+    )
+    report.new_page().heading("9. Costs").borderless(
+        ["|2024", "Rent|10", "Fuel|20", "Tools|30", "Wages|140", "-", "Total|200"]
+    )
+    facts = read(report, tmp_path)
+    assert "140" in facts and "119" not in facts
+
+
+def test_the_unit_in_the_title_of_the_discussion_holds_for_its_tables_and_their_changes(tmp_path):
+    report = accounts().new_page().heading("Item 7—Management's Discussion and Analysis")
+    report.lines("(amounts in millions, except per share data)", "Interest rose.")
+    report.borderless(["|2024|2023|Change $", "Interest expense|$1,201|$1,102|99", "Other expense|2,303|2,215|88"])
+    facts = read(report, tmp_path)
+    assert (facts["2,303"].value, facts["88"].value) == (2_303_000_000, 88_000_000)

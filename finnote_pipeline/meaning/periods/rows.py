@@ -44,6 +44,8 @@ def read_row_times(rows: list[Row], calendar: FiscalCalendar) -> list[list[TimeW
         if is_period_heading(row):
             is_wrapped = above is not None and is_period_heading(above) and not _names_year(times)
             governing = governing + times if is_wrapped else times
+        elif not row.has_numbers and read_label(row.label).role == "total":  # "Total" heads a block for all the months
+            governing = times = []
         elif has_blocks and not _names_year(times):  # the tree may have closed the heading, or kept half of it
             times = governing + [time for time in times if time not in governing]
         if not times and (month := months.get(row.index)):

@@ -142,6 +142,6 @@ def short_names(places: Places) -> list[str]:
 def tickers(places: Places) -> list[str]:
     """From a US cover's table of securities, and from "TSX: Y" on any cover."""
     found = [name for _, name in _form_entries(places, "identity.ticker_label") if re.fullmatch(r"[A-Z.]{1,6}", name)]
-    for text in places.cover + places.back_cover:
-        found += [match[1] for pattern in each_word("identity.ticker") for match in pattern.finditer(text.printed)]
+    covers = " ".join(text.printed for text in places.cover + places.back_cover)
+    found += [match[1] for pattern in each_word("identity.ticker") for match in pattern.finditer(covers)]
     return list(dict.fromkeys(found))[:3]
