@@ -20,7 +20,8 @@ def currency_mark() -> str:
 @cache
 def _figure() -> re.Pattern[str]:
     signs = rf"(?:{currency_mark()}|[{MINUS_SIGNS}+(]){{0,3}}"
-    return re.compile(rf"{signs}(?P<digits>\.?{RUN}[,.]*)(?:%?\)?[%p]?|(?<!\b{YEAR})-)\*{{0,3}}")
+    cents = words("numbers.cents").pattern
+    return re.compile(rf"{signs}(?P<digits>\.?{RUN}[,.]*)(?:%?\)?(?:%|{cents})?|(?<!\b{YEAR})-)\*{{0,3}}")
 
 
 @lru_cache(maxsize=1 << 16)

@@ -8,6 +8,11 @@ from finnote_pipeline.language.vocabulary import each_word, entry, fold, named_w
 from finnote_pipeline.model.unit import Kind
 
 PERCENT = -2
+# The first that matches wins: 流动比率 is a multiple, though it ends as a percentage's name does.
+_MEASURES = {
+    "column": ("per_share", "other", "ratio", "shares", "foreign", "money", "count"),
+    "row": ("per_share", "other", "ratio", "shares"),
+}
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 
 
@@ -116,7 +121,8 @@ def _unit_in_label(text: str) -> UnitWords:
 def read_measure(printed: str, place: Literal["column", "row"]) -> str | None:
     """What a heading measures, by its name alone: ratio, shares, per_share, other, foreign or money."""
     text = words("units.aside").sub("", fold(printed)).strip(" :*")
-    return next((kind for kind, pattern in named_words(f"units.{place}").items() if pattern.search(text)), None)
+    patterns = named_words(f"units.{place}")
+    return next((kind for kind in _MEASURES[place] if patterns[kind].search(text)), None)
 
 
 def read_currency_in(folded: str) -> str | None:

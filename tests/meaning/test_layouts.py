@@ -128,3 +128,17 @@ def test_the_unit_in_the_title_of_the_discussion_holds_for_its_tables_and_their_
     report.borderless(["|2024|2023|Change $", "Interest expense|$1,201|$1,102|99", "Other expense|2,303|2,215|88"])
     facts = read(report, tmp_path)
     assert (facts["2,303"].value, facts["88"].value) == (2_303_000_000, 88_000_000)
+
+
+def test_a_current_ratio_is_a_multiple(tmp_path):
+    report = Report().lines("青禾农机股份有限公司", "2024 年年度报告", "股票代码：609999").new_page().lines("单位：元")
+    facts = read(
+        report.table(["主要指标|2024年|2023年", "流动比率|0.12|0.11", "资产负债率（%）|58.27|60.80"]), tmp_path
+    )
+    assert (facts["0.12"].value, facts["0.12"].unit.code) == (Decimal("0.12"), "other")
+
+
+def test_cents_may_name_their_currency_in_each_cell(tmp_path):
+    rows = ["|2024|2023", "Profit|1,201|1,102", "Tax|301|302", "Basic earnings per share|25.0 HK cents|4.1 HK cents"]
+    fact = read(accounts().borderless(rows), tmp_path)["25.0 HK cents"]
+    assert (fact.value, fact.unit.code) == (Decimal("0.25"), "HKD/share")
