@@ -48,11 +48,12 @@ def _insets(section: Section) -> dict[int, int]:
 def _fill(section: Section, rows: dict[int, SumLine], columns: dict[int, SumLine], as_printed: bool) -> None:
     """Ratios, prices and rates are left out."""
     read = _digits if as_printed else _amount
-    for (row, printed_in), cell in section.cells.items():
-        column = columns[printed_in].position
-        if row not in rows or columns[column].label.is_rate:
+    lanes = {index: line.position for index, line in columns.items() if not line.label.is_rate}
+    for key, cell in section.cells.items():
+        row, column = key[0], lanes.get(key[1])
+        if column is None or row not in rows:
             continue
-        fact = section.facts.get((row, printed_in))
+        fact = section.facts.get(key)
         if fact is None:
             if is_dash(cell.text) and not any(map(str.isalpha, cell.text)):  # "n/a" is not nil
                 rows[row].dashes.add(column)
@@ -69,8 +70,8 @@ def _amount(fact: Fact) -> ExactAmount | None:
     if fact.unit.kind in ("ratio", "per_share") or fact.decimals >= PLACES:
         return None
     value = 0 if fact.value is None else int(fact.value.scaleb(PLACES))
-    own_measure = fact.unit.code == "other" and fact.basis.scale in ("row", "cell")  # barrels beside cubic feet
-    unit = fact.fact_id if own_measure else fact.unit.code
+    if (unit := fact.unit.code) == "other" and fact.basis.scale in ("row", "cell"):  # barrels beside cubic feet
+        unit = fact.fact_id
     return ExactAmount(value, _slack(fact.decimals) * fact.half_units, unit, ((fact, 1),))
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import accumulate
+from operator import mul
 from typing import NamedTuple
 
 from finnote_pipeline.checks.lines import SumLine
@@ -78,8 +79,8 @@ def could_add_up(total: SumLine, lines: list[SumLine], skipped: frozenset[int]) 
                 value, label = amount.value, line.label
                 slack += amount.slack
                 plain -= value
-                said -= value * (label.sign or 1)
-                meant -= value * (label.sign or 1 - 2 * label.deducts)
+                said -= -value if label.sign < 0 else value
+                meant -= -value if label.sign < 0 or (label.deducts and not label.sign) else value
                 if -slack <= plain <= slack or -slack <= said <= slack or -slack <= meant <= slack:
                     return True
     return False
@@ -101,7 +102,7 @@ def solve(claim: Claim, lane: int) -> SumReading | None:
 
     gaps = []
     for scheme in claim.schemes:
-        sums = list(accumulate((value * sign for value, sign in zip(values, scheme.signs, strict=True)), initial=0))
+        sums = list(accumulate(map(mul, values, scheme.signs), initial=0))
         gaps.append([(scheme.cost + cost, count, target - sums[count]) for cost, count in claim.extents])
     found = [
         SumReading(cost, scheme.signs[:count])
@@ -120,12 +121,9 @@ def _changed(
     changes: list[Change], signs: Signs, values: list[int], gaps: list[tuple[int, int, int]], slacks: list[int]
 ) -> Iterator[SumReading]:
     """The readings, one or two changes away, that close a gap."""
-    effects = [
-        (effect, change)
-        for change in changes
-        if (effect := sum(values[at] * (_new_sign(signs[at], change) - signs[at]) for at in change.places))
-        and not _doubles_a_minus(change, signs, values)
-    ]
+    effects = [(effect, change) for change in changes if (effect := _effect(change, signs, values))]
+    if not effects:
+        return
     effects.sort()
     sizes = [effect for effect, _ in effects]
 
@@ -136,20 +134,28 @@ def _changed(
                 yield effects[at][1]
             at += 1
 
+    reach = 2 * max(-sizes[0], sizes[-1])
     for cost, count, gap in gaps:
+        if abs(gap) > reach + slacks[count]:
+            continue
         for change in closing(gap, count):
             yield SumReading(cost + change.cost, _apply(signs[:count], change))
         if cost > gaps[0][0] + MAX_COST_FOR_PAIRS:
             continue
         for effect, first in effects:
+            if first.places[-1] >= count:
+                continue
             for second in closing(gap - effect, count):
                 if first.places[-1] < second.places[0]:
                     yield SumReading(cost + first.cost + second.cost, _apply(_apply(signs[:count], first), second))
 
 
-def _doubles_a_minus(change: Change, signs: Signs, values: list[int]) -> bool:
-    """Reports print deductions without a minus, but never additions with one."""
-    return change.action == TURN and all(signs[at] > 0 >= values[at] for at in change.places)
+def _effect(change: Change, signs: Signs, values: list[int]) -> int:
+    if change.action != TURN:
+        return sum([values[at] * (change.action - signs[at]) for at in change.places])
+    (at,) = change.places
+    # Reports print deductions without a minus, but never additions with one.
+    return 0 if signs[at] > 0 >= values[at] else -2 * values[at] * signs[at]
 
 
 def _new_sign(sign: int, change: Change) -> int:

@@ -1,6 +1,7 @@
 """Turn a sum that was found into checks: one for each lane, in exact decimals."""
 
 from decimal import Decimal
+from functools import lru_cache
 
 from finnote_pipeline.checks.evidence import Finding
 from finnote_pipeline.checks.lines import PLACES, ExactAmount
@@ -56,12 +57,17 @@ def _check(finding: Finding, lane: int, amounts: list[tuple[ExactAmount, int]], 
         f"{name} ({lane_name})" if lane_name else name,
         members[-1].page,
         total.fact_id if total else None,
-        tuple((fact.fact_id, sign) for fact, sign in addends),
-        expected=sum((sign * (fact.value or Decimal(0)) for fact, sign in addends), Decimal(0)),
+        tuple([(fact.fact_id, sign) for fact, sign in addends]),
+        expected=sum([sign * fact.value for fact, sign in addends if fact.value], Decimal(0)),
         printed=(total and total.value) or Decimal(0),
-        tolerance=Decimal(slack).scaleb(-PLACES).normalize(),
+        tolerance=_tolerance(slack),
         blames=None if trial.holds else _blames(finding, lane, members),
     )
+
+
+@lru_cache(maxsize=1 << 10)
+def _tolerance(slack: int) -> Decimal:
+    return Decimal(slack).scaleb(-PLACES).normalize()
 
 
 def _firm_addends(finding: Finding, lane: int) -> list[tuple[ExactAmount, int]]:

@@ -1,6 +1,6 @@
 """The signs that labels give to the lines of a sum, and the departures from them that the layout allows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from finnote_pipeline.checks.lines import SumLine
 from finnote_pipeline.checks.readings import DROP, TURN, Change, SumReading
@@ -18,22 +18,17 @@ def sign_schemes(lines: list[SumLine], *, deducting: bool, plain: bool = False) 
     said = [line.label.sign or 1 for line in lines]
     meant = [line.label.sign or (-1 if (line.label.offsets if plain else line.label.deducts) else 1) for line in lines]
     ordered = [meant, _carried(lines), said] if deducting else [said, _carried(lines), meant]
-    ordered.insert(0 if _print_their_minus(lines, meant) else len(ordered), [1] * len(lines))
+    signed = _print_their_minus(line for line, sign in zip(lines, meant, strict=True) if sign < 0)
+    ordered.insert(0 if signed else len(ordered), [1] * len(lines))
     unique = dict.fromkeys(
         tuple(0 if line.memo else sign for line, sign in zip(lines, signs, strict=True)) for signs in ordered
     )
-    schemes = [SumReading(OTHER_SCHEME_COST * bool(rank), signs) for rank, signs in enumerate(unique)]
-    if sum(line.memo and line.place.link == "indent" for line in lines) > 1:  # as a tax effect is under each item
-        pairs = zip(lines, schemes[0].signs, strict=True)
-        signs = (sign or int(line.place.link == "indent") for line, sign in pairs)
-        schemes.append(SumReading(HINTED_CHANGE_COST, tuple(signs)))
-    return schemes
+    return [SumReading(OTHER_SCHEME_COST * bool(rank), signs) for rank, signs in enumerate(unique)]
 
 
-def _print_their_minus(lines: list[SumLine], signs: list[int]) -> bool:
+def _print_their_minus(deductions: Iterable[SumLine]) -> bool:
     """Whether the deductions are mostly printed as negative figures, so that every line is simply added."""
-    values = [it.value for line, sign in zip(lines, signs, strict=True) if sign < 0 for it in line.printed.values()]
-    return sum((value < 0) - (value > 0) for value in values) > 0
+    return sum([(it.value < 0) - (it.value > 0) for line in deductions for it in line.printed.values()]) > 0
 
 
 def _carried(lines: list[SumLine]) -> list[int]:
@@ -55,15 +50,15 @@ def nearest_first(schemes: list[SumReading]) -> list[SumReading]:
 
 def allowed_changes(lines: list[SumLine], *, backwards: bool, free_signs: bool) -> list[Change]:
     """For lines in printed order; `backwards` numbers their places from the last."""
-    last = len(lines) - 1
+    count = len(lines)
     return [
-        Change(cost, tuple(sorted(last - at for at in places)) if backwards else tuple(places), action)
+        Change(cost, tuple(range(count - places.stop, count - places.start) if backwards else places), action)
         for cost, places, action in _changes(lines, free_signs)
     ]
 
 
 def _changes(lines: list[SumLine], free_signs: bool) -> Iterator[tuple[int, range, int]]:
-    signed = _print_their_minus(lines, [-(line.label.deducts or line.label.sign < 0) for line in lines])
+    signed = _print_their_minus(line for line in lines if line.label.deducts or line.label.sign < 0)
     for at, line in enumerate(lines):
         label, alone = line.label, range(at, at + 1)
         before = lines[at - 1] if at else None

@@ -7,8 +7,6 @@ from finnote_pipeline.checks.lines import SumAxis, SumLine, count_while
 from finnote_pipeline.checks.readings import Strength
 from finnote_pipeline.language.vocabulary import entry
 
-MOST_HEADINGS = 4  # a result under more groups than these, such as a bank's capital, takes in only some of them
-
 
 def strength_of(total: SumLine, stack: list[SumLine], axis: SumAxis) -> Strength:
     role = total.label.role
@@ -34,10 +32,7 @@ def _is_ruled_off(total: SumLine, stack: list[SumLine], axis: SumAxis) -> bool:
     if total.is_sum or not (total.under_rule or (total.bold and not stack[-1].bold)):
         return False
     near = stack[-likeliest_extent(total, stack, axis) :]
-    return (
-        sum(bool(line.amounts) and not line.memo for line in near) > 1
-        and sum(line.is_heading for line in near) <= MOST_HEADINGS
-    )
+    return sum(bool(line.amounts) and not line.memo for line in near) > 1
 
 
 def _stands_alone(total: SumLine, stack: list[SumLine]) -> bool:

@@ -1,6 +1,7 @@
 """Find a section's sums, down and across, and let each direction correct the other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from finnote_pipeline.checks.axes import section_to_axes
 from finnote_pipeline.checks.blocks import carrying_amounts, group_totals, identities
@@ -20,12 +21,13 @@ def section_to_findings(section: Section) -> list[Sums]:
     if section.table.method == "prose":
         down, _ = section_to_axes(section)
         return [(down, _judge_all(listed_totals(section, down)))]
-    read = read_axes(section, "sums")
+    read = list(read_axes(section, "sums"))
     # A sum found by arithmetic alone may be chance, and take lines that a labelled total needs. Or one was missed.
     for unmarked in ("nothing", "copies", "peers", "flat"):
         if _may_help(unmarked, read):
-            pairs = zip(read, read_axes(section, unmarked), strict=True)
-            read = [max(pair, key=lambda sums: _holding_lanes(sums[1])) for pair in pairs]
+            is_across_open = unmarked != "flat" and any(map(_is_labelled_failure, read[1][1]))
+            for at, other in enumerate(islice(read_axes(section, unmarked), 1 + is_across_open)):
+                read[at] = max(read[at], other, key=lambda sums: _holding_lanes(sums[1]))
     if any(not trial.holds for _, findings in read for finding in findings for trial in finding.judged.values()):
         _excuse_failures(read)
     return read
@@ -42,13 +44,14 @@ def _may_help(unmarked: Unmarked, read: list[Sums]) -> bool:
     return is_open if unmarked == "nothing" else bool(failures)
 
 
-def read_axes(section: Section, unmarked: Unmarked, *, as_printed: bool = False) -> list[Sums]:
+def read_axes(section: Section, unmarked: Unmarked, *, as_printed: bool = False) -> Iterator[Sums]:
+    """Down, and then across."""
     down, across = section_to_axes(section, as_printed=as_printed)
     down.unmarked = across.unmarked = unmarked
-    down_sums = _find_sums(down)
+    yield down, _find_sums(down)
     across.net_lanes = frozenset(line.position for line in down.lines if _prints_no_movements(line))
     across.total_lanes = frozenset(line.position for line in down.lines if line.is_called_total)
-    return [(down, down_sums), (across, _find_sums(across))]
+    yield across, _find_sums(across)
 
 
 def _prints_no_movements(row: SumLine) -> bool:
@@ -56,7 +59,7 @@ def _prints_no_movements(row: SumLine) -> bool:
 
 
 def _find_sums(axis: SumAxis) -> list[Finding]:
-    if len(axis.lines) < 2:
+    if len(axis.lines) < 2 or (axis.across and _are_two_peers(axis.lines)):
         return []
     apart = _judge_all(group_totals(axis)) + ([] if axis.across else _judge_all(carrying_amounts(axis)))
     named = _judge_all(identities(axis))
@@ -65,6 +68,14 @@ def _find_sums(axis: SumAxis) -> list[Finding]:
             finding.claim.total.settled = True
     lines, parts = fold_parts(axis)
     return apart + parts + fold_totals(lines, axis) + named
+
+
+def _are_two_peers(columns: list[SumLine]) -> bool:
+    """As this year's and last year's are, in most tables."""
+    return len(columns) == 2 and all(
+        line.label.role == "item" and not line.edge and line.place.link != "of_which" and len(line.path) < 2
+        for line in columns
+    )
 
 
 def _judge_all(claims: Iterable[Claim]) -> list[Finding]:

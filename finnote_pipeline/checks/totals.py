@@ -110,7 +110,7 @@ def _only_repeats(total: SumLine, lines: list[SumLine]) -> bool:
 
 def _unmarked_sum(total: SumLine, stack: list[SumLine], axis: SumAxis) -> Iterator[Claim]:
     """A transfer out may equal the opening balance and the additions, yet it is no total of them."""
-    if total.memo or axis.unmarked == "nothing":
+    if total.memo or axis.unmarked == "nothing" or len(stack) < 2:
         return
     near = stack[: -MAX_UNMARKED_ADDENDS - 1 : -1]
     if not could_add_up(total, near, axis.total_lanes):

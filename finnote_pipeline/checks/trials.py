@@ -132,11 +132,12 @@ def _may_cancel(claim: Claim, lane: int, addends: list[tuple[ExactAmount, int]])
 
 
 def _evidence(claim: Claim, addends: list[tuple[ExactAmount, int]]) -> int:
-    sizes = sorted(abs(amount.value) for amount, _ in addends if amount.value)
+    valued = [amount for amount, _ in addends if amount.value]
+    sizes = sorted([abs(amount.value) for amount in valued])
     if not sizes or (len(sizes) == 1 and not claim.copies_count):
         return 0
     step = gcd(*sizes, 10**30)  # round figures agree by chance more often
-    return (sizes[-2:][0] // max(step, 2 * sum(amount.slack for amount, _ in addends if amount.value))).bit_length()
+    return (sizes[-2:][0] // max(step, 2 * sum([amount.slack for amount in valued]))).bit_length()
 
 
 def _slip(claim: Claim, addends: list[tuple[ExactAmount, int]], gap: int, slack: int) -> int:
@@ -159,15 +160,15 @@ def _is_one_digit(gap: int, slack: int) -> bool:
 
 def _is_one_misprint(terms: list[int], gap: int, slack: int) -> bool:
     """Whether one number with the other sign, or with its point elsewhere, would close the gap."""
-    return any(
-        abs(gap + term + term) <= slack or any(_is_shifted(term, gap + term, shift, slack) for shift in SHIFTS)
-        for term in terms
-        if term
-    )
-
-
-def _is_shifted(printed: int, needed: int, shift: int, slack: int) -> bool:
-    return abs(printed - needed * shift) <= slack * shift < abs(printed) // 2 or abs(needed - printed * shift) <= slack
+    for printed in filter(None, terms):
+        needed = printed + gap
+        if abs(needed + printed) <= slack:
+            return True
+        for shift in SHIFTS:
+            is_too_large = abs(printed - needed * shift) <= slack * shift < abs(printed) // 2
+            if is_too_large or abs(needed - printed * shift) <= slack:
+                return True
+    return False
 
 
 def bits_of(trials: Trials) -> int:

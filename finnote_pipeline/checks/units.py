@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from msgspec.structs import replace
 
 from finnote_pipeline.checks.evidence import Finding
+from finnote_pipeline.checks.lines import SumLine
 from finnote_pipeline.checks.readings import Strength
 from finnote_pipeline.checks.sums import Sums, read_axes
 from finnote_pipeline.meaning.units.declared import GUESSED
@@ -18,7 +19,8 @@ _NAMED = ("row", "model")  # their own label says what they measure
 
 def unite_units(section: Section, read: list[Sums]) -> bool:
     """Give the strays among a sum's figures the unit of the rest. Says whether any changed."""
-    if not any(_has_open_mixed_lane(section, sums) for sums in read):
+    is_mixed = len({(fact.unit, fact.scale) for fact in section.facts.values() if "%" not in fact.raw_text}) > 1
+    if not (is_mixed and any(_has_open_mixed_lane(section, sums) for sums in read)):
         return False
     changed = False
     for _, findings in read_axes(section, "nothing", as_printed=True):
@@ -35,15 +37,17 @@ def _has_open_mixed_lane(section: Section, sums: Sums) -> bool:
     """Whether a line that looks like a total adds up nothing in some lane where like figures differ in unit."""
     axis, findings = sums
     held = {(finding.claim.total, lane) for finding in findings for lane in finding.held}
-    totals = [line for line in axis.lines if line.is_ruled_off or line.label.closes_group or line.edge == "closing"]
-    totals += [line for line in axis.lines if line.label.role == "blank" or line.place.last_under > line.position]
-    places = {(line.position, lane) for line in totals for lane in line.printed if (line, lane) not in held}
-    lanes = {lane for _, lane in places}
+    lanes = {lane for line in filter(_may_be_total, axis.lines) for lane in line.printed if (line, lane) not in held}
     measures = defaultdict(set)
     for key, fact in section.facts.items():
         if (lane := key[not axis.across]) in lanes and "%" not in fact.raw_text:
             measures[lane, fact.decimals + fact.scale].add(_measure(fact))
     return any(len(found) > 1 for found in measures.values())
+
+
+def _may_be_total(line: SumLine) -> bool:
+    is_named = line.label.closes_group or line.label.role == "blank" or line.edge == "closing"
+    return is_named or line.is_ruled_off or line.place.last_under > line.position
 
 
 def _unite(finding: Finding) -> bool:
