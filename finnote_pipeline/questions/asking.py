@@ -20,6 +20,7 @@ from finnote_pipeline.questions.company_facts import CompanyFacts
 from finnote_pipeline.questions.labelled_facts import LabelledFact
 from finnote_pipeline.questions.lookup import CellQuery, decide, rank
 from finnote_pipeline.questions.matching import MOST_UNNAMED
+from finnote_pipeline.questions.paraphrases import paraphrased
 from finnote_pipeline.questions.standard_answers import FALLING_DUE, StandardQuestion
 from finnote_pipeline.questions.standard_figures import StandardViews
 from finnote_pipeline.questions.terms import label_terms, question_terms
@@ -54,7 +55,9 @@ class Asker:
         if named:
             text = self._names.without(named[0], text, question)
         company = self._companies[ids[0]]
-        answer = _answer(self._views, company, as_headings_say(text))
+        answer = _answer(self._views, company, worded := as_headings_say(text))
+        if answer.doubt and not answer.fits:
+            answer = _in_other_words(self._views, company, worded) or answer
         if answer.doubt and not answer.fits and self._names.others(ids[0], text, question):
             return Answer(doubt="the question names several companies; ask about one at a time")
         if answer.doubt and not (answer.sources or answer.figures):
@@ -82,6 +85,24 @@ def _answer(views: StandardViews, company: CompanyFacts, text: str) -> Answer:
     if _is_unprinted_ratio(views, company, without_periods(text, named), answer):
         return Answer(doubt="that ratio is not printed, and is no standard metric; ask for each of its two figures")
     return answer
+
+
+def _in_other_words(views: StandardViews, company: CompanyFacts, text: str) -> Answer | None:
+    """The question again, with its item as the statements have it. What says when and whose is kept."""
+    named = find_periods(text, company.calendar)
+    item = without_periods(text, named)
+    if StandardQuestion(views, company, item).names:
+        return None
+    setting = [text[slice(*place)] for place in sorted({place for period in named for place in period.places})]
+    for said in (words("ask.parent"), *named_words("ask.versions").values()):
+        setting += [word[0] for word in said.finditer(item)]
+        item = said.sub(" ", item)
+    setting += [word[0] for path in ("ask.start_of_year", "ask.balance") for word in words(path).finditer(item)]
+    if len(named) > 1 or not (name := paraphrased(views, company, item)):
+        return None
+    again = " ".join([*setting, name])
+    is_same_time = _period(company, again, find_periods(again, company.calendar)) == _period(company, text, named)
+    return answer if is_same_time and not (answer := _answer(views, company, again)).doubt else None
 
 
 def _is_unprinted_ratio(views: StandardViews, company: CompanyFacts, item: str, answer: Answer) -> bool:

@@ -89,7 +89,10 @@ def test_a_name_that_shares_only_a_place_and_a_trade_is_another_company(asker):
     assert asker.ask("中国仪器 2025年上半年手续费").value is None
 
 
-@pytest.mark.parametrize("header", ["截至2025年6月30日止六个月", "二零二五年人民幣千元", "Unaudited 2Q2025"])
+@pytest.mark.parametrize(
+    "header",
+    ["截至2025年6月30日止六个月", "二零二五年人民幣千元", "Unaudited 2Q2025", "52 Weeks Ended August 30, 2020"],
+)
 def test_a_header_that_only_gives_the_period_need_not_be_named(header):
     assert label_terms(header).key == ()
 

@@ -218,3 +218,19 @@ def test_json_says_that_a_quarter_is_derived(home):
     [figure] = answer["figures"]
     assert (figure["derivation"], figure["period_start"], answer["unit"]) == ("quarter", "2024-10-01", "CNY")
     assert [fact["value"] for fact in answer["facts"]] == ["4000", "2950"]
+
+
+@pytest.mark.parametrize(
+    ("item", "expected"),
+    [
+        ("how much cash did it collect from customers in 2024", 4100),
+        ("how big was the inventory it carried in 2023", 450),
+        ("2024年末账上还有多少存货", 500),
+        ("how much cash did it pay to customers in 2024", None),
+        ("how big was the inventory charge in 2024", None),
+        ("how big was the inventory in Asia in 2024", None),
+        ("how much did it pay out in interest in 2024", None),
+    ],
+)
+def test_a_paraphrase_is_answered_only_if_every_word_fits_one_line(asker, item, expected):
+    assert asker.ask(f"609903 {item}").value == expected
