@@ -190,6 +190,9 @@ def _without_idle_ratios(text: str, amounts: list[Amount], grammar: Grammar) -> 
     for amount in amounts:
         if amount.quantity == "ratio" and grammar.named_ratio.search(text, 0, amount.start):
             amount.quantity = "named_ratio"  # 拨备覆盖率214.38% is an item of its own
+        follows_one = amount.quantity == "ratio" and kept and kept[-1].quantity == "named_ratio"
+        if follows_one and grammar.ratio_goes_on.fullmatch(text, kept[-1].end, amount.start):
+            amount.quantity = "named_ratio"  # "was 1.1% and 0.9% at the end of 2023 and 2024"
         if amount.quantity == "ratio":
             if not kept:
                 continue

@@ -56,10 +56,11 @@ class Choice(NamedTuple):
 
 def choose(topic: Topic, sections: list[Section], figures: Figures) -> list[Choice]:
     """The first table that ties, or else the first that adds up. Others that are out of scale stay, to be blamed."""
-    if topic.reader in FINDERS:
-        return [Choice(*found, publishable=True) for found in FINDERS[topic.reader](topic, figures)]
+    reader = topic.reader if figures.profile.market == "cn" else topic.reader_elsewhere or topic.reader
+    if reader in FINDERS:
+        return [Choice(*found, publishable=True) for found in FINDERS[reader](topic, figures)]
     by_period: dict[ScopedPeriod, list[Choice]] = defaultdict(list)
-    for breakdown in _READERS[topic.reader](topic, sections):
+    for breakdown in _READERS[reader](topic, sections):
         if choice := _weigh(topic, breakdown, figures):
             by_period[breakdown.when].append(choice)
     chosen = []

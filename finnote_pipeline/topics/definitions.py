@@ -29,6 +29,7 @@ Reader = Literal[
     "grants",
     "segments",
     "bank_ratios",
+    "guarantees",
 ]
 
 
@@ -60,6 +61,7 @@ class Topic(Struct, frozen=True, forbid_unknown_fields=True):
     unnamed: bool = False  # outside the mainland its list may stand in any note, and is known by its total
     line_of: str = ""  # the statement that has a line for it, if the company has any
     everywhere: bool = False  # not only in mainland reports
+    reader_elsewhere: Reader | None = None  # outside the mainland, if it is another
 
     def entry(self, kind: str) -> str | None:
         """The path of its own vocabulary entry of some kind, if it has one."""

@@ -144,7 +144,7 @@ SELECT
     label AS party, name AS concept, detail, amount
 FROM topic_lines WHERE topic = 'related_party_payables';
 
-CREATE OR REPLACE VIEW guarantees AS -- Guarantees outstanding for third parties and for subsidiaries, from the directors' report.
+CREATE OR REPLACE VIEW guarantees AS -- Guarantees outstanding for third parties and for subsidiaries. On the mainland from the directors' report, elsewhere from the notes.
 SELECT
     report_id, company_id, company_code, scope, period_end, is_comparative, unit, page, fact_ids, line,
     name AS category, label, amount
