@@ -9,7 +9,7 @@ from finnote_pipeline.model.page import Rule
 # Distances in points.
 TOUCH = 2.5  # word processors stop a rule this far short of the one that it meets
 SNAP = 3.6  # the two lines of a double rule are one edge
-OPEN_SIDE = 7.0  # rules that run further past the last one that they cross make a column with no outer border
+OPEN_SIDE = 12.0  # rules that run further past the last one that they cross make a column with no outer border
 
 Block = tuple[int, int, int, int]  # row, column, row span, column span
 

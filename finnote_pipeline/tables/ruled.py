@@ -5,6 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from finnote_pipeline.language.figures import compact, is_amount, is_dash, is_figure, is_well_formed
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page, Span
@@ -16,6 +18,7 @@ from finnote_pipeline.tables.outer_headings import add_outer_headings
 
 _DIGIT = re.compile(r"\d")
 _PART_OF_A_NUMBER = re.compile(r"-?\d{0,3}(?:,\d{3})*(?:,\d{0,2})?(?:\.\d*)?")
+_WITH_ASIDES = re.compile(r"([\d,.]+|[-–—])((?:\n[(\[](?:[\d,.]+|[-–—])[)\]])+)")
 HEADER_REACH = 32.0  # points above a grid
 MAX_LATTICE_CELLS = 20_000
 MAX_CROWDED_SHARE = 0.3  # of the figures
@@ -55,7 +58,7 @@ def _lattice_to_grid(lattice: Lattice, spans: list[Span], page: int) -> Grid | N
             column = _column_of(piece, xs)
             content[merged.get((row, column)) or (row, column, 1, 1)].append(piece)
     cells: list[Cell] = []
-    crowds: list[int] = []
+    crowds: dict[int, int] = {}  # how many figures, by the cell's index
     for whole in blocks:
         own = content.get(whole, [])
         parts = [(whole, own)]
@@ -65,11 +68,23 @@ def _lattice_to_grid(lattice: Lattice, spans: list[Span], page: int) -> Grid | N
             box = Box(xs[column], ys[row], xs[column + columns], ys[row + rows])
             cells.append(cell := spans_to_cell(held, page, box, row, column, rows, columns))
             if len(held) > 1 and (count := _separate_figures(held, cell.text)) > 1:
-                crowds.append(count)
-    if len(blocks) < 2 or _is_crowded(cells, sum(crowds)):
+                crowds[len(cells) - 1] = count
+    if crowds and _set_asides(cells, set(crowds), len(xs) - 1):
+        crowds = {}
+    if len(blocks) < 2 or _is_crowded(cells, sum(crowds.values())):
         return None
     cells.sort(key=lambda cell: (cell.row, cell.column))
     return Grid(page, Box(xs[0], ys[0], xs[-1], ys[-1]), ys, xs, cells)
+
+
+def _set_asides(cells: list[Cell], crowded: set[int], columns: int) -> bool:
+    """Japanese tables bracket an area or an indirect holding under the figures of one column. These become marks."""
+    found = {at: match for at, cell in enumerate(cells) if (match := _WITH_ASIDES.fullmatch(cell.text))}
+    if not crowded <= found.keys() or len({cells[at].column for at in found}) > columns // 5:
+        return False
+    for at, match in found.items():
+        cells[at] = replace(cells[at], text=match[1], marks=(*cells[at].marks, *match[2].split()), spans=())
+    return True
 
 
 def _is_crowded(cells: list[Cell], crowded: int) -> bool:
@@ -154,7 +169,9 @@ def _separate_figures(spans: list[Span], text: str) -> int:
     if is_well_formed(text) or _PART_OF_A_NUMBER.fullmatch(compact(text)):  # a page break may cut off either end
         return 1
     count = sum(is_amount(span.text) for span in spans)
-    return count if count >= len(spans) / 3 else 0
+    # Rates in a remark that a narrow column wraps are one under another. A label has its figures beside it.
+    is_remark = count < len(spans) * 2 / 3 and len(spans) == text.count("\n") + 1
+    return count if count >= len(spans) / 3 and not is_remark else 0
 
 
 def _is_whole(grid: Grid, lattice: Lattice, outside: list[Span]) -> bool:

@@ -191,3 +191,33 @@ def test_remarks_across_a_table_do_not_make_its_first_amounts_labels(read):
     remarks = [f"{label}|{text}|<|<" for label, text in (("Policy", "Unchanged"), ("Risk", "Low"), ("Suits", "None"))]
     found = read(Report().table(["|Cost|Gain|Value", "Swaps|4,812|3,977|8,789", *remarks]))
     assert (found["4,812"], found["8,789"]) == (("Swaps", "Cost"), ("Swaps", "Value"))
+
+
+def test_a_signpost_in_the_margin_does_not_part_a_table_from_its_next_page(read):
+    report = at_foot().new_page(120).borderless([HEADER, *ROWS[:2]], [200, 100, 100]).new_page(120)
+    for count, word in enumerate(("Group", "accounts", "Stocks held")):
+        report.write(20, 60 + 10 * count, word)
+    assert read(report.borderless(ROWS[2:], [200, 100, 100])) == PLAIN
+
+
+def test_a_facing_page_may_lack_the_last_row_of_note_numbers(read):
+    labels = [f"Reserve {letter}" for letter in "ABCDEFGHI"]
+    left = [f"{label}|1,10{at}|2,10{at}" for at, label in enumerate(labels)]
+    report = Report().borderless(["|Capital|Premium", *left, "Notes|11|12"]).new_page()
+    report.borderless(["|Merger|Total", *(f"|3,10{at}|6,30{at}" for at in range(9))])
+    assert read(report)["6,302"] == ("Reserve C", "Total")
+
+
+def test_an_area_in_brackets_under_a_ruled_figure_is_set_aside(read):
+    rows = [
+        "Site|Buildings|Plant|Land|Total",
+        "North|4,236|167|711\n(89,011)|5,114",
+        "South|3,956|2,846|859\n(30,653)|7,661",
+    ]
+    assert read(Report().table(rows))["711"] == ("North", "Land")
+
+
+def test_rates_in_a_narrow_ruled_remark_do_not_undo_the_grid(read):
+    remark = "增长率：\n154.22%\n利润率：\n43.98%"
+    report = Report().table(["项目|账面价值|预测期参数|稳定期参数", f"资产组|488,835.00|{remark}|{remark}"])
+    assert read(report)["488,835.00"] == ("资产组", "账面价值")

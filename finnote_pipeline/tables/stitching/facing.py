@@ -5,6 +5,7 @@ from finnote_pipeline.model.table import Cell
 from finnote_pipeline.tables.headers import Rows, has_values
 
 MIN_ROWS = 3
+ODD_ROWS = 0.125  # of the rows may be on one side only, as a last row of note numbers is
 SAME_LABELS = 0.6  # of the rows; the others wrap at other places, or have a mark
 
 
@@ -26,7 +27,8 @@ def facing_rows(left: Rows, right: Rows, page: int) -> list[tuple[list[Cell], li
         return []
     repeated = [(match, compact(row[-1].text)) for match, row in pairs if row[-1].text[:1].isalpha()]
     if len(repeated) < len(pairs) / 2:  # with no labels to compare, the same rows must have figures
-        return pairs if [id(row) for row in own if has_values(row)] == [id(match) for match, _ in pairs] else []
+        valued = {id(row) for row in own if has_values(row)}
+        return pairs if len(valued ^ {id(match) for match, _ in pairs}) <= ODD_ROWS * len(pairs) else []
     same = sum(any(compact(cell.text) == label for cell in match) for match, label in repeated)
     return pairs if same >= SAME_LABELS * len(repeated) else []
 

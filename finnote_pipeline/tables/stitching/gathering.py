@@ -82,7 +82,8 @@ def _continues(
         return False
     marked = any(without_continuation(line.text)[1] for line in between)
     if grid.page > last.page and (not piece.header_rows or table.is_only_header):
-        between = _without_footnotes(between, last)
+        left = min(last.box.x0, grid.box.x0)  # a signpost in the margin says nothing new
+        between = [line for line in _without_footnotes(between, last) if line.box.x1 > left]
     # Signatures and dates stand between the pages of a statement.
     if len(between) > MAX_LINES_BETWEEN or (statement in (None, "equity") and _new_lines(between, table.table.context)):
         return False
