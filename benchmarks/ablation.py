@@ -9,7 +9,7 @@ from finnote_pipeline.training.sources import Split, read_folder
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("reports", type=Path, help="a folder of report PDFs")
+    parser.add_argument("reports", type=Path, help="a folder of report PDFs and of filings in HTML")
     parser.add_argument("--weights", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
     split = Split()

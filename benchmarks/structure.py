@@ -17,6 +17,7 @@ from finnote_pipeline.model.table import Cell
 from finnote_pipeline.pipeline import stages
 from finnote_pipeline.training.generator import BENCHMARK_SEEDS, Sample, generate_page
 from finnote_pipeline.training.generator.pdf import draw_page
+from finnote_pipeline.training.scoring import adjacencies
 
 Tables = list[list[Cell]]
 EDGE_SLACK = 1.0  # points
@@ -80,18 +81,21 @@ def score_page(sample: Sample, found: Tables) -> dict[str, float]:
         "teds": 0.0,
         "exact": 0,
     }
+    true, read = (sum(map(adjacencies, tables), Counter()) for tables in ([g.cells for g in sample.grids], found))
+    sums |= {"relations": true.total() + read.total(), "shared_relations": 2 * (true & read).total()}
     for at, other in pairs.items():
         grid = sample.grids[at]
-        truth, read = (canonical(cells, grid.row_edges[grid.header_rows or 0]) for cells in (grid.cells, found[other]))
-        sums["teds"] += teds(truth, read) if read else 0.0
-        sums["exact"] += layout(truth) == layout(read)
+        truth, got = (canonical(cells, grid.row_edges[grid.header_rows or 0]) for cells in (grid.cells, found[other]))
+        sums["teds"] += teds(truth, got) if got else 0.0
+        sums["exact"] += layout(truth) == layout(got)
     return sums
 
 
 def summary(name: str, sums: Counter[str]) -> str:
     f1 = 2 * sums["matched_cells"] / (sums["true_cells"] + sums["found_cells"])
     shares = f"{sums['teds'] / sums['tables']:.3f} | {f1:.3f} | {sums['exact'] / sums['tables']:.1%}"
-    return f"| {name} | {sums['tables']} | {shares} | {sums['false_tables']} |"
+    adjacency = sums["shared_relations"] / sums["relations"]
+    return f"| {name} | {sums['tables']} | {adjacency:.3f} | {shares} | {sums['false_tables']} |"
 
 
 def main() -> None:
@@ -113,7 +117,8 @@ def main() -> None:
                 for group in [name, f"{name}, {sample.borders}"][: 1 + arguments.by_borders]:
                     totals.setdefault(group, Counter()).update(sums)
             path.unlink()
-    print("| reader | tables | TEDS | cell F1 at IoU 0.7 | exactly right | false tables |\n|---|--:|--:|--:|--:|--:|")
+    print("| reader | tables | adjacency F1 | TEDS | cell F1 at IoU 0.7 | exactly right | false tables |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     print("\n".join(summary(name, sums) for name, sums in sorted(totals.items()) if sums["tables"]))
 
 

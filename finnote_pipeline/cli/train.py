@@ -8,11 +8,11 @@ import typer
 
 from finnote_pipeline.errors import FinnoteError
 
-DEFAULT_STEPS = 30_000
+DEFAULT_STEPS = 25_000
 
 
 def train(
-    reports: Annotated[Path, typer.Argument(help="A folder of report PDFs.")],
+    reports: Annotated[Path, typer.Argument(help="A folder of report PDFs and of filings in HTML.")],
     model: Annotated[
         Literal["structure", "labels", "concepts"], typer.Option(help="Which network to train.")
     ] = "structure",

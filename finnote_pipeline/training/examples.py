@@ -88,10 +88,9 @@ def _relations(places: Array, neighbours: Array) -> Array:
     together = (own.grid == other.grid) & (own.grid >= 0)
     rows = together & (own.top < other.bottom) & (other.top < own.bottom)
     columns = together & (own.left < other.right) & (other.left < own.right)
-    under_heading = (own.role == Role.HEADER) & (other.role == Role.HEADER) & (other.bottom <= own.top)
     ignored = (own.role == UNKNOWN) | (other.role == UNKNOWN) | (neighbours == np.arange(len(places))[:, None])
     return np.select(
-        [ignored, rows & columns, rows, columns & under_heading, columns],
-        [UNKNOWN, Relation.SAME_CELL, Relation.SAME_ROW, Relation.CHILD_OF, Relation.SAME_COLUMN],
+        [ignored, rows & columns, rows, columns, together],
+        [UNKNOWN, Relation.SAME_CELL, Relation.SAME_ROW, Relation.SAME_COLUMN, Relation.SAME_TABLE],
         Relation.NOTHING,
     )

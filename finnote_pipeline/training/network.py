@@ -14,6 +14,7 @@ NODE_WIDTH = 80
 EDGE_WIDTH = 32
 TOKEN_WIDTH = 8
 LAYERS = 3
+DROPOUT = 0.1
 
 
 def _gather(states: Tensor, neighbours: Tensor) -> Tensor:
@@ -32,6 +33,7 @@ class Attention(nn.Module):
         self.update = nn.Sequential(
             nn.Linear(NODE_WIDTH + len(EDGE_TYPES) * EDGE_WIDTH, 2 * NODE_WIDTH),
             nn.ReLU(),
+            nn.Dropout(DROPOUT),
             nn.Linear(2 * NODE_WIDTH, NODE_WIDTH),
         )
         self.norm = nn.LayerNorm(NODE_WIDTH)

@@ -1,7 +1,9 @@
 """Score found grids against true ones by what a reader needs: each number's row label and column headings."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from finnote_pipeline.language.vocabulary import fold
@@ -48,3 +50,20 @@ def compare(truth: list[Grid], found: list[Grid]) -> Iterator[tuple[LabelledNumb
         for reading in readings(grid):
             best = max(by_number.get(reading.number, []), key=lambda r: r.box.common_area(reading.box), default=None)
             yield reading, best if best and best.box.overlaps(reading.box) else None
+
+
+def adjacencies(cells: list[Cell]) -> Counter[tuple[str, str, str]]:
+    """Each cell's text with that of the next filled cell to its right and below it, as in the ICDAR 2013 measure."""
+    texts = [_plain(cell) for cell in cells]
+    places = {
+        (row, column): at
+        for at, cell in enumerate(cells)
+        if cell.text.strip()
+        for row in range(cell.row, cell.row + cell.row_span)
+        for column in range(cell.column, cell.column + cell.column_span)
+    }
+    pairs = set()
+    for axis, direction in enumerate(("right", "below")):
+        ordered = sorted(places, key=lambda place: (place[axis], place))
+        pairs |= {(places[a], places[b], direction) for a, b in pairwise(ordered) if a[axis] == b[axis]}
+    return Counter((texts[one], texts[other], direction) for one, other, direction in pairs if one != other)

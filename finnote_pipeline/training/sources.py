@@ -1,11 +1,13 @@
-"""Pages whose structure is known: generated ones, ruled ones with their rules removed, and those whose sums hold."""
+"""Pages whose structure is known: generated, printed from HTML, with their rules removed, or whose sums hold."""
 
+import dataclasses
 import random
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
@@ -16,17 +18,21 @@ from finnote_pipeline.model.fact import Check, Extraction, Fact
 from finnote_pipeline.model.page import Page, ParsedReport, Rule, Span
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.pipeline import stages
+from finnote_pipeline.tables.borderless import WEIGHTS
 from finnote_pipeline.tables.headers import cells_to_rows, count_header_rows
 from finnote_pipeline.training.examples import LabelledPage
+from finnote_pipeline.training.filings.grids import label_pages
+from finnote_pipeline.training.filings.printing import find_browser, print_filing, printed_cells
 from finnote_pipeline.training.generator import generate_page
-from finnote_pipeline.training.generator.distortion import jitter
 from finnote_pipeline.training.generator.wording import Dice
+from finnote_pipeline.training.restyling import without_us_habits, worn
 from finnote_pipeline.training.scoring import readings
 
 HOLD_OUT_ONE_IN = 3  # issuers
-MAX_STRIPPED_PAGES = 80  # of one report
-MAX_CELL_LENGTH = 120  # a grid with longer cells is a form, not a table
-SHARE_JITTERED = 0.3
+MAX_STRIPPED_PAGES = 40  # of one report
+MAX_CELL_LENGTH = 120  # a grid with longer cells is a form, or has taken in the text beside it
+HTML = (".htm", ".html", ".xhtml")
+SHARE_WITHOUT_TABLES = 0.15  # of a filing's pages of text are trained on
 HEADER_REACH = 30.0  # points
 COLUMN_GAP = 4.0  # ems
 RULE_SLACK = 3.0  # points
@@ -34,12 +40,11 @@ RULE_SLACK = 3.0  # points
 
 @dataclass
 class Report:
-    """A report as alignment alone reads it, so that the labels owe nothing to earlier weights."""
-
     path: Path
     parsed: ParsedReport
     document: Document
     extraction: Extraction
+    true_pages: list[LabelledPage] = field(default_factory=list)  # of a filing in HTML
 
     @property
     def issuer(self) -> str:
@@ -72,22 +77,43 @@ class Split:
         return [r for r in self._held_out if r.extraction.profile.company_name not in self._trained_names]
 
 
-def read_report(path: Path, parsed: ParsedReport, weights: Path | None = None) -> Report:
+def read_report(path: Path, parsed: ParsedReport, weights: Path | None = WEIGHTS) -> Report:
     document = stages.find_regions(path.stem, parsed, weights)
     tables = stages.structure_tables(document)
     profile = stages.read_profile(document, tables)
     return Report(path, parsed, document, stages.normalize(document, profile, tables, path, None))
 
 
+def read_filing(path: Path) -> Report:
+    with TemporaryDirectory() as folder:
+        pdf = Path(folder, f"{path.stem}.pdf")
+        print_filing(path, pdf)
+        report = read_report(pdf, stages.parse(pdf))
+        return dataclasses.replace(report, path=path, true_pages=label_pages(report.parsed.pages, printed_cells(pdf)))
+
+
 def read_folder(folder: Path, say: Callable[[str], None]) -> Iterator[Report]:
-    paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() == ".pdf")
+    paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() in (".pdf", *HTML))
     if not paths:
-        raise FinnoteError(f"{folder}: not a folder with PDF files in it")
+        raise FinnoteError(f"{folder}: not a folder with PDF files or HTML filings in it")
+    if any(path.suffix.lower() in HTML for path in paths):
+        find_browser()
     for path in paths:
         try:
-            yield read_report(path, stages.parse(path))
+            yield read_filing(path) if path.suffix.lower() in HTML else read_report(path, stages.parse(path))
         except FinnoteError as error:
             say(f"skipped: {error}")
+
+
+def filing_pages(report: Report) -> Iterator[LabelledPage]:
+    """Each page with a true grid, as it is and restyled, and some of the others."""
+    dice = Dice(report.parsed.page_count)
+    for labelled in report.true_pages:
+        if labelled.grids:
+            yield labelled
+            yield without_us_habits(dice, labelled)
+        elif dice.chance(SHARE_WITHOUT_TABLES):
+            yield labelled
 
 
 def generated_pages(seeds: range) -> Iterator[LabelledPage]:
@@ -101,7 +127,7 @@ def stripped_pages(report: Report) -> Iterator[LabelledPage]:
     dice = random.Random(report.path.stem)
     pages = [(page, flow) for page, flow in _text_pages(report) if any(g.method == "ruled" for g in _grids(flow))]
     for page, flow in dice.sample(pages, min(len(pages), MAX_STRIPPED_PAGES)):
-        grids = [_with_header(grid) for grid in _grids(flow) if grid.method == "ruled" and _is_plain(grid)]
+        grids = [with_header(grid) for grid in _grids(flow) if grid.method == "ruled" and _is_plain(grid)]
         if not grids:
             continue
         style = dice.choice(("rows", "three lines", "none"))
@@ -113,7 +139,7 @@ def stripped_pages(report: Report) -> Iterator[LabelledPage]:
 
 
 def summed_pages(report: Report) -> Iterator[LabelledPage]:
-    """Borderless tables with a sum that holds, none that fails, and a heading of its own for each column."""
+    """Borderless tables, as finnote reads them, with no sum that fails and a heading of its own for each column."""
     dice = Dice(report.parsed.page_count)
     facts = {fact.fact_id: fact for fact in report.extraction.facts}
     verdicts: dict[int, list[tuple[Fact, bool]]] = {}
@@ -125,20 +151,12 @@ def summed_pages(report: Report) -> Iterator[LabelledPage]:
         for grid in _grids(flow):
             box = page.frame.map(grid.box)
             own = [held for fact, held in verdicts.get(page.number, []) if box.contains(*fact.box.centre)]
-            if grid.method != "ruled" and own and all(own) and _names_its_columns(grid):
+            if grid.method != "ruled" and all(own) and _names_its_columns(grid) and _has_short_cells(grid):
                 grids.append(grid)
         if grids:
             labelled = _labelled(page, flow, grids)
             yield labelled
-            yield _worn(dice, labelled)
-
-
-def _worn(dice: Dice, labelled: LabelledPage) -> LabelledPage:
-    """The same page without its rules and fills, or as OCR might read it, so that no one clue is leant on."""
-    page = labelled.page
-    if dice.chance(SHARE_JITTERED):
-        return replace(labelled, page=replace(page, spans=[jitter(dice, span) for span in page.spans], fills=[]))
-    return replace(labelled, page=replace(page, horizontals=[], verticals=[], fills=[]))
+            yield worn(dice, labelled)
 
 
 def sum_holds(check: Check) -> bool:
@@ -170,12 +188,16 @@ def _labelled(page: Page, flow: PageFlow, grids: list[Grid]) -> LabelledPage:
 
 def _is_plain(grid: Grid) -> bool:
     """Not a form, whose rows are divided each in its own way."""
-    header_rows = _with_header(grid).header_rows or 0
+    header_rows = with_header(grid).header_rows or 0
     merged = any(cell.row >= header_rows and cell.column and cell.column_span > 1 for cell in grid.cells)
-    return len(grid.column_edges) > 2 and not merged and all(len(cell.text) < MAX_CELL_LENGTH for cell in grid.cells)
+    return len(grid.column_edges) > 2 and not merged and _has_short_cells(grid)
 
 
-def _with_header(grid: Grid) -> Grid:
+def _has_short_cells(grid: Grid) -> bool:
+    return all(len(cell.text) < MAX_CELL_LENGTH * (1 if cell.column else 2) for cell in grid.cells)
+
+
+def with_header(grid: Grid) -> Grid:
     return replace(grid, header_rows=count_header_rows(cells_to_rows(grid.cells, len(grid.row_edges) - 1)))
 
 
@@ -190,4 +212,4 @@ def _three_lines(grid: Grid) -> list[Rule]:
 
 def _names_its_columns(grid: Grid) -> bool:
     headings = {reading.box[0]: reading.headings for reading in readings(grid)}
-    return len(set(headings.values()) - {""}) == len(headings)
+    return len(set(headings.values()) - {""}) == len(headings) > 0

@@ -1,12 +1,12 @@
 import pytest
 
-from finnote_pipeline.tables.borderless import WEIGHTS, find_borderless
+from finnote_pipeline.tables.borderless import find_borderless
 
 
-@pytest.fixture(params=[None, WEIGHTS], ids=["alignment", "network"])
-def grids_of(request):
+@pytest.fixture
+def grids_of():
     def find(paper):
         page = paper.read()
-        return find_borderless(page, page.spans, [], request.param)
+        return find_borderless(page, page.spans, [])
 
     return find

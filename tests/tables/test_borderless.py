@@ -231,3 +231,20 @@ Top-up plan|Directors|None
 def test_two_columns_of_text_under_ruled_titles_are_no_table(grids_of):
     paper = Paper().lines(85, (50, 310), "Credit|Agents").rule(88, 50, 540)
     assert grids_of(paper.lines(100, (50,), PROSE).lines(100, (310,), PROSE)) == []
+
+
+def test_an_account_code_begins_a_row_whose_figures_are_on_its_last_line(grids_of):
+    text = """
+代碼||114年度|113年度
+4000|營業收入淨額（附註四、二
+|  五及三二）|3,483,816|3,609,293
+|營業費用（附註二六及三二）
+6100|  推銷費用|250,090|242,443
+6200|  管理費用|150,090|142,443
+"""
+    (grid,) = grids_of(Paper().lines(100, (60, 110, -420, -520), text))
+    assert body(grid)[:3] == [
+        "4000|營業收入淨額（附註四、二五及三二）|3,483,816|3,609,293",
+        "|營業費用（附註二六及三二）||",
+        "6100|推銷費用|250,090|242,443",
+    ]

@@ -111,3 +111,43 @@ def test_dotted_dates_head_columns_and_a_signpost_in_the_margin_is_none(grids_of
         paper.lines(100, (100, -420, -520), "|31.12.21|31.12.2020*\nBonds|1,200|1,250\nLoans|3,400|3,380")
     )
     assert headings(grid) == ["", "31.12.21", "31.12.2020*"]
+
+
+def test_risk_weights_under_a_spanning_heading_head_their_columns(grids_of):
+    paper = Paper().lines(100, (380,), "Risk weight").rule(103, 270, 522).lines(114, FOUR, "|0%|20%|50%|100%")
+    (grid,) = grids_of(paper.rule(118, 60, 522).lines(131, FOUR, ROWS))
+    assert headings(grid)[1:] == [f"Risk weight/{weight}%" for weight in (0, 20, 50, 100)]
+
+
+def test_two_currencies_on_one_rule_keep_their_own_columns(grids_of):
+    paper = Paper().lines(100, (-520,), "Thousands of\nU.S. dollars", step=11).lines(105.5, (372,), "Millions of yen")
+    paper.rule(114, 340, 522).lines(125, FOUR, "||2030|2031|2031")
+    (grid,) = grids_of(paper.lines(142, FOUR, "Cash||1,250|1,100|9,090\nLoans||3,380|2,900|23,950"))
+    assert headings(grid)[1:] == ["Millions of yen/2030", "Millions of yen/2031", "Thousands of U.S. dollars/2031"]
+
+
+def test_a_note_under_an_amount_is_its_mark_and_no_heading(grids_of):
+    rows = "|Shares held|Per cent\nMr Oakes|52,050,000|16.03%\n|(Note 1)\nElm Limited|43,987,500|10.42%"
+    (grid,) = grids_of(Paper().lines(100, TWO_YEARS, rows))
+    assert body(grid) == ["Mr Oakes|52,050,000|16.03%", "Elm Limited|43,987,500|10.42%"]
+    assert [cell.marks for cell in grid.cells if cell.text == "52,050,000"] == [("(Note 1)",)]
+
+
+def test_vertical_rules_alone_give_the_columns_and_the_spans(grids_of):
+    paper = (
+        Paper()
+        .lines(100, (205,), "原始投資")
+        .lines(114, (62, 130, -240, -300, -360, 370), "投資公司|地區|本期|去年|股數|備註")
+    )
+    rows = "甲公司|香港|14,385|14,300|5,000|子公司\n乙公司|越南|9,114|9,100|3,000|子公司"
+    paper.lines(130, (62, 130, -240, -300, -360, 370), rows)
+    for x in (60, 128, 185, 243, 303, 365, 420):
+        paper.page.draw_line((x, 104 if x == 243 else 90), (x, 150), width=0.5)
+    (grid,) = grids_of(paper.rule(90, 60, 420).rule(118, 60, 420).rule(150, 60, 420))
+    assert headings(grid) == ["投資公司", "地區", "原始投資/本期", "原始投資/去年", "股數", "備註"]
+
+
+def test_two_dates_set_tightly_begin_another_table(grids_of):
+    table = "|December 31, 2031|December 31, 2030\n{}|1,888|1,826\nOther|7,056|5,391\n"
+    first, second = grids_of(Paper().lines(100, (60, -438, -520), table.format("Options") + table.format("Stocks")))
+    assert headings(first) == headings(second) == ["", "December 31, 2031", "December 31, 2030"]

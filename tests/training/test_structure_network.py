@@ -46,7 +46,7 @@ def test_torch_and_onnx_agree_on_a_page_of_another_size(tmp_path):
     torch.manual_seed(0)
     traced, other = graph_of(1), graph_of(2)
     assert len(traced.nodes) != len(other.nodes)
-    network = StructureNetwork(traced)
+    network = StructureNetwork(traced).eval()
     export(network, traced, tmp_path / "net.onnx")
     expected = network(*map(torch.from_numpy, other))
     for logits, got in zip(expected, run_network(other, tmp_path / "net.onnx"), strict=True):

@@ -1,4 +1,4 @@
-"""Put together numbers that a narrow column wraps over two or three lines."""
+"""Put together numbers that a narrow column wraps over two or three lines, and the notes under them."""
 
 import re
 
@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from finnote_pipeline.language.digits import could_begin_amount, is_cut_short
 from finnote_pipeline.language.figures import is_well_formed
+from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.shapes import Shape
@@ -24,7 +25,20 @@ def mend_numbers(fragments: list[Fragment]) -> list[Fragment]:
         if first not in swaps and "," in first.folded and len(chain := _chain(first, pieces[at + 1 :])) > 1:
             swaps |= dict.fromkeys(chain)
             swaps[first] = _with_minus(chain, fragments, swaps)
-    return [kept for fragment in fragments if (kept := swaps.get(fragment, fragment))]
+    return _with_notes([kept for fragment in fragments if (kept := swaps.get(fragment, fragment))])
+
+
+def _with_notes(fragments: list[Fragment]) -> list[Fragment]:
+    """Hong Kong prints "(Note 1)" on a line of its own under an amount, where it would pass for a heading."""
+    kept: list[Fragment] = []
+    for fragment in fragments:
+        is_note = fragment.folded[:1] == "(" and words("borderless.notes").fullmatch(fragment.folded)
+        above = next((f for f in reversed(kept) if _is_under(f, fragment)), None) if is_note else None
+        if above and above.shape == Shape.AMOUNT:
+            above.marks.append(fragment.span)
+        else:
+            kept.append(fragment)
+    return kept
 
 
 def _is_under(upper: Fragment, lower: Fragment) -> bool:

@@ -1,16 +1,18 @@
 """Find a table's columns from the way its body lines up."""
 
+from bisect import bisect
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 
 from finnote_pipeline.tables.borderless.fragments import Fragment
-from finnote_pipeline.tables.borderless.pane import Pane, TextLine, is_marker, is_unit_line, overlap
+from finnote_pipeline.tables.borderless.pane import Pane, Region, TextLine, is_marker, is_unit_line, overlap
 from finnote_pipeline.tables.borderless.shapes import Shape
 
 # Distances in ems.
 MIN_TEXT_GAP = 0.5  # less is a space in justified text
 STRAY_REACH = 3.5  # from a centred dash or "n/a" to the right-aligned numbers of its column
 CORNER_REACH = 3.0  # from short labels to a corner that is centred in their wide column
+MIN_WALLS = 5  # fewer box in a highlighted year
 CROSSING_SHARE = 0.2  # of the lines may run over a gap between text columns
 
 
@@ -20,6 +22,7 @@ class AlignedColumn:
     x1: float
     is_numeric: bool = False
     lines: set[TextLine] = field(default_factory=set)
+    is_walled: bool = False  # it lies between two vertical rules
 
     @property
     def centre(self) -> float:
@@ -52,6 +55,27 @@ def figure_columns(lines: list[TextLine]) -> list[AlignedColumn]:
             for other in [*met[1:], own]:
                 met[0].absorb(other)
     return sorted(columns, key=lambda column: column.x0)
+
+
+def walled_columns(pane: Pane, region: Region) -> list[AlignedColumn]:
+    """The columns of a table that rules all of them and no rows, as Taiwan's appendices do. Otherwise none."""
+    rows = [line for line in region.body if line.figures]
+    walls = pane.walls(rows[0].middle) if rows else []
+    if len(walls) < MIN_WALLS or pane.walls(rows[-1].middle) != walls:
+        return []
+    if any(len({bisect(walls, f.centre) for f in line.figures}) < len(line.figures) for line in rows):
+        return []
+    held: dict[int, list[Fragment]] = {}
+    narrow = [f for line in region.header for f in line.fragments if bisect(walls, f.x0 + 1) == bisect(walls, f.x1 - 1)]
+    for fragment in narrow + [fragment for line in region.body for fragment in line.fragments]:
+        held.setdefault(bisect(walls, min(fragment.x0 + fragment.size / 2, fragment.centre)), []).append(fragment)
+    columns = []
+    for at, own in sorted(held.items()):
+        x0, x1 = min(f.x0 for f in own), min([max(f.x1 for f in own), *walls[at : at + 1]])
+        lines = {line for line in rows if any(figure in own for figure in line.figures)}
+        is_numeric = bool(lines) and sum(f.is_figure for f in own) >= sum(f.y0 > region.body[0].y0 - 1 for f in own) / 3
+        columns.append(AlignedColumn(x0, x1, is_numeric, lines, is_walled=True))
+    return columns
 
 
 def body_columns(body: list[TextLine], header: list[TextLine]) -> list[AlignedColumn]:

@@ -1,5 +1,8 @@
 """The columns that a heading's underline, or the fill behind it, shows it to stand over."""
 
+from bisect import bisect
+from math import inf
+
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Rule
 from finnote_pipeline.tables.borderless.columns import AlignedColumn
@@ -13,16 +16,23 @@ RULE_BREAK = 2.5  # between the pieces of a rule that is drawn column by column
 
 
 class DrawnSpans:
-    def __init__(self, pane: Pane, columns: list[AlignedColumn], body_top: float) -> None:
+    def __init__(self, pane: Pane, columns: list[AlignedColumn], printed: list[ColumnHeading], body_top: float) -> None:
         self.pane, self.columns, self.body_top = pane, columns, body_top
+        self.printed = printed  # the whole header, before any of it is placed
 
     def of(
         self, heading: ColumnHeading, line: list[ColumnHeading], lower: list[ColumnHeading]
     ) -> tuple[int, int] | None:
         """`line` has the headings beside it, and `lower` those of the lines below."""
+        if self.columns[0].is_walled and (found := self._between_walls(heading)):
+            return found
         others = [other for other in line if other is not heading]
         rule = self._underline(heading, others, lower)
-        if rule and (found := self._columns(rule.start, rule.end, others)):
+        if (
+            rule
+            and (lower or self._is_placed_on(rule, heading))
+            and (found := self._columns(rule.start, rule.end, others))
+        ):
             return found
         behind = [
             Box(x0, y0, x1, y1)
@@ -33,6 +43,18 @@ class DrawnSpans:
         own = [box for box in behind if not any(box.contains(h.centre, h.middle) for h in lower)]
         found = self._columns(own[-1].x0, own[-1].x1, others) if own and lower else None
         return found if found and found[0] < found[1] else None
+
+    def _between_walls(self, heading: ColumnHeading) -> tuple[int, int] | None:
+        walls = self.pane.walls(heading.middle)
+        at, edges = bisect(walls, heading.centre), [-inf, *walls, inf]
+        covered = [index for index, column in enumerate(self.columns) if edges[at] < column.centre < edges[at + 1]]
+        return (covered[0], covered[-1]) if covered and len(walls) > 2 else None
+
+    def _is_placed_on(self, rule: Rule, heading: ColumnHeading) -> bool:
+        """The last line of the longest heading stands alone on the rule that closes the whole header."""
+        offsets = heading.centre - (rule.start + rule.end) / 2, heading.x1 - rule.end
+        is_wrapped = any(h.is_over(heading) and abs(h.y1 - heading.y0) < h.size / 2 for h in self.printed)
+        return not is_wrapped or min(map(abs, offsets)) < RULE_BREAK * heading.size
 
     def _columns(self, start: float, end: float, others: list[ColumnHeading]) -> tuple[int, int] | None:
         covered = [index for index, column in enumerate(self.columns) if start - 1 < column.centre < end + 1]

@@ -39,12 +39,14 @@ def text_pattern(text: str) -> tuple[float, ...]:
         bool(vocabulary.words("borderless.openers").match(folded)),
         bool(vocabulary.words("borderless.open_beginnings").match(folded)),
         bool(vocabulary.words("borderless.captions").search(folded)),
+        bool(vocabulary.words("borderless.unit_lines").match(folded)),
+        bool(vocabulary.words("borderless.groups").fullmatch(folded)),
     )
 
 
 @lru_cache(maxsize=1 << 14)
-def end_tokens(folded: str) -> tuple[int, ...]:
+def end_tokens(text: str) -> tuple[int, ...]:
     """Hashes of the first and last one and two tokens, which show whether a label begins or ends here."""
-    tokens = _TOKEN.findall(_DIGIT.sub("0", folded))
+    tokens = _TOKEN.findall(_DIGIT.sub("0", fold(text)))
     ends = tokens[:1], tokens[:2], tokens[-1:], tokens[-2:]
     return tuple(1 + zlib.crc32(f"{at}{end}".encode()) % (TOKEN_BUCKETS - 1) for at, end in enumerate(ends))

@@ -26,7 +26,7 @@ _LEADER = re.compile(r"(?: ?[.·…_]){4,} ?|…{2,}")
 _GLUED = re.compile(
     r"(?<=,\d{3}\.\d\d)(?=[-(]?\d{1,3}[,.]\d\d)|(?<=\d\))(?=\(?\d{1,3},\d{3})|(?<=\d,\d{3})(?=\(?\d{1,3},\d{3})"
 )
-_LEADING_AMOUNT = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(\.\d\d)?|\d+\.\d\d%?) ")
+_LEADING_AMOUNT = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(\.\d\d)?|\d+\.\d\d+%?) ")
 _FOOTNOTE = re.compile(r"\([1-9a-hlsLS]\)")  # Hong Kong marks a holding long (L) or short (S)
 _WORD = re.compile(r"\S+")
 _HAS_DIGIT = re.compile(r"[\d$—–-]")

@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from finnote_pipeline.model.page import Page, Rule
 from finnote_pipeline.tables.borderless.features import end_tokens, text_pattern
 from finnote_pipeline.tables.borderless.fragments import Fragment
+from finnote_pipeline.tables.borderless.shapes import Shape
 
 Array = NDArray[Any]
 
-NEAREST, ROW_CANDIDATES, COLUMN_CANDIDATES = 8, 4, 5
+NEAREST, ROW_CANDIDATES, COLUMN_CANDIDATES = 6, 4, 7
 EDGE_TYPES = (NEAREST, ROW_CANDIDATES, COLUMN_CANDIDATES)  # how many edges of each, in the order of their slots
 FAR = np.float32(1e4)  # points
+_ALL_FIVES = str.maketrans("0123456789", "5" * 10)
 MAX_STROKES = 600  # more rules or fills than this are a picture
 
 
@@ -45,6 +47,7 @@ class _Layout:
         self.is_figure = np.array([f.is_figure for f in fragments])
         ranks = {font: rank for rank, (font, _) in enumerate(Counter(f.span.font for f in fragments).most_common())}
         self.font = np.array([ranks[f.span.font] for f in fragments])
+        self.text = np.array([hash(f.folded) for f in fragments])
 
     def _fills(self, page: Page) -> Array:
         """The top of the fill under each fragment, or -1."""
@@ -69,10 +72,12 @@ def _next_rule(rules: list[Rule], at: Array, along: Array, direction: int) -> tu
 def build_graph(page: Page, fragments: list[Fragment]) -> Graph:
     layout = _Layout(page, fragments)
     neighbours = _neighbours(layout)
-    patterns = np.array([text_pattern(f.span.text) for f in fragments], np.float32)
+    # Amounts of one form have the same features, so nearly all are found in the cache.
+    texts = [f.span.text.translate(_ALL_FIVES) if f.shape == Shape.AMOUNT else f.span.text for f in fragments]
+    patterns = np.array(list(map(text_pattern, texts)), np.float32)
     confidence = np.array([f.span.confidence for f in fragments], np.float32)
     nodes = np.column_stack([patterns, confidence, confidence < 1, *_node_geometry(page, layout)]).astype(np.float32)
-    tokens = np.array([end_tokens(f.folded) for f in fragments], np.int64)
+    tokens = np.array(list(map(end_tokens, texts)), np.int64)
     edges = np.stack(_edge_geometry(layout, neighbours), axis=-1, dtype=np.float32)
     return Graph(nodes, tokens, neighbours, edges)
 
@@ -102,6 +107,8 @@ def _neighbours(at: _Layout) -> Array:
         *_closest(across, at.level & (across > 0), 2),
         *_closest(nearness, stacked & (at.down < 0), 2),
         *_closest(nearness, stacked & (at.down > 0), 2),
+        *_closest(nearness, stacked & (at.down < 0) & at.is_figure, 1),
+        *_closest(nearness, stacked & (at.down > 0) & at.is_figure, 1),
         *_closest(rise, outdented, 1),
     ]
     return np.stack(slots, axis=1).astype(np.int64)
@@ -115,6 +122,9 @@ def _node_geometry(page: Page, at: _Layout) -> list[Array]:
     left, width = at.x0.min(), max(at.x1.max() - at.x0.min(), 1.0)
     near = np.abs(at.down) < 8 * at.em
     flush = [(near & (np.abs(edge[None] - edge[:, None]) < 0.4 * at.em)).sum(axis=1) for edge in (at.x0, at.x, at.x1)]
+    # A wrapped line leaves little room in its column, whose width the longest line near it shows.
+    in_column = near & (np.abs(at.x0[None] - at.x0[:, None]) < 3 * at.em)
+    room = np.where(in_column, at.x1[None], -FAR).max(axis=1) - at.x1
     rules = [
         feature
         for distance, start, end in (at.below, at.above)
@@ -137,6 +147,8 @@ def _node_geometry(page: Page, at: _Layout) -> list[Array]:
         at.fill >= 0,
         np.log(at.level.sum(axis=1)),
         np.log1p((at.level & at.is_figure[None]).sum(axis=1)),
+        np.log((at.level & (at.text[None] == at.text[:, None])).sum(axis=1)),
+        _squash(room / at.size),
         *(np.log(count) for count in flush),
         *rules,
     ]
@@ -164,6 +176,7 @@ def _edge_geometry(at: _Layout, to: Array) -> list[Array]:
         gap < 0,
         3 * np.log(at.size[to] / size),
         at.font[to] == at.font[own],
+        at.text[to] == at.text[own],
         at.bold[to] - at.bold[own],
         at.fill[to] == at.fill[own],
         ruled,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.table import Cell, Grid
-from finnote_pipeline.tables.borderless.columns import AlignedColumn, body_columns, fit_to_header
+from finnote_pipeline.tables.borderless.columns import AlignedColumn, body_columns, fit_to_header, walled_columns
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.header import HeaderReader
 from finnote_pipeline.tables.borderless.headings import ColumnHeading, header_levels
@@ -29,11 +29,13 @@ class _Slot(NamedTuple):
 
 
 def region_to_grid(pane: Pane, region: Region) -> Grid | None:
-    columns = fit_to_header(pane, region.header, body_columns(region.body, region.header))
+    columns = walled_columns(pane, region) or fit_to_header(
+        pane, region.header, body_columns(region.body, region.header)
+    )
     if len(columns) < 2:
         return None
     rows = RowJoiner(pane, region, columns).rows()
-    headings = HeaderReader(pane, columns, region.body[0].middle).read(region.header)
+    headings = HeaderReader(pane, columns, region).read()
     levels = header_levels(headings)
     header_rows = max((stop for _, stop in levels.values()), default=0)
     slots = [_Slot(h.fragments, top, bottom, h.first, h.last + 1) for h, (top, bottom) in levels.items()]

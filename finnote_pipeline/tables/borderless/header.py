@@ -12,7 +12,7 @@ from finnote_pipeline.tables.borderless.columns import AlignedColumn
 from finnote_pipeline.tables.borderless.drawn_spans import DrawnSpans
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.headings import ColumnHeading, stacked, without_clashes
-from finnote_pipeline.tables.borderless.pane import Pane, TextLine, is_unit_line, overlap
+from finnote_pipeline.tables.borderless.pane import Pane, Region, TextLine, is_unit_line, overlap
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR
 from finnote_pipeline.tables.borderless.tight_headings import part_heading, part_over_headings
 
@@ -22,7 +22,7 @@ OFF_CENTRE = 2.0  # columns of unequal figures shift a group's middle by this mu
 SPACED_LETTERS = 2.6  # as in 合  计
 
 DENSE_SHARE = 0.55  # a line with headings for this many of the columns has none over a group
-SPAN_ODDS = 4.0  # how sure the network must be, in log odds, to change the columns of a heading
+SPAN_ODDS = 3.0  # how sure the network must be, in log odds, to change the columns of a heading
 
 
 def _are_spaced_letters(left: Fragment, right: Fragment) -> bool:
@@ -33,21 +33,23 @@ def _are_spaced_letters(left: Fragment, right: Fragment) -> bool:
 class HeaderReader:
     """Works upwards, so that each line is placed over the headings that are already known."""
 
-    def __init__(self, pane: Pane, columns: list[AlignedColumn], body_top: float) -> None:
-        self.pane, self.columns = pane, columns
+    def __init__(self, pane: Pane, columns: list[AlignedColumn], region: Region) -> None:
+        self.pane, self.columns, self.lines = pane, columns, region.header
         self.numeric = [index for index, column in enumerate(columns) if column.is_numeric]
-        self.drawn = DrawnSpans(pane, columns, body_top)
+        self.printed = [ColumnHeading.of(fragment) for line in self.lines for fragment in line.fragments]
+        self.drawn = DrawnSpans(pane, columns, self.printed, region.body[0].middle)
         self.placed: list[ColumnHeading] = []
         self.shared: list[ColumnHeading] = []  # those that span the headings above them
         self.extents = [[column.x0, column.x1] for column in columns]
 
-    def read(self, lines: list[TextLine]) -> list[ColumnHeading]:
+    def read(self) -> list[ColumnHeading]:
+        lines = self.lines
         self.shared = self._shared_line(lines)
         for line in reversed(lines[: len(lines) - len(self.shared)]):
             headings = self._headings(line)
             self._set_aside_shared(headings)
             for heading in headings:
-                self._place(heading, headings)
+                self._place(heading, headings + self._interleaved(heading))
             headings = without_clashes(headings)
             if not repeats.share_out(headings, self.placed, self.numeric):
                 repeats.spread_over_years(headings, self.placed, self.numeric)
@@ -60,6 +62,11 @@ class HeaderReader:
         repeats.spread_lone_period(self.placed, self.numeric)
         repeats.adopt_bare_columns(self.placed, self.columns)
         return stacked(self.pane, self.placed + self.shared)
+
+    def _interleaved(self, heading: ColumnHeading) -> list[ColumnHeading]:
+        """A neighbour of one line, such as "Millions of yen", is set midway between the two lines of this heading."""
+        near = (h for h in self.printed if 0.3 < abs(h.middle - heading.middle) / h.size < 0.9)
+        return [other for other in near if len(other.text) > 1 and not other.is_over(heading)]  # not a scan's speck
 
     def _set_aside_shared(self, line: list[ColumnHeading]) -> None:
         """A heading with several above it, as "Three months ended" under "U.S." and "Europe", is not their leaf."""
@@ -152,7 +159,8 @@ class HeaderReader:
         for first, last in self._free_runs(heading, line, own, own):
             x0, x1 = self.extents[first][0], self.extents[last][1]
             flush = min(abs(x1 - heading.x1), abs(x0 - heading.x0) + heading.size) / heading.size
-            if (off := min(self._off_centre(heading, first, last), flush)) < OFF_CENTRE:
+            off = min(self._off_centre(heading, first, last), flush)
+            if off < OFF_CENTRE and not self._repeated_names(heading, first, last):
                 options.append((cost(last - first + 1) + off, first, last))
         _, heading.first, heading.last = min(options)
 
@@ -212,17 +220,19 @@ class HeaderReader:
 
     def _merit(self, first: int, last: int, heading: ColumnHeading, line: list[ColumnHeading]) -> float:
         """Wider is better, until the run repeats a heading or takes columns that lie nearer to a neighbour."""
-        names = [self._name(column, heading.y0) for column in range(first, last + 1)]
         nearer = sum(
             abs(self.columns[end].centre - other.centre) < abs(self.columns[end].centre - heading.centre)
             for end in (first, last)
             for other in line
             if other.x0 > self.extents[0][1] and self._under(self._nearest(other), other)
         )
-        return 0.5 * min(last - first, 4) - 2.0 * (len(names) - len(set(names))) - 1.5 * nearer
+        return 0.5 * min(last - first, 4) - 2.0 * self._repeated_names(heading, first, last) - 1.5 * nearer
 
-    def _name(self, column: int, top: float) -> str:
-        return "".join(h.text for h in self.placed if h.covers(column) and h.y0 > top)
+    def _repeated_names(self, heading: ColumnHeading, first: int, last: int) -> int:
+        """How many of a run's columns the headings below would not tell apart."""
+        lower = [h for h in self.placed if h.y0 > heading.y0]
+        names = {"".join(h.text for h in lower if h.covers(column)) for column in range(first, last + 1)}
+        return last + 1 - first - len(names)
 
     def _spread_over_repeats(self) -> None:
         """A heading set flush over one column of a repeating group, such as two years, stands over the group."""

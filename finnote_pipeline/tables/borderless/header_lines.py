@@ -1,8 +1,9 @@
 """Find which of the lines above a table's first figures are its header."""
 
+from finnote_pipeline.tables.borderless.columns import MIN_WALLS
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.outline import TableOutline
-from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine, is_caption, is_unit_line
+from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine, is_caption, is_unit_line, overlap
 from finnote_pipeline.tables.borderless.predictions import Role, weigh
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, NUMBERING, Shape
 
@@ -15,17 +16,20 @@ MAX_OPENING_LINES = 12  # of headings and wrapped labels between the header and 
 MAX_HEADER_LINES = 16  # narrow columns, headed in two languages
 MAX_CORNER_LINES = 4  # US filings set a table's title and its unit in the corner
 MAX_CORNER_EMS = 17.0  # a longer text at the margin is a title, perhaps beside its translation
-KEEP_HEADER = 2.5  # log odds: a header line left out costs more than a caption taken in
+MIN_PROSE_LENGTH = 40  # letters; a longer text that starts in lower case is a line of a paragraph
+KEEP_HEADER = 3.0  # log odds: a header line left out costs more than a caption taken in
+MAX_DATE_LENGTH = 20  # letters of "September 30, 2024"; a longer text with a year may be a cell of words
 
 
 def heads_figures(pane: Pane, outline: TableOutline, line: TextLine) -> bool:
-    """A missed header gives its figures the period of the table above, so the network cannot veto a plain one."""
+    """A missed header gives its figures the period of the table above, so the network cannot veto a year."""
     over, headings = outline.over_figures(line), outline.headings(line)
-    if any(map(outline.stands_over_column, headings)):
+    standing = list(filter(outline.stands_over_column, headings))
+    if any(len(heading.folded) <= MAX_DATE_LENGTH and HAS_YEAR.search(heading.folded) for heading in standing):
         return True
     if not headings and not any(map(outline.stands_over_column, over)):
         return False
-    return weigh(bool(headings), pane.predictions.role(over, Role.HEADER) + KEEP_HEADER * bool(headings))
+    return pane.predictions.role(standing or over, Role.HEADER) + KEEP_HEADER * bool(headings) > 0
 
 
 def header_range(pane: Pane, outline: TableOutline, floor: int, start: int) -> tuple[int, int]:
@@ -106,11 +110,14 @@ def _header_top(pane: Pane, outline: TableOutline, floor: int, lowest: int) -> i
         if _is_plain_header(pane, outline, index, cells):
             top, in_doubt = index, False
             continue
-        if in_doubt:
-            break
-        belongs = not _is_text(outline, line, cells) and not _is_above_table(pane, outline, index, header, cells)
-        is_date = belongs and HAS_YEAR.search(line.folded)
-        if not is_date and not weigh(belongs, pane.predictions.role(cells, Role.HEADER) + KEEP_HEADER * belongs):
+        odds = pane.predictions.role(cells, Role.HEADER)
+        if _is_text(outline, line, cells):
+            belongs = weigh(False, odds) and not (outline.runs_across(line) or line.folded.endswith(":"))
+        elif _is_above_table(pane, outline, index, header, cells):
+            belongs = odds > 0
+        else:
+            belongs = odds > -KEEP_HEADER or HAS_YEAR.search(line.folded) is not None
+        if in_doubt or not belongs or _ends_caption(pane, index):
             break
         top = index
     while top > floor and _wraps_corner(pane, outline, lines[top - 1], lines[top]):
@@ -119,8 +126,12 @@ def _header_top(pane: Pane, outline: TableOutline, floor: int, lowest: int) -> i
 
 
 def _is_plain_header(pane: Pane, outline: TableOutline, index: int, cells: list[Fragment]) -> bool:
-    """Several years over the figures, or headings with a rule under them that stops short of the labels."""
+    """A line between vertical rules, several years, or headings on a rule that stops short of the labels."""
     line, under = pane.lines[index : index + 2]
+    if len(set(pane.walls(line.middle)) & set(pane.walls(under.middle))) >= MIN_WALLS:
+        return True
+    if len(cells) > 1 and all(cell.shape == Shape.YEAR for cell in cells) and not line.is_justified:
+        return True
     if (
         outline.runs_across(line)
         or is_unit_line(line)
@@ -129,8 +140,6 @@ def _is_plain_header(pane: Pane, outline: TableOutline, index: int, cells: list[
         or line.folded.endswith(":")
     ):
         return False
-    if len(cells) > 1 and all(cell.shape == Shape.YEAR for cell in cells):
-        return True
     rules = pane.rules_between(line.middle, min(under.y1, line.y1 + line.size))
     short = [rule for rule in rules if rule.start > (outline.x0 + outline.figures_x0) / 2]
     # A title may be underlined too, but only along its own letters.
@@ -144,6 +153,8 @@ def _is_text(outline: TableOutline, line: TextLine, cells: list[Fragment]) -> bo
     """A sentence, a caption or a heading, alone or beside its translation."""
     if _is_caption(outline, line) or line.ends_sentence or outline.runs_across(line) or line.size > 1.35 * outline.size:
         return True
+    if any(len(cell.folded) > MIN_PROSE_LENGTH and cell.span.text[0].islower() for cell in cells):
+        return True
     first = line.fragments[0]
     if first in cells:
         return is_unit_line(line) and len(outline.columns) > 1
@@ -151,6 +162,15 @@ def _is_text(outline: TableOutline, line: TextLine, cells: list[Fragment]) -> bo
     is_long = first.x1 - first.x0 > MAX_CORNER_EMS * first.size
     is_flush = any(abs(cell.x1 - column.x1) < cell.size for cell in cells for column in outline.columns)
     return len(titles) <= 2 and (line.is_numbered or (is_long and not is_flush))
+
+
+def _ends_caption(pane: Pane, index: int) -> bool:
+    """Taiwan wraps its unit line, flush right above the last column: 單位：新台幣仟元，惟 / 每股盈餘為元."""
+    if not index or len(pane.lines[index].fragments) > 1:
+        return False
+    above, line, under = pane.lines[index - 1 : index + 2]
+    is_nearer = TIGHT * pane.steps(above, line) < pane.steps(line, under)
+    return is_nearer and overlap(above.x0, above.x1, line.x0, line.x1) > 0 and is_caption(above.fragments)
 
 
 def _wraps_corner(pane: Pane, outline: TableOutline, line: TextLine, under: TextLine) -> bool:

@@ -48,6 +48,10 @@ class ColumnHeading:
     def meets(self, other: "ColumnHeading") -> bool:
         return self.first <= other.last and other.first <= self.last
 
+    def is_over(self, other: "ColumnHeading") -> bool:
+        """Or under it."""
+        return self.x0 < other.x1 and other.x0 < self.x1
+
     def is_level_with(self, other: "ColumnHeading") -> bool:
         return overlap(self.y0, self.y1, other.y0, other.y1) > self.size / 3
 

@@ -113,6 +113,10 @@ class Pane:
     def rules_between(self, top: float, bottom: float) -> list[Rule]:
         return self._rules[bisect_left(self._heights, top) : bisect_right(self._heights, bottom)]
 
+    def walls(self, y: float) -> list[float]:
+        """The vertical rules at one height, left to right."""
+        return sorted(r.at for r in self.page.verticals if r.start < y < r.end and self.x0 < r.at < self.x1)
+
     def is_ruled(self, top: float, bottom: float, x0: float, x1: float) -> bool:
         """Whether a rule between two heights runs along most of a stretch."""
         return any(overlap(r.start, r.end, x0, x1) > 0.6 * (x1 - x0) for r in self.rules_between(top, bottom))

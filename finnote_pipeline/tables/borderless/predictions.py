@@ -30,7 +30,7 @@ class Relation(IntEnum):
     SAME_CELL = 1
     SAME_ROW = 2
     SAME_COLUMN = 3
-    CHILD_OF = 4
+    SAME_TABLE = 4
 
 
 def run_network(graph: Graph, weights: Path) -> list[Array]:

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from finnote_pipeline.language import vocabulary
+from finnote_pipeline.language.dates import find_dates
 from finnote_pipeline.language.figures import is_year
 from finnote_pipeline.tables.borderless.header_lines import header_range, heads_figures
 from finnote_pipeline.tables.borderless.outline import TableOutline
@@ -17,7 +18,7 @@ from finnote_pipeline.tables.borderless.pane import (
     is_unit_line,
     overlap,
 )
-from finnote_pipeline.tables.borderless.predictions import Role, weigh
+from finnote_pipeline.tables.borderless.predictions import ALIGNMENT_ODDS, Role, weigh
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape, ends_open
 from finnote_pipeline.tables.borderless.word_tables import find_word_tables
 
@@ -32,6 +33,7 @@ _MONTH_ENDS = {"30", "31"}
 _PAGE_NUMBER = re.compile(r"-? ?(\d{1,4}) ?-?\d*")
 _SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+ ")
 _GROUPED = re.compile(r"\d[,.]\d{3}")
+_CODE = re.compile(r"0\d{3,}")  # a stock code or a company's number, on a page of addresses
 _NOT_DIGITS = re.compile(r"\D")
 
 
@@ -64,7 +66,8 @@ def find_regions(pane: Pane) -> list[Region]:
             for line in lines[start:stop]:
                 line.figures = []
         start = stop
-    return sorted(regions + find_word_tables(pane, regions), key=lambda region: region.body[0].y0)
+    regions += (region for region in find_word_tables(pane, regions) if not _lists_pages(region))
+    return sorted(regions, key=lambda region: region.body[0].y0)
 
 
 def _ends_label(above: TextLine, line: TextLine) -> bool:
@@ -77,19 +80,24 @@ def _ends_label(above: TextLine, line: TextLine) -> bool:
 
 
 def _is_row(pane: Pane, index: int) -> bool:
-    line = pane.lines[index]
+    """Headers have figures too: days, footnote marks, and numbers that name columns, such as risk weights."""
+    line, role = pane.lines[index], pane.predictions.role
     if line.is_justified or _lists_shifts(line) or _lists_names(pane, index):
         return False
-    odds = pane.predictions.role(line.figures, Role.VALUE)
+    if line.ends_sentence and line.fragments[-1].x1 - line.fragments[-1].x0 > SENTENCE_EMS * line.size:
+        return weigh(False, role(line.figures, Role.VALUE))
     if any(figure.shape == Shape.AMOUNT for figure in line.figures):
         # A chart's numbers are judged as a whole, later; one doubtful line must not cut a table in two.
-        is_prose = line.ends_sentence and line.fragments[-1].x1 - line.fragments[-1].x0 > SENTENCE_EMS * line.size
-        return weigh(False, odds) if is_prose else weigh(True, -pane.predictions.role(line.figures, Role.HEADER) - 1)
-    return weigh(_has_small_values(line), odds)
+        return role(line.figures, Role.HEADER) <= 0
+    # Small figures that end a line, after nothing but its label, are its values.
+    words = [f for f in line.fragments if f.shape in (Shape.WORDS, Shape.YEAR) and f.x0 > line.figures[0].x0]
+    is_plain = not words and line.figures[0].size > 0.75 * line.size and line.fragments[0].shape == Shape.WORDS
+    is_plain &= not {figure.folded for figure in line.figures} <= _MONTH_ENDS  # wrapped from "December 31"
+    return role(line.figures, Role.VALUE, Role.LABEL) + ALIGNMENT_ODDS * is_plain >= 0
 
 
 def _lists_shifts(line: TextLine) -> bool:
-    """A sensitivity table heads its columns "+50" and "-50"."""
+    """A sensitivity table heads its columns "+50" and "-50", or with the signs alone."""
     texts = {fragment.folded for fragment in line.fragments}
     return len(texts) > 1 and texts == {sign + text[1:] for text in texts for sign in "+-"}
 
@@ -101,17 +109,6 @@ def _lists_names(pane: Pane, index: int) -> bool:
         return False
     below = [figure for line in pane.lines[index + 1 : index + 5] for figure in line.figures]
     return any(overlap(last.x0, last.x1, figure.x0, figure.x1) > 0 for figure in below)
-
-
-def _has_small_values(line: TextLine) -> bool:
-    """Headers have small figures too: day numbers, footnote marks and the dashes of ranges."""
-    first = line.fragments[0]
-    if first in line.figures and {figure.folded for figure in line.figures} <= _MONTH_ENDS:
-        return False
-    if max(f.size for f in line.figures) < 0.75 * line.size or sum(f.shape == Shape.YEAR for f in line.fragments) > 1:
-        return False
-    words = [f for f in line.fragments if f.shape == Shape.WORDS and f.x0 > line.figures[0].x0]
-    return len(words) <= len(line.figures) or (first.shape == Shape.WORDS and len(words) < 3)
 
 
 def _body_end(pane: Pane, start: int) -> int:
@@ -145,16 +142,17 @@ def _interrupts(pane: Pane, outline: TableOutline, between: list[TextLine], belo
     is_subheader = len(headed) == 1 and _is_subheader(outline, headed[0])
     if headed and not is_subheader and not _heads_few(outline, headed, below):
         return True
-    # A label may end in "as follows:" too, but then the same columns go on, with no headings before them.
-    introduced = any(line.folded.endswith(":") and is_caption(line.fragments) for line in between)
+    # The rows below have no header of their own, so it takes both the network and the wording to cut them off.
+    outside = [line for line in between if pane.predictions.role(line.fragments, Role.OUTSIDE) >= 0]
+    across = [line for line in outside if outline.runs_across(line)]
+    if len(across) > 2 or any(line.ends_sentence and (across or line.folded.endswith("。")) for line in outside):
+        return True
+    # After "as follows:" the same figures may go on in fewer columns, or a header may have been taken for words.
+    introduced = any(line.folded.endswith(":") and (across or is_caption(line.fragments)) for line in outside)
     if introduced and (len(below.figures) <= len(outline.columns) / 2 or any(map(outline.over_figures, between))):
         return True
-    across = [line for line in between if outline.runs_across(line)]
-    labels = [line for line in between if outline.is_at_margin(line.fragments[0]) and len(line.fragments) < 3]
-    if len(across) > 2 or any(line.ends_sentence and (across or line.folded.endswith("。")) for line in labels):
-        return True
     margin = min(below.x0, outline.x0)
-    return any(line.is_numbered and line.x0 < margin - 2.2 * line.size and line.size > below.size for line in between)
+    return any(line.is_numbered and line.x0 < margin - 2.2 * line.size and line.size > below.size for line in outside)
 
 
 def _heads_few(outline: TableOutline, headed: list[TextLine], below: TextLine) -> bool:
@@ -174,9 +172,14 @@ def _is_subheader(outline: TableOutline, line: TextLine) -> bool:
     over = outline.over_figures(line)
     if len(outline.columns) < 2 or len({fragment.folded for fragment in over}) > 1 or over[0].shape == Shape.YEAR:
         return False
-    return len(over) > 1 or (
-        len(line.fragments) == 1 and (is_unit_line(line) or HAS_YEAR.search(line.folded) is not None)
-    )
+    return len(over) > 1 or (len(line.fragments) == 1 and (is_unit_line(line) or _names_one_period(line)))
+
+
+def _names_one_period(line: TextLine) -> bool:
+    """Two dates that are set tightly are read as one text, and head a column each."""
+    dates = find_dates(line.folded)
+    are_two = len(dates) > 1 and not line.folded[dates[0].end : dates[1].start].strip()
+    return HAS_YEAR.search(line.folded) is not None and not are_two
 
 
 def _lines_below(pane: Pane, outline: TableOutline, stop: int) -> list[TextLine]:
@@ -199,13 +202,14 @@ def _is_table(pane: Pane, region: Region, outline: TableOutline, heading: list[T
     if _has_axis(outline, rows):
         return False
     cells = [fragment for row in rows for fragment in row.fragments]
-    return weigh(_is_dense(region, outline, rows), -pane.predictions.role(cells, Role.OUTSIDE))
+    return _is_dense(region, outline, rows) and pane.predictions.role(cells, Role.OUTSIDE) <= 0
 
 
 def _is_dense(region: Region, outline: TableOutline, rows: list[TextLine]) -> bool:
     figures = [figure for row in rows for figure in row.figures]
     labelled = sum(row.fragments[0] not in row.figures for row in rows) + len(region.body) - len(rows)
     amounts = sum(figure.shape == Shape.AMOUNT or "." in figure.folded for figure in figures)
+    amounts -= sum(_CODE.fullmatch(figure.folded) is not None for figure in figures)
     if len(rows) == 1:
         headings = max((len(line.fragments) for line in region.header), default=0)
         if not labelled:
@@ -233,6 +237,11 @@ def _is_contents(rows: list[TextLine], header: list[TextLine], heading: list[Tex
     rising = sum(a <= b for a, b in pairwise(pages)) >= 0.8 * (len(pages) - 1)
     named = any(vocabulary.words("borderless.contents").search(line.folded) for line in heading)
     return named or (rising and not header)
+
+
+def _lists_pages(region: Region) -> bool:
+    """Among words, numbers that stand alone were judged before: they are a chart's, or the pages of a contents list."""
+    return sum(line.fragments[-1].folded.isdecimal() for line in region.body) > len(region.body) / 3
 
 
 def _lists_sections(rows: list[TextLine]) -> bool:

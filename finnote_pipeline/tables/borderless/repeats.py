@@ -134,9 +134,10 @@ def adopt_bare_columns(placed: list[ColumnHeading], columns: list[AlignedColumn]
 
     "Change" stands so over an amount and its percentage.
     """
+    # A unit line under all the headings is no leaf, and leaves them theirs.
+    leaves = [h for h in placed if not any(o.meets(h) and _lies_within(o, h) for o in placed if o is not h)]
     for index, column in enumerate(columns):
-        leaves = [h for h in placed if not any(o.meets(h) and o.y0 > h.middle and not _is_wider(o, h) for o in placed)]
-        if not column.is_numeric or any(h.covers(index) and not _is_over_others(h, placed) for h in leaves):
+        if not column.is_numeric or any(h.covers(index) for h in leaves):
             continue
         beside = [h for h in leaves if index in (h.first - 1, h.last + 1) and columns[h.first].is_numeric]
         leaf = max(beside, key=lambda h: _lean(h, index, columns), default=None)
@@ -146,12 +147,9 @@ def adopt_bare_columns(placed: list[ColumnHeading], columns: list[AlignedColumn]
                     heading.first, heading.last = min(heading.first, index), max(heading.last, index)
 
 
-def _is_wider(one: ColumnHeading, other: ColumnHeading) -> bool:
-    return one.last - one.first > other.last - other.first
-
-
-def _is_over_others(heading: ColumnHeading, placed: list[ColumnHeading]) -> bool:
-    return any(other.meets(heading) and _is_wider(heading, other) for other in placed)
+def _lies_within(inner: ColumnHeading, outer: ColumnHeading) -> bool:
+    """Narrower, or as wide and lower."""
+    return (inner.last - inner.first, outer.middle) < (outer.last - outer.first, inner.y0)
 
 
 def _lean(heading: ColumnHeading, index: int, columns: list[AlignedColumn]) -> float:

@@ -1,8 +1,10 @@
 """Group a table's body lines into rows, joining labels that wrap above or below their numbers. Scores are log odds."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.tables.borderless.columns import AlignedColumn, column_of
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, Region, TextLine
@@ -10,8 +12,9 @@ from finnote_pipeline.tables.borderless.predictions import Relation
 from finnote_pipeline.tables.borderless.shapes import Shape
 from finnote_pipeline.tables.borderless.wrapping import WordColumn
 
+_DIGIT = re.compile(r"\d")
+_CODE = re.compile(r"[a-z]?\d[\dx]{3,4}")
 CERTAIN = 12.0
-NETWORK_WEIGHT = 0.7  # so that wording which leaves no doubt, such as a label ending in "and", prevails
 INTERLEAVED = 0.85  # ems; lines this close overlap, so their cells are set at different heights of one row
 
 
@@ -29,6 +32,13 @@ class BodyLine:
 BodyRow = list[BodyLine]
 
 
+def _account_codes(body: list[TextLine]) -> set[Fragment]:
+    """Taiwan prints a code, such as 4000 or 11XX, before the first line of a label, and the figures on its last."""
+    firsts = (line.fragments[:2] for line in body if len(line.fragments) > 1)
+    codes = {first for first, label in firsts if _CODE.fullmatch(first.folded) and CJK.match(label.folded)}
+    return codes if sum(code.shape != Shape.YEAR for code in codes) > 2 else set()
+
+
 class RowJoiner:
     """Weighs, for each two neighbouring lines, whether they are one row."""
 
@@ -36,6 +46,7 @@ class RowJoiner:
         self.pane, self.columns = pane, columns
         wordy = [index for index, column in enumerate(columns) if not column.is_numeric]
         self.label_column = wordy[0] if wordy else -1
+        self.codes = _account_codes(region.body)
         self.strips = [self._strip(line) for line in region.body + region.below]
         self.has_figures = any(strip.has_figures for strip in self.strips)
         self.body_count = len(region.body)
@@ -52,7 +63,9 @@ class RowJoiner:
         for fragment in line.fragments:
             cells.setdefault(column_of(fragment, self.columns), []).append(fragment)
         numeric = [found for column, found in cells.items() if self.columns[column].is_numeric]
-        has_figures = any(f in line.figures or f.shape == Shape.NIL for found in numeric for f in found)
+        has_figures = any(
+            (f in line.figures and f not in self.codes) or f.shape == Shape.NIL for found in numeric for f in found
+        )
         is_subheader = not has_figures and len(numeric) == len(cells)
         return BodyLine(line, cells, cells.get(self.label_column, []), has_figures, is_subheader)
 
@@ -96,15 +109,26 @@ class RowJoiner:
 
     def _score(self, index: int) -> float:
         upper, lower = self.strips[index : index + 2]
-        if self._is_ruled(upper, lower):
+        if self._is_ruled(upper, lower) or lower.line.fragments[0] in self.codes:
             return -CERTAIN
         if upper.has_figures and lower.has_figures:
             return 0.0
+        if upper.has_figures and self._has_second_figure(upper, lower):
+            return -CERTAIN
         odds = self.pane.predictions.relation(
             upper.line.fragments, lower.line.fragments, Relation.SAME_CELL, Relation.SAME_ROW
         )
-        layout = self._spacing(upper, lower) + 6.0 * self.rules_every_row
-        return layout + self._content(index) + NETWORK_WEIGHT * odds
+        # Between two rules, or from one code to the next figures, there is one row.
+        is_bounded = self.rules_every_row or (bool(self.codes) and lower.has_figures and bool(lower.label))
+        layout = self._spacing(upper, lower) + 6.0 * is_bounded
+        return layout + self._content(index) + odds
+
+    def _has_second_figure(self, upper: BodyLine, lower: BodyLine) -> bool:
+        """An equivalent such as "(USD 6,775 thousand)" under an amount would leave their cell unreadable."""
+        amounts = (
+            at for at, cell in upper.cells.items() if self.columns[at].is_numeric and cell[-1].shape == Shape.AMOUNT
+        )
+        return any(f.folded[0] == "(" and _DIGIT.search(f.folded) for at in amounts for f in lower.cells.get(at, []))
 
     def _content(self, index: int) -> float:
         upper, lower = self.strips[index : index + 2]

@@ -1,31 +1,56 @@
 """Part a table from the text column or the other table that stands beside it."""
 
 import re
+from bisect import bisect
 from functools import partial
 from itertools import pairwise
 
 from finnote_pipeline.language.figures import YEAR
 from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.layout.gutters import SPREAD_WIDTH, cut_at_gutters
-from finnote_pipeline.layout.paragraphs import paragraph_lines
+from finnote_pipeline.layout.paragraphs import MIN_LINE_WIDTH, paragraph_lines
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page
 from finnote_pipeline.pages.lines import spans_to_lines
+from finnote_pipeline.tables.borderless.columns import MIN_WALLS
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.pane import overlap
-from finnote_pipeline.tables.borderless.predictions import Predictions, Relation, weigh
+from finnote_pipeline.tables.borderless.predictions import Predictions, Relation, Role, weigh
 from finnote_pipeline.tables.borderless.shapes import BULLET, Shape
 
 SAME_BASELINE = 1.5  # points; bold figures are set a little off their label
 RULE_SLACK = 8.0  # points that a rule runs past the text of its cells
 MIN_PANE_SHARE = 0.24  # of the page's width: a third of it, less margins, as in a report set in three columns
+SURE = 2.0  # log odds
+NEAR = 2.0  # ems up or down, which reach over a blank line of the table
 MIN_WORD_EMS = 3.0  # shorter words, such as units, start no text column
 _DATED = re.compile(rf"[a-z]{{3,9}} {YEAR}")  # a column of maturities, such as May 2028
 _SENTENCE_BREAK = re.compile(r"[，。]|[a-z]{4}(?:\. [A-Z]|, [a-z]|\.$)")
 
 
 def split_into_panes(page: Page, fragments: list[Fragment], predictions: Predictions) -> list[list[Fragment]]:
-    return cut_at_gutters(fragments, _is_wordy, partial(_are_apart, page, predictions), page.horizontals)
+    kept = _without_text_beside(fragments, predictions)
+    return cut_at_gutters(kept, _is_wordy, partial(_are_apart, page, predictions), page.horizontals)
+
+
+def _without_text_beside(fragments: list[Fragment], predictions: Predictions) -> list[Fragment]:
+    """The network tells a column of paragraphs from the table or chart beside it. Text above or below stays."""
+    odds = [predictions.role([fragment], Role.OUTSIDE) for fragment in fragments]
+    inside = [f for f, own in zip(fragments, odds, strict=True) if own < -SURE or f.shape == Shape.AMOUNT]
+    text = [f for f, own in zip(fragments, odds, strict=True) if own > SURE and f.shape != Shape.AMOUNT]
+    middles = sorted(f.middle for f in inside)
+    beside = set()
+    for fragment in text:
+        at, reach = fragment.middle, NEAR * fragment.size
+        if bisect(middles, at - reach) < bisect(middles, at + reach):
+            near = (f for f in inside if abs(f.middle - at) < 2 * reach)
+            if not any(f.x0 < fragment.x1 and fragment.x0 < f.x1 for f in near):
+                beside.add(fragment)
+    lines = [f for f in beside if f.x1 - f.x0 > MIN_LINE_WIDTH * f.size]
+    if len(lines) < 2:  # a title beside a header, or one long label
+        return fragments
+    x0, x1 = min(f.x0 - NEAR * f.size for f in lines), max(f.x1 for f in lines)
+    return [f for f in fragments if not (f in beside and x0 < f.centre < x1)]
 
 
 def _is_wordy(fragment: Fragment) -> bool:
@@ -35,14 +60,13 @@ def _is_wordy(fragment: Fragment) -> bool:
 def _are_apart(page: Page, predictions: Predictions, left: list[Fragment], right: list[Fragment]) -> bool:
     gutter = max(f.x1 for f in left), min(f.x0 for f in right)
     left_rows, right_rows = _figure_baselines(left), _figure_baselines(right)
+    if _is_walled(page, right):
+        return False
     if page.width > SPREAD_WIDTH and gutter[0] < page.width / 2 < gutter[1]:
         return _has_labels(right, right_rows) or _has_sentences(right)
     if _continues_rows(left, right) or _cuts_top_off_table(left, right):
         return False
-    if not _has_labels(right, right_rows):
-        beside_prose = not left_rows and _has_sentences(left) and not _labels_rows(left, right_rows)
-        return beside_prose and _is_ruled_alone(page, right) and _width(right) > MIN_PANE_SHARE * page.width
-    if not (left_rows or right_rows):
+    if not (_has_labels(right, right_rows) and (left_rows or right_rows)):
         return False
     if not (left_rows and right_rows):
         table, words = (left, right) if left_rows else (right, left)
@@ -51,13 +75,20 @@ def _are_apart(page: Page, predictions: Predictions, left: list[Fragment], right
             return False
         if _is_list_beside(page, words, table):
             return True
-        if _follows_rows(words, left_rows or right_rows):
+        if _follows_rows(words, rows):
             return False
     if _has_sentences(left) and _has_sentences(right) and _shared(left_rows, right_rows) <= len(right_rows) / 2:
         return True
-    by_alignment = _has_prose(page, left, right) or _has_prose(page, right, left) or _are_two_tables(page, left, right)
+    by_alignment = _are_two_tables(page, left, right)
     wide = min(_width(left), _width(right)) > MIN_PANE_SHARE * page.width
     return weigh(by_alignment, predictions.relation(left, right, Relation.NOTHING)) if wide else by_alignment
+
+
+def _is_walled(page: Page, right: list[Fragment]) -> bool:
+    """Whether the gutter is one of the many vertical rules of a table."""
+    first = min(right, key=lambda fragment: fragment.x0)
+    walls = sorted(rule.at for rule in page.verticals if rule.start < first.middle < rule.end)
+    return len(walls) >= MIN_WALLS and walls[0] < first.x0 - 3 * first.size and first.x1 < walls[-1]
 
 
 def _continues_rows(left: list[Fragment], right: list[Fragment]) -> bool:
@@ -83,14 +114,6 @@ def _follows_rows(side: list[Fragment], rows: list[float]) -> bool:
     prose = {id(span) for span in paragraph_lines([fragment.span for fragment in side])}
     entries = [f.y1 for f in side if id(f.span) not in prose]
     return _shared(rows, entries) >= 0.6 * len(rows) > 0.6
-
-
-def _labels_rows(side: list[Fragment], rows: list[float]) -> bool:
-    """Whether a side has the labels of the other's rows: entries that are no paragraph, or one for each row."""
-    prose = {id(span) for span in paragraph_lines([fragment.span for fragment in side])}
-    entries = [f.y1 for f in side if id(f.span) not in prose or not (f.span.text[0].islower() or CJK.search(f.folded))]
-    loose = [f.y1 for f in side if id(f.span) not in prose]
-    return bool(rows) and (_shared(rows, loose) >= 0.6 * len(rows) or _shared(rows, entries) == len(rows) > 2)
 
 
 def _is_list_beside(page: Page, words: list[Fragment], table: list[Fragment]) -> bool:
@@ -129,7 +152,7 @@ def _are_two_tables(page: Page, left: list[Fragment], right: list[Fragment]) -> 
     if not all(rows):
         return False
     headed = all(any(f.y1 < own[0] - f.size for f in side) for side, own in zip((left, right), rows, strict=True))
-    return headed and _shared(*rows) < 0.5 * min(map(len, rows))
+    return headed and _shared(*rows) < 0.5 * max(map(len, rows))
 
 
 def _width(side: list[Fragment]) -> float:
@@ -152,20 +175,6 @@ def _has_labels(side: list[Fragment], rows: list[float]) -> bool:
     labels = [next((f.folded for f in words if abs(f.y1 - y) < 0.8 * f.size), None) for y in rows]
     found = [label for label in labels if label]
     return len(found) >= 0.5 * len(rows) and len(set(found)) >= 0.3 * len(found)
-
-
-def _has_prose(page: Page, side: list[Fragment], other: list[Fragment]) -> bool:
-    """Whether paragraphs run beside the other side's figures, taking no notice of its rows."""
-    spans = paragraph_lines([fragment.span for fragment in side])
-    prose, rows = [span.y1 for span in spans], _figure_baselines(other)
-    if not rows or len(prose) < 2 or _shared(prose, _figure_baselines(side)) * 4 > len(prose):
-        return False
-    if _is_ruled_alone(page, other):
-        return True
-    if _shared(rows, [fragment.y1 for fragment in side]) < 0.7 * len(rows):
-        return len(prose) > 2 and len(prose) * 3 > len(side) or len(prose) > 7
-    sentences = sum(_SENTENCE_BREAK.search(span.text) is not None for span in spans)
-    return sentences > 2 and len(prose) * 2 > len(side)
 
 
 def _is_ruled_alone(page: Page, side: list[Fragment]) -> bool:

@@ -13,7 +13,7 @@ from finnote_pipeline.tables.borderless.headings import ColumnHeading
 FLUSH = 0.7  # a closing bracket hangs this far past its column
 EXACT = 0.12
 WORD_SPACE = 0.36  # no font has a wider space
-_BRACKETED = re.compile(r"\([^()]*\)")
+_PHRASE = re.compile(r"\([^()]*\)|^\d\d? [a-z]")  # in brackets, or "13 weeks"
 _BREAK = re.compile(r" |(?<=[)）日])(?=[\d(（])")
 
 
@@ -59,6 +59,6 @@ def _possible_cuts(fragment: Fragment, is_lowest: bool) -> dict[int, float]:
         gaps = dict.fromkeys(range(2, len(text) - 1), 0.0) | gaps
     folded = fold_in_place(text)
     phrases = [(date.start, date.end) for date in find_dates(folded)]
-    phrases += [match.span() for match in _BRACKETED.finditer(folded)]
+    phrases += [match.span() for match in _PHRASE.finditer(folded)]
     phrases += [(match.start() - 1, match.end()) for match in words("borderless.joining_words").finditer(folded)]
     return {at: gap for at, gap in gaps.items() if gap > WORD_SPACE or not any(a < at < b for a, b in phrases)}

@@ -16,6 +16,7 @@ MAX_HEADING_WIDTH = 24.0  # ems
 MAX_LOWERCASE_HEADING = 16  # letters; a longer text that starts in lower case is the end of a paragraph
 MAX_ROW_GAP = 3.0  # steps between lines
 MIN_ROWS = 2
+MIN_UNRULED_COLUMNS = 3  # a page of directors and advisers is set in two
 
 
 def has_ruled_headings(page: Page, spans: list[Span]) -> bool:
@@ -123,6 +124,10 @@ def _predicted(pane: Pane, taken: set[TextLine]) -> list[Region]:
         region = Region(lines[:first], lines[first:], [])
         width = max((len(line.fragments) for line in region.header), default=0)
         rows = sum(len(line.fragments) >= width for line in region.body)
-        if width > 1 and rows > 1 and -predictions.role(region.fragments, Role.OUTSIDE) > SURE_OF_WORDS:
+        if (
+            width >= MIN_UNRULED_COLUMNS
+            and rows > 1
+            and -predictions.role(region.fragments, Role.OUTSIDE) > SURE_OF_WORDS
+        ):
             regions.append(region)
     return regions

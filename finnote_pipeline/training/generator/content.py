@@ -58,6 +58,8 @@ def make_content(dice: Dice, words: Wording, style: Style, most_columns: int, mo
 
 def _number_columns(dice: Dice, words: Wording, most: int) -> list[PlannedColumn]:
     scheme = dice.weighted({"periods": 42, "categories": 30 * (most >= 3), "groups": 28 * (most >= 4)})
+    if scheme == "categories" and dice.chance(0.15):
+        return _columns_named_by_numbers(dice, words, most)
     if scheme == "groups":
         return _grouped_columns(dice, words, most)
     if scheme == "periods":
@@ -73,6 +75,16 @@ def _number_columns(dice: Dice, words: Wording, most: int) -> list[PlannedColumn
             column.groups = over
     columns.append(PlannedColumn("amount", words.stacked("column_totals")))
     return _under_one_header(dice, words, columns)
+
+
+def _columns_named_by_numbers(dice: Dice, words: Wording, most: int) -> list[PlannedColumn]:
+    """Risk weights, strike prices, shifts of a rate or grades, under a heading that says which."""
+    form, unit = dice.choice([("{:.0f}%", 10), ("{:.2f}", 0.25), ("${:.2f}", 1), ("{:+.0f}%", 5), ("{:.0f}", 1)])
+    start = dice.randint(-3 * ("+" in form), 12 * ("%" not in form))
+    steps = sorted(dice.sample(range(start, start + 14), dice.randint(3, most)))
+    over = (words.series("categories", 1)[0],)
+    columns = [PlannedColumn("amount", form.format(step * unit), over) for step in steps]
+    return columns[:-1] + [PlannedColumn("amount", words.stacked("column_totals"))] if dice.chance(0.4) else columns
 
 
 def _grouped_columns(dice: Dice, words: Wording, most: int) -> list[PlannedColumn]:
