@@ -22,7 +22,7 @@ from finnote_pipeline.meaning.repeats import Numbers, Repeats
 from finnote_pipeline.meaning.scope import Scoped, ScopeReader, row_scope
 from finnote_pipeline.meaning.sections import table_to_sections
 from finnote_pipeline.meaning.units.cells import CellUnit, SectionUnits
-from finnote_pipeline.meaning.units.declared import GUESSED, StatementHabits
+from finnote_pipeline.meaning.units.declared import GUESSED, MOST_IF_ASSUMED, StatementHabits
 from finnote_pipeline.model.fact import Basis, Fact
 from finnote_pipeline.model.period import Period
 from finnote_pipeline.model.profile import Profile
@@ -60,7 +60,7 @@ class FactReader:
         self.calendar = FiscalCalendar.of(profile)
         self.repeats = Repeats()
         self._scopes = ScopeReader(profile.company_name)
-        self._habits = StatementHabits()
+        self._habits = StatementHabits(profile.scale)
         self._last_times: SectionPeriods | None = None
         self._lent: dict[tuple[str, int], TimeFrame | None] = {}  # kept for a second reading
         self._first_readings: dict[int, tuple[Table, list[Section]]] = {}
@@ -72,9 +72,11 @@ class FactReader:
                     self._learn_from(table, [fact for section in sections for fact in section.facts.values()])
 
     def _learn_from(self, table: Table, facts: list[Fact]) -> None:
-        self.repeats.add_scaled(
-            [fact for fact in facts if fact.basis.scale in _PRINTED_NEAR or table.context.statement]
-        )
+        scaled = [fact for fact in facts if fact.basis.scale in _PRINTED_NEAR or table.context.statement]
+        # A table too large for the company may have taken another column's "in billions", and must not pass it on.
+        largest = max((abs(fact.value) for fact in scaled if fact.value and fact.unit.is_money), default=Decimal())
+        if table.context.statement or self._habits.could_have(largest, MOST_IF_ASSUMED):
+            self.repeats.add_scaled(scaled)
         if table.context.statement not in (None, "equity"):
             self.repeats.add_statement(facts)
             amounts = [fact for fact in facts if fact.unit.is_money and fact.value]
@@ -147,7 +149,7 @@ class FactReader:
         if self.calendar and table.method != "prose":
             times = SectionPeriods(section, self.calendar, self.repeats.row_natures(numbers), self._lent_frame(section))
             self._last_times = times
-            # The word lists know the mainland's templates, and its kinds of unit, better than the model does.
+            # The word lists know the mainland's templates, and its kinds of unit, as well as the model does.
             is_mainland = self.profile.language == "zh"
             is_template = is_mainland and table.context.in_accounts
             predictions = None if is_template else self._predict(section, numbers, times, units)

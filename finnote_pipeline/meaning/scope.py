@@ -9,7 +9,6 @@ from finnote_pipeline.meaning.profile.names import name_key
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Scope
 
-NEAR_CAPTION_LINES = 3
 FEWEST_ACCOUNTS_LINES = 3
 
 
@@ -22,7 +21,7 @@ def _section_scope(section: Section, before: Scoped | None, is_continued: bool) 
     context = section.table.context
     if context.scope == "other_entity":
         return Scoped(context.scope, "chapter")
-    near = context.caption[-NEAR_CAPTION_LINES:]
+    near = context.near_caption
     for text in (*section.corner, *reversed(near), *context.headings[-1:] * (not context.statement)):
         if scope := _padded_scope(text):
             return Scoped(scope, "caption")
@@ -47,9 +46,7 @@ def _summarises_an_investee(section: Section) -> bool:
     if not (context.in_accounts and words("tables.investee_note").search(titles)):
         return False
     lines = sum(words("tables.accounts_line").fullmatch(fold(row.label)) is not None for row in section.rows)
-    about = fold(
-        " ".join((*context.caption[-NEAR_CAPTION_LINES:], *(text for c in section.columns for text in c.path)))
-    )
+    about = fold(" ".join((*context.near_caption, *(text for c in section.columns for text in c.path))))
     return lines >= FEWEST_ACCOUNTS_LINES and not words("tables.share_of_accounts").search(about)
 
 

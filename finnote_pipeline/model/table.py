@@ -82,6 +82,11 @@ class Context(Struct):
     general_date: str = ""  # the sentence that dates all the lists of shareholders
     inherited: tuple[str, ...] = ()  # the caption of an earlier table under the same heading
 
+    @property
+    def near_caption(self) -> tuple[str, ...]:
+        """A title, a date and a unit, or the sentence that introduces the table. Earlier lines are of other things."""
+        return self.caption[-3:]
+
 
 class Rewording(Struct):
     """A reviewer's words for the row or the column of one number, in the place of the printed ones."""

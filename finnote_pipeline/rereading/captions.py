@@ -9,7 +9,7 @@ from finnote_pipeline.language.headings import read_statement_title
 from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.units import read_declared_unit
 from finnote_pipeline.language.vocabulary import fold, words
-from finnote_pipeline.meaning.periods.captions import NEAR_CAPTION_LINES
+from finnote_pipeline.meaning.periods.captions import LEAD_IN_LINES
 from finnote_pipeline.model.document import Document, Line
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.ocr.cell_reader import CellReader, CellReading
@@ -45,7 +45,7 @@ class Captions:
 
     def _speaking_for(self, table: Table) -> list[Cell]:
         context, first = table.context, table.cells[0].page
-        near = [text for text in context.caption[-NEAR_CAPTION_LINES:] if len(text) < SHORT_LINE or _is_dated(text)]
+        near = [text for text in context.caption[-LEAD_IN_LINES:] if len(text) < SHORT_LINE or _is_dated(text)]
         titles_and_units = [text for text in (*context.caption, *context.inherited) if any(_meaning(text)[:2])]
         wanted = {text for text in near if _may_matter(text)} | set(titles_and_units)
         return [line for line in self._lines if first - PAGES_BACK <= line.page <= first and line.text in wanted]

@@ -10,7 +10,7 @@ from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import closest_name, says, whole_name
 from finnote_pipeline.topics.strips import is_money
 
-NEAR_CAPTION_LINES = 3
+TITLE_LINES = 3
 _NAMES = ("topics.notes", "topics.concepts.balance_sheet", "topics.concepts.income_statement")
 
 
@@ -91,9 +91,7 @@ def titles(section: Section) -> list[str]:
     answered = zip_longest(context.caption, context.caption[1:], fillvalue="")
     lines = [line for line, below in answered if not says("topics.nil", below)]
     lines = [line for line in lines if not says("topics.caption_furniture", line)]
-    own = [line for line in lines[-NEAR_CAPTION_LINES:] if not line.endswith(("。", "."))] or list(
-        context.inherited[-1:]
-    )
+    own = [line for line in lines[-TITLE_LINES:] if not line.endswith(("。", "."))] or list(context.inherited[-1:])
     if section.table.source == "prose":
         own = [fact.evidence for fact in list(section.facts.values())[:1]]
     headers = dict.fromkeys(label for column in section.columns for label in column.path)

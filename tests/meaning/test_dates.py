@@ -44,6 +44,14 @@ def balance(*day):
             (date(2022, 4, 1), date(2023, 3, 31)),
         ),
         (
+            ["|2024|2023|Change|2022|Change", "Net sales|2,201|1,777|424|1,000|777", "Costs|903|802|101|700|102"],
+            (date(2022, 4, 1), date(2023, 3, 31)),
+        ),
+        (
+            ["|31 March 2023|1 April 2023|Adjustment", "Loans|1,201|1,978|777", "Deposits|2,303|2,404|101"],
+            balance(2023, 3, 31),
+        ),
+        (
             ["Period|Cost of purchases|Fees paid", "January 1-31, 2024|1,201|101", "February 1-29, 2024|777|102"],
             (date(2024, 2, 1), date(2024, 2, 29)),
         ),

@@ -142,3 +142,15 @@ def test_cents_may_name_their_currency_in_each_cell(tmp_path):
     rows = ["|2024|2023", "Profit|1,201|1,102", "Tax|301|302", "Basic earnings per share|25.0 HK cents|4.1 HK cents"]
     fact = read(accounts().borderless(rows), tmp_path)["25.0 HK cents"]
     assert (fact.value, fact.unit.code) == (Decimal("0.25"), "HKD/share")
+
+
+@pytest.mark.parametrize(
+    "caption",
+    [
+        ["(in millions, except number of shares, which are", "reflected in thousands):"],
+        ["(in millions)", "Residual values by type (vehicles in thousands):"],
+    ],
+)
+def test_a_scale_for_other_things_is_not_that_of_money(tmp_path, caption):
+    report = accounts().lines(*caption).borderless(["|2024|2023", "Trucks|$1,201|$1,102", "Cars|2,303|2,204"])
+    assert read(report, tmp_path)["$1,201"].value == 1_201_000_000

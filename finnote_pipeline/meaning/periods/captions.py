@@ -11,7 +11,7 @@ from finnote_pipeline.model.section import Section
 from finnote_pipeline.model.table import Context
 
 _FULL_STOP = re.compile(r"。|(?<=[a-z]{3}|\d{3}|..\))\.(?: |$)")
-NEAR_CAPTION_LINES = 4
+LEAD_IN_LINES = 4  # over which the sentence that introduces a table may wrap
 MIN_SENTENCE, MAX_CAPTION_REST = 8, 40  # characters
 
 
@@ -77,7 +77,7 @@ def _standing_dates(context: Context) -> list[str]:
 def lead_in(caption: tuple[str, ...]) -> list[str]:
     """The lines just above a table, back to the end of the last whole sentence."""
     lines: list[str] = []
-    for line in reversed(caption[-NEAR_CAPTION_LINES:]):
+    for line in reversed(caption[-LEAD_IN_LINES:]):
         *finished, opened = _FULL_STOP.split(line)
         lines.insert(0, opened)
         if finished:

@@ -36,6 +36,7 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
     _mark_interim_comparatives(columns, frames, calendar)
     _mark_last_quarter(columns, frames)
     _mark_movement_columns(columns, frames)
+    _date_by_both_sides(frames, replace(base, edge=None))
     _date_by_neighbours(columns, frames, replace(base, edge=None))
     _date_by_first(columns, frames, replace(base, edge=None))
     return frames
@@ -71,19 +72,34 @@ def _date_by_neighbours(columns: list[Column], frames: list[TimeFrame], undated:
     """In "2024 | % of sales | 2023 | % of sales" each share is of the year on its left, and a change of the later."""
     paths = Counter(column.path for column in columns)
     block: list[TimeFrame] = []  # the dated columns since the last that compares them
+    carried: list[TimeFrame] = []
     is_closed = False
     for index, column in enumerate(columns):
         time = read_time(" ".join(column.path))
         is_change = (
             words("periods.comparison").search(read_time("".join(column.path[-2:])).rest) or len(set(time.years)) > 1
         )
-        if is_change and block and paths[column.path] > 1 and not time.months:
-            compared = [frame for frame in block if not time.years or frame.end <= frames[index].end] or block
-            frames[index], is_closed = replace(max(compared, key=lambda frame: frame.end), edge=None), True
+        if is_change and block and (paths[column.path] > 1 or frames[index] == undated) and not time.months:
+            compared = [frame for frame in block if not time.years or frame.end <= frames[index].end]
+            if len(block) == 1 and not time.years:  # in "2024 | 2023 | change | 2022 | change" the last is 2023's
+                compared += carried
+            frames[index], is_closed = (
+                replace(max(compared or [frames[index]], key=lambda frame: frame.end), edge=None),
+                True,
+            )
         elif time.years or time.dates or time.prior or time.current or time.edge or time.quarter:
+            carried = block[-1:] if is_closed and len(block) > 1 else carried
             block, is_closed = [*block * (not is_closed), frames[index]], False
         elif block and frames[index] == undated and column.path and paths[column.path] > 1:
             frames[index] = block[-1]
+
+
+def _date_by_both_sides(frames: list[TimeFrame], undated: TimeFrame) -> None:
+    """In "31 December | 1 January | effect of a new standard", in any order, all is of that one moment."""
+    dated = [frame for frame in frames if frame != undated]
+    if {frame.edge for frame in dated} == {"closing", "opening"} and len({frame.day for frame in dated}) == 1:
+        moment = replace(dated[0], edge=None, nature="stock")
+        frames[:] = [moment if frame == undated else frame for frame in frames]
 
 
 def _date_by_first(columns: list[Column], frames: list[TimeFrame], undated: TimeFrame) -> None:
@@ -123,7 +139,7 @@ def _column_frame(base: TimeFrame, column: Column, calendar: FiscalCalendar) -> 
     frame = replace(base, edge=None)
     opened = base.edge == "opening"
     if words("periods.against_last_year").search(fold("".join(column.path))):
-        times = [time for time in times if not (time.prior or time.edge)]
+        times = [replace(time, prior=False, edge=None) for time in times]
     for time in times:
         if opened and time.edge == "opening" and not (time.dates or time.years):
             time = replace(time, edge="closing")  # 期初 over 期初余额 goes back once, not twice
@@ -164,6 +180,3 @@ def _mark_movement_columns(columns: list[Column], frames: list[TimeFrame]) -> No
             for index in range(left + 1, right):
                 if frames[index].nature != "stock":
                     frames[index] = TimeFrame(opening + DAY, closing, nature="flow")
-        elif opening == closing and (frames[left].edge, frames[right].edge) == ("closing", "opening"):
-            for index in range(left + 1, right):  # 31 December | effect of a new standard | 1 January
-                frames[index] = replace(frames[left], edge=None, nature="stock")

@@ -14,6 +14,7 @@ from finnote_pipeline.language.units import (
 )
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.repeats import Numbers
+from finnote_pipeline.meaning.units.declared import is_change
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.unit import Kind
 
@@ -40,7 +41,7 @@ def _axis(printed: UnitWords, measure: str | None, currency: str | None, foreign
 
 
 def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit:
-    path = tuple(text for text in column.path if not words("units.whole_table").search(fold(text)))
+    path = tuple(text for text in column.path if is_change(column) or not words("units.whole_table").search(fold(text)))
     printed = _translated_unit(column, section) or _heading_unit(path)
     measures = [read_measure(text, "column") for text in reversed(path)]
     measure = (
@@ -64,7 +65,7 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
         printed = UnitWords("ratio", 0)  # shares of a total of 1
     axis = _axis(printed, measure, currency, "foreign" in measures and measure in ("foreign", "money"))
     bare = printed.scale is None and any(words("units.bare_sign").search(fold(text)) for text in column.path)
-    bare = bare and not any(words("units.change_heading").search(fold(text)) for text in column.path)
+    bare = bare and not is_change(column)
     is_plain = any(words("units.plain_heading").search(fold(text)) for text in path[-1:])
     return axis._replace(has_bare_sign=bare and not is_exposure, is_plain=is_plain)
 

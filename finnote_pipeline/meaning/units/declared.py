@@ -16,9 +16,9 @@ from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Column, Section
 from finnote_pipeline.model.table import Context
+from finnote_pipeline.pages.lines import unwrap
 
 GUESSED = "default"  # the source of what nothing in the report bears out
-NEAR_CAPTION_LINES = 3
 LARGE_AMOUNT = 10_000  # with cents, it can only be money in ones
 # Times the largest figure of the statements. A bank's derivatives may be many times its assets.
 MOST_IF_DECLARED, MOST_IF_ASSUMED = 100, 5
@@ -29,6 +29,7 @@ FEWEST_AMOUNTS = 40  # an excerpt's few lines do not give the company's size
 class StatementHabits:
     """What the primary statements show of how the report prints money."""
 
+    scale: int | None = None
     print_signs: bool = False  # beside scaled figures, as US reports do in every table of money
     amounts: int = 0
     largest: Decimal = Decimal()  # of them, in base units
@@ -36,16 +37,21 @@ class StatementHabits:
     def allow(self, numbers: Numbers, scale: int, times: int) -> bool:
         """Whether a table's figures, in this scale, are of a size that the company could have."""
         largest = max((n.size for n in numbers.values() if n.unit.kind in (None, "money")), default=Decimal())
-        return self.amounts < FEWEST_AMOUNTS or largest.scaleb(scale) <= times * self.largest
+        return self.could_have(largest.scaleb(scale), times)
+
+    def could_have(self, amount: Decimal, times: int) -> bool:
+        return self.amounts < FEWEST_AMOUNTS or amount <= times * self.largest
 
 
 def declared_unit(section: Section, numbers: Numbers, statements: StatementHabits) -> tuple[UnitWords, str]:
     """The unit, and where it is printed."""
+    has_signs = any(number.unit.currency for number in numbers.values())
     declared = [
         (unit, where)
-        for where, texts in _places(section)
+        for where, texts in _places(section, statements)
         for text in texts
         if (unit := read_declared_unit(text)).scale is not None and _is_of_the_table(unit, text)
+        if not (has_signs and words("units.of_things").search(fold(text)))
     ]
     is_afar = not declared or declared[0][1] in ("general", "running_head")
     if (
@@ -75,19 +81,20 @@ def _is_of_the_table(unit: UnitWords, text: str) -> bool:
     return unit.kind != "ratio" or words("units.all_percent").fullmatch(fold(text)) is not None
 
 
-def _places(section: Section) -> list[tuple[str, Iterable[str]]]:
+def _places(section: Section, statements: StatementHabits) -> list[tuple[str, Iterable[str]]]:
     context = section.table.context
     first_rows = [row.label for row in section.rows[:2] if not row.has_numbers and not _is_currency_row(row.label)]
     # A long title may wrap in the middle of its unit: "(in" "millions)".
-    caption = (*reversed(_with_whole_exception(context.caption)), " ".join(context.caption[-NEAR_CAPTION_LINES:]))
+    caption = (*reversed(_with_whole_exception(context.caption)), " ".join(context.near_caption))
     # A unit line that is set over the figures lands among one column's headings.
-    headings = {
-        text for column in section.columns for text in column.path if words("units.whole_table").search(fold(text))
-    }
+    headings = sorted({text for column in section.columns if not is_change(column) for text in column.path})
+    for_all = [text for text in headings if words("units.whole_table").search(fold(text))]
+    centred = [text for text in headings if words("units.centred").search(fold(text))]
     return [
-        ("caption", (*section.corner, *first_rows, *sorted(headings), *caption)),
+        ("caption", (*section.corner, *first_rows, *for_all, *caption)),
+        ("column", centred if len(centred) == 1 else ()),
         ("foot", [line for line in context.foot if words("units.foot").search(fold(line))]),
-        ("caption", [text for text in reversed(context.inherited) if _outranks_running_head(text, context)]),
+        ("caption", [text for text in reversed(context.inherited) if _still_holds(text, context, statements)]),
         ("running_head", context.running),
         ("general", (context.general_unit,)),
     ]
@@ -96,13 +103,20 @@ def _places(section: Section) -> list[tuple[str, Iterable[str]]]:
 def _with_whole_exception(caption: tuple[str, ...]) -> tuple[str, ...]:
     """Taiwan wraps 仟元，惟每股盈餘為元 anywhere, and its second line alone would say 元."""
     at = next((at for at, line in enumerate(caption) if words("units.wrapped_exception").search(fold(line))), None)
-    return caption if at is None else (*caption[:at], "".join(caption[at : at + 2]), *caption[at + 2 :])
+    return caption if at is None else (*caption[:at], unwrap("\n".join(caption[at : at + 2])), *caption[at + 2 :])
 
 
-def _outranks_running_head(inherited: str, context: Context) -> bool:
+def _still_holds(inherited: str, context: Context, statements: StatementHabits) -> bool:
     """An earlier table's "(in 000s)" may have counted customers, under a running head's "Dollars in millions"."""
-    has_own = any(read_declared_unit(text).kind == "money" for text in context.running)
-    return not has_own or read_declared_unit(inherited).kind == "money"
+    unit = read_declared_unit(inherited)
+    if not context.in_accounts and len(context.headings) < 2 and inherited.isascii():
+        # One heading covers all of a 10-K's discussion, so there only the statements' own scale is passed on.
+        return unit.scale == statements.scale and not words("units.of_things").search(fold(inherited))
+    return unit.kind == "money" or not any(read_declared_unit(text).kind == "money" for text in context.running)
+
+
+def is_change(column: Column) -> bool:
+    return any(words("units.change_heading").search(fold(text)) for text in column.path)
 
 
 def _is_currency_row(label: str) -> bool:
@@ -129,7 +143,7 @@ def _has_money_heading(column: Column) -> bool:
 
 def _is_under(section: Section, numbers: Numbers, path: str) -> bool:
     """Whether a table with no currency sign in it stands under a caption about shares, or about heads."""
-    caption = fold(" ".join((*section.table.context.caption[-NEAR_CAPTION_LINES:], *section.corner)))
+    caption = fold(" ".join((*section.table.context.near_caption, *section.corner)))
     has_signs = any(number.unit.currency for number in numbers.values())
     return not has_signs and words(path).search(caption) is not None
 
