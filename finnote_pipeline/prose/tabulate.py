@@ -22,7 +22,7 @@ HEADER_ROWS = 2  # the measure, then the time
 
 
 @dataclass(eq=False)
-class _Entry:
+class _PlacedAmount:
     mention: Mention
     cell: Cell
     claims: Claims
@@ -73,7 +73,7 @@ def tabulate(
 
 def _enter(
     mention: Mention, sentence: Sentence, time_reader: TimeReader, profile: Profile, omits_scales: bool
-) -> _Entry | None:
+) -> _PlacedAmount | None:
     if (quantity := read_quantity(mention, sentence, profile, omits_scales)) is None:
         return None
     passage, (first, last) = sentence.passage, mention.amount.digits
@@ -86,7 +86,7 @@ def _enter(
     cell.claims.reading = "" if quantity.reading == quantity.text else quantity.reading
     unit = quantity.number.unit
     column = (mention.measure, period, unit.kind, None if mention.is_primary else unit.currency)
-    return _Entry(
+    return _PlacedAmount(
         mention,
         cell,
         cell.claims,
@@ -96,7 +96,7 @@ def _enter(
     )
 
 
-def _align_parts(entries: list[_Entry]) -> None:
+def _align_parts(entries: list[_PlacedAmount]) -> None:
     """A part goes in its total's column, and stands or flows with it. Its own measure ends its name."""
     for entry in entries:
         item, mention = entry.mention.item, entry.mention
@@ -110,9 +110,9 @@ def _align_parts(entries: list[_Entry]) -> None:
             entry.claims.period_type, entry.claims.period_start = total.claims.period_type, total.claims.period_start
 
 
-def _rows(entries: list[_Entry]) -> list[tuple[HiddenRow, list[_Entry]]]:
+def _rows(entries: list[_PlacedAmount]) -> list[tuple[HiddenRow, list[_PlacedAmount]]]:
     """An item takes a second row when it has two amounts for one column."""
-    rows: list[tuple[HiddenRow, list[_Entry]]] = []
+    rows: list[tuple[HiddenRow, list[_PlacedAmount]]] = []
     for entry in entries:
         item = entry.mention.item
         free = (row for owner, row in rows if owner is item and all(other.column != entry.column for other in row))
@@ -126,7 +126,7 @@ def path_size(labels: Iterable[str]) -> int:
     return sum(len(character.encode()) for label in labels for character in label if character.isalnum())
 
 
-def _fit_paths(rows: list[tuple[HiddenRow, list[_Entry]]], outer: str) -> list[tuple[str, ...]]:
+def _fit_paths(rows: list[tuple[HiddenRow, list[_PlacedAmount]]], outer: str) -> list[tuple[str, ...]]:
     """Each row's labels, under the sentence's heading, less those that make it too long."""
     used: dict[HiddenRow | None, int] = {}
     parents = {item.parent for item, _ in rows}

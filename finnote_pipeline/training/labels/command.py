@@ -11,7 +11,7 @@ from finnote_pipeline.training.labels.network import LabelNetwork, export, fit, 
 from finnote_pipeline.training.labels.tags import UNKNOWN, Tags
 from finnote_pipeline.training.sources import Report
 
-PASSES = 8
+PASSES = 10
 
 
 def train(reports: Iterable[Report], tags: dict[str, Tags], out: Path, seed: int, say: Callable[[str], None]) -> None:

@@ -17,7 +17,7 @@ from finnote_pipeline.meaning.units.cells import SectionUnits
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.model.table import Table
-from finnote_pipeline.training.labels.tags import UNKNOWN, Meaning, Tags
+from finnote_pipeline.training.labels.tags import UNKNOWN, Tags, Truth
 
 TAGGED = 1.0
 SELF_LABELLED, BY_WORD_LISTS = 0.5, 0.15  # weights beside a tag's. The lists stand in where a report has no tags.
@@ -31,9 +31,9 @@ _NOTHING_PRINTED = tuple(f"{PRINTED}{clue}" for clue in ("frame:None:False:False
 
 class LabelExample(NamedTuple):
     bags: tuple[tuple[int, ...], ...]  # one for each field
-    answer: Meaning
+    answer: Truth
     weight: float
-    by_words: Meaning = Meaning()  # for comparison
+    by_words: Truth = Truth()  # for comparison
 
 
 class _Recorder(FactReader):
@@ -72,7 +72,7 @@ def phrase_examples(examples: list[LabelExample], seed: int) -> Iterator[LabelEx
     phrases = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text(encoding="utf-8"))
     for kind, natures in phrases.items():
         for nature, text in natures.items():
-            answer = Meaning(int(nature == "flow"), KINDS.index(kind))
+            answer = Truth(int(nature == "flow"), KINDS.index(kind))
             alike = [host for host in hosts if host.answer == answer] or hosts
             for bag, field in product(map(bag_of, text.split(",")), ("label", "heading", "caption")):
                 yield LabelExample(tuple(bag * (each == field) for each in FIELDS), answer, SELF_LABELLED)
@@ -112,7 +112,7 @@ def _named_examples(sections: list[Section], tags: Tags) -> Iterator[LabelExampl
     }
     for name, is_flow in sorted(named):
         for field in ("label", "heading", "caption", "titles"):
-            yield LabelExample(tuple(bag_of(name) * (each == field) for each in FIELDS), Meaning(int(is_flow)), NAMED)
+            yield LabelExample(tuple(bag_of(name) * (each == field) for each in FIELDS), Truth(int(is_flow)), NAMED)
 
 
 def _section_examples(
@@ -123,7 +123,7 @@ def _section_examples(
     balances = {row.index for row in section.rows if row.edge}
     for key, whole, blind in zip(numbers, _bags(section, numbers, clues), _bags(section, numbers, hidden), strict=True):
         fact, claim = section.facts[key], units.kind_by_words(*key, numbers[key])
-        by_words = Meaning(int(fact.period_type == "duration"), KINDS.index(claim.kind))
+        by_words = Truth(int(fact.period_type == "duration"), KINDS.index(claim.kind))
         tag = next((tag for tag in tags.get(fact.page, ()) if fact.box.overlaps(tag.box)), None)
         if tag:
             yield LabelExample(whole, tag.answer, TAGGED, by_words)
@@ -133,7 +133,7 @@ def _section_examples(
         is_shown = is_movement or periods.printed_nature(*key) == ("flow" if by_words.flow else "stock")
         flow = tag.answer.flow if tag else by_words.flow if is_shown and claim.kind == "money" else UNKNOWN
         if flow != UNKNOWN:
-            yield LabelExample(blind, Meaning(flow), SELF_LABELLED, by_words)
+            yield LabelExample(blind, Truth(flow), SELF_LABELLED, by_words)
 
 
 def _hide_print(clues: Clues) -> Clues:

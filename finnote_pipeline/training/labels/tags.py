@@ -16,14 +16,14 @@ UNKNOWN = -1
 _FLOW = {"duration": 1, "instant": 0, None: UNKNOWN}
 
 
-class Meaning(NamedTuple):
+class Truth(NamedTuple):
     flow: int = UNKNOWN  # 1 or 0
     kind: int = UNKNOWN  # an index into KINDS
 
 
 class Tag(NamedTuple):
     box: Box  # it speaks for each number that it touches
-    answer: Meaning
+    answer: Truth
     concept: str  # in words
 
 
@@ -49,4 +49,4 @@ def _tag(row: dict[str, Any]) -> Tag:
     concept = " ".join(re.findall("[A-Z][a-z]+", row.get("concept", "")))
     # Issuers tag the periods of rates and share counts as they please.
     flow = _FLOW[row["period_type"]] if kind == "money" or "measures" in row else UNKNOWN
-    return Tag(box, Meaning(flow, KINDS.index(kind)), concept)
+    return Tag(box, Truth(flow, KINDS.index(kind)), concept)
