@@ -1,8 +1,8 @@
 """The statement line that an item means in other words, by their overlap with its label, concept and definition."""
 
 import re
-from collections import defaultdict
 from functools import lru_cache
+from typing import NamedTuple
 
 from finnote_pipeline.language.vocabulary import CJK, entry, fold, named_words, words
 from finnote_pipeline.questions.company_facts import CompanyFacts
@@ -16,12 +16,18 @@ _ACT = "act"  # begins the term that stands for all the verbs of one kind of cas
 _FIRST_CLAUSE = re.compile(r"[^.,;(]*")
 
 
+class _Fit(NamedTuple):
+    share: float
+    name: str
+    label: str
+
+
 def paraphrased(views: StandardViews, company: CompanyFacts, item: str) -> str | None:
     """The concept or, if it has none, the label. Every word must be explained, and no other line may fit as well."""
     asked = _roots(item)
-    fits: dict[str, float] = defaultdict(float)
+    fits: list[_Fit] = []
     for statement, concept, label in company.statement_lines if asked else ():
-        names, described = [bare(label or "")], ""
+        names, described = [_in_script_of(item, bare(label or ""))], ""
         other_kind = words("ask.of_flows" if statement == "balance_sheet" else "ask.of_balances")
         if other_kind.search(item) and not other_kind.search(names[0]):
             continue
@@ -31,10 +37,19 @@ def paraphrased(views: StandardViews, company: CompanyFacts, item: str) -> str |
         own = frozenset().union(*map(_roots, names))
         implied = _implied(own) if statement == "cash_flow" else frozenset()
         if asked <= own | implied | _roots(described) and (not implied or _acts(asked) or asked & implied):
-            key = names[-1]
-            fits[key] = max(fits[key], *(_share_named(name, asked, implied) for name in names))
-    best = [name for name, share in fits.items() if share == 1] or [name for name, share in fits.items() if share]
-    return best[0] if len(best) == 1 and fits[best[0]] > LEAST_NAMED else None
+            fits.append(_Fit(max(_share_named(name, asked, implied) for name in names), names[-1], names[0]))
+    best = [fit for fit in fits if fit.share == 1] or [fit for fit in fits if fit.share]
+    if max((fit.share for fit in best), default=0) <= LEAST_NAMED:
+        return None
+    # One label may have its concept in one year's report, and be a part of it in another's.
+    rivals = ({fit.name for fit in best}, {fit.label for fit in best})
+    return next((own.pop() for own in rivals if len(own) == 1), None)
+
+
+def _in_script_of(item: str, label: str) -> str:
+    """Of a bilingual label, the half in the item's language."""
+    half = "".join(CJK.findall(label)) if CJK.search(item) else CJK.sub("", label).strip()
+    return half or label
 
 
 def _share_named(name: str, asked: frozenset[str], implied: frozenset[str]) -> float:
@@ -56,6 +71,8 @@ def _implied(roots: frozenset[str]) -> frozenset[str]:
     implied = frozenset().union(*map(_roots, entry("ask.cash")))
     if roots & {f"{_ACT}buy", f"{_ACT}repay"}:
         return implied | {f"{_ACT}pay"}
+    if f"{_ACT}receive" in roots and not roots.isdisjoint(entry("ask.raised")) and len(_acts(roots)) == 1:
+        return implied | {f"{_ACT}raise", f"{_ACT}receive"}
     return implied | {f"{_ACT}receive"} if roots & {f"{_ACT}sell", f"{_ACT}raise"} else implied
 
 

@@ -9,7 +9,9 @@ import pytest
 from drawn_reports import publish_drawn_reports
 from homes import invoke
 
+from finnote_pipeline.language.vocabulary import named_words
 from finnote_pipeline.questions.asking import Asker
+from finnote_pipeline.questions.standard_names import spells
 from finnote_pipeline.storage.warehouse.reading import connect
 
 ANNUAL = """公司代码：609903 公司简称：岭南水务
@@ -226,6 +228,7 @@ def test_json_says_that_a_quarter_is_derived(home):
         ("how much cash did it collect from customers in 2024", 4100),
         ("how big was the inventory it carried in 2023", 450),
         ("2024年末账上还有多少存货", 500),
+        ("2024年末持有多少存货", 500),
         ("how much cash did it pay to customers in 2024", None),
         ("how big was the inventory charge in 2024", None),
         ("how big was the inventory in Asia in 2024", None),
@@ -234,3 +237,10 @@ def test_json_says_that_a_quarter_is_derived(home):
 )
 def test_a_paraphrase_is_answered_only_if_every_word_fits_one_line(asker, item, expected):
     assert asker.ask(f"609903 {item}").value == expected
+
+
+@pytest.mark.parametrize(
+    ("item", "is_net"), [("筹资现金流入", False), ("筹资活动净现金流入", True), ("筹资现金流", True)]
+)
+def test_an_inflow_is_the_net_flow_only_if_it_says_so(item, is_net):
+    assert spells(named_words("ask.names")["financing_cash_flow"], item) == is_net
