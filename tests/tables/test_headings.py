@@ -151,3 +151,9 @@ def test_two_dates_set_tightly_begin_another_table(grids_of):
     table = "|December 31, 2031|December 31, 2030\n{}|1,888|1,826\nOther|7,056|5,391\n"
     first, second = grids_of(Paper().lines(100, (60, -438, -520), table.format("Options") + table.format("Stocks")))
     assert headings(first) == headings(second) == ["", "December 31, 2031", "December 31, 2030"]
+
+
+def test_the_second_line_of_a_unit_caption_is_no_heading(grids_of):
+    paper = Paper().lines(100, (-520,), "單位：新台幣仟元，惟\n每股盈餘為元").lines(138, TWO_YEARS, "|114年度|113年度")
+    (grid,) = grids_of(paper.lines(155, TWO_YEARS, "營業收入|3,483,816|3,609,293\n營業成本|2,672,124|2,646,228"))
+    assert headings(grid)[1:] == ["114年度", "113年度"]

@@ -3,7 +3,7 @@
 from finnote_pipeline.tables.borderless.columns import MIN_WALLS
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.outline import TableOutline
-from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine, is_caption, is_unit_line, overlap
+from finnote_pipeline.tables.borderless.pane import TIGHT, Pane, TextLine, is_caption, is_unit_line
 from finnote_pipeline.tables.borderless.predictions import Role, weigh
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, NUMBERING, Shape
 
@@ -166,11 +166,12 @@ def _is_text(outline: TableOutline, line: TextLine, cells: list[Fragment]) -> bo
 
 def _ends_caption(pane: Pane, index: int) -> bool:
     """Taiwan wraps its unit line, flush right above the last column: 單位：新台幣仟元，惟 / 每股盈餘為元."""
-    if not index or len(pane.lines[index].fragments) > 1:
+    if not index or any(len(line.fragments) > 1 for line in pane.lines[index - 1 : index + 1]):
         return False
     above, line, under = pane.lines[index - 1 : index + 2]
     is_nearer = TIGHT * pane.steps(above, line) < pane.steps(line, under)
-    return is_nearer and overlap(above.x0, above.x1, line.x0, line.x1) > 0 and is_caption(above.fragments)
+    is_flush = abs(above.x1 - line.x1) < 2 * line.size and not above.folded.endswith(":")
+    return is_nearer and is_flush and is_caption(above.fragments)
 
 
 def _wraps_corner(pane: Pane, outline: TableOutline, line: TextLine, under: TextLine) -> bool:

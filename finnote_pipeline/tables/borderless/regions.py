@@ -28,6 +28,7 @@ MAX_LINES_BELOW = 5  # the last label and its translation may run on under the f
 MAX_HANGING_INDENT = 2.5  # ems
 SENTENCE_EMS = 22.0  # a longer text that ends in a full stop is prose with a number before it
 MIN_DENSITY = 0.22  # of the cells filled: a statement of changes in equity has more, and a chart fewer
+MIN_RISING_PAGES = 8  # of a contents list in two columns, where only one has numbered titles
 MIN_TICKS = 4  # of a chart's axis
 _MONTH_ENDS = {"30", "31"}
 _PAGE_NUMBER = re.compile(r"-? ?(\d{1,4}) ?-?\d*")
@@ -66,8 +67,7 @@ def find_regions(pane: Pane) -> list[Region]:
             for line in lines[start:stop]:
                 line.figures = []
         start = stop
-    regions += (region for region in find_word_tables(pane, regions) if not _lists_pages(region))
-    return sorted(regions, key=lambda region: region.body[0].y0)
+    return sorted(regions + find_word_tables(pane, regions), key=lambda region: region.body[0].y0)
 
 
 def _ends_label(above: TextLine, line: TextLine) -> bool:
@@ -239,16 +239,17 @@ def _is_contents(rows: list[TextLine], header: list[TextLine], heading: list[Tex
     return named or (rising and not header)
 
 
-def _lists_pages(region: Region) -> bool:
-    """Among words, numbers that stand alone were judged before: they are a chart's, or the pages of a contents list."""
-    return sum(line.fragments[-1].folded.isdecimal() for line in region.body) > len(region.body) / 3
-
-
 def _lists_sections(rows: list[TextLine]) -> bool:
     """Titles numbered 2.1 and 2.1.1, each with its page, in one column or two."""
     others = [f.folded for row in rows for f in row.figures if not _SECTION_NUMBER.match(f.folded + " ")]
-    numbered = sum(_SECTION_NUMBER.match(row.folded) is not None for row in rows)
-    return min(numbered, len(others)) > 0.6 * len(rows) and all(text.isdecimal() and len(text) < 4 for text in others)
+    numbered = sum(any(_SECTION_NUMBER.match(f.folded + " ") for f in row.fragments[:-1]) for row in rows)
+    pages = [int(row.figures[-1].folded) for row in rows if row.figures[-1].folded.isdecimal()]
+    rises = sum(a < b for a, b in pairwise(pages)) > max(MIN_RISING_PAGES, 0.6 * len(pages))
+    return (
+        len(others) > 0.6 * len(rows)
+        and numbered > (0.3 if rises else 0.6) * len(rows)
+        and all(text.isdecimal() and len(text) < 4 for text in others)
+    )
 
 
 def _has_axis(outline: TableOutline, rows: list[TextLine]) -> bool:
