@@ -28,10 +28,24 @@ def section_to_axes(section: Section, *, as_printed: bool = False) -> tuple[SumA
     across.sort(key=lambda line: line.position)
     _place_balances(across)
     statement = section.table.context.statement
+    if statement == "cash_flow":
+        _read_recap_as_items(list(rows.values()))
     return (
         SumAxis(list(rows.values()), False, {index: line.name for index, line in columns.items()}, statement, insets),
         SumAxis(across, True, {index: line.name for index, line in rows.items()}, statement),
     )
+
+
+def _read_recap_as_items(lines: list[SumLine]) -> None:
+    """A cash flow statement may list its three net flows again, between the opening and the closing cash."""
+    seen: set[str] = set()
+    follows_balance = False
+    for line in (line for line in lines if line.printed):
+        is_recap = follows_balance and line.label.closes_group and line.label.text in seen
+        if is_recap:
+            line.label, line.bold, line.under_rule = line.label._replace(role="item", known_item=True), False, False
+        follows_balance = is_recap or line.edge is not None or line.place.edge is not None
+        seen.add(line.label.text)
 
 
 def _insets(section: Section) -> dict[int, int]:

@@ -52,7 +52,7 @@ def read_sentences(passage: Passage, time_reader: TimeReader, in_notes: bool) ->
         inherited = (
             _as_times(passage.column_periods)
             or _inherited_time(earlier, _reach(text, tokens, time_reader), time_reader)
-            or _as_times([passage.footnote_period] if passage.footnote_period else [])
+            or _footnote_times(passage, texts)
         )
         if mentions := SentenceReader(text, tokens, time_reader, fallback).read(inherited):
             yield Sentence(passage, text, starts[index], mentions, passage.row_label or Namer(text).heading(tokens))
@@ -78,6 +78,13 @@ def _states_amounts(tokens: list[Token], text: Text) -> bool:
     if not any(text.folded[slice(*amount.digits)].strip("0.,") for amount in amounts):
         return False
     return any(text.grammar.word.search(text.folded, t.start, t.end) for t in tokens if t.kind is Kind.WORDS)
+
+
+def _footnote_times(passage: Passage, texts: list[Text]) -> list[When]:
+    """A footnote that names a time may serve both years' tables."""
+    if not passage.footnote_period or any(token.kind is Kind.TIME for text in texts for token in tokenize(text)):
+        return []
+    return _as_times([passage.footnote_period])
 
 
 def _as_times(periods: list[Period]) -> list[When]:

@@ -521,3 +521,17 @@ def test_an_unlabelled_total_ends_its_heading(tmp_path):
     rows = ["Current assets||", "Debtors|51,377|48,921", "Cash|9,148|8,733", "-", "|60,525|57,654"]
     (section,) = english([*rows, "Creditors|(12,605)|(11,294)"], tmp_path)
     assert [row.path for row in section.rows[-3:]] == [("Current assets", "Cash"), ("Current assets",), ("Creditors",)]
+
+
+def test_net_flows_that_a_cash_flow_statement_lists_again_are_no_totals(tmp_path):
+    flows = [("operating", "913", "812"), ("investing", "(407)", "(306)"), ("financing", "(201)", "(101)")]
+    rows = ["|2024|2023"]
+    for name, now, before in flows:
+        rows += [f"Other {name} items|{now}|{before}", f"Net cash from {name} activities|{now}|{before}"]
+    rows.append("Cash at the end of the previous period|4,955|4,550")
+    rows += [f"Net cash from {name} activities|{now}|{before}" for name, now, before in flows]
+    rows.append("Cash at the end of the period|5,260|4,955")
+    report = Report().lines("Fernhill Tools plc", "Annual report for the year ended 31 December 2024").new_page()
+    report.heading("Consolidated cash flow statement").lines("(In millions of euros)").borderless(rows)
+    passed, failed = outcome(sections_of(report, tmp_path))
+    assert "5,260" in passed and not failed

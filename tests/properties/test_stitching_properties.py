@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.document import Document, PageFlow
 from finnote_pipeline.model.page import Frame
 from finnote_pipeline.model.table import Cell, Context, Grid
@@ -31,11 +32,11 @@ def tables(draw):
 def page_with(number, rows, widths, left):
     xs, ys = list(accumulate(widths, initial=left)), [80 + ROW_HEIGHT * n for n in range(len(rows) + 1)]
     cells = [
-        Cell(r, c, text, number, (xs[c], ys[r], xs[c + 1], ys[r + 1]))
+        Cell(r, c, text, number, Box(xs[c], ys[r], xs[c + 1], ys[r + 1]))
         for r, row in enumerate(rows)
         for c, text in enumerate(row)
     ]
-    return PageFlow(number, 595, 842, Frame(), [], [Grid(number, (xs[0], ys[0], xs[-1], ys[-1]), ys, xs, cells)])
+    return PageFlow(number, 595, 842, Frame(), [], [Grid(number, Box(xs[0], ys[0], xs[-1], ys[-1]), ys, xs, cells)])
 
 
 def stitched(parts, widths, lefts):

@@ -271,7 +271,7 @@ def test_a_bad_request_gets_one_line_and_stores_nothing(home, report):
         ["correct", table, "--currency", "USD", "--reason", "x"],
         ["correct", "report.pdf", "--reason", "x"],
         ["correct", "report.pdf", "--unit", "元", "--reason", "x"],
-        ["correct", "report.pdf", "--scale", "1000", "--reason", "x"],
+        ["correct", "report.pdf", "--scale", "700", "--reason", "x"],
         ["correct", "report.pdf", "--currency", "bushels", "--reason", "x"],
         ["correct", "report.pdf", "--period-start", "2025-01-01", "--reason", "x"],
         ["accept", "report.pdf", "--reason", "x"],

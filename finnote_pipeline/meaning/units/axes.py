@@ -65,7 +65,7 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
         printed = UnitWords("ratio", 0)  # shares of a total of 1
     axis = _axis(printed, measure, currency, "foreign" in measures and measure in ("foreign", "money"))
     bare = printed.scale is None and any(words("units.bare_sign").search(fold(text)) for text in column.path)
-    bare = bare and not is_change(column)
+    bare = bare and not (is_change(column) and printed.currency == "dollar")
     is_plain = any(words("units.plain_heading").search(fold(text)) for text in path[-1:])
     return axis._replace(has_bare_sign=bare and not is_exposure, is_plain=is_plain)
 

@@ -78,7 +78,10 @@ class SectionUnits:
     def resolve(self, row: int, column: int, number: Number, chances: list[float] | None = None) -> CellUnit:
         """`chances` are the model's probabilities for KINDS, if it was asked."""
         claim = self.kind_by_words(row, column, number)
-        if chances and not claim.is_printed:
+        # An account's line whose scale is nowhere printed is held back as money, and not published as something else.
+        is_account = claim == KindClaim("money", "label") and self.assumed[1] == GUESSED and row in self._account_rows
+        is_account = is_account and not number.places
+        if chances and not (claim.is_printed or is_account):
             claim = _by_model(claim, chances, bool(number.unit.currency or self.columns[column].printed.currency))
         key = (claim, number.unit, column, self.rows.get(row, _SILENT))
         if key not in self._units:
@@ -124,10 +127,14 @@ class SectionUnits:
         return KindClaim("money" if self.assumed[1] != GUESSED or self._names_money else "other", "label")
 
     @cached_property
+    def _account_rows(self) -> set[int]:
+        rows = (row for row in self.section.rows if row.has_numbers)
+        return {row.index for row in rows if words("units.account_line").search(fold(row.label))}
+
+    @cached_property
     def _names_money(self) -> bool:
         """Whether most labels are those of accounts, so that the figures cannot be heads or tonnes."""
-        rows = [row for row in self.section.rows if row.has_numbers]
-        return 2 * sum(words("units.account_line").search(fold(row.label)) is not None for row in rows) > len(rows)
+        return 2 * len(self._account_rows) > sum(row.has_numbers for row in self.section.rows)
 
     def _resolve(self, claim: KindClaim, cell: UnitWords, column: AxisUnit, row: AxisUnit) -> CellUnit:
         kind = claim.kind
