@@ -163,7 +163,10 @@ def _part_of_year(frame: TimeFrame, time: TimeWords, calendar: FiscalCalendar) -
     part = (QUARTER, time.quarter) if time.quarter else (HALF, time.half) if time.half else None
     if time.month_range:
         first, last = time.month_range
-        start, end = date(frame.end.year, first, 1), month_end(frame.end.year, last)
+        year = frame.end.year
+        if not time.years and first > frame.end.month and date(year - 1, first, 1) >= frame.start:
+            year -= 1  # "April" in a year to March
+        start, end = date(year, first, 1), month_end(year, last)
     elif part or (frame.part and (time.years or time.prior)):
         part = part or frame.part
         assert part

@@ -113,6 +113,8 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
             first -= 1  # an empty column of values
     for left, start, stop in _panels(paths, texts, figures, first):
         labels = [i for i in range(left, start) if i not in ignored or (i in years and _dates_rows(i, cells, paths[i]))]
+        if labels and not left and 0 in ignored and _lists_days(cells):
+            labels = [0, *labels]
         labels = labels or [i for i in range(left, start) if texts[i] > figures[i]] or list(range(left, start))[:1]
         if not start and _names_rows(cells, figures, texts):
             labels = [0]
@@ -196,6 +198,12 @@ def _dates_rows(column: int, cells: list[Cell], heading: tuple[str, ...]) -> boo
     years = {int(cell.text) for cell in cells if cell.column == column and len(cell.text) == 4 and is_year(cell.text)}
     is_named = not heading or words("tables.year_heading").fullmatch(fold(heading[-1])) is not None
     return is_named and 0 < max(years) - min(years) < len(years)
+
+
+def _lists_days(cells: list[Cell]) -> bool:
+    """Whether the first column dates each row, as in a list of dealings."""
+    texts = [fold(cell.text) for cell in cells if cell.column == 0]
+    return len(texts) > 2 and sum(bool(find_dates(text)) for text in texts) >= len(texts) - 1  # all but a total
 
 
 def _panels(

@@ -60,6 +60,20 @@ def balance(*day):
             balance(2023, 6, 6),
         ),
         (
+            ["Date|Holder|Amount", "13 May 2023|Alder|1,201", "6 June 2023|Birch|777", "9 August 2023|Alder|1,404"],
+            balance(2023, 6, 6),
+        ),
+        (
+            [
+                "|Cost|Fees",
+                "At 1 April 2023|1,201|101",
+                "Purchases April|777|102",
+                *(f"Purchases {month}|100|10" for month in ("May", "June", "July")),
+                "At 31 March 2024|2,278|233",
+            ],
+            (date(2023, 4, 1), date(2023, 4, 30)),
+        ),
+        (
             ["Date of issue|Amount|Fee", "13 May 2023|1,201|101", "6 June 2023|777|102", "9 August 2023|1,404|103"],
             None,
         ),
@@ -67,7 +81,7 @@ def balance(*day):
 )
 def test_headings_and_labels(tmp_path, rows, period):
     found = period_of(tmp_path, rows)
-    assert found == period if period else found[1] == date(2024, 3, 31)
+    assert (found if period else found[1]) == (period or date(2024, 3, 31))
 
 
 @pytest.mark.parametrize(

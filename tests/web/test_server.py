@@ -3,16 +3,20 @@
 import csv
 import html
 import io
+import os
 import re
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import date
 
 import openpyxl
 import psutil
 import pytest
-from homes import column, extraction, invoke, store_report
-from servers import until
+from homes import column, command, extraction, fact, invoke, store_report
+from servers import free_port, serving, until
 
 from finnote_pipeline.outputs.library import Library
+from finnote_pipeline.storage.warehouse.publish import publish
 
 
 def table_at(served, path):
@@ -151,3 +155,14 @@ def test_a_report_whose_record_is_lost_is_shown_as_it_was_published(home):
     report.republish()
     home.store.drop_records(report.report_id)
     assert Library(home).report(report.report_id).report.company_id == "609999"
+
+
+def test_a_conflict_between_reports_is_listed_with_both_its_tables(served, home, tmp_path):
+    for year, scale in ((2023, 0), (2024, 3)):
+        stock = fact(str(year), "12345.67", row_path=("存货",), period_end=date(2023, 12, 31), scale=scale)
+        store_report(home, f"{year}.pdf", extraction([stock], period_end=date(year, 12, 31))).commit()
+    publish(home)
+    port = free_port()
+    with serving(command("browse", "--port", port, "--home", home.root), tmp_path / "log", port, dict(os.environ)):
+        page = replace(served, home=home, url=f"http://127.0.0.1:{port}").ask("/review/conflicts").text
+    assert all(part in page for part in ("1 conflict between", "2023.pdf", "2024.pdf", "<td>scale</td>"))

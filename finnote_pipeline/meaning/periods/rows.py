@@ -146,7 +146,9 @@ def row_periods(
         periods[index] = Period("instant", None, frames[index].day)
     is_cash_flow = section.table.context.statement == "cash_flow"
     if section.table.context.statement in (None, "equity", "income_statement"):
+        monthly = {at: periods[at] for at, times in enumerate(row_times) if any(time.month_range for time in times)}
         _roll_forward(section.rows, frames, balances, periods, calendar)
+        periods = [monthly.get(at, period) for at, period in enumerate(periods)]  # a month's movement keeps its month
     if len(balances) > 1 and frames[balances[-1]].edge == "closing" and not is_judged:
         _break_down(section.rows, frames, balances[-1], periods, is_cash_flow)
     return periods
