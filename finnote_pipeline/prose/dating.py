@@ -36,7 +36,8 @@ class Dater:
         for clause, leading, own in zip(clauses, self._leading_times(clauses, trailing), trailing, strict=True):
             if governing and not own and _is_part(clause) and not clause.has(Kind.TIME):
                 leading = governing[-1]
-            governing.append(leading if len(leading) == len(clause.series) > 1 != len(own) else own or leading)
+            is_listed = len(leading) == len(clause.series) > 1 != len(own)
+            governing.append(leading if is_listed and not _are_flows_from(own, leading) else own or leading)
         counts = {sum(len(clause.series) for clause in clauses), *(len(clause.series) for clause in clauses)}
         inherited = inherited if len(inherited) in (1, *counts) else []
         for index in range(len(clauses)):
@@ -106,6 +107,14 @@ class Dater:
             start, label = min(when.start for when in whens), ", ".join(when.label for when in whens)
             return ClauseTime([replace(latest, start=start, nature="flow", label=label)])
         return ClauseTime([latest], is_doubtful=True)
+
+
+def _are_flows_from(own: list[When], leading: list[When]) -> bool:
+    """As in "revenue from the balances at two year ends was $9 and $7 for the next two years"."""
+    return len(own) == len(leading) and all(
+        flow.nature == "flow" and not flow.is_event and balance.nature == "stock" and balance.end < flow.end
+        for flow, balance in zip(own, leading, strict=True)
+    )
 
 
 def _is_part(clause: Clause) -> bool:

@@ -114,7 +114,9 @@ def _is_per_share(mention: Mention, number: Number, sentence: Sentence) -> bool:
         return False
     folded, _, grammar = sentence.text
     is_priced = number.places > 1 and _size(number) < MAX_SHARE_PRICE and grammar.about_prices.search(folded)
-    return bool(is_priced or grammar.per_share.search(mention.words))
+    name = "".join(mention.item.path[-1:]) + "|"
+    is_its_change = not mention.is_primary and number.places > 1 and grammar.per_share.search(name)
+    return bool(is_priced or is_its_change or grammar.per_share.search(mention.words))
 
 
 def _lacks_scale(number: Number, sentence: Sentence) -> bool:

@@ -178,3 +178,8 @@ def test_an_amount_converted_under_a_name_of_its_own_is_a_new_item(facts_of):
 def test_a_negative_amount_may_say_so_in_words(facts_of):
     facts = facts_of("公允价值变动为负400元（2023年：人民币负340元），税负100元。")
     assert [fact.value for fact in facts] == [-400, -340, 100]
+
+
+def test_the_change_of_an_amount_per_share_is_per_share(facts_of):
+    facts = facts_of("本年实现基本每股收益0.20元，同比增加0.01元。")
+    assert [fact.unit.code for fact in facts] == ["CNY/share"] * 2

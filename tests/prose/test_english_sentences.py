@@ -33,6 +33,17 @@ def test_two_years_however_they_are_worded(facts_of, text):
     assert {fact.row_path[0].lower() for fact in facts} == {"rent expense"}
 
 
+def test_what_came_of_two_balances_belongs_to_the_years_after_them(facts_of):
+    facts = facts_of(
+        "Fees earned from the balance as of December 31, 2023 and 2022 were $12 million and $7 million "
+        "for the years ended December 31, 2024 and 2023, respectively."
+    )
+    assert [(fact.period_start, fact.period_end) for fact in facts] == [
+        (date(2024, 1, 1), END),
+        (date(2023, 1, 1), BEFORE),
+    ]
+
+
 def test_respectively_pairs_items_and_dates(facts_of):
     facts = facts_of(
         "Inventories of finished goods and raw materials were $120 million and $80 million, respectively, "
