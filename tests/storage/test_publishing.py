@@ -107,10 +107,11 @@ def test_no_writer_gets_in_between_the_copy_and_the_swap(home, monkeypatch):
     store_report(home, "first.pdf").republish()
     answers = []
 
-    def try_to_write(*arguments):
+    def try_to_write(*arguments, **options):
         with analyst(home, read_only=False) as (_, process):
             process.stdin.close()
             answers.append(process.wait())
+        return []
 
     monkeypatch.setattr(publishing, "insert_records", try_to_write)
     store_report(home, "second.pdf").republish()

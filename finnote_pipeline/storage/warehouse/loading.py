@@ -20,16 +20,25 @@ def delete_reports(db: duckdb.DuckDBPyConnection, report_ids: Collection[str]) -
 
 
 def insert_records(
-    db: duckdb.DuckDBPyConnection, store: Store, records: list[str], tables: Collection[str] | None = None
-) -> None:
+    db: duckdb.DuckDBPyConnection,
+    store: Store,
+    records: list[str],
+    tables: Collection[str] | None = None,
+    replacing: Collection[str] = (),
+) -> list[str]:
+    """Returns the records that were still there. A report in `replacing` keeps its rows if its record has gone."""
     if not store.is_local:
         db.register_filesystem(store.root.fs)  # type: ignore[attr-defined]
     files: list[Path] = []
+    committed = []
     for record in records:
         paths = list(store.entries(store.record(record), suffix=".parquet"))
         if store.outcome(record).exists():  # still committed, so none of its files had been deleted
             files += (path for path in paths if tables is None or path.stem in tables)
+            committed.append(record)
+    delete_reports(db, {record.partition(".")[0] for record in committed}.intersection(replacing))
     insert_files(db, files)
+    return committed
 
 
 def insert_files(db: duckdb.DuckDBPyConnection, files: list[Path]) -> None:

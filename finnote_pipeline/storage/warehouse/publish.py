@@ -43,9 +43,8 @@ def publish(home: Home, *, everything: bool = False) -> int:
         with _editing(home) as db:
             loaded = dict(db.execute(_LOADED).fetchall())
             waiting = home.store.withdraw_damaged(records if everything else dict(records.items() - loaded.items()))
-            delete_reports(db, waiting.keys() & loaded.keys())
-            insert_records(db, home.store, sorted(waiting.values()))
-        return len(waiting)
+            inserted = insert_records(db, home.store, sorted(waiting.values()), replacing=loaded.keys())
+        return len(inserted)
 
 
 def pause_after(seconds_spent: float) -> float:
