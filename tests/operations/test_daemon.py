@@ -61,6 +61,18 @@ def family_of(server):
     return [psutil.Process(server.pid), *psutil.Process(server.pid).children(recursive=True)]
 
 
+def frozen_family_of(server):
+    """A run that is starting forks at any moment, and a process born after the listing would outlive the kill."""
+    frozen = []
+    while moving := [member for member in family_of(server) if member not in frozen]:
+        for member in moving:
+            with suppress(psutil.NoSuchProcess):
+                member.suspend()
+        until(lambda: all(is_gone(member) or member.status() == psutil.STATUS_STOPPED for member in moving), pause=0.05)
+        frozen += moving
+    return frozen
+
+
 def is_gone(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -77,7 +89,7 @@ def test_a_report_whose_run_was_starting_when_all_was_killed_is_ingested_after_a
     with open_instance(home) as instance:
         with ui(home, port, NEVER) as server:
             (stuck,) = until(lambda: instance.get_runs(starting), pause=0.1)
-            for member in (killed := family_of(server)):
+            for member in (killed := frozen_family_of(server)):
                 with suppress(psutil.NoSuchProcess):
                     member.kill()
         until(lambda: all(map(is_gone, killed)))
