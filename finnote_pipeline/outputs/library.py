@@ -108,8 +108,9 @@ class Library:
     def _insert(self, db: DuckDBPyConnection, records: dict[str, str], tables: Collection[str]) -> None:
         """A report whose record is lost or damaged is shown as it was published."""
         whole = {report_id: record for report_id, record in records.items() if self.home.store.is_whole(record)}
-        loading.insert_records(db, self.home.store, list(whole.values()), tables)
-        self._copy(db, (records.keys() - whole.keys()) & self._published.keys(), tables)
+        files = loading.committed_files(db, self.home.store, whole)
+        loading.insert_files(db, (path for paths in files.values() for path in paths if path.stem in tables))
+        self._copy(db, (records.keys() - files.keys()) & self._published.keys(), tables)
 
     def _copy(self, db: DuckDBPyConnection, report_ids: Collection[str], tables: Collection[str]) -> None:
         if report_ids:

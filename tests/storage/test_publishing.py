@@ -111,9 +111,8 @@ def test_no_writer_gets_in_between_the_copy_and_the_swap(home, monkeypatch):
         with analyst(home, read_only=False) as (_, process):
             process.stdin.close()
             answers.append(process.wait())
-        return []
 
-    monkeypatch.setattr(publishing, "insert_records", try_to_write)
+    monkeypatch.setattr(publishing, "insert_files", try_to_write)
     store_report(home, "second.pdf").republish()
     assert answers == [1]
 

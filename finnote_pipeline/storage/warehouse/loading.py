@@ -1,7 +1,7 @@
 """Fill a database's tables with some reports' rows, from their records or from the published warehouse."""
 
 import glob
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,29 +19,19 @@ def delete_reports(db: duckdb.DuckDBPyConnection, report_ids: Collection[str]) -
         db.execute(f"DELETE FROM {table} WHERE report_id IN (SELECT unnest(?))", [list(report_ids)])
 
 
-def insert_records(
-    db: duckdb.DuckDBPyConnection,
-    store: Store,
-    records: list[str],
-    tables: Collection[str] | None = None,
-    replacing: Collection[str] = (),
-) -> list[str]:
-    """Returns the records that were still there. A report in `replacing` keeps its rows if its record has gone."""
+def committed_files(db: duckdb.DuckDBPyConnection, store: Store, records: dict[str, str]) -> dict[str, list[Path]]:
+    """Each report's Parquet files, readable by `db`. A report whose record has just been replaced is left out."""
     if not store.is_local:
         db.register_filesystem(store.root.fs)  # type: ignore[attr-defined]
-    files: list[Path] = []
-    committed = []
-    for record in records:
+    files = {}
+    for report_id, record in sorted(records.items()):
         paths = list(store.entries(store.record(record), suffix=".parquet"))
         if store.outcome(record).exists():  # still committed, so none of its files had been deleted
-            files += (path for path in paths if tables is None or path.stem in tables)
-            committed.append(record)
-    delete_reports(db, {record.partition(".")[0] for record in committed}.intersection(replacing))
-    insert_files(db, files)
-    return committed
+            files[report_id] = paths
+    return files
 
 
-def insert_files(db: duckdb.DuckDBPyConnection, files: list[Path]) -> None:
+def insert_files(db: duckdb.DuckDBPyConnection, files: Iterable[Path]) -> None:
     """Each Parquet file into the table of its name."""
     patterns: dict[str, list[str]] = {}
     for path in files:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import chain
 
 import duckdb
 from filelock import FileLock
@@ -12,7 +13,7 @@ from finnote_pipeline.storage.home import Home
 from finnote_pipeline.storage.warehouse import schema
 from finnote_pipeline.storage.warehouse.companies import join_companies, primaries, primary_changes
 from finnote_pipeline.storage.warehouse.docs_index import write_docs_index
-from finnote_pipeline.storage.warehouse.loading import LOADED, delete_reports, insert_records
+from finnote_pipeline.storage.warehouse.loading import LOADED, committed_files, delete_reports, insert_files
 from finnote_pipeline.storage.warehouse.reading import connect
 from finnote_pipeline.storage.warehouse.swap import editing
 
@@ -43,8 +44,10 @@ def publish(home: Home, *, everything: bool = False) -> int:
         with _editing(home) as db:
             loaded = dict(db.execute(_LOADED).fetchall())
             waiting = home.store.withdraw_damaged(records if everything else dict(records.items() - loaded.items()))
-            inserted = insert_records(db, home.store, sorted(waiting.values()), replacing=loaded.keys())
-        return len(inserted)
+            files = committed_files(db, home.store, waiting)
+            delete_reports(db, files.keys() & loaded.keys())
+            insert_files(db, chain.from_iterable(files.values()))
+        return len(files)
 
 
 def pause_after(seconds_spent: float) -> float:
