@@ -104,8 +104,10 @@ class FiscalCalendar:
         """Whether a day starts or ends one of the report's periods."""
         return self.is_reporting_day(day) or self.is_year_end(day - DAY) or day in self.quarter_ends
 
-    def knows(self, year: int) -> bool:
-        """Later years are maturities, not periods."""
+    def knows(self, year: int, *, is_fiscal: bool = False) -> bool:
+        """Later years are maturities, not periods. But a quarter of 2023 may be in "fiscal 2024"."""
+        if is_fiscal and year == self.end.year + 1:
+            return self.year_named(year, is_fiscal=True) == self.year_end_of(self.end)
         return self.end.year - YEARS_BACK <= year <= self.end.year
 
     def period_end_near(self, day: date) -> date:

@@ -42,7 +42,11 @@ class AsideReader:
                 groups.setdefault(time.whens[index] if by_time else time.single, []).append((clause, amount))
         earlier = [mention for mention in self.mentions if not mention.is_compared] or [host]
         for when, members in groups.items():
-            if when is None or (when.is_event and not when.is_year):
+            series = [mention for mention in self.mentions if mention.item is host.item and mention.when]
+            if when is None and len(members) == len(series) == len({mention.when for mention in series}) > 1:
+                for member, own in zip(members, series, strict=True):  # "$5 and $7 (net of tax of $1 and $2)"
+                    self._add_remark(*member, own, None)
+            elif when is None or (when.is_event and not when.is_year):
                 for member in members:
                     self._add_remark(*member, host, when)
             else:

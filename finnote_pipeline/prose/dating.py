@@ -41,6 +41,9 @@ class Dater:
         counts = {sum(len(clause.series) for clause in clauses), *(len(clause.series) for clause in clauses)}
         inherited = inherited if len(inherited) in (1, *counts) else []
         for index in range(len(clauses)):
+            is_vague = [when.is_relative for when in governing[index]] == [True]  # "arising during the period"
+            if is_vague and len(inherited) == len(clauses[index].series) > 1:
+                governing[index] = inherited
             governing[index] = governing[index] or _shared(clauses, trailing, governing, index) or inherited
         times = self._distribute(clauses, governing)
         for index, clause in enumerate(clauses):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
@@ -31,6 +31,7 @@ MARGIN_NEIGHBOURS = 6  # lines either side that show where the margin is
 MIN_CUT_DEPTH = 0.3  # of the page: text that ends higher up was not cut by the page's foot
 MAX_LEAD_IN_LENGTH = 70
 _BULLET = re.compile("[•●▪■◆·]")
+MAX_PAGES_ON = 2  # a filing printed from HTML may spill its page number onto a page of its own
 MAX_SKIPPED = 14  # paragraphs between the two parts of a cut one: repeated headings, footnotes, the other language
 
 
@@ -68,7 +69,8 @@ def find_paragraphs(document: Document) -> Iterator[Passage]:
     for paragraph in paragraphs:
         text, section = paragraph.text, paragraph.rows[0].line.section
         if not _starts_item(paragraph.rows[0]):
-            announcing = text if paragraph.end == ":" else announcing * (len(text) < MAX_LEAD_IN_LENGTH)
+            opening = "".join(row.line.text for row in takewhile(lambda row: not row.starts_item, paragraph.rows))
+            announcing = opening if opening[-1] in ":：" else announcing * (len(text) < MAX_LEAD_IN_LENGTH)
         if words("prose.hint").search(text):
             context = replace(document.sections[section], running=tuple(paragraph.rows[0].page.running))
             grid = paragraph.after
@@ -226,7 +228,7 @@ def _find_rest(paragraphs: list[_Paragraph], at: int, cut: _Paragraph, taken: se
     for index, other in enumerate(paragraphs[at + 1 : at + 1 + MAX_SKIPPED], at + 1):
         first = other.rows[0]
         turned |= other.opens_column
-        if other.after is not cut.after or first.page.number > last.page.number + 1:
+        if other.after is not cut.after or first.page.number > last.page.number + MAX_PAGES_ON:
             return None
         if index in taken or not _is_alike(last, first):
             continue

@@ -16,6 +16,8 @@ _NO_PERIOD = Period("instant", None, None)
 
 def settle_period(mention: Mention, sentence: Sentence, time_reader: TimeReader) -> Period:
     when, grammar = mention.when, sentence.text.grammar
+    if when and when.is_inherited and grammar.possession.search(sentence.text.folded, 0, mention.amount.start):
+        when = None  # "We have a facility of", whatever the sentence before told of
     if (when and _is_not_of(when, mention, sentence)) or _measures_a_term(mention, sentence, time_reader):
         return _NO_PERIOD
     if when and when.is_inherited and when.is_event:
@@ -115,9 +117,14 @@ def _is_current(mention: Mention, sentence: Sentence, time_reader: TimeReader) -
     """Whether an amount that names no time is the report's own: not a term, a forecast or a step in a story."""
     (folded, _, grammar), context = sentence.text, sentence.passage.context
     titles = fold(" ".join(context.headings[-3:]))
-    if words("prose.undated_heading").search(titles) or _is_on_unstated_day(mention, sentence):
+    is_limit = grammar.threshold.search(mention.words) is not None
+    if _is_on_unstated_day(mention, sentence):
         return False
-    if _is_balance(mention, grammar) and not grammar.threshold.search(mention.words):
+    if grammar.possession.search(folded, 0, mention.amount.start) and not is_limit:
+        return not words("prose.later_heading").search(titles)
+    if words("prose.undated_heading").search(titles) or words("prose.later_heading").search(titles):
+        return False
+    if _is_balance(mention, grammar) and not is_limit:
         return True
     if context.statement or grammar.outlook.search(folded):  # an estimate is made at the period's end
         return True

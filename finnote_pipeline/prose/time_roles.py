@@ -1,6 +1,7 @@
 """Tell the time that an amount is of from the times that only describe, compare or set a term."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from finnote_pipeline.prose.clauses import Clause, has_dated_aside
@@ -139,7 +140,8 @@ class TimeRoles:
         is_chinese = self.text.grammar.is_chinese
         stops = (Kind.STOP, Kind.PARTS, Kind.CONTRAST, *((Kind.COMMA,) if is_chinese else ()))
         end = next((index for index, token in enumerate(clause.after) if token.kind in stops), None)
-        candidates = self._find(clause.after[:end])
+        is_the_nexts = partial(self.text.grammar.own_amount_follows.match, self.text.folded)
+        candidates = [named for named in self._find(clause.after[:end]) if not is_the_nexts(named.start)]
         before = self.leading(clause.before, []) if candidates else None
         if paired := [named for named in candidates if len(named.whens) == len(clause.series) > 1]:
             return [] if before and has_dated_aside(clause.series[-1]) else paired[0].whens

@@ -59,9 +59,17 @@ class TimeReader:
                 when = self.in_year_of(model, when)
             elif model.nature == "flow" and when.start == when.end and _is_bare_date(text, grammar):
                 when = replace(self.ending_on(when.end, _months(model)), is_event=model.is_event)
+            if when.is_year and when.end == self.current.start - DAY and self._calls_interim_a_year(sentence):
+                when = replace(when, end=self.calendar.period_end_near(add_months(nominal(self.current.end), -YEAR)))
             filler = (grammar.is_chinese or not when.is_relative) and grammar.time_preposition.match(text)
             resolved.append(replace(when, label=printed[token.start + (filler.end() if filler else 0) : token.end]))
         return resolved
+
+    def _calls_interim_a_year(self, sentence: Text) -> bool:
+        """In a quarterly report, "from $4 in 2023 to $5 in 2024" compares the same months."""
+        phrases = () if self.calendar.is_full_year else sentence.grammar.bare_year.finditer(sentence.folded)
+        years = (int(year) for phrase in phrases for year in sentence.grammar.year.findall(phrase[0]))
+        return any(self.calendar.year_named(year) >= self.current.end for year in years if self.calendar.knows(year))
 
     def in_year_of(self, model: When, year: When) -> When:
         """The period like `model` in the year that a bare year names."""
@@ -98,7 +106,7 @@ class TimeReader:
             return When(last.replace(day=1), last, is_event=True)
         if grammar.report_date.fullmatch(text):
             return self._on(self.calendar.end)
-        if year and not self.calendar.knows(year):
+        if year and not self.calendar.knows(year, is_fiscal=time.is_fiscal):
             if time.quarter or time.half or time.month_range:
                 part = narrow(
                     TimeFrame.current(self.calendar), replace(time, years=(self.calendar.end.year,)), self.calendar

@@ -156,3 +156,34 @@ def test_the_fair_value_of_an_award_is_per_share(facts_of):
 def test_a_scale_after_a_bracketed_loss_is_its_own(facts_of):
     facts = facts_of("Hedging results were $56 million and ($82) million for 2024 and 2023.")
     assert [fact.value for fact in facts] == [56_000_000, -82_000_000]
+
+
+@pytest.mark.parametrize("nothing", ["an insignificant amount", "immaterial", "not material", "zero"])
+def test_a_word_may_hold_a_place_in_a_list(facts_of, nothing):
+    facts = facts_of(f"Rent was $1.2 million, $1.5 million and {nothing} in 2024, 2023 and 2022, respectively.")
+    assert [(fact.period_end, fact.doubt) for fact in facts] == [(END, ""), (BEFORE, "")]
+
+
+@pytest.mark.parametrize(
+    ("amount", "unit"), [("1.9 billion yuan", "CNY"), ("HK $1.9 billion", "HKD"), ("Canadian $1.9 billion", "CAD")]
+)
+def test_a_currency_may_stand_apart_from_its_sign(facts_of, amount, unit):
+    (fact,) = facts_of(f"At December 31, 2024, the loan outstanding was {amount}.")
+    assert (fact.value, fact.unit.code) == (1_900_000_000, unit)
+
+
+def test_a_list_in_brackets_pairs_with_the_list_before_it(facts_of):
+    facts = facts_of("Gains were $72m and $53m (net of tax of $13m and $9m) in 2024 and 2023.")
+    assert [fact.period_end for fact in facts] == [END, BEFORE, END, BEFORE]
+
+
+def test_what_the_company_has_is_of_the_reports_date(facts_of):
+    facts = facts_of("On May 3, 2022, we sold a plant. We have a commercial paper program of up to $5.0 billion.")
+    assert [fact.period_end for fact in facts] == [END]
+
+
+def test_the_year_above_a_list_holds_for_all_its_items(tmp_path):
+    report = english_notes().lines("In 2023, results were impacted by the following items:")
+    report.lines("• Income was reduced by $369 million due to a remeasurement.")
+    report.lines("• Income was reduced by $115 million due to a restructuring. Refer to Note 19.")
+    assert [fact.period_end for fact in prose_facts(read(report, tmp_path))] == [BEFORE, BEFORE]
