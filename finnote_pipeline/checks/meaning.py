@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
+from itertools import pairwise
 
 from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.time_frames import UNTIL_SIGNED
@@ -119,9 +120,9 @@ def _undated_twins(sections: list[Section]) -> Iterator[Check]:
     for before, section in zip([None, *sections], sections, strict=False):
         if before is None or not _repeats_layout(before, section):
             earlier = {}
-        for column in section.columns:
+        for column, heading in zip(section.columns, _telling_headings(section), strict=True):
             facts = [fact for row in section.rows if (fact := section.facts.get((row.index, column.index)))]
-            keys = [(f.row_path, f.column_path, f.scope, f.period_start, f.period_end, f.unit) for f in facts]
+            keys = [(f.row_path, heading, f.scope, f.period_start, f.period_end, f.unit) for f in facts]
             rivals = [(f, earlier[key]) for f, key in zip(facts, keys, strict=True) if key in earlier and f.row_path]
             against = [
                 (fact, other)
@@ -135,11 +136,20 @@ def _undated_twins(sections: list[Section]) -> Iterator[Check]:
             earlier = dict(zip(keys, facts, strict=True)) | earlier
 
 
+def _telling_headings(section: Section) -> list[tuple[str, ...]]:
+    """In "Options | Price | Warrants | Price", each price is told from the other by the column on its left."""
+    paths = [column.path for column in section.columns]
+    pairs = list(pairwise([(), *paths]))
+    untold = {path for left, path in pairs if paths.count(left) != 1}
+    return [path if path in untold else (*left, *path) for left, path in pairs]
+
+
 def _repeats_layout(before: Section, section: Section) -> bool:
     """Whether nothing new is said above a table, so that it can differ from the last only by its period."""
     one, other = before.table.context, section.table.context
     is_silent = before.table is section.table or set(other.caption) <= set(one.caption)
-    return is_silent and one.headings == other.headings and before.corner == section.corner
+    titles = [[row.labels for row in each.rows[:1] if row.is_heading] for each in (before, section)]
+    return is_silent and one.headings == other.headings and before.corner == section.corner and titles[0] == titles[1]
 
 
 def _out_of_bounds(section: Section, period_end: date | None) -> Iterator[Check]:

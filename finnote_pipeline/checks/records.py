@@ -13,32 +13,41 @@ from finnote_pipeline.model.fact import Check, Fact
 def sums_to_checks(read: list[Sums], first_number: int) -> list[Check]:
     checks: list[Check] = []
     holding: dict[bool, list[Check]] = {False: [], True: []}  # down and across
-    lone_failures: list[tuple[Check, bool]] = []
+    failures: list[tuple[list[Check], bool, bool]] = []  # of one sum; whether it is across, and holds in other lanes
     for axis, findings in read:
         for finding in findings:
-            is_lone = bool(finding.held) and sum(not trial.holds for trial in finding.judged.values()) == 1
+            failed = []
             for lane, trial in sorted(finding.judged.items()):
                 if addends := _firm_addends(finding, lane) if trial.holds else trial.addends:
                     checks.append(_check(finding, lane, addends, axis.lane_names[lane], first_number + len(checks)))
-                    if trial.holds and lane not in finding.own:
+                    if not trial.holds:
+                        failed.append(checks[-1])
+                    elif lane not in finding.own:
                         holding[axis.across].append(checks[-1])
-                    elif is_lone and not trial.holds:
-                        lone_failures.append((checks[-1], axis.across))
-    for check, across in lone_failures:
-        _clear(check, holding[not across])
+            if failed:
+                failures.append((failed, axis.across, bool(finding.held)))
+    for failed, across, holds_elsewhere in failures:
+        _clear(failed, holding[not across], holds_elsewhere)
     return checks
 
 
-def _clear(failed: Check, crossing: list[Check]) -> None:
+def _clear(failed: list[Check], crossing: list[Check], holds_elsewhere: bool) -> None:
     """A wrong number fails both its column and its row, so the addends whose other sum holds are not to blame.
 
-    It is for a sum that fails in one lane only: a figure in the wrong column fails two, and its row still adds up.
+    A figure in the wrong column fails two columns, and its row still adds up. So where several fail, the column of
+    the rows' totals must be among them: then a whole row is missing.
     """
-    gap = abs(failed.printed - failed.expected)
-    cleared = {fact_id for check in crossing if gap > 2 * check.tolerance for fact_id in check.members}
-    blamed = failed.blames or failed.members
-    if not cleared.issuperset(blamed):
-        failed.blames = tuple(fact_id for fact_id in blamed if fact_id not in cleared or fact_id == failed.total)
+    if len(failed) > 1 or not holds_elsewhere:
+        doubted = {fact_id for check in failed for fact_id in check.members}
+        crossing = [check for check in crossing if check.total in doubted and len(check.addends) > 1]
+        if not {check.total for check in failed} <= {fact_id for check in crossing for fact_id in check.members}:
+            return
+    for check in failed:
+        gap = abs(check.printed - check.expected)
+        cleared = {fact_id for other in crossing if gap > 2 * other.tolerance for fact_id in other.members}
+        blamed = check.blames or check.members
+        if len(failed) > 1 or not cleared.issuperset(blamed):
+            check.blames = tuple(fact_id for fact_id in blamed if fact_id not in cleared or fact_id == check.total)
 
 
 def _check(finding: Finding, lane: int, amounts: list[tuple[ExactAmount, int]], lane_name: str, number: int) -> Check:

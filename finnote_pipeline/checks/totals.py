@@ -46,7 +46,7 @@ def _claims(line: SumLine, stack: list[SumLine], axis: SumAxis) -> Iterator[Clai
     """What a line may be the sum of, the likeliest first."""
     if line.settled or not any(before.amounts for before in stack):
         return
-    if line.edge and (claim := roll_forward(line, stack, axis)):
+    if line.edge and not line.is_heading and (claim := roll_forward(line, stack, axis)):
         yield claim
     if not (line.printed or (line.dashes and line.under_rule)):
         return
