@@ -26,6 +26,7 @@ class TimeWords:
     months: int | None = None  # the length in "six months ended"
     weeks: int | None = None  # that in "12 weeks ended"
     prior: bool = False
+    is_whole_year: bool = False  # 上年度 in an interim report, and not the same months
     current: bool = False
     to_date: bool = False
     edge: Edge | None = None
@@ -86,6 +87,7 @@ def read_time(printed: str) -> TimeWords:
         first_named("periods.months", text),
         weeks=int(length[1]) if (length := words("periods.weeks").search(text)) else None,
         prior=words("periods.prior").search(text) is not None or bool(mixed and opening),
+        is_whole_year=words("periods.whole_prior_year").search(text) is not None,
         current=words("periods.current").search(text) is not None,
         to_date=to_date,
         edge=edge,

@@ -48,7 +48,7 @@ def narrow(frame: TimeFrame, time: TimeWords, calendar: FiscalCalendar) -> TimeF
         frame = replace(frame, nature=time.nature, day=day, is_from_sentence=False)
     if time.months:
         frame = replace(frame, months=time.months, weeks=time.weeks, part=None)
-    years = [year for year in time.years if calendar.knows(year)]
+    years = [year for year in time.years if calendar.knows(year, is_fiscal=time.is_fiscal)]
     nature = frame.nature
     if time.dates:
         frame = _dated(frame, time, years, calendar)
@@ -57,16 +57,17 @@ def narrow(frame: TimeFrame, time: TimeWords, calendar: FiscalCalendar) -> TimeF
     elif years:
         frame = _in_year(frame, years[0], time, calendar)
     elif time.prior:
-        frame = _prior(frame, calendar)
+        frame = _prior(frame, calendar, time.is_whole_year)
     elif time.months and frame.month_day is None and not (time.quarter or time.half or time.month_range):
         frame = _on(frame, frame.end, time.nature, calendar)
+    named_day = frame.day if time.dates else None  # of "2023.12.31 / 2023年1-6月"
     frame = _part_of_year(frame, time, calendar)
     if frame.part and nature == "flow":  # a quarter stays one under "the periods ended June 30"
         frame = replace(frame, nature=nature)
     if time.edge and not (time.dates and frame.day):
         frame = _at_edge(frame, time.edge, calendar)
     if time.mixed:
-        day = calendar.start - DAY if time.prior and not (years or time.dates) else frame.day
+        day = calendar.start - DAY if time.prior and not (years or time.dates) else frame.day or named_day
         frame = replace(frame, mixed=True, nature=None, edge=None, day=day)
     return frame
 
@@ -151,8 +152,8 @@ def _in_year(frame: TimeFrame, year: int, time: TimeWords, calendar: FiscalCalen
     return replace(frame, start=calendar.year_start(end), end=end, day=None, edge=None)
 
 
-def _prior(frame: TimeFrame, calendar: FiscalCalendar) -> TimeFrame:
-    if calendar.is_full_year:
+def _prior(frame: TimeFrame, calendar: FiscalCalendar, is_whole_year: bool) -> TimeFrame:
+    if calendar.is_full_year or is_whole_year:
         end = calendar.start - DAY
     else:
         end = calendar.period_end_near(add_months(nominal(calendar.end), -YEAR))

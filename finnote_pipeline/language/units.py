@@ -113,7 +113,7 @@ def _unit_in_label(text: str) -> UnitWords:
             return unit
     if (unit := read_unit_words(text)) and not words("units.not_alone").fullmatch(text.strip()):
         return unit
-    tail = words("units.tail").search(text.strip())
+    tail = words("units.tail").search(words("units.after_unit").sub("", text.strip()))
     return (tail and read_unit_words(tail[0])) or UnitWords()
 
 
@@ -128,6 +128,11 @@ def read_measure(printed: str, place: Literal["column", "row"]) -> str | None:
 def read_currency_in(folded: str) -> str | None:
     """The first currency that a sentence names."""
     return _scan(folded)[0].currency
+
+
+def read_currencies_in(folded: str) -> set[str]:
+    """Every currency that a text names. A bare "dollar" is none."""
+    return {code for code, pattern in named_words("units.currency").items() if pattern.search(folded)} - {"dollar"}
 
 
 def read_scale_in(folded: str) -> int | None:

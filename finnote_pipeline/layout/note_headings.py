@@ -49,6 +49,8 @@ def read_heading(line: Line, following: list[Line | Grid]) -> Heading | None:
     if not numbering.title and (below := _title_below(line, following)):
         numbering, line, following = numbering._replace(title=below.text), below, following[1:]
     title, continued = without_continuation(_COLUMN_YEARS.sub("", unwrap(numbering.title)))
+    if numbering.style == "part" and (aside := words("layout.unit_under_title").search(fold_in_place(title))):
+        title = title[: aside.start()].rstrip() or title
     body = max(line.spans, key=lambda span: len(span.text))
     width = len(title) + len(CJK.findall(title))
     if not any(c.isalpha() for c in title) or width > (MAX_BOLD_WIDTH if body.bold else MAX_WIDTH):

@@ -115,6 +115,8 @@ class _Walker:
             return True
         heading = read_heading(line, following)
         if heading and (heading.bold or heading.size >= self.smallest_title) and self._read_numbered(heading):
+            if heading.style == "part" and not self.in_accounts:
+                self._read_unit_in_title(line, following)
             return True
         if title := read_statement_title(line.text):
             if not self.statement:
@@ -212,6 +214,13 @@ class _Walker:
             elif previous and previous.is_heading:  # in or under that of the management's discussion
                 match = match or words("layout.unit_under_title").search(text)
         if match and match[0] != self.general_unit:
+            self.general_unit = match[0]
+            self._start_section()
+
+    def _read_unit_in_title(self, line: Line, following: list[Line | Grid]) -> None:
+        """The management's discussion may state its unit in its title, and wrap in the middle of that."""
+        title = fold(" ".join(block.text for block in (line, *following[:1]) if isinstance(block, Line)))
+        if match := words("layout.unit_under_title").search(title):
             self.general_unit = match[0]
             self._start_section()
 

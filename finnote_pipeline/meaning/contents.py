@@ -1,4 +1,4 @@
-"""Tell a list of contents from a table of figures."""
+"""Tell a list of contents or of exhibits from a table of figures."""
 
 from itertools import pairwise
 
@@ -7,6 +7,8 @@ from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.model.section import Section
 
 FEWEST_ENTRIES = 4
+HEADER_CELLS = 6
+LAST_EXHIBIT = 200
 
 
 def lists_pages(section: Section, numbers: Numbers) -> bool:
@@ -22,3 +24,11 @@ def lists_pages(section: Section, numbers: Numbers) -> bool:
         and sum(pages) != last
         and all(words("tables.page_heading").fullmatch(fold(text)) for text in headings)
     )
+
+
+def lists_exhibits(section: Section, numbers: Numbers) -> bool:
+    """A filing numbers them 4.07 or (10.2), and may say under which number each was filed before."""
+    context = section.table.context
+    around = (*context.headings[-1:], *context.near_caption, *(c.text for c in section.table.cells[:HEADER_CELLS]))
+    is_plain = all(not number.unit.kind and number.size < LAST_EXHIBIT for number in numbers.values())
+    return is_plain and any(words("tables.exhibits").search(fold(text)) for text in around)

@@ -3,7 +3,6 @@
 from collections import Counter
 from contextlib import suppress
 from decimal import Decimal
-from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,10 +12,11 @@ from finnote_pipeline.language.digits import groups_in_lakhs
 from finnote_pipeline.language.numbers import Number, read_number
 from finnote_pipeline.language.time_frames import TimeFrame
 from finnote_pipeline.language.vocabulary import fold, words
-from finnote_pipeline.meaning.contents import lists_pages
+from finnote_pipeline.meaning.contents import lists_exhibits, lists_pages
 from finnote_pipeline.meaning.labels import SHIPPED, LabelModel, LabelPredictions
 from finnote_pipeline.meaning.labels.clues import read_clues
 from finnote_pipeline.meaning.labels.features import Features
+from finnote_pipeline.meaning.panels import bracketed_rows
 from finnote_pipeline.meaning.periods.cells import SectionPeriods
 from finnote_pipeline.meaning.repeats import Numbers, Repeats
 from finnote_pipeline.meaning.scope import Scoped, ScopeReader, row_scope
@@ -36,7 +36,6 @@ UNLABELLED = "no row of its table has a label"
 MIN_UNLABELLED_ROWS = 3  # a table of one or two rows may be named by its headings alone
 HEADLESS = "its column has no heading, so its period is unknown"
 LAST_YEARS = "unlabelled figures in brackets under each row may be last year's, and not negative"
-MIN_BRACKETED_ROWS = 3
 _UNDATED = Period("instant", None, None)
 _PRINTED_NEAR = ("cell", "column", "row", "caption", "foot")
 _MODEL_LANGUAGES = ("en", "bilingual", "zh-Hant", "zh")
@@ -84,6 +83,7 @@ class FactReader:
                 fact.scale > 0 and words("numbers.currency_mark").search(fold(fact.raw_text)) for fact in amounts
             )
             self._habits.amounts += len(amounts)
+            self._habits.places.update(fact.decimals + fact.scale for fact in amounts)
             self._habits.largest = max([self._habits.largest, *(abs(fact.value) for fact in amounts if fact.value)])
 
     def read(self, table: Table) -> list[Section]:
@@ -95,7 +95,15 @@ class FactReader:
             unsure = [fact for fact in section.facts.values() if _is_unsure(fact)]
             for kind in {fact.unit.kind for fact in unsure} & {"money", "shares"}:
                 self._rescale([fact for fact in unsure if fact.unit.kind == kind])
+            if table.source == "table" and not table.context.statement:
+                self._rescale(self._outsized(section))
         return sections
+
+    def _outsized(self, section: Section) -> list[Fact]:
+        """Amounts too large for the company, and those printed like them: "in billions" may head other columns."""
+        amounts = [(fact, abs(fact.value or Decimal())) for fact in section.facts.values() if fact.unit.is_money]
+        styles = {(f.scale, f.decimals) for f, size in amounts if not self._habits.could_have(size, MOST_IF_ASSUMED)}
+        return [fact for fact, _ in amounts if fact.scale and (fact.scale, fact.decimals) in styles]
 
     def _rescale(self, facts: list[Fact]) -> None:
         """A table that prints no scale of its own takes the one in which others print its figures."""
@@ -116,9 +124,11 @@ class FactReader:
         comma = self.profile.decimal_comma
         rows = {row.index for row in section.rows}
         texts = {key: (c.claims and c.claims.reading) or c.text for key, c in section.cells.items() if key[0] in rows}
+        if section.is_bracketed:
+            texts = {key: text.strip("()") for key, text in texts.items()}
         lakhs = groups_in_lakhs("|".join(texts.values()))
         numbers = {key: number for key, text in texts.items() if (number := read_number(text, comma, lakhs))}
-        return {} if lists_pages(section, numbers) else numbers
+        return {} if lists_pages(section, numbers) or lists_exhibits(section, numbers) else numbers
 
     def _predict(
         self, section: Section, numbers: Numbers, periods: SectionPeriods, units: SectionUnits
@@ -231,12 +241,6 @@ def _doubt_unnamed(section: Section) -> None:
 
 
 def _doubt_bracketed_rows(section: Section) -> None:
-    """German reports print each director's pay with last year's in brackets under it."""
-    under = [(above.index, row.index) for above, row in pairwise(section.rows) if above.labels and not row.labels]
-    if len(under) < MIN_BRACKETED_ROWS:
-        return
-    signs = {(row, fact.value > 0) for (row, _), fact in section.facts.items() if fact.value}
-    rows = {row for above, row in under if (above, False) not in signs and (above, True) in signs}
-    if len(rows) >= MIN_BRACKETED_ROWS and not any((row, True) in signs for row in rows):
-        for (row, _), fact in section.facts.items():
-            fact.doubt = LAST_YEARS if row in rows else fact.doubt
+    rows = bracketed_rows(section)
+    for (row, _), fact in section.facts.items() if rows else ():
+        fact.doubt = LAST_YEARS if row in rows else fact.doubt

@@ -11,6 +11,7 @@ from finnote_pipeline.language.figures import compact, is_dash, is_figure, is_ye
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.bands import header_bands
 from finnote_pipeline.meaning.hierarchy import build_hierarchy
+from finnote_pipeline.meaning.panels import find_panels, join_panels, part_last_year
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.lines import unwrap
@@ -111,16 +112,21 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
             first > 1 and not texts[first - 1] and paths[first - 1] not in ((), paths[0]) and first - 1 not in ignored
         ):
             first -= 1  # an empty column of values
-    for left, start, stop in _panels(paths, texts, figures, first):
+    panels = []
+    for left, start, stop in find_panels(paths, texts, figures, first):
         labels = [i for i in range(left, start) if i not in ignored or (i in years and _dates_rows(i, cells, paths[i]))]
         if labels and not left and 0 in ignored and _lists_days(cells):
             labels = [0, *labels]
         labels = labels or [i for i in range(left, start) if texts[i] > figures[i]] or list(range(left, start))[:1]
         if not start and _names_rows(cells, figures, texts):
             labels = [0]
+        elif not start and len(figures) > 1 and [i for i in texts if texts[i] > len(body) / 2] == [stop - 1]:
+            labels = [stop := stop - 1]  # the right half of a table across two pages may repeat its labels there
         corner = tuple(dict.fromkeys(text for i in range(left, start) for text in paths[i] if i in labels))
         section = Section(table, corner, _rows(table, rows, body, labels, start, stop), [], {})
         _fill(section, [c for c in cells if start <= c.column < stop and c.column not in ignored], header, paths)
+        panels.append(section)
+    for section in (part for joined in join_panels(panels) for part in part_last_year(joined)):
         _reword(section)
         build_hierarchy(section)
         if table.method != "prose":
@@ -150,7 +156,7 @@ def _mark_columns(cells: list[Cell], header: list[Cell], figures: Counter[int]) 
     found = set()
     for column in figures.keys() - headed - {0}:
         texts = [compact(cell.text) for cell in cells if cell.column == column]
-        is_sparse = len(texts) < max(figures.values())
+        is_sparse = len(texts) < max(figures.values()) or (len(set(texts)) == 1 and len(texts) > 2)
         if (
             headed
             and is_sparse
@@ -204,27 +210,6 @@ def _lists_days(cells: list[Cell]) -> bool:
     """Whether the first column dates each row, as in a list of dealings."""
     texts = [fold(cell.text) for cell in cells if cell.column == 0]
     return len(texts) > 2 and sum(bool(find_dates(text)) for text in texts) >= len(texts) - 1  # all but a total
-
-
-def _panels(
-    paths: list[tuple[str, ...]], texts: Counter[int], figures: Counter[int], first: int
-) -> list[tuple[int, int, int]]:
-    """(first label, first value, end) columns.
-
-    Forms alternate labels and values, and old balance sheets set liabilities beside assets.
-    """
-    starts = sorted(texts)
-    if (
-        not any(paths)
-        and len(starts) > 1
-        and [column in figures for column in sorted({*texts, *figures})] == [False, True] * len(starts)
-    ):
-        return [(left, left + 1, stop) for left, stop in zip(starts, [*starts[1:], len(paths)], strict=True)]
-    half = len(paths) // 2
-    mirrored = len(paths) % 2 == 0 and first < half and paths[first:half] == paths[half + first :]
-    if mirrored and texts[half] > figures[half]:
-        return [(0, first, half), (half, half + first, len(paths))]
-    return [(0, first, len(paths))]
 
 
 def _rows(table: Table, rows: Rows, body: list[int], labels: list[int], start: int, stop: int) -> list[Row]:

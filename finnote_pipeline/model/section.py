@@ -68,6 +68,7 @@ class Section(Struct):
     facts: dict[tuple[int, int], Fact] = {}  # by the same key; dashes and text have none
     listed: list[Fact] = []  # those of cells that list several rates
     first_heading: tuple[str, int] | None = None  # a heading printed in the corner, and the row before which it ends
+    is_bracketed: bool = False  # its figures stand in brackets because they are last year's, and not negative
 
     def set_row_paths(self) -> None:
         """Give each row, and its facts, the labels of its parents and its own."""

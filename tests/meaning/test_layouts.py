@@ -154,3 +154,83 @@ def test_cents_may_name_their_currency_in_each_cell(tmp_path):
 def test_a_scale_for_other_things_is_not_that_of_money(tmp_path, caption):
     report = accounts().lines(*caption).borderless(["|2024|2023", "Trucks|$1,201|$1,102", "Cars|2,303|2,204"])
     assert read(report, tmp_path)["$1,201"].value == 1_201_000_000
+
+
+def test_columns_without_a_date_follow_the_latest_beside_them(tmp_path):
+    report = accounts().lines("(In millions of US dollars)")
+    report.borderless(["|2023|2022|Effect of exchange", "Tools|1,201|1,102|(41)", "Dies|2,303|2,204|(52)"])
+    assert read(report, tmp_path)["(52)"].period_end == date(2023, 12, 31)
+
+
+def test_a_unit_counts_before_a_remark_in_brackets(tmp_path):
+    rows = ["|2023 HK$'000 (restated)|2022 HK$'000 (restated)", "Tools|1,201|1,102", "Dies|2,303|2,204"]
+    assert read(accounts().table(rows), tmp_path)["1,102"].value == 1_102_000
+
+
+def test_a_foreign_amount_is_in_the_currency_that_is_dealt(tmp_path):
+    rows = ["|Foreign currency|Contract value", "Sell EUR / Buy USD||", " Under 3 months|1,201|1,302"]
+    facts = read(accounts().lines("(In millions)").borderless([*rows, " Later|2,303|2,504"]), tmp_path)
+    assert (facts["2,303"].unit.code, facts["2,504"].unit.code) == ("EUR", "USD")
+
+
+def test_an_index_of_exhibits_has_no_facts(tmp_path):
+    rows = ["Number|Exhibit description", "4.07|Indenture", "4.08|Form of note", "10.12|Stock plan"]
+    assert "4.08" not in read(accounts().table(rows), tmp_path)
+
+
+def us_filing():
+    report = Report().lines("Larkfield Tooling Inc.", "Annual Report for the year ended December 31, 2024")
+    report.new_page().heading("Consolidated Balance Sheets").lines("(In millions)")
+    rows = [f"Item {chr(65 + at)}|$ {41_203 + 977 * at:,}|$ {30_111 + 613 * at:,}" for at in range(22)]
+    return report.borderless(["|2024|2023", *rows]).new_page()
+
+
+def discussion():
+    return us_filing().heading("Item 7. Management's Discussion and Analysis")
+
+
+def test_accounts_in_the_discussion_are_in_the_statements_scale(tmp_path):
+    report = discussion().borderless(["|2024|2023", "Interest expense|$ 171|$ 160", "Other income|76|55"])
+    assert read(report, tmp_path)["76"].value == 76_000_000
+
+
+def test_figures_with_other_decimals_than_the_statements_are_not(tmp_path):
+    report = discussion().borderless(["|2024|2023", "Interest expense|$ 17.1|$ 16.0", "Other income|7.6|5.5"])
+    assert read(report, tmp_path)["7.6"].basis.scale == "default"
+
+
+def test_a_unit_in_a_long_heading_holds_for_the_discussion(tmp_path):
+    title = "Item 7. Management's Discussion and Analysis of Financial Condition and Results of Operations"
+    report = us_filing()
+    report.write(20, 70, f"{title} (amounts in thousands, except per share, share and store count", 7, bold=True)
+    report.heading("data)").lines("Rent").borderless(["|2024|2023", "Stores|$ 17.1|$ 16.0", "Depots|7.6|5.5"])
+    assert read(report, tmp_path)["7.6"].value == 7_600
+
+
+def test_a_performance_graph_is_in_whole_dollars(tmp_path):
+    rows = ["|2022|2023|2024", "Larkfield|$100|$112|$131", "Peers|$100|$104|$121"]
+    fact = read(discussion().borderless(rows), tmp_path)["$121"]
+    assert (fact.value, fact.unit.code, fact.basis.scale) == (121, "USD", "figures")
+
+
+def test_billions_over_some_columns_do_not_reach_figures_that_the_statements_print(tmp_path):
+    rows = ["|2024|2023|Due to price", "Item A|$ 41,203|$ 30,111|$ 8.5", "Item B|42,180|30,724|1.2"]
+    facts = extract(discussion().lines("(Dollars in billions)").borderless(rows).save(tmp_path)).facts
+    values = {fact.raw_text: fact.value for fact in facts if fact.page == 3}
+    assert (values["42,180"], values["1.2"]) == (42_180_000_000, 1_200_000_000)
+
+
+def interim():
+    report = Report().lines("青禾农机股份有限公司", "2024 年半年度报告", "股票代码：609999")
+    return report.new_page().lines("七、合并财务报表项目注释", "1、未分配利润", "单位：元")
+
+
+def test_last_year_in_an_interim_report_is_the_whole_year(tmp_path):
+    rows = ["项目|本期|上年度", "加：本期净利润|1,100.10|2,200.20", "减：提取盈余公积|110.01|220.02"]
+    assert read(interim().table(rows), tmp_path)["2,200.20"].period_end == date(2023, 12, 31)
+
+
+def test_one_heading_may_date_balances_and_flows_apart(tmp_path):
+    rows = ["项目|2024.6.30/2024年1-6月|2023.12.31/2023年1-6月", "总资产|9,100.10|8,200.20", "营业收入|110.01|220.02"]
+    facts = read(interim().table(rows), tmp_path)
+    assert (facts["8,200.20"].period_end, facts["220.02"].period_end) == (date(2023, 12, 31), date(2023, 6, 30))

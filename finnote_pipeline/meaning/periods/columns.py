@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.dates import DAY, add_months
+from finnote_pipeline.language.labels import read_column_label
 from finnote_pipeline.language.period_words import TimeWords, read_time
 from finnote_pipeline.language.time_frames import TimeFrame, has_a_name, is_name, narrow
 from finnote_pipeline.language.vocabulary import fold, words
@@ -38,7 +39,7 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
     _mark_movement_columns(columns, frames)
     _date_by_both_sides(frames, replace(base, edge=None))
     _date_by_neighbours(columns, frames, replace(base, edge=None))
-    _date_by_first(columns, frames, replace(base, edge=None))
+    _date_by_latest(columns, frames, replace(base, edge=None))
     return frames
 
 
@@ -102,15 +103,23 @@ def _date_by_both_sides(frames: list[TimeFrame], undated: TimeFrame) -> None:
         frames[:] = [moment if frame == undated else frame for frame in frames]
 
 
-def _date_by_first(columns: list[Column], frames: list[TimeFrame], undated: TimeFrame) -> None:
-    """In "December 31, 2022 | Level 1 | Level 2" the parts are of their total's date."""
-    first, *others = [read_time(" ".join(column.path)) for column in columns] or [TimeWords()]
-    is_bare_date = len(first.dates) == 1 and not first.rest and frames[0].edge == "closing"
-    are_silent = not any(
-        time.dates or time.years or time.current or time.edge or time.nature == "flow" for time in others
-    )
-    if is_bare_date and are_silent and all(frame == undated for frame in frames[1:]):
-        frames[1:] = [replace(frames[0], edge=None)] * len(others)
+def _date_by_latest(columns: list[Column], frames: list[TimeFrame], undated: TimeFrame) -> None:
+    """In "2022 | Level 1 | Level 2", or "2022 | 2021 | Effect of exchange", the last columns are of 2022 too."""
+    times = [read_time(" ".join(column.path)) for column in columns]
+    dated = [at for at, time in enumerate(times) if (time.dates or time.years) and frames[at] != undated]
+    silent = [at for at, frame in enumerate(frames) if frame == undated]
+    if not (dated and silent and dated[0] < silent[0]) or any(frame.edge == "opening" for frame in frames):
+        return
+    for time, column in ((times[at], columns[at]) for at in silent):
+        label = read_column_label(column.path)[1]
+        is_movement = frames[dated[0]].day and (time.nature == "flow" or label.moves)
+        is_of_all = label.role == "total" and len(dated) > 1
+        if time.dates or time.years or time.current or time.edge or is_movement or is_of_all:
+            return
+    latest = max((frames[at] for at in dated), key=lambda frame: frame.end)
+    if latest.end < undated.end or (dated == [0] and latest.edge and not times[0].rest):
+        for at in silent:
+            frames[at] = replace(latest, edge=None)
 
 
 def _mark_interim_comparatives(columns: list[Column], frames: list[TimeFrame], calendar: FiscalCalendar) -> None:

@@ -73,7 +73,8 @@ class SectionNatures:
 
 def _certain_nature(row: Row) -> Nature | None:
     labels = [words("periods.label_padding").sub("", fold(label)) for label in row.path[-2:]]
-    if any(words("periods.always_stock").fullmatch(label) for label in labels):
+    is_owed = any(words("periods.owed").match(fold(text)) for text in row.details)  # in a column of accounts
+    if is_owed or any(words("periods.always_stock").fullmatch(label) for label in labels):
         return "stock"
     return "flow" if labels and words("periods.always_flow").fullmatch(labels[-1]) else None
 

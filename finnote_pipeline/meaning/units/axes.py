@@ -7,6 +7,7 @@ from finnote_pipeline.language.numbers import Number
 from finnote_pipeline.language.units import (
     PERCENT,
     UnitWords,
+    read_currencies_in,
     read_currency_name,
     read_label_unit,
     read_measure,
@@ -56,7 +57,7 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     is_exposure = currency and not printed.scale and section.table.context.in_accounts and _names_exposure(section)
     if is_exposure:
         printed = UnitWords()  # a column called 美元 holds what is owed in dollars, in the table's own unit
-    if not printed and _is_percent_at_both_ends(own):
+    if not printed and _is_percent_at_both_ends(own, section):
         printed = UnitWords("ratio", PERCENT)
     plain = [number.size for number in own if not number.unit]
     if measure in ("ratio", "per_share") and not printed.kind and max(plain, default=0) > LARGEST_CHANGE:
@@ -92,10 +93,12 @@ def _heading_unit(path: tuple[str, ...]) -> UnitWords:
     return UnitWords(kind, scale, next((unit.currency for unit in units if unit.currency), None))
 
 
-def _is_percent_at_both_ends(own: list[Number]) -> bool:
+def _is_percent_at_both_ends(own: list[Number], section: Section) -> bool:
     """US tables print % on a column's first and last rows only."""
     marked = len(own) > 2 and own[0].unit.kind == own[-1].unit.kind == "ratio"
-    return marked and all(number.unit.kind in (None, "ratio") and number.size <= 100 for number in own)
+    is_said = marked and words("units.percentages").search(fold(" ".join(section.table.context.near_caption)))
+    most = LARGEST_RATE if is_said else 100
+    return marked and all(number.unit.kind in (None, "ratio") and number.size <= most for number in own)
 
 
 def _names_exposure(section: Section) -> bool:
@@ -104,11 +107,14 @@ def _names_exposure(section: Section) -> bool:
     return several or any(words("units.other_currencies").search(fold(text)) for text in headings)
 
 
-def row_axis(row: Row, headings: set[str], own: list[Number]) -> AxisUnit:
+def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str | None) -> AxisUnit:
     """`headings` are the labels of the rows without figures, which speak for the rows under them."""
     texts = [text for text in reversed(row.path) if text in row.labels or text in headings]
     texts = [text for text in row.details if read_unit_words(fold(text))] + texts  # a column of units
     currency = next(filter(None, map(read_currency_name, reversed(row.path))), None)
+    dealt = (fold(text) for text in row.path if words("units.bought_or_sold").match(fold(text)))
+    foreign = {code for text in dealt for code in read_currencies_in(text)} - {own_currency}
+    currency = currency or (foreign.pop() if len(foreign) == 1 else None)  # "Sell USD / Buy AUD"
     units = ((read_label_unit(text), text) for text in texts)
     printed = next((unit for unit, text in units if unit and (unit.scale or not read_currency_name(text))), UnitWords())
     measure = next((found for text in texts if (found := read_measure(text, "row"))), None)

@@ -62,7 +62,9 @@ class SectionUnits:
         self.by_row, self.by_column = by_row, by_column
         headings = {text for row in section.rows if not row.has_numbers for text in row.labels}
         self.columns = {c.index: column_axis(c, section, by_column[c.index]) for c in section.columns}
-        self.rows = {r.index: row_axis(r, headings, by_row[r.index]) for r in section.rows if r.index in by_row}
+        self.rows = {
+            r.index: row_axis(r, headings, by_row[r.index], profile.currency) for r in section.rows if r.index in by_row
+        }
         scale = self.table.scale if self.table else self.assumed[0]
         counts = [
             c.index for c in section.columns if scale and _counts_too_many(c, by_column[c.index], scale, statements)

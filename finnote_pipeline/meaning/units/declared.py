@@ -1,7 +1,8 @@
 """The unit declared for a whole table: the nearest statement wins, from its caption out to the notes' general rule."""
 
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from finnote_pipeline.language.units import (
@@ -22,6 +23,7 @@ GUESSED = "default"  # the source of what nothing in the report bears out
 LARGE_AMOUNT = 10_000  # with cents, it can only be money in ones
 # Times the largest figure of the statements. A bank's derivatives may be many times its assets.
 MOST_IF_DECLARED, MOST_IF_ASSUMED = 100, 5
+THOUSANDS, INDEX_BASE = 3, 100
 FEWEST_AMOUNTS = 40  # an excerpt's few lines do not give the company's size
 
 
@@ -33,6 +35,7 @@ class StatementHabits:
     print_signs: bool = False  # beside scaled figures, as US reports do in every table of money
     amounts: int = 0
     largest: Decimal = Decimal()  # of them, in base units
+    places: Counter[int] = field(default_factory=Counter)  # how many have so many decimals
 
     def allow(self, numbers: Numbers, scale: int, times: int) -> bool:
         """Whether a table's figures, in this scale, are of a size that the company could have."""
@@ -134,7 +137,30 @@ def assumed_scale(section: Section, numbers: Numbers, profile: Profile, statemen
         is_sure = not profile.scale or section.table.context.statement
         if is_sure or (statements.allow(numbers, profile.scale or 0, MOST_IF_ASSUMED) and not are_rates):
             return profile.scale or 0, "statements"
+    if _is_indexed(numbers) or not statements.allow(numbers, THOUSANDS, MOST_IF_DECLARED):
+        return 0, "figures"
+    if profile.scale and _is_like_the_statements(section, numbers, profile.scale, statements):
+        return profile.scale, "statements"
     return 0, GUESSED
+
+
+def _is_indexed(numbers: Numbers) -> bool:
+    """The table under a performance graph follows $100 put into each of several things."""
+    first = min((column for _, column in numbers), default=0)
+    sizes = [number.size for (_, column), number in numbers.items() if column == first]
+    return len(numbers) > 2 * len(sizes) > 2 and set(sizes) == {INDEX_BASE}
+
+
+def _is_like_the_statements(section: Section, numbers: Numbers, scale: int, statements: StatementHabits) -> bool:
+    """A US management's discussion prints accounts in the statements' scale. docs/meaning.md has the record."""
+    amounts = [number for number in numbers.values() if number.unit.kind in (None, "money")]
+    return (
+        words("units.discussion").search(fold(" ".join(section.table.context.headings))) is not None
+        and any(number.unit.currency for number in amounts)
+        and {number.places for number in amounts} == {places for places, _ in statements.places.most_common(1)}
+        and any(words("units.account_line").search(fold(row.label)) for row in section.rows)
+        and statements.allow(numbers, scale, 1)
+    )
 
 
 def _has_money_heading(column: Column) -> bool:

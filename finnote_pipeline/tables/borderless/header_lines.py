@@ -99,7 +99,8 @@ def _header_top(pane: Pane, outline: TableOutline, floor: int, lowest: int) -> i
         line, header = lines[index], lines[top : lowest + 1]
         steps = pane.steps(line, lines[index + 1])
         # The more the header still lacks, the further it is looked for.
-        if steps > MAX_HEADER_GAP + (not outline.is_told_apart(header)) + 1.5 * (not all(outline.names(header))):
+        reach = MAX_HEADER_GAP + (not outline.is_told_apart(header)) + 1.5 * (not all(outline.names(header)))
+        if steps > reach and not _are_walled_in(pane, line, lines[index + 1]):
             break
         cells = [fragment for fragment in line.fragments if not outline.is_at_margin(fragment)]
         if not cells:  # a long corner looks like a caption, so only a plain header line may stand above it
@@ -125,10 +126,14 @@ def _header_top(pane: Pane, outline: TableOutline, floor: int, lowest: int) -> i
     return top
 
 
+def _are_walled_in(pane: Pane, line: TextLine, under: TextLine) -> bool:
+    return len(set(pane.walls(line.middle)) & set(pane.walls(under.middle))) >= MIN_WALLS
+
+
 def _is_plain_header(pane: Pane, outline: TableOutline, index: int, cells: list[Fragment]) -> bool:
     """A line between vertical rules, several years, or headings on a rule that stops short of the labels."""
     line, under = pane.lines[index : index + 2]
-    if len(set(pane.walls(line.middle)) & set(pane.walls(under.middle))) >= MIN_WALLS:
+    if _are_walled_in(pane, line, under):
         return True
     if len(cells) > 1 and all(cell.shape == Shape.YEAR for cell in cells) and not line.is_justified:
         return True
