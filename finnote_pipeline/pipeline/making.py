@@ -39,7 +39,7 @@ def structured_tables(report: "StoredReport", document: Document) -> Any:
 
 def report_profile(report: "StoredReport", document: Document, tables: list[Table]) -> Any:
     with trying_overrides(report.home, report.registration, report.decisions_file) as supplied:
-        return _engine().profile_with_cover(document, tables, report.pdf(), report.home.ocr_cache, *supplied)
+        return _engine().profile_with_cover(document, tables, report.pdf(), *supplied)
 
 
 def hidden_tables(report: "StoredReport", document: Document, tables: list[Table], profile: Profile) -> Any:

@@ -20,24 +20,21 @@ def profile_with_cover(
     document: Document,
     tables: list[Table],
     path: Path,
-    ocr_cache: Path | None,
     overrides: Overrides = Overrides(),
     correction: ProfileCorrection = ProfileCorrection(),
 ) -> Profile:
     profile = read_profile(document, tables, overrides, correction)
     if profile.company_code or profile.market not in MARKETS_WITH_CODES or document.pages[0].blocks:
         return profile
-    pages = [replace(document.pages[0], blocks=_cover_lines(path, ocr_cache)), *document.pages[1:]]
+    pages = [replace(document.pages[0], blocks=_cover_lines(path)), *document.pages[1:]]
     return read_profile(replace(document, pages=pages), tables, overrides, correction)
 
 
-def _cover_lines(path: Path, ocr_cache: Path | None) -> list[Line | Grid]:
-    from finnote_pipeline.pages.ocr.routing import Scan
-    from finnote_pipeline.pages.ocr.scans import read_scans
+def _cover_lines(path: Path) -> list[Line | Grid]:
+    from finnote_pipeline.pages.ocr.artwork import read_artwork
 
     with open_report(path) as pdf:
         if not (pdf[0].get_images() or pdf[0].get_cdrawings()):
             return []
-        (page,) = read_scans(pdf, [Scan(1, Box(*pdf[0].rect))], ocr_cache)
-    lines = spans_to_lines([span for span in page.spans if span.confidence >= SURE])
+        lines = spans_to_lines([span for span in read_artwork(pdf[0]) if span.confidence >= SURE])
     return [Line(" ".join(span.text for span in line), Box.around(span.box for span in line), line) for line in lines]

@@ -204,7 +204,7 @@ def test_a_unit_in_a_long_heading_holds_for_the_discussion(tmp_path):
     report = us_filing()
     report.write(20, 70, f"{title} (amounts in thousands, except per share, share and store count", 7, bold=True)
     report.heading("data)").lines("Rent").borderless(["|2024|2023", "Stores|$ 17.1|$ 16.0", "Depots|7.6|5.5"])
-    assert read(report, tmp_path)["7.6"].value == 7_600
+    assert read(report, tmp_path)["$ 17.1"].value == 17_100
 
 
 def test_a_performance_graph_is_in_whole_dollars(tmp_path):

@@ -153,7 +153,10 @@ def test_a_language_that_is_not_read_is_named_as_the_reason(tmp_path):
 
 def test_a_stock_code_is_read_from_a_cover_that_is_a_picture(tmp_path):
     cover = Report()
-    cover.write(60, 120, "STOCK CODE: 9731", size=20)
+    for band in range(40):
+        tint = (0.95, 0.8 - band / 70, 0.7 - band / 70)
+        cover.page.draw_rect((0, 21 * band, 595, 21 * band + 22), width=0, fill=tint)
+    cover.write(60, 120, "STOCK CODE: 9731", size=11)
     report = Report()
     report.page.insert_image(report.page.rect, pixmap=cover.page.get_pixmap(dpi=150))
     for _ in range(3):
@@ -161,4 +164,4 @@ def test_a_stock_code_is_read_from_a_cover_that_is_a_picture(tmp_path):
     path = report.save(tmp_path)
     document = lay_out(path)
     assert stages.read_profile(document, []).company_code is None
-    assert stages.profile_with_cover(document, [], path, None).company_code == "09731"
+    assert stages.profile_with_cover(document, [], path).company_code == "09731"

@@ -55,7 +55,7 @@ class Recognition:
         return sum(guess.score for guess in self.guesses) / len(self.guesses) if self.guesses else 0.0
 
 
-def _path(model: Model) -> Path:
+def model_path(model: Model) -> Path:
     return Path(str(distribution(model.package).locate_file(model.file)))
 
 
@@ -64,7 +64,7 @@ def models_digest() -> str:
     """It changes when either model does."""
     digest = hashlib.sha256()
     for model in (MAIN_MODEL, SECOND_MODEL):
-        with _path(model).open("rb") as file:
+        with model_path(model).open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
     return digest.hexdigest()
 
@@ -81,7 +81,7 @@ def _session(model: Model) -> Any:
     options.log_severity_level = 3
     installed = onnxruntime.get_available_providers()
     return onnxruntime.InferenceSession(
-        _path(model), options, providers=[name for name in PROVIDERS if name in installed]
+        model_path(model), options, providers=[name for name in PROVIDERS if name in installed]
     )
 
 
