@@ -31,4 +31,6 @@ def lists_exhibits(section: Section, numbers: Numbers) -> bool:
     context = section.table.context
     around = (*context.headings[-1:], *context.near_caption, *(c.text for c in section.table.cells[:HEADER_CELLS]))
     is_plain = all(not number.unit.kind and number.size < LAST_EXHIBIT for number in numbers.values())
-    return is_plain and any(words("tables.exhibits").search(fold(text)) for text in around)
+    if not is_plain or any(words("tables.exhibits").search(fold(text)) for text in around):
+        return is_plain
+    return sum(words("tables.filing_form").match(fold(cell.text)) is not None for cell in section.table.cells) > 1

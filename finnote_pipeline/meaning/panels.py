@@ -63,13 +63,14 @@ def _paths(section: Section) -> list[tuple[str, ...]]:
 
 def bracketed_rows(section: Section) -> dict[int, Row]:
     """German reports print each director's pay with last year's in brackets under it. Gives the row above each."""
-    found = {}
-    for above, row in pairwise(section.rows):
-        if above.labels and not row.labels and (texts := _texts(section, row)):
-            upper = _texts(section, above)
-            if upper and all(text[0] == "(" for text in texts) and not any(text[0] in "(-" for text in upper):
-                found[row.index] = above
-    return found if len(found) >= MIN_BRACKETED_ROWS else {}
+    found = {
+        row.index: above
+        for above, row in pairwise(section.rows)
+        if above.labels and not row.labels and {text[0] for text in _texts(section, row)} == {"("}
+    }
+    uppers = (_texts(section, above) for above in found.values())
+    plain = sum(bool(texts) and not any(text[0] in "(-" for text in texts) for texts in uppers)
+    return found if plain >= MIN_BRACKETED_ROWS else {}
 
 
 def _texts(section: Section, row: Row) -> list[str]:

@@ -234,3 +234,26 @@ def test_one_heading_may_date_balances_and_flows_apart(tmp_path):
     rows = ["项目|2024.6.30/2024年1-6月|2023.12.31/2023年1-6月", "总资产|9,100.10|8,200.20", "营业收入|110.01|220.02"]
     facts = read(interim().table(rows), tmp_path)
     assert (facts["8,200.20"].period_end, facts["220.02"].period_end) == (date(2023, 12, 31), date(2023, 6, 30))
+
+
+@pytest.mark.parametrize(
+    "caption",
+    [
+        "The following table analyses the investments by type and by level at 31 December 2023.",
+        "Compensation, loans and credit facilities extended to directors for the 2023 financial year",
+    ],
+)
+def test_a_lead_in_dates_its_table_without_a_colon(caption, tmp_path):
+    report = accounts().lines(caption).borderless(["$ million|Fees|Loans", "Ames|1,201|1,102", "Bell|2,303|2,204"])
+    assert read(report, tmp_path)["2,204"].period_end == date(2023, 12, 31)
+
+
+def test_the_year_of_a_grant_does_not_date_its_row(tmp_path):
+    rows = ["Year granted|Options outstanding|Options exercisable", "2022|1,201|1,102", "2023|2,303|2,204"]
+    report = accounts().lines("Options at 31 December 2024:").borderless(rows)
+    assert read(report, tmp_path)["1,102"].period_end == date(2024, 12, 31)
+
+
+def test_a_thousand_euros_in_the_corner_is_the_unit(tmp_path):
+    rows = ["Expenses in EUR 1,000|2024|2023", "Audit fees|1,201|1,102", "Tax fees|2,303|2,204"]
+    assert read(accounts().borderless(rows), tmp_path)["1,102"].value == 1_102_000

@@ -11,7 +11,9 @@ from finnote_pipeline.model.section import Section
 from finnote_pipeline.model.table import Context
 
 _FULL_STOP = re.compile(r"。|(?<=[a-z]{3}|\d{3}|..\))\.(?: |$)")
+_ASIDE = re.compile(r"\([^()]*\)")
 LEAD_IN_LINES = 4  # over which the sentence that introduces a table may wrap
+UNIT_LINES = 1  # between it and the table
 MIN_SENTENCE, MAX_CAPTION_REST = 8, 40  # characters
 
 
@@ -19,7 +21,7 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
     """None if nothing above the table names a period."""
     context = section.table.context
     frame, is_named = TimeFrame.current(calendar), False
-    opening = lead_in(context.caption)
+    opening = _introduction(context.caption)
     sentence = " ".join(opening)
     if len(_years(read_time(sentence))) > 1:  # one of its lines alone may name only one of them
         opening = [line for line in opening if CJK.search(line) or len(read_time(line).rest) <= 2]
@@ -85,6 +87,17 @@ def lead_in(caption: tuple[str, ...]) -> list[str]:
     return lines
 
 
+def _introduction(caption: tuple[str, ...]) -> list[str]:
+    """The lead-in, also where it ends in a full stop: "The following table shows the assets at 31 December 2023."."""
+    opening = lead_in(caption)
+    ends = [at for at, line in enumerate(caption) if line.endswith(".")]
+    if ends and not any(read_time(line).years or read_time(line).dates for line in opening):
+        last = lead_in((*caption[: ends[-1]], caption[ends[-1]][:-1] + ":"))
+        if len(caption) - ends[-1] <= UNIT_LINES + 1 and words("periods.introduces_table").search(fold(" ".join(last))):
+            return [_ASIDE.sub(" ", " ".join(last)), *opening]
+    return opening
+
+
 def _years(time: TimeWords) -> set[int]:
     return {match.year for match in time.dates if match.year} | set(time.years)
 
@@ -95,6 +108,7 @@ def _names_one_period(line: str, calendar: FiscalCalendar) -> bool:
         return False
     if time.years or time.dates:
         is_short = len(time.rest) <= MAX_CAPTION_REST * (1 if time.years else 3)
-        is_introduced = line.endswith(":") and words("periods.dating_phrase").search(fold(line)) is not None
+        phrase = words("periods.dating_phrase").search(folded := fold(line))
+        is_introduced = phrase is not None and (line.endswith(":") or not read_time(folded[phrase.end() :]).rest)
         return len(_years(time)) <= (2 if time.is_range else 1) and (is_short or is_introduced)
     return (time.prior or time.edge is not None or time.months is not None) and len(time.rest) <= 2

@@ -16,6 +16,7 @@ from finnote_pipeline.meaning.periods.rows import (
     read_row_times,
     row_frames,
     row_periods,
+    without_own_dates,
 )
 from finnote_pipeline.model.period import Nature, Period
 from finnote_pipeline.model.section import Section
@@ -39,7 +40,10 @@ class SectionPeriods:
             self.row_times = [[] for _ in section.rows]  # its labels give the dates of share counts, not their own
         dated = {index for index, column in self.columns.items() if names_its_year(column, calendar)}
         has_terms = words("periods.term_date").search(fold(" ".join(section.corner))) is not None
+        names_terms = has_terms and any(words("periods.term_heading").search(fold(text)) for text in section.corner)
         for at, row in enumerate(section.rows):
+            if names_terms and (dated or caption):
+                self.row_times[at] = without_own_dates(self.row_times[at], row, calendar)
             if self.row_times[at] and (dated or has_terms):
                 frames = (self.frames[index] for index in dated if (row.index, index) in section.cells)
                 is_of_several = len({frame.day or frame.end for frame in frames}) > 1

@@ -61,7 +61,8 @@ def beside_dated_columns(
     kept = []
     for time in times:
         is_period = time.is_range or time.months or time.quarter or time.half or time.edge
-        if time.dates and not is_period and not are_landmarks(time, calendar) and not _is_called_balance(row):
+        is_landmark = are_landmarks(time, calendar) and not (is_of_several_years and len(time.rest) > MAX_HEADING_REST)
+        if time.dates and not is_period and not is_landmark and not _is_called_balance(row):
             continue
         if time.years and not (time.dates or is_period) and is_of_several_years:
             continue
@@ -69,6 +70,14 @@ def beside_dated_columns(
             time = replace(time, dates=tuple(match._replace(year=None) for match in time.dates))
         kept.append(time)
     return kept
+
+
+def without_own_dates(times: list[TimeWords], row: Row, calendar: FiscalCalendar) -> list[TimeWords]:
+    """Under "Date of award" or "Year granted", a row's date is its name, even if it is a year's last day."""
+    if not row.has_numbers or _is_called_balance(row):
+        return times
+    own = [_row_time(label, calendar) for label in row.labels]
+    return [time for time in times if time not in own or time.edge]
 
 
 def _is_called_balance(row: Row) -> bool:
