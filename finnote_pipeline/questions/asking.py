@@ -28,6 +28,7 @@ from finnote_pipeline.questions.translating import translations
 
 LONGEST_QUESTION = 300  # characters
 MOST_NAMED_COMPANIES = 8
+OPENING_CASH = "opening_cash"
 
 
 class Asker:
@@ -74,7 +75,8 @@ def _answer(views: StandardViews, company: CompanyFacts, text: str) -> Answer:
         *earlier, year = sorted((found.period for found in named), key=lambda period: period.end)
         return standard.falling_due(earlier[0] if earlier else company.latest, year)
     if standard.names and len(named) <= 1:
-        missing = standard.look_up(_period(company, text, named), bool(words("ask.start_of_year").search(text)))
+        when = "" if standard.names == [OPENING_CASH] else text  # its name says "opening", and not its period
+        missing = standard.look_up(_period(company, when, named), bool(words("ask.start_of_year").search(when)))
         if missing.fits:
             return missing
     answer = _from_cells(views, company, text)
