@@ -11,7 +11,7 @@ YEARS_BACK = 12  # as far as a ten-year summary goes
 WEEK = timedelta(weeks=1)
 DRIFT = timedelta(days=10)  # of a 52- or 53-week period's end from the end of its month
 # Where in the week around a month's end a year of whole weeks ends: the last Saturday, the nearest, or the first after.
-_WEEK_WINDOWS = (range(-6, 1), range(-3, 4), range(1, 8))
+WEEK_WINDOWS = {"last": range(-6, 1), "nearest": range(-3, 4), "first": range(1, 8)}
 
 
 def nominal(day: date) -> date:
@@ -62,11 +62,11 @@ class FiscalCalendar:
         if not any(drifts):
             return day
         fits = [
-            sum(drift in window for drift in drifts) - (window[0] > 0) / 2 for window in _WEEK_WINDOWS
+            sum(drift in window for drift in drifts) - (window[0] > 0) / 2 for window in WEEK_WINDOWS.values()
         ]  # the last is rare
         days = (
             day + drift * DAY
-            for window, fit in zip(_WEEK_WINDOWS, fits, strict=True)
+            for window, fit in zip(WEEK_WINDOWS.values(), fits, strict=True)
             if fit == max(fits)
             for drift in window
         )

@@ -59,7 +59,8 @@ def read_heading(line: Line, following: list[Line | Grid]) -> Heading | None:
         title = title.rstrip(".")
     if words("layout.not_a_title").search(fold(title)) or _has_amounts(line, numbering):
         return None
-    if title[0].islower() or not (numbering.mark or body.bold or len(line.spans) > 1 or title.isupper()):
+    is_large = body.size > DISPLAY_SIZE and not CJK.search(title)  # Taiwan sets all its text so large
+    if title[0].islower() or not (numbering.mark or body.bold or is_large or len(line.spans) > 1 or title.isupper()):
         return None  # a sentence that happens to start with a number
     if numbering.style == "note" and not (body.bold or title.isupper() or numbering.mark != ":"):
         return None  # a footnote

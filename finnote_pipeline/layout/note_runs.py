@@ -12,7 +12,7 @@ from msgspec.structs import replace as replace_struct
 from finnote_pipeline.language.figures import is_amount
 from finnote_pipeline.language.headings import read_numbering
 from finnote_pipeline.language.vocabulary import CJK
-from finnote_pipeline.layout.note_headings import MAX_SKIP, Heading, read_heading
+from finnote_pipeline.layout.note_headings import DISPLAY_SIZE, MAX_SKIP, Heading, read_heading
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.document import Line, PageFlow
 from finnote_pipeline.model.page import Span
@@ -73,7 +73,8 @@ def _standing_out(line: Line, following: list[Line | Grid]) -> Heading | None:
     heading = read_heading(line, following)
     if heading is None or heading.style not in _STYLES or CJK.match(heading.title):
         return None
-    return heading if heading.bold or heading.title.isupper() or not heading.is_sentence and heading.mark else None
+    is_plain_title = not heading.is_sentence and (heading.mark or heading.size > DISPLAY_SIZE)
+    return heading if heading.bold or heading.title.isupper() or is_plain_title else None
 
 
 def _lone_labels(grid: Grid) -> Iterator[Cell]:

@@ -20,7 +20,8 @@ def header_bands(table: Table, rows: Rows) -> Iterator[tuple[list[Cell], range]]
     header = [cell for row in rows[: table.header_rows] for cell in row if cell.text]
     start = index = table.header_rows
     while index < len(rows) and table.method != "prose":
-        count = _second_header(table, rows, index, header) if index > start or table.method != "ruled" else 0
+        may_head = index > start or table.method != "ruled" or all(_is_unit(c) for c in rows[index] if c.text)
+        count = _second_header(table, rows, index, header) if may_head else 0
         if count:
             yield header, range(start, index)
             header = _renew(header, [cell for row in rows[index : index + count] for cell in row if cell.text])

@@ -1,4 +1,4 @@
-"""Tell a list of contents or of exhibits from a table of figures."""
+"""Tell a list of contents or of exhibits, or an index, from a table of figures."""
 
 from itertools import pairwise
 
@@ -8,7 +8,7 @@ from finnote_pipeline.model.section import Section
 
 FEWEST_ENTRIES = 4
 HEADER_CELLS = 6
-LAST_EXHIBIT = 200
+LAST_EXHIBIT, LAST_PAGE = 200, 1000
 
 
 def lists_pages(section: Section, numbers: Numbers) -> bool:
@@ -24,6 +24,14 @@ def lists_pages(section: Section, numbers: Numbers) -> bool:
         and sum(pages) != last
         and all(words("tables.page_heading").fullmatch(fold(text)) for text in headings)
     )
+
+
+def is_an_index(section: Section, numbers: Numbers) -> bool:
+    """An index refers to "24 et seq.", and its arrows may be read as minus signs."""
+    if not all(not number.places and number.size < LAST_PAGE for number in numbers.values()):
+        return False
+    texts = (*section.table.context.near_caption, *(cell.text for cell in section.table.cells))
+    return any(words("tables.following_pages").search(fold(text)) for text in texts)
 
 
 def lists_exhibits(section: Section, numbers: Numbers) -> bool:

@@ -12,7 +12,7 @@ from finnote_pipeline.language.digits import groups_in_lakhs
 from finnote_pipeline.language.numbers import Number, read_number
 from finnote_pipeline.language.time_frames import TimeFrame
 from finnote_pipeline.language.vocabulary import fold, words
-from finnote_pipeline.meaning.contents import lists_exhibits, lists_pages
+from finnote_pipeline.meaning.contents import is_an_index, lists_exhibits, lists_pages
 from finnote_pipeline.meaning.labels import SHIPPED, LabelModel, LabelPredictions
 from finnote_pipeline.meaning.labels.clues import read_clues
 from finnote_pipeline.meaning.labels.features import Features
@@ -23,6 +23,7 @@ from finnote_pipeline.meaning.scope import Scoped, ScopeReader, row_scope
 from finnote_pipeline.meaning.sections import table_to_sections
 from finnote_pipeline.meaning.units.cells import CellUnit, SectionUnits
 from finnote_pipeline.meaning.units.declared import GUESSED, MOST_IF_ASSUMED, StatementHabits
+from finnote_pipeline.meaning.units.share_counts import check_share_counts, most_shares
 from finnote_pipeline.model.fact import Basis, Fact
 from finnote_pipeline.model.period import Period
 from finnote_pipeline.model.profile import Profile
@@ -60,6 +61,7 @@ class FactReader:
         self.repeats = Repeats()
         self._scopes = ScopeReader(profile.company_name)
         self._habits = StatementHabits(profile.scale)
+        self._most_shares = Decimal()
         self._last_times: SectionPeriods | None = None
         self._lent: dict[tuple[str, int], TimeFrame | None] = {}  # kept for a second reading
         self._first_readings: dict[int, tuple[Table, list[Section]]] = {}
@@ -71,7 +73,8 @@ class FactReader:
                     self._learn_from(table, [fact for section in sections for fact in section.facts.values()])
 
     def _learn_from(self, table: Table, facts: list[Fact]) -> None:
-        scaled = [fact for fact in facts if fact.basis.scale in _PRINTED_NEAR or table.context.statement]
+        known = (fact for fact in facts if fact.basis.scale != GUESSED)
+        scaled = [fact for fact in known if fact.basis.scale in _PRINTED_NEAR or table.context.statement]
         # A table too large for the company may have taken another column's "in billions", and must not pass it on.
         largest = max((abs(fact.value) for fact in scaled if fact.value and fact.unit.is_money), default=Decimal())
         if table.context.statement or self._habits.could_have(largest, MOST_IF_ASSUMED):
@@ -82,6 +85,12 @@ class FactReader:
             self._habits.print_signs |= any(
                 fact.scale > 0 and words("numbers.currency_mark").search(fold(fact.raw_text)) for fact in amounts
             )
+            self._habits.head_with_signs |= any(
+                fact.scale > 0 and words("units.bare_sign").search(fold("".join(fact.column_path[-1:])))
+                for fact in amounts
+            )
+            if table.context.statement == "income_statement":
+                self._most_shares = max(self._most_shares, most_shares(facts))
             self._habits.amounts += len(amounts)
             self._habits.places.update(fact.decimals + fact.scale for fact in amounts)
             self._habits.largest = max([self._habits.largest, *(abs(fact.value) for fact in amounts if fact.value)])
@@ -97,6 +106,8 @@ class FactReader:
                 self._rescale([fact for fact in unsure if fact.unit.kind == kind])
             if table.source == "table" and not table.context.statement:
                 self._rescale(self._outsized(section))
+            if table.source == "table":
+                check_share_counts(section, self._most_shares)
         return sections
 
     def _outsized(self, section: Section) -> list[Fact]:
@@ -128,7 +139,7 @@ class FactReader:
             texts = {key: text.strip("()") for key, text in texts.items()}
         lakhs = groups_in_lakhs("|".join(texts.values()))
         numbers = {key: number for key, text in texts.items() if (number := read_number(text, comma, lakhs))}
-        return {} if lists_pages(section, numbers) or lists_exhibits(section, numbers) else numbers
+        return {} if any(lists(section, numbers) for lists in (lists_pages, lists_exhibits, is_an_index)) else numbers
 
     def _predict(
         self, section: Section, numbers: Numbers, periods: SectionPeriods, units: SectionUnits
@@ -180,6 +191,7 @@ class FactReader:
                         fact = self._fact(place, replace(cell, text=text, box=box), rate, units.resolve(*key, rate))
                         fact.fact_id += f".{count}"
                         section.listed.append(fact)
+        section.sure = {fact.fact_id for fact in section.facts.values() if self.repeats.is_stated(fact)}
         _doubt_unnamed(section)
         _doubt_bracketed_rows(section)
 

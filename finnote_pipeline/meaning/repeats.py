@@ -50,6 +50,11 @@ class Repeats:
             if fact.unit.is_money and len(digits_of(fact)) >= UNIQUE_DIGITS:
                 self._natures[printed_size(fact)].add("flow" if fact.period_type == "duration" else "stock")
 
+    def is_stated(self, fact: Fact) -> bool:
+        """Whether the statements print its figure, and only with its own type of period."""
+        own = "flow" if fact.period_type == "duration" else "stock"
+        return fact.unit.is_money and self._natures.get(printed_size(fact)) == {own}
+
     def row_natures(self, numbers: Numbers) -> dict[int, Nature]:
         """By row, where every figure of it that the statements print has one nature there."""
         found: dict[int, set[Nature]] = defaultdict(set)

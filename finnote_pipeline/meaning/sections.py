@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from finnote_pipeline.language.dates import find_dates
 from finnote_pipeline.language.figures import compact, is_dash, is_figure, is_year
+from finnote_pipeline.language.numbers import read_number
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.bands import header_bands
 from finnote_pipeline.meaning.hierarchy import build_hierarchy
@@ -118,10 +119,14 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         if labels and not left and 0 in ignored and _lists_days(cells):
             labels = [0, *labels]
         labels = labels or [i for i in range(left, start) if texts[i] > figures[i]] or list(range(left, start))[:1]
-        if not start and _names_rows(cells, figures, texts):
+        if not start and len(figures) > 1 and _are_steps([cell for cell in cells if cell.column == 0]):
+            labels, start = [0], 1
+        elif not start and _names_rows(cells, figures, texts):
             labels = [0]
         elif not start and len(figures) > 1 and [i for i in texts if texts[i] > len(body) / 2] == [stop - 1]:
             labels = [stop := stop - 1]  # the right half of a table across two pages may repeat its labels there
+        elif not start and all(paths[:stop]):  # a list of records names them in any column
+            labels = [i for i in sorted(texts) if i < stop and texts[i] > len(body) / 2 > figures[i]][:1]
         corner = tuple(dict.fromkeys(text for i in range(left, start) for text in paths[i] if i in labels))
         section = Section(table, corner, _rows(table, rows, body, labels, start, stop), [], {})
         _fill(section, [c for c in cells if start <= c.column < stop and c.column not in ignored], header, paths)
@@ -192,6 +197,13 @@ def _names_rows(cells: list[Cell], figures: Counter[int], texts: Counter[int]) -
     """Whether figures in the first column name their rows, as the coupons of bonds and the prices of options do."""
     beside = {cell.text for cell in cells if cell.column == 1}
     return len(figures) > 1 and (texts[0] > 0 or (texts[1] > figures[1] and len(beside) > texts[1] / 2))
+
+
+def _are_steps(cells: list[Cell]) -> bool:
+    """A table of sensitivities names its rows by changes in round steps, such as +200, +100, -100, -200."""
+    values = [number.value for cell in cells if (number := read_number(cell.text)) and number.value is not None]
+    steps = [after - before for before, after in pairwise(values)]
+    return len(steps) > 2 and min(steps) * max(steps) > 0 and all(step % min(steps, key=abs) == 0 for step in steps)
 
 
 def _year_columns(cells: list[Cell], figures: Counter[int]) -> set[int]:
@@ -266,6 +278,7 @@ def _fill(section: Section, cells: list[Cell], header: list[Cell], paths: list[t
     section.columns = [columns[index] for index in sorted(columns)]
     _date_shares(section.columns)
     if section.table.method in ("aligned", "model"):
+        _date_first_of_groups(section.columns)
         _extend_dates(section.columns)
 
 
@@ -278,6 +291,19 @@ def _date_shares(columns: list[Column]) -> None:
         )
         if is_share and left.path[:-1] == column.path[:-1] and left.path and HAS_YEAR.search(fold(left.path[-1])):
             column.path = (*left.path, column.path[-1])
+
+
+def _date_first_of_groups(columns: list[Column]) -> None:
+    """A year set flush right may miss its group's first column, which then begins as the group before it does."""
+    years = [next((text for text in column.path if HAS_YEAR.search(fold(text))), None) for column in columns]
+    for at in range(1, len(columns) - 1):
+        before, after, path = years[at - 1], years[at + 1], columns[at].path
+        if path and not years[at] and before and after and before != after:
+            is_wanted = all(
+                other.path[-1] != path[-1] for other, year in zip(columns, years, strict=True) if year == after
+            )
+            if is_wanted and columns[years.index(before)].path[-1] == path[-1]:
+                columns[at].path, years[at] = (*path[:-1], after, path[-1]), after
 
 
 def _extend_dates(columns: list[Column]) -> None:

@@ -104,6 +104,8 @@ class Dater:
         folded, _, grammar = self.text
         tokens = [*clause.before, *clause.series, *clause.after]
         latest = max(whens, key=lambda when: when.end)
+        if {when.end for when in whens} == {latest.end}:  # all of the six months' amount fell in the last three
+            return ClauseTime([min(whens, key=lambda when: when.start)])
         if latest.nature == "stock" or grammar.each.search(folded, tokens[0].start, tokens[-1].end):
             return ClauseTime([latest])
         if latest.is_event or grammar.summed.search(folded, tokens[0].start, tokens[-1].end):

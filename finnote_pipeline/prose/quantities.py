@@ -45,7 +45,7 @@ def read_quantity(mention: Mention, sentence: Sentence, profile: Profile, omits_
         size = _size(number)
         if passage.in_cell and passage.table_scale and number.unit.kind == "shares":
             doubt = UNSTATED_SCALE if size < MAX_SCALED_SHARES else ""  # "except shares, which are in thousands"
-        elif (scale := _scale_of_table(sentence, profile)) in _SCALE_WORDS and size < MAX_SCALED:
+        elif (scale := _stated_scale(sentence, amount, profile)) in _SCALE_WORDS and size < MAX_SCALED:
             reading += _SCALE_WORDS[scale]
         elif (
             omits_scales
@@ -60,6 +60,14 @@ def read_quantity(mention: Mention, sentence: Sentence, profile: Profile, omits_
         elif size < MAX_SCALED and size % ROUND and number.unit.kind == "money" and _is_among_scaled(sentence):
             doubt = UNSTATED_SCALE
     return Quantity(text, reading, read_number(reading, profile.decimal_comma) or number, doubt)
+
+
+def _stated_scale(sentence: Sentence, amount: Amount, profile: Profile) -> int | None:
+    """That of "rents were (in millions): 2024-$56.1", which holds to the end of the paragraph, or else its table's."""
+    said = words("prose.own_scale").findall(fold(sentence.passage.text[: sentence.offset + amount.start]))
+    if said and amount.quantity == "money":
+        return read_declared_unit(said[-1]).scale
+    return _scale_of_table(sentence, profile)
 
 
 def _scale_of_table(sentence: Sentence, profile: Profile) -> int | None:

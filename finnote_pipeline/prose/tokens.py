@@ -15,6 +15,7 @@ Quantity = Literal["money", "shares", "ratio", "named_ratio", "nil"]
 
 REACH = 36  # characters either side of a number that may hold its unit
 CUE_REACH = 80
+MOST_SCALED_DIGITS = 3  # of "$200 and $4 million, respectively"
 # Unit words that the number reader knows in any language.
 SHARES = "股"
 YUAN = "元"
@@ -178,7 +179,8 @@ def _share_scales(text: str, amounts: list[Amount], grammar: Grammar) -> None:
         if amount.end > amount.digits[1] or amount.borrowed or {amount.quantity, following.quantity} != {"money"}:
             continue
         places = [len(text[slice(*one.digits)].split(".")[0]) for one in (amount, following)]
-        is_alike = grammar.is_chinese or abs(places[0] - places[1]) <= 1
+        is_paired = places[0] <= MOST_SCALED_DIGITS and grammar.respectively.match(text, following.end)
+        is_alike = grammar.is_chinese or abs(places[0] - places[1]) <= 1 or is_paired
         if is_alike and grammar.sharing.fullmatch(text, amount.end, following.start):
             scale = grammar.bare_scale.match(text, following.digits[1])
             amount.borrowed = scale[0] if scale else following.borrowed

@@ -19,6 +19,7 @@ from finnote_pipeline.tables.outer_headings import add_outer_headings
 _DIGIT = re.compile(r"\d")
 _PART_OF_A_NUMBER = re.compile(r"-?\d{0,3}(?:,\d{3})*(?:,\d{0,2})?(?:\.\d*)?")
 _WITH_ASIDES = re.compile(r"([\d,.]+|[-–—])((?:\n[(\[](?:[\d,.]+|[-–—])[)\]])+)")
+_SMALL_AMOUNTS = re.compile(r"[$£€] ?\d{1,3}(?:\n\d{1,3})+")  # joined, they would pass for one wrapped number
 HEADER_REACH = 32.0  # points above a grid
 MAX_LATTICE_CELLS = 20_000
 MAX_CROWDED_SHARE = 0.3  # of the figures
@@ -41,7 +42,7 @@ def find_ruled(page: Page) -> tuple[list[Grid], list[Span]]:
             (inside if within else outside).append(span)
         if inside and (grid := _lattice_to_grid(lattice, inside, page.number)) and _is_whole(grid, lattice, outside):
             grids.append(grid)
-            spans = add_outer_headings(grid, outside)
+            spans = add_outer_headings(grid, outside, page.horizontals)
     return grids, spans
 
 
@@ -164,6 +165,8 @@ def _separate_figures(spans: list[Span], text: str) -> int:
         return len(spans)  # counts, one under another
     if not _DIGIT.search(text):
         return 0
+    if _SMALL_AMOUNTS.fullmatch(text):
+        return text.count("\n") + 1
     if is_dash(spans[-1].text) and all(is_well_formed(span.text) for span in spans[:-1]):
         return len(spans)  # a nil under a number
     if is_well_formed(text) or _PART_OF_A_NUMBER.fullmatch(compact(text)):  # a page break may cut off either end

@@ -86,7 +86,8 @@ class Figures:
         if self.profile.market != "cn":
             labels += [row.label for section in self.notes.in_accounts for row in section.rows if row.has_numbers]
         headers = (text for section in self.notes.in_accounts for text in titles(section))
-        is_named = self.profile.market == "us" and says("topics.words.leases.operating", *labels, *headers)
+        captions = (" ".join(section.table.context.near_caption) for section in self.notes.in_accounts)
+        is_named = self.profile.market == "us" and says("topics.words.leases.operating", *labels, *headers, *captions)
         return is_named or says("topics.words.leases.us_gaap", *labels)
 
     @cached_property

@@ -165,3 +165,24 @@ def test_a_stock_code_is_read_from_a_cover_that_is_a_picture(tmp_path):
     document = lay_out(path)
     assert stages.read_profile(document, []).company_code is None
     assert stages.profile_with_cover(document, [], path).company_code == "09731"
+
+
+def test_an_announcement_names_its_company_in_a_sentence_and_its_code_in_a_logo(tmp_path):
+    logo = Report().lines("(Stock Code: 0999)").page.get_pixmap(dpi=300, clip=(50, 70, 200, 100))
+    report = Report().lines("The Stock Exchange of Hong Kong Limited takes no responsibility for this announcement.")
+    report.page.insert_image((150, 200, 450, 260), pixmap=logo)
+    report.y = 300
+    report.lines("ANNUAL RESULTS ANNOUNCEMENT FOR THE YEAR ENDED 31 DECEMBER 2024")
+    path = report.lines('The board of directors of Harbour Lamp Limited* (the "Company") announces.').save(tmp_path)
+    document = lay_out(path)
+    found = stages.profile_with_cover(document, stages.structure_tables(document), path)
+    assert (found.company_code, found.company_name) == ("00999", "Harbour Lamp Limited")
+
+
+def test_note_titles_in_large_plain_type(tmp_path):
+    report = Report().lines("Fernhill Tools plc", "Annual report for the year ended 31 December 2024").new_page()
+    report.heading("Consolidated Balance Sheet").borderless(["|2024|2023", "Stocks|48,123|39,771", "Cash|5,481|7,482"])
+    for number, title in enumerate(["Revenue", "Staff", "Taxation", "Debtors", "Creditors", "Loans"], 1):
+        report.new_page().write(60, 70, f"{number} {title}", size=18)
+        report.borderless(["|2024|2023", f"Tools|1,20{number}|1,102", "Dies|2,303|2,204"])
+    assert next(fact.note for fact in extract(report.save(tmp_path)).facts if fact.raw_text == "1,204") == "Debtors"

@@ -187,3 +187,19 @@ def test_the_year_above_a_list_holds_for_all_its_items(tmp_path):
     report.lines("• Income was reduced by $369 million due to a remeasurement.")
     report.lines("• Income was reduced by $115 million due to a restructuring. Refer to Note 19.")
     assert [fact.period_end for fact in prose_facts(read(report, tmp_path))] == [BEFORE, BEFORE]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("Advertising costs were (in millions): 2024-$347.2; 2023-$334.5.", [347_200_000, 334_500_000]),
+        ("The trade name and licences were $200 and $4 million, respectively.", [200_000_000, 4_000_000]),
+    ],
+)
+def test_a_scale_that_the_sentence_prints_once(facts_of, text, values):
+    assert [fact.value for fact in facts_of(text)] == values
+
+
+def test_one_amount_for_three_and_six_months_is_of_the_six(facts_of):
+    (fact,) = facts_of("We recognized $13 million of impairments during the three and six months ended June 30, 2024.")
+    assert (fact.period_start, fact.period_end, fact.doubt) == (date(2024, 1, 1), date(2024, 6, 30), "")

@@ -157,3 +157,16 @@ def test_the_second_line_of_a_unit_caption_is_no_heading(grids_of):
     paper = Paper().lines(100, (-520,), "單位：新台幣仟元，惟\n每股盈餘為元").lines(138, TWO_YEARS, "|114年度|113年度")
     (grid,) = grids_of(paper.lines(155, TWO_YEARS, "營業收入|3,483,816|3,609,293\n營業成本|2,672,124|2,646,228"))
     assert headings(grid)[1:] == ["114年度", "113年度"]
+
+
+def test_a_day_that_wraps_from_its_month_does_not_part_the_header_from_its_table(grids_of):
+    paper = Paper().lines(80, (60,), "A summary of the charges follows:")
+    paper.lines(100, (60, -380, -520), "|Three Months Ended|Six Months Ended June\n|June 30,|30,", step=10)
+    (grid,) = grids_of(paper.lines(122, FOUR, "|2031|2030|2031|2030").lines(137, FOUR, ROWS))
+    assert [heading[-4:] for heading in headings(grid)[1:]] == ["2031", "2030", "2031", "2030"]
+
+
+def test_a_bracket_may_touch_the_number_before_it(grids_of):
+    text = "|2031|%|2030|%\nSales|3,400|100|2,900|100\nCosts|(1,200)(|35)|(1,100)(|38)\nProfit|2,200|65|1,800|62"
+    (grid,) = grids_of(Paper().lines(100, (60, -310, -335, -450, -475), text))
+    assert body(grid)[1] == "Costs|(1,200)|(35)|(1,100)|(38)"

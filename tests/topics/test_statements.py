@@ -297,3 +297,25 @@ def test_a_class_of_assets_at_cost_is_not_the_net_total_below_it(tmp_path):
     rows += ["Less accumulated depreciation|(400)", "-", "|600", "Goodwill|500", "Total assets|2,500"]
     lines = dict(Topics(english(US, balance=rows), tmp_path).lines("balance_sheet", "name"))
     assert lines["fixed_assets"] == 600_000 and "fixed_assets_cost" not in lines
+
+
+def english_income(folder, *rows):
+    return dict(Topics(english(income=rows), folder).lines("income_statement", "name"))
+
+
+def test_net_income_above_the_costs_is_not_the_profit(tmp_path):
+    rows = ["Fee and trading income|1,580", "Fee and commission expense|(114)", "Net income|1,466", "Staff costs|(1,145)"]
+    rows += ["Profit before tax|321", "Income tax|(76)", "Net profit attributable to ordinary shareholders|245"]
+    lines = english_income(tmp_path, *rows)
+    assert (lines["revenue"], lines["net_profit"]) == (1_580_000, 245_000)
+
+
+def test_a_loss_in_brackets_is_still_its_lines_name(tmp_path):
+    rows = ["Operating loss|(3,331)", "Finance income|18", "(Loss) for the year before income tax|(3,313)"]
+    assert english_income(tmp_path, *rows)["profit_before_tax"] == -3_313_000
+
+
+def test_trade_takes_its_meaning_from_its_heading(tmp_path):
+    rows = ["Current assets", "Cash|2,924", "Accounts and notes receivable:", " Trade|5,539", " Other|2,119"]
+    report = english(US, balance=[*rows, "Total current assets|10,582"])
+    assert dict(Topics(report, tmp_path).lines("balance_sheet", "name"))["accounts_receivable"] == 5_539_000

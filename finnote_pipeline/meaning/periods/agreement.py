@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from finnote_pipeline.language.dates import DAY
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
 
@@ -19,9 +20,32 @@ def agree_on_natures(sections: list[Section], checks: list[Check]) -> None:
         for fact in section.facts.values()
     }
     if len({fact.period_type for fact in facts.values()}) > 1:
+        sure = {fact_id for section in sections for fact_id in section.sure}
         for check in checks:
             if check.kind in PLAIN_SUMS and check.holds and all(member in facts for member in check.members):
-                _outvote([facts[member] for member in check.members])
+                members = [facts[member] for member in check.members]
+                is_led = check.kind == "column_total" and sure.intersection(check.members) == {check.total}
+                (_follow_total if is_led else _outvote)(members)
+        for check in checks:
+            if check.total and check.holds and all(member in facts for member in check.members):
+                _close_balance(facts[check.total], [facts[addend] for addend, _ in check.addends])
+
+
+def _close_balance(total: Fact, addends: list[Fact]) -> None:
+    """An opening balance and its movements make the closing one, though its row has no label."""
+    if total.period_start and total.basis.period in _JUDGED and len(addends) > 1:
+        first, last = addends[0], addends[-1]
+        is_opening = first.period_type == "instant" and first.period_end == total.period_start - DAY
+        if is_opening and last.period_start == total.period_start:
+            total.period_type, total.period_start = "instant", None
+
+
+def _follow_total(members: list[Fact]) -> None:
+    """Regions that add up to the balance sheet's total assets are balances, however many of them there are."""
+    *parts, total = members
+    if all(fact.period_end == total.period_end and fact.basis.period in _JUDGED for fact in members):
+        for fact in parts:
+            fact.period_type, fact.period_start = total.period_type, total.period_start
 
 
 def _outvote(members: list[Fact]) -> None:

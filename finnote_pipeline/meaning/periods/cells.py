@@ -21,6 +21,8 @@ from finnote_pipeline.meaning.periods.rows import (
 from finnote_pipeline.model.period import Nature, Period
 from finnote_pipeline.model.section import Section
 
+MOST_ROWS = 0.6  # the first year's may have run into its account's name
+
 
 class SectionPeriods:
     """`stated` has the nature of the rows whose figures the primary statements print too."""
@@ -134,7 +136,7 @@ class SectionPeriods:
             return False
         rows = zip(section.rows, self.row_times, strict=True)
         dated = [any(time.dates or time.years for time in times) for row, times in rows if row.has_numbers]
-        return len(section.columns) > 2 and bool(dated) and all(dated)
+        return len(section.columns) > 2 and sum(dated) > MOST_ROWS * len(dated)
 
     def _periods_by_row(self) -> dict[tuple[int, int], Period]:
         periods = {}

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.dates import DAY, find_month
@@ -39,7 +40,7 @@ def read_row_times(rows: list[Row], calendar: FiscalCalendar) -> list[list[TimeW
         times = [time for at, text in enumerate(row.path) if (time := _row_time(text, calendar, at >= inherited))]
         if row.parent in openings and not read_label(row.label).of_which:
             times = [time for time in times if time not in openings[row.parent]]  # a movement indented under it
-        if row.has_numbers and (own := _row_time(row.label, calendar)) and own.edge == "opening":
+        if row.has_numbers and (own := _row_time(row.label, calendar)) and _is_opening(own):
             openings[row.index] = [own]
         if is_period_heading(row):
             is_wrapped = above is not None and is_period_heading(above) and not _names_year(times)
@@ -51,7 +52,26 @@ def read_row_times(rows: list[Row], calendar: FiscalCalendar) -> list[list[TimeW
         if not times and (month := months.get(row.index)):
             times = [TimeWords(month_range=(month, month), nature="flow")]
         found.append(times)
+    _date_by_last_rows(rows, found)
     return found
+
+
+def _is_opening(time: TimeWords) -> bool:
+    return time.edge == "opening" or [found.day for found in time.dates] == [1]
+
+
+def _date_by_last_rows(rows: list[Row], found: list[list[TimeWords]]) -> None:
+    """Each year's block may have its date only at its foot: "Total at 31 December 2024"."""
+    balances = {row.index for row in rows if row.has_numbers}
+    dated = [at for at, times in enumerate(found) if times and rows[at].parent not in balances]
+    if len(dated) < 2 or not all(rows[at].has_numbers and _names_year(found[at]) for at in dated):
+        return
+    blocks = [range(above + 1, below) for above, below in pairwise([-1, *dated])]
+    first, second = ({rows[at].label for at in block if rows[at].has_numbers} for block in blocks[:2])
+    if len(first) > 1 and first & second:
+        for block in blocks:
+            own = [replace(time, edge=None, nature=None) for time in found[block.stop] if time.edge != "opening"]
+            found[block.start : block.stop] = [own] * len(block)
 
 
 def beside_dated_columns(
@@ -199,7 +219,8 @@ def _roll_forward(
             continue  # the next block's opening balance
         for index in range(above + 1, below):
             if opening == closing:  # restatements of the opening balance
-                if frames[below].edge == "opening" or below - above <= MAX_RESTATEMENTS:
+                moves = words("periods.movement").match(fold(rows[index].label))  # on to the next thing's opening
+                if not moves and (frames[below].edge == "opening" or below - above <= MAX_RESTATEMENTS):
                     periods[index] = Period("instant", None, opening)
             elif not _is_part_of(rows[index], rows[above]) and not _is_under_a_date(rows, index):
                 periods[index] = Period("duration", max(opening + DAY, calendar.year_start(closing)), closing)

@@ -3,12 +3,12 @@
 from collections import Counter
 from datetime import date
 
-from finnote_pipeline.language.calendar import HALF, QUARTER, WEEK, YEAR, months_between, nominal
+from finnote_pipeline.language.calendar import HALF, QUARTER, WEEK, WEEK_WINDOWS, YEAR, months_between, nominal
 from finnote_pipeline.language.dates import DAY, add_months
 from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.vocabulary import named_words, words
 from finnote_pipeline.meaning.profile.period import PeriodVote, dates_in, stated_ends
-from finnote_pipeline.meaning.profile.places import PageText
+from finnote_pipeline.meaning.profile.places import PageText, matches
 
 LONGEST_YEAR = 18  # months; a UK company may lengthen its year so far
 LONGEST_INTERIM = 9
@@ -80,7 +80,17 @@ class FiscalYears:
         if day in self.ranges:
             return self.ranges[day][0] - DAY
         like = next((end for end in (day, self.end) if end != nominal(end)), day)
-        return self._named_end(add_months(nominal(day), -YEAR), like)
+        before = add_months(nominal(day), -YEAR)
+        return self._named_end(before, like) or (self._end_by_policy(before, like) if like != nominal(like) else None)
+
+    def _end_by_policy(self, day: date, like: date) -> date | None:
+        """ "Our fiscal year ends on the last Sunday in May" dates the years that no heading does."""
+        for name, window in WEEK_WINDOWS.items():
+            if (like - nominal(like)).days in window and any(
+                matches(f"identity.week_rule.{name}", self.places.policies)
+            ):
+                return next(end for drift in window if (end := day + drift * DAY).weekday() == like.weekday())
+        return None
 
     def _named_end(self, day: date, like: date) -> date | None:
         """The day near a month's end that the statements print, or that the text keeps naming."""

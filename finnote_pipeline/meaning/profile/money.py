@@ -2,9 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from finnote_pipeline.language.digits import RUN, read_digits
-from finnote_pipeline.language.units import UnitWords, read_currency_in, read_declared_unit, read_label_unit
+from finnote_pipeline.language.numbers import read_number
+from finnote_pipeline.language.units import (
+    UnitWords,
+    read_currency_in,
+    read_declared_unit,
+    read_label_unit,
+    read_scale_in,
+)
 from finnote_pipeline.language.vocabulary import entry, fold, named_words
 from finnote_pipeline.meaning.profile.ballot import Ballot
 from finnote_pipeline.meaning.profile.places import Places, matches
@@ -12,7 +20,8 @@ from finnote_pipeline.model.profile import Profile
 
 BARE_DOLLAR = "dollar"
 SAMPLED_CELLS = 4000
-CLEAR_MAJORITY = 3  # times as many figures as the other decimal mark has
+CLEAR_MAJORITY = 3  # times as many figures as the other decimal mark, or the next scale, has
+SMALLEST_FIGURE = 100  # smaller ones match a sentence by chance
 
 
 def settle_money(profile: Profile, places: Places, ballot: Ballot) -> None:
@@ -35,6 +44,8 @@ def settle_money(profile: Profile, places: Places, ballot: Ballot) -> None:
             )
     if places.statements and (currency := entry("identity.currency_of_market").get(profile.market)):
         ballot.add("currency", currency, "market", None, str(profile.market), 0.5)
+    if not ballot.of("scale"):
+        _vote_by_sentences(places, ballot)
     profile.currency = ballot.winner("currency")
     profile.scale = None if (scale := ballot.winner("scale")) is None else int(scale)
 
@@ -55,6 +66,24 @@ def _unit_witnesses(places: Places) -> Iterator[tuple[UnitWords, str, int, str, 
         yield UnitWords(currency=read_currency_in(match[0])), "policy", page, match[0], 4
     for page, match in matches("identity.dollar_means", places.cover + places.front):
         yield UnitWords(currency=read_currency_in(match[0])), "text", page, match[0], 2
+
+
+def _vote_by_sentences(places: Places, ballot: Ballot) -> None:
+    """Where no unit line is read, "revenue of £31.7m" shows that the statements' 31,652 is in thousands."""
+    cells = (cell for table in places.tables if table.context.statement for cell in table.cells)
+    figures = {number.size for cell in cells if (number := read_number(cell.text)) and number.size >= SMALLEST_FIGURE}
+    said = {
+        (Decimal(match[1]), read_scale_in(match[2]) or 0): (page, match[0])
+        for page, match in matches("units.spelt_out", places.lines(1, len(places.pages)))
+    }
+    found: dict[int, list[tuple[int, str]]] = {scale: [] for scale in (0, 3, 6)}
+    for (amount, power), place in said.items():
+        for scale, witnesses in found.items():
+            if any(figure.scaleb(scale - power).quantize(amount) == amount for figure in figures):
+                witnesses.append(place)
+    best, rival, _ = sorted(found, key=lambda scale: -len(found[scale]))
+    if len(found[best]) >= CLEAR_MAJORITY * (len(found[rival]) + 1):
+        ballot.add("scale", best, "text", *found[best][0], 2)
 
 
 def _dollar(market: str | None, ballot: Ballot, is_printed_bare: bool) -> str:

@@ -67,6 +67,7 @@ def _witnesses(places: Places) -> Iterator[tuple[str, str, PageText, float]]:
     for place, path, texts in (
         ("auditor", "identity.addressee", places.auditor),
         ("policy", "identity.defined_as_company", places.first_notes),
+        ("cover", "identity.announced_by", places.cover),
         ("policy", "identity.accounts_of", places.policies[:3]),
     ):
         yield from ((name, place, PageText(page, name), 4) for page, name in _named_by(path, texts))

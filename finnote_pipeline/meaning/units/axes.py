@@ -57,7 +57,10 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     is_exposure = currency and not printed.scale and section.table.context.in_accounts and _names_exposure(section)
     if is_exposure:
         printed = UnitWords()  # a column called 美元 holds what is owed in dollars, in the table's own unit
-    if not printed and _is_percent_at_both_ends(own, section):
+    has_amounts = own and own[0].unit.currency and not any(number.unit.kind == "ratio" for number in own)
+    if "ratio" in (printed.kind, measure) and has_amounts:
+        printed, measure = UnitWords(), None  # "% of profit" stands over the amounts too
+    if not printed and (_is_percent_at_both_ends(own, section) or _is_percent_at_the_top(column, own, section)):
         printed = UnitWords("ratio", PERCENT)
     plain = [number.size for number in own if not number.unit]
     if measure in ("ratio", "per_share") and not printed.kind and max(plain, default=0) > LARGEST_CHANGE:
@@ -101,6 +104,29 @@ def _is_percent_at_both_ends(own: list[Number], section: Section) -> bool:
     return marked and all(number.unit.kind in (None, "ratio") and number.size <= most for number in own)
 
 
+def _is_percent_at_the_top(column: Column, own: list[Number], section: Section) -> bool:
+    """Or on its first row alone, where the columns of money have their $."""
+    if len(own) < 2 or own[0].unit.kind != "ratio" or any(n.unit.currency or n.size >= LARGEST_RATE for n in own):
+        return False
+    top = min((row for (row, at), cell in section.cells.items() if at == column.index and "%" in cell.text), default=-1)
+    beside = (cell.text for (row, _), cell in section.cells.items() if row == top)
+    return any(words("numbers.currency_mark").match(fold(text).lstrip("(-")) for text in beside)
+
+
+def percent_blocks(section: Section, numbers: Numbers) -> set[int]:
+    """Of several rows of percentages, only the first may print its %. Their decimals tell them from the amounts."""
+    money = {number.places for number in numbers.values() if number.unit.currency and number.size >= LARGEST_RATE}
+    found: set[int] = set()
+    is_open = False
+    for row in section.rows if money else ():
+        own = [number for column in section.columns if (number := numbers.get((row.index, column.index)))]
+        if is_open and own and all(not number.unit and number.places not in {0, *money} for number in own):
+            found.add(row.index)
+        elif own or not row.has_numbers:
+            is_open = bool(own) and all(number.unit.kind == "ratio" for number in own)
+    return found
+
+
 def _names_exposure(section: Section) -> bool:
     headings = {text for column in section.columns for text in column.path}
     several = len(set(filter(None, map(read_currency_name, headings)))) > 1
@@ -124,6 +150,13 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
         measure = None
     has_sign = any(words("units.sign_in_brackets").search(fold(text)) for text in texts)
     return _axis(printed, measure, currency)._replace(has_bare_sign=has_sign)
+
+
+def coded_rows(section: Section) -> dict[int, str]:
+    """The currency of each row, where its code stands before the figures, unheaded, as a sign would."""
+    rows = [row for row in section.rows if row.has_numbers]
+    codes = {row.index: row.label for row in rows if len(row.labels) > 1 and read_currency_name(row.label) == row.label}
+    return codes if len(codes) == len(rows) and not section.corner else {}
 
 
 def odd_rows(numbers: Numbers) -> set[int]:

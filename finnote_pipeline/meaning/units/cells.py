@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from finnote_pipeline.language.numbers import Number
-from finnote_pipeline.language.units import PERCENT, UnitWords
+from finnote_pipeline.language.units import PERCENT, UnitWords, read_label_unit
 from finnote_pipeline.language.vocabulary import entry, fold, words
 from finnote_pipeline.meaning.labels import KINDS
 from finnote_pipeline.meaning.repeats import Numbers
-from finnote_pipeline.meaning.units.axes import AxisUnit, column_axis, odd_rows, row_axis
+from finnote_pipeline.meaning.units.axes import AxisUnit, coded_rows, column_axis, odd_rows, percent_blocks, row_axis
 from finnote_pipeline.meaning.units.declared import (
     GUESSED,
     MOST_IF_ASSUMED,
@@ -54,6 +54,8 @@ class SectionUnits:
         # HK$500 is five hundred dollars, whatever the notes in general are stated in.
         self.is_declared_afar = self.source in ("general", "running_head", GUESSED)
         self.signs_mean_ones = self.is_declared_afar and not (statements.print_signs or section.table.context.statement)
+        is_habit = statements.head_with_signs or (section.table.context.statement and self.source == "running_head")
+        self.headings_mean_ones = self.is_declared_afar and not (is_habit and self.table.scale)
         by_row: dict[int, list[Number]] = defaultdict(list)
         by_column: dict[int, list[Number]] = defaultdict(list)
         for (row, column), number in numbers.items():
@@ -65,6 +67,11 @@ class SectionUnits:
         self.rows = {
             r.index: row_axis(r, headings, by_row[r.index], profile.currency) for r in section.rows if r.index in by_row
         }
+        for index, code in coded_rows(section).items():
+            self.rows[index] = AxisUnit(UnitWords(currency=code), None)
+        for index in percent_blocks(section, numbers):
+            if self.rows[index].named in (None, "ratio") and not self.rows[index].printed:
+                self.rows[index] = AxisUnit(UnitWords("ratio", PERCENT), None)
         scale = self.table.scale if self.table else self.assumed[0]
         counts = [
             c.index for c in section.columns if scale and _counts_too_many(c, by_column[c.index], scale, statements)
@@ -84,7 +91,7 @@ class SectionUnits:
         is_account = claim == KindClaim("money", "label") and self.assumed[1] == GUESSED and row in self._account_rows
         is_account = is_account and not number.places
         if chances and not (claim.is_printed or is_account):
-            claim = _by_model(claim, chances, bool(number.unit.currency or self.columns[column].printed.currency))
+            claim = _by_model(claim, chances, self._possible_kinds(row, column, number, claim))
         key = (claim, number.unit, column, self.rows.get(row, _SILENT))
         if key not in self._units:
             self._units[key] = self._resolve(claim, number.unit, self.columns[column], key[3])
@@ -92,6 +99,17 @@ class SectionUnits:
         if claim.kind == "shares" and found.scale_source != "cell" and not self.prose:
             return self._count_shares(found, row, column, number)
         return found
+
+    def _possible_kinds(self, row: int, column: int, number: Number, claim: KindClaim) -> set[Kind]:
+        """A currency leaves only money. Tons and "units" are no money, though the units may be share awards."""
+        heading = self.columns[column].printed
+        if (
+            claim.kind == "other"
+            and (heading.kind == "other" or row in self._measured_rows)
+            and not number.unit.currency
+        ):
+            return {"other", "shares"} if self._is_about_shares else {"other"}
+        return {"money", "per_share"} if number.unit.currency or heading.currency else set(KINDS)
 
     def orders_below_company(self, size: Decimal) -> int | None:
         """How many powers of ten a figure, as money in the table's scale, is under the statements' largest."""
@@ -121,12 +139,23 @@ class SectionUnits:
                 return KindClaim(
                     kind, source, is_printed and (kind != "other" or column.is_plain)
                 )  # "units" may be awards
-        if cell or column.printed or row.printed or column.named or column.foreign:
+        if cell or column.printed or row.printed or column.named or column.foreign or row.has_bare_sign:
             is_printed = any(unit.kind == "money" and unit.scale for unit in (cell, column.printed, row.printed))
             return KindClaim("money", "cell" if cell else "column", is_printed)
         if self.table:
             return KindClaim(self.table.kind or "money", self.source, self.table.kind == "other")
         return KindClaim("money" if self.assumed[1] != GUESSED or self._names_money else "other", "label")
+
+    @cached_property
+    def _measured_rows(self) -> set[int]:
+        """By their own labels: amounts may stand under a heading "Useful life (years)"."""
+        return {row.index for row in self.section.rows if read_label_unit(row.label).kind == "other"}
+
+    @cached_property
+    def _is_about_shares(self) -> bool:
+        context, rows = self.section.table.context, self.section.rows
+        texts = (*context.headings[-2:], *context.near_caption, *self.section.corner, *(row.label for row in rows[:3]))
+        return words("units.about_shares").search(fold(" ".join(texts))) is not None
 
     @cached_property
     def _account_rows(self) -> set[int]:
@@ -146,6 +175,8 @@ class SectionUnits:
         if kind == "ratio":
             return CellUnit(Unit(kind), PERCENT if scale is None else scale, source, claim.source)
         if kind == "other":
+            if scale is None and self.table.kind == "other" and not self.prose:
+                scale, source = self.table.scale, self.source
             return CellUnit(Unit(kind), scale or 0, source, claim.source)
         if kind == "shares":
             if not (scale or self.prose or source == "cell"):  # a heading "Shares" leaves the scale to the table
@@ -165,7 +196,7 @@ class SectionUnits:
         return CellUnit(Unit(kind, currency), scale, source, currency_source)
 
     def _table_scale(self, cell: UnitWords, column: AxisUnit) -> tuple[int, str]:
-        if self.prose or (self.signs_mean_ones and cell.currency) or (self.is_declared_afar and column.has_bare_sign):
+        if self.prose or (self.signs_mean_ones and cell.currency) or (self.headings_mean_ones and column.has_bare_sign):
             return 0, "cell" if cell.currency or self.prose else "column"
         if self.table.scale is not None and self.table.kind in (None, "money"):
             return self.table.scale, self.source
@@ -205,8 +236,8 @@ def _counts_too_many(column: Column, own: list[Number], scale: int, statements: 
     return not statements.allow({(row, 0): number for row, number in enumerate(own)}, scale, MOST_IF_ASSUMED)
 
 
-def _by_model(claim: KindClaim, chances: list[float], has_currency: bool) -> KindClaim:
-    possible = {k: c for k, c in zip(KINDS, chances, strict=True) if not has_currency or k in ("money", "per_share")}
+def _by_model(claim: KindClaim, chances: list[float], kinds: set[Kind]) -> KindClaim:
+    possible = {kind: chance for kind, chance in zip(KINDS, chances, strict=True) if kind in kinds}
     kind = max(possible, key=possible.__getitem__)
     is_sure = possible[kind] > SURE_OF_KIND * sum(possible.values())
     return KindClaim(kind, "model") if kind != claim.kind and is_sure else claim

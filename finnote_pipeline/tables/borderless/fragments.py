@@ -25,6 +25,7 @@ REMARK_WIDTH = 16.0  # a longer text that starts with a number is a sentence
 _LEADER = re.compile(r"(?: ?[.·…_]){4,} ?|…{2,}")
 _GLUED = re.compile(
     r"(?<=,\d{3}\.\d\d)(?=[-(]?\d{1,3}[,.]\d\d)|(?<=\d\))(?=\(?\d{1,3},\d{3})|(?<=\d,\d{3})(?=\(?\d{1,3},\d{3})"
+    r"|(?<=\d\))(?=\((?: |$))"  # Taiwan sets a bracket at its column's left edge, against the number before
 )
 _LEADING_AMOUNT = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(\.\d\d)?|\d+\.\d\d+%?) ")
 _FOOTNOTE = re.compile(r"\([1-9a-hlsLS]\)")  # Hong Kong marks a holding long (L) or short (S)

@@ -18,7 +18,9 @@ class TableOutline:
         self.x0, self.x1 = min(row.x0 for row in rows), max(row.x1 for row in rows)
         self.size = rows[0].size
         labels = [row.fragments[0] for row in rows if row.fragments[0] not in row.figures]
-        amounts = [c for c in self.columns if not labels or c.x0 > labels[0].x0] or self.columns
+        # A footnote mark that wraps stands under its label, and is no column.
+        after = [c for c in self.columns if not labels or c.x0 > (labels[0].x0 if len(c.lines) > 1 else labels[0].x1)]
+        amounts = after or self.columns
         self.figures_x0 = amounts[0].x0
         self.is_labelled = bool(labels)
         self._labels_x1 = max((label.x1 for label in labels), default=0.0)

@@ -25,6 +25,7 @@ SURE = 2.0  # log odds
 NEAR = 2.0  # ems up or down, which reach over a blank line of the table
 MIN_WORD_EMS = 3.0  # shorter words, such as units, start no text column
 _DATED = re.compile(rf"[a-z]{{3,9}} {YEAR}")  # a column of maturities, such as May 2028
+_WRAPPED_DAY = re.compile(r"[23]\d,")
 _SENTENCE_BREAK = re.compile(r"[，。]|[a-z]{4}(?:\. [A-Z]|, [a-z]|\.$)")
 
 
@@ -160,7 +161,8 @@ def _width(side: list[Fragment]) -> float:
 
 
 def _figure_baselines(fragments: list[Fragment]) -> list[float]:
-    ys = sorted(fragment.y1 for fragment in fragments if fragment.shape == Shape.AMOUNT)
+    """The "30," that wraps from a heading's date makes no row."""
+    ys = sorted(f.y1 for f in fragments if f.shape == Shape.AMOUNT and not _WRAPPED_DAY.fullmatch(f.folded))
     return [y for before, y in pairwise([float("-inf"), *ys]) if y - before > SAME_BASELINE]
 
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from finnote_pipeline.language.figures import compact, is_amount, is_dash, is_figure
+from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.model.document import Line
 from finnote_pipeline.model.page import Frame
@@ -84,6 +85,8 @@ class GrowingTable:
         if placement is None:
             return False
         new_header = not repeated and piece.has_own_header()
+        if repeated and _names_another_time(header, piece.rows[: piece.header_rows]):
+            return False
         if repeated and (self._repeats_labels(piece) or (self._ends_in_total() and not marked)):
             return False
         if new_header and not only_header and any(has_values(row) for row in self.rows[self.header.stop :]):
@@ -266,6 +269,13 @@ def _paths(header: Rows, first: int) -> set[tuple[str, ...]]:
     cells = [cell for row in header for cell in row if cell.text and cell.column >= first]
     starts = {cell.column for cell in cells}
     return {tuple(compact(c.text) for c in cells if c.column <= at < c.column + c.column_span) for at in starts}
+
+
+def _names_another_time(old: Rows, new: Rows) -> bool:
+    """Whether the corners tell two tables apart: "Three months ended June 30" and "Six months ended June 30"."""
+    times = (read_time(" ".join(cell.text for row in rows for cell in row if not cell.column)) for rows in (old, new))
+    mine, theirs = ((time.months, time.years, [found[2:] for found in time.dates]) for time in times)
+    return any(mine) and any(theirs) and mine != theirs
 
 
 def _same_header(old: Rows, new: Rows) -> bool:

@@ -95,7 +95,8 @@ def _name_tax(lines: list[StatementLine]) -> None:
     """Tax is what takes one profit to the next, which also shows its sign."""
     for before, taxes, sign, after in _tax_readings(lines):
         for line in lines:
-            if line.name in ("profit_before_tax", "income_tax"):
+            is_early = line.name == "net_profit" and line.place < before.place  # "Net income" may be net of fees only
+            if line.name in ("profit_before_tax", "income_tax") or is_early:
                 line.name = ""
         _add_name(before, "profit_before_tax")
         for tax in taxes:

@@ -71,6 +71,7 @@ def printed_lines(
             lines = by_period[period]
             for row, label, name in zip(rows, labels, names, strict=True):
                 facts = (row.facts[column.index] for column in own if column.index in row.facts)
+                facts = (fact for fact in facts if fact.unit.kind != "ratio" or len(own) == 1)  # a share of revenue
                 fact = next((fact for fact in facts if fact.scope == period.scope and not fact.duplicate_of), None)
                 lines.append(StatementLine(label, fact, not row.facts, len(lines), name=name))
             _link(dict(zip(rows, lines[len(lines) - len(rows) :], strict=True)), {column.index for column in own})
@@ -91,6 +92,8 @@ def concept(statement: str, label: str) -> str:
     names = f"topics.concepts.{statement}"
     if name := whole_name(names, label):
         return name
+    if says("topics.cues.bracketed_loss", label):
+        return whole_name(names, label.replace("(", "", 1).replace(")", "", 1)) or ""
     text = bare(label)
     core = words("topics.statement_padding").sub("", text)
     return (core != text and whole_name(names, core)) or ""
@@ -119,6 +122,7 @@ def _are_rivals(columns: list[Strip]) -> bool:
     first, *others = columns
     for other in others:
         shared = [(fact, other.facts[row]) for row, fact in first.facts.items() if row in other.facts]
+        shared = [(one, two) for one, two in shared if one.unit.kind == two.unit.kind]
         ratios = [two.value / one.value for one, two in shared if one.value and two.value and not one.is_comparative]
         if sum(ratio != 1 for ratio in ratios) > len(first.facts) / 2 and not _is_one_rate(ratios):
             return True
@@ -159,6 +163,8 @@ def _read_headings(statement: str, lines: list[StatementLine]) -> None:
         line.heading, line.meaning = heading, line.label
         if line.is_heading:
             heading = line.label
+        elif not line.name and statement == "balance_sheet" and says("topics.cues.only_trade", line.label):
+            line.name = concept(statement, f"{bare(line.label)} {bare(heading).rpartition(' ')[2]}")
         closed = _heading_closed(line, lines) if line.is_bare_total else None
         if closed and not (statement == "balance_sheet" and opened_section(closed)):
             line.meaning, line.name = closed.label, closed.name

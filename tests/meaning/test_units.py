@@ -1,0 +1,100 @@
+"""Scales and kinds of unit that a table prints once, far away, or not at all."""
+
+from decimal import Decimal
+
+import pytest
+from accounts import accounts, read
+from drawing import Report, notes, profile_of
+
+ROWS = ["Tools|1,201|1,102", "Dies|2,303|2,204"]
+
+
+def cover(running_head=""):
+    return Report(running_head).lines("Fernhill Tools plc", "Annual report for the year ended 31 December 2024")
+
+
+def balance_sheet(report, unit):
+    rows = ["|2024|2023", f"|{unit}|{unit}", "Inventories|48,123|39,771", "Cash|5,481|7,482", "Debtors|16,930|12,408"]
+    return report.new_page().heading("Consolidated Balance Sheet").borderless(rows)
+
+
+@pytest.mark.parametrize(("unit", "currency"), [("£000's", "GBP"), ("£'000s", "GBP"), ("CHF '000", "CHF")])
+def test_thousands_however_they_are_spelt(tmp_path, unit, currency):
+    fact = read(balance_sheet(cover(), unit), tmp_path)["48,123"]
+    assert (fact.value, fact.unit.code) == (48_123_000, currency)
+
+
+def test_a_scale_that_is_printed_and_not_read_is_no_licence_for_ones(tmp_path):
+    assert read(balance_sheet(cover(), "000 Pfd"), tmp_path)["48,123"].basis.scale == "default"
+
+
+def test_sentences_show_the_scale_of_statements_that_print_none(tmp_path):
+    report = cover().lines("Stocks rose to £48.1m from £39.8m, debtors to £16.9m and cash fell to £5.48m.")
+    assert profile_of(balance_sheet(report, "Group").save(tmp_path)).scale == 3
+
+
+def test_a_bare_dollar_that_heads_the_statements_thousands_heads_the_notes_thousands_too(tmp_path):
+    report = balance_sheet(cover("(tabular amounts are in thousands of Canadian dollars)"), "$").new_page()
+    report.heading("Notes to the financial statements").heading("8. Other matters")
+    assert read(report.borderless(["|2024|2023", "|$|$", *ROWS]), tmp_path)["1,201"].value == 1_201_000
+
+
+def test_a_unit_under_the_middle_column_is_that_of_all(tmp_path):
+    rows = ["|2024|2023|2022", "||(€ thousand)|", "Tools|1,201|1,102|1,003", "Dies|2,303|2,204|2,105"]
+    fact = read(accounts().borderless(rows), tmp_path)["1,003"]
+    assert (fact.value, fact.unit.code) == (1_003_000, "EUR")
+
+
+def test_a_row_of_units_right_under_a_ruled_header(tmp_path):
+    rows = ["项目|销售量|价格|变动", "|百万吨|元/吨|%", "国内|102.0|487|4.1", "出口|1.2|468|7.7"]
+    facts = read(notes("5、销售").table(rows), tmp_path)
+    assert [(facts[text].value, facts[text].unit.code) for text in ("102.0", "487", "4.1")] == [
+        (102_000_000, "other"),
+        (487, "other"),
+        (Decimal("0.041"), "ratio"),
+    ]
+
+
+def test_a_percent_sign_on_the_first_row_holds_down_its_column(tmp_path):
+    rows = ["|Amount|Growth", "Premiums|$33,670|13%", "Products|5,159|14", "Services|6,572|101"]
+    assert read(accounts().borderless(rows), tmp_path)["101"].value == Decimal("1.01")
+
+
+def test_a_percent_sign_holds_for_the_rows_of_decimals_under_it(tmp_path):
+    rows = ["|2024|2023", "Loans past due|$1,860|$1,490", "Of all loans|0.21%|0.32%", "Charged off|0.04|0.03"]
+    facts = read(accounts().borderless([*rows, "Foreclosed|639|722"]), tmp_path)
+    assert (facts["0.03"].value, facts["722"].value) == (Decimal("0.0003"), 722_000_000)
+
+
+def test_amounts_under_a_heading_of_percentages_stay_money(tmp_path):
+    rows = ["|% of profit|Rate", "Tax at home|$1,772|21.0%", "Tax abroad|223|2.6%", "Credits|143|1.7%"]
+    assert read(accounts().borderless(rows), tmp_path)["223"].value == 223_000_000
+
+
+def test_a_code_before_the_figures_is_their_currency(tmp_path):
+    rows = ["||2024|2023", "Forwards|EUR|3,778|4,115", "Options|GBP|733|856", "Swaps|CAD|1,470|1,598"]
+    assert read(accounts().borderless(rows), tmp_path)["856"].unit.code == "GBP"
+
+
+def test_the_steps_of_a_sensitivity_name_their_rows(tmp_path):
+    rows = ["Shift|Income|Expense", "200|$688|$393", "100|344|196", "(100)|(345)|(180)", "(200)|(689)|(360)"]
+    facts = read(accounts().borderless(rows, [60, 200, 200]), tmp_path)
+    assert (facts["344"].row_path, facts["344"].doubt) == (("100",), "")
+    assert "100" not in facts
+
+
+@pytest.mark.parametrize(
+    ("count", "shares", "is_held"), [("5,915,913", 5_915_913, False), ("9,120", 9_120_000_000, True)]
+)
+def test_more_shares_than_the_earnings_per_share_allow(tmp_path, count, shares, is_held):
+    report = cover().new_page().heading("Consolidated Income Statement").lines("(In millions, except per share)")
+    report.borderless(["|2024|2023", "Revenue|$1,580|$1,410", "Net income|244|212", "Earnings per share|2.44|2.12"])
+    report.new_page().heading("Notes to the consolidated financial statements").heading("8. Share plans")
+    report.lines("(In millions)").borderless(["|Number of shares|Amount", f"Granted|{count}|$41", "Lapsed|310|12"])
+    fact = read(report, tmp_path)[count]
+    assert (fact.value, bool(fact.doubt)) == (shares, is_held)
+
+
+def test_an_index_gives_no_facts(tmp_path):
+    rows = ["Dealers|31|64", "Dividend|24 et seq.|25", "Employees|152|171"]
+    assert "171" not in read(accounts().borderless(rows), tmp_path)
