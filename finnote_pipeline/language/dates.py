@@ -48,6 +48,7 @@ def read_year(printed: str) -> int | None:
 
 
 def _match_to_date(match: re.Match[str]) -> DateMatch | None:
+    # Taiwan spreads a date over its column, digit by digit.
     parts = {name: text and text.replace(" ", "") for name, text in match.groupdict().items()}
     month, day = _months().get(parts["m"]) or small_number(parts["m"]), small_number(parts.get("d") or "31")
     year = read_year(parts["y"]) if parts.get("y") else None

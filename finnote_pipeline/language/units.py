@@ -120,7 +120,7 @@ def _unit_in_label(text: str) -> UnitWords:
 @lru_cache(maxsize=1 << 15)
 def read_measure(printed: str, place: Literal["column", "row"]) -> str | None:
     """What a heading measures, by its name alone: ratio, shares, per_share, other, foreign or money."""
-    text = words("units.aside").sub("", fold(printed)).strip(" :*")
+    text = words("units.aside").sub("", words("units.except_for").sub("", fold(printed))).strip(" :*")
     patterns = named_words(f"units.{place}")
     return next((kind for kind in _MEASURES[place] if patterns[kind].search(text)), None)
 

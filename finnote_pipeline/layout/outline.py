@@ -16,7 +16,7 @@ from finnote_pipeline.layout.note_headings import (
 )
 from finnote_pipeline.layout.note_runs import find_note_titles
 from finnote_pipeline.layout.page_texts import sampled
-from finnote_pipeline.layout.statements import find_primary_titles
+from finnote_pipeline.layout.statements import ends_a_sentence, find_primary_titles
 from finnote_pipeline.model.document import Line, PageFlow
 from finnote_pipeline.model.table import Context, Grid, Scope
 from finnote_pipeline.pages.lines import unwrap
@@ -118,7 +118,7 @@ class _Walker:
             if heading.style == "part" and not self.in_accounts:
                 self._read_unit_in_title(line, following)
             return True
-        if title := read_statement_title(line.text):
+        if not ends_a_sentence(line) and (title := read_statement_title(line.text)):
             if not self.statement:
                 self.subheading = title
                 self._start_section()
@@ -271,7 +271,9 @@ class _Walker:
         self.sections.append(context)
 
     def _note(self) -> str | None:
-        headings = [heading for heading in self.open if heading.style != "part"] or self.open
+        # Outside the accounts, a numbered sentence is an item of a list or a footnote, and names nothing after it.
+        titles = [heading for heading in self.open if self.in_accounts or not heading.is_sentence]
+        headings = [heading for heading in titles if heading.style != "part"] or titles
         if explicit := [heading for heading in headings if heading.is_note or heading.style == "note"]:
             return explicit[0].title
         if len(headings) > 1 and _is_a_note(headings[1], headings[0], self.language):

@@ -166,8 +166,15 @@ def _marks(kind: str, labels: str) -> int:
     return sum(bool(mark.search(labels)) for mark in named_words(f"layout.statement_rows.{kind}").values())
 
 
+def ends_a_sentence(line: Line) -> bool:
+    """A paragraph's last line may read like a title: "Income Statement for the year ended December 31, 2024."."""
+    return line.text.endswith(".") and not (line.spans[0].bold or line.text.isupper())
+
+
 def _title_at(line: Line, following: list[Line | Grid]) -> StatementTitle | None:
     """A title on one line, beside a date or a unit, or wrapped over the following lines."""
+    if ends_a_sentence(line):
+        return None
     title = read_statement_title(line.text) or read_statement_title(line.spans[0].text)
     if title is None and words("layout.title_start").match(line.text.lower()):
         for text in dict.fromkeys((line.text, line.spans[0].text)):

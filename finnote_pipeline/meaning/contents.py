@@ -28,10 +28,11 @@ def lists_pages(section: Section, numbers: Numbers) -> bool:
 
 def is_an_index(section: Section, numbers: Numbers) -> bool:
     """An index refers to "24 et seq.", and its arrows may be read as minus signs."""
-    if not all(not number.places and number.size < LAST_PAGE for number in numbers.values()):
-        return False
     texts = (*section.table.context.near_caption, *(cell.text for cell in section.table.cells))
-    return any(words("tables.following_pages").search(fold(text)) for text in texts)
+    count = len(words("tables.following_pages").findall("|".join(texts)))
+    return count > 2 or (
+        count > 0 and all(not number.places and number.size < LAST_PAGE for number in numbers.values())
+    )
 
 
 def lists_exhibits(section: Section, numbers: Numbers) -> bool:

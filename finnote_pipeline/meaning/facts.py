@@ -191,7 +191,7 @@ class FactReader:
                         fact = self._fact(place, replace(cell, text=text, box=box), rate, units.resolve(*key, rate))
                         fact.fact_id += f".{count}"
                         section.listed.append(fact)
-        section.sure = {fact.fact_id for fact in section.facts.values() if self.repeats.is_stated(fact)}
+        section.sure = self.repeats.stated(list(section.facts.values()))
         _doubt_unnamed(section)
         _doubt_bracketed_rows(section)
 

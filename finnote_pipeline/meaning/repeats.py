@@ -50,10 +50,12 @@ class Repeats:
             if fact.unit.is_money and len(digits_of(fact)) >= UNIQUE_DIGITS:
                 self._natures[printed_size(fact)].add("flow" if fact.period_type == "duration" else "stock")
 
-    def is_stated(self, fact: Fact) -> bool:
-        """Whether the statements print its figure, and only with its own type of period."""
-        own = "flow" if fact.period_type == "duration" else "stock"
-        return fact.unit.is_money and self._natures.get(printed_size(fact)) == {own}
+    def stated(self, facts: list[Fact]) -> set[str]:
+        """The ids of those that the statements print with the same type of period. One in a row may be chance."""
+        natures = {"duration": {"flow"}, "instant": {"stock"}}
+        found = [f for f in facts if f.unit.is_money and self._natures.get(printed_size(f)) == natures[f.period_type]]
+        counts = Counter((fact.row, fact.period_type) for fact in found)
+        return {fact.fact_id for fact in found if counts[fact.row, fact.period_type] >= PROOF}
 
     def row_natures(self, numbers: Numbers) -> dict[int, Nature]:
         """By row, where every figure of it that the statements print has one nature there."""

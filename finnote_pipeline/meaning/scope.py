@@ -27,7 +27,9 @@ def _section_scope(section: Section, before: Scoped | None, is_continued: bool) 
             return Scoped(scope, "caption")
     if context.statement:
         return Scoped(context.scope, "statement")
-    if words("layout.other_entity").search(fold(" ".join(near))) or _summarises_an_investee(section):
+    is_summary = words("layout.other_entity").search(fold(" ".join(near)))
+    is_own = words("tables.own_summary").search(fold(" ".join((context.note or "", *near))))
+    if (is_summary and not is_own) or _summarises_an_investee(section):
         return Scoped("other_entity", "caption")
     # 本行 over this year's table heads last year's too, which has only a date above it.
     if (

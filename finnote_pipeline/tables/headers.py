@@ -35,7 +35,7 @@ def count_header_rows(rows: Rows, start: int = 0) -> int:
         headings = [cell for cell in texts if cell.column]
         if any(cell.listed or (is_amount(cell.text) and not _is_unit(cell.text)) for cell in headings):
             break
-        if headings and all(is_dash(cell.text) for cell in headings):
+        if (headings and all(is_dash(cell.text) for cell in headings)) or _opens_a_form(row):
             break
         if not headings:
             if index > reach or (index > start and any(cell.column == 0 and cell.column_span == 1 for cell in texts)):
@@ -51,6 +51,11 @@ def count_header_rows(rows: Rows, start: int = 0) -> int:
         reach = max(reach, index + groups, *(index + cell.row_span - 1 for cell in row))
         count = index - start + 1
     return count
+
+
+def _opens_a_form(row: list[Cell]) -> bool:
+    """A label with a day or a method beside it is the first entry of a form, and heads nothing."""
+    return len(row) == 2 and not row[0].row and words("tables.form_entry").search(compact(row[0].text)) is not None
 
 
 def _is_unit(text: str) -> bool:

@@ -60,3 +60,23 @@ def test_a_header_that_names_another_period_on_the_next_page_starts_a_table(tmp_
     report.borderless(["Three months ended December 31:|2024|2023", *rows]).new_page()
     report.borderless(["Six months ended December 31:|2024|2023", "Tolls|3,405|3,306", "Fines|4,507|4,408"])
     assert [start for start, _ in periods(report, tmp_path, "1,201", "3,405")] == [date(2024, 10, 1), date(2024, 7, 1)]
+
+
+def test_rows_of_quarters_under_columns_of_years(tmp_path):
+    rows = ["|2024|2023", "1st Quarter|1,201|1,102", "2nd Quarter|2,303|2,204", "3rd Quarter|3,405|3,306"]
+    report = accounts().lines("Dividends paid (in millions of US dollars):").borderless(rows)
+    assert periods(report, tmp_path, "3,306") == [(date(2023, 7, 1), date(2023, 9, 30))]
+
+
+def test_a_closing_balance_stays_one_beside_nothing_but_movements(tmp_path):
+    rows = ["|Opening balance|Granted|Vested|Lapsed|Closing balance", "Rights|-|406,727|(1,000)|(3,876)|401,851"]
+    report = accounts().borderless([*rows, "Options|722,612|-|-|-|722,612"], [90, *[80] * 5])
+    assert periods(report, tmp_path, "401,851") == [(None, END)]
+
+
+def test_the_end_of_a_sentence_is_no_statements_title(tmp_path):
+    report = accounts().lines("A gain was recognized in the", "Income Statement for the year ended December 31, 2023.")
+    report.lines("The plan's assets were as follows:").borderless(
+        ["|Level 1|Level 2", "Bonds|1,201|1,102", "Cash|2,303|2,204"]
+    )
+    assert periods(report, tmp_path, "1,201")[0][1] == END

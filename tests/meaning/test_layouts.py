@@ -247,3 +247,17 @@ def test_the_year_of_a_grant_does_not_date_its_row(tmp_path):
 def test_a_thousand_euros_in_the_corner_is_the_unit(tmp_path):
     rows = ["Expenses in EUR 1,000|2024|2023", "Audit fees|1,201|1,102", "Tax fees|2,303|2,204"]
     assert read(accounts().borderless(rows), tmp_path)["1,102"].value == 1_102_000
+
+
+@pytest.mark.parametrize(("subject", "scope"), [("our pension plans", "consolidated"), ("Alder Ltd", "other_entity")])
+def test_whose_summarized_financial_information(tmp_path, subject, scope):
+    report = accounts().lines(f"Summarized financial information about {subject} is presented below:")
+    assert (
+        read(report.borderless(["|2024|2023", "Tools|1,201|1,102", "Dies|2,303|2,204"]), tmp_path)["1,201"].scope
+        == scope
+    )
+
+
+def test_an_exception_for_amounts_per_share_does_not_make_its_column_one_of_them(tmp_path):
+    rows = ["|In millions, except per share|Growth", "Net sales|$17,626.6|5%", "Net earnings|2,181.2|24%"]
+    assert read(accounts().borderless(rows, [150, 200, 100]), tmp_path)["2,181.2"].value == 2_181_200_000

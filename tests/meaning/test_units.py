@@ -98,3 +98,16 @@ def test_more_shares_than_the_earnings_per_share_allow(tmp_path, count, shares, 
 def test_an_index_gives_no_facts(tmp_path):
     rows = ["Dealers|31|64", "Dividend|24 et seq.|25", "Employees|152|171"]
     assert "171" not in read(accounts().borderless(rows), tmp_path)
+
+
+def test_what_the_unit_line_excepts_has_its_own_unit(tmp_path):
+    report = accounts().lines("(In millions of euros, except shipments, which are in thousands)")
+    rows = ["|Net revenues|Shipments", "Europe|73,357|2,401", "Asia|8,461|577"]
+    fact = read(report.borderless(rows), tmp_path)["2,401"]
+    assert (fact.value, fact.unit.code) == (2_401_000, "other")
+
+
+def test_a_bare_dollar_is_the_one_that_its_row_names(tmp_path):
+    rows = ["|2024|2023", "Notional (in C$'000)|$1,048|$1,102", "Fair value|$2,303|$2,204"]
+    facts = read(accounts().borderless(rows), tmp_path)
+    assert (facts["$1,048"].unit.code, facts["$2,303"].unit.code) == ("CAD", "USD")

@@ -304,7 +304,12 @@ def english_income(folder, *rows):
 
 
 def test_net_income_above_the_costs_is_not_the_profit(tmp_path):
-    rows = ["Fee and trading income|1,580", "Fee and commission expense|(114)", "Net income|1,466", "Staff costs|(1,145)"]
+    rows = [
+        "Fee and trading income|1,580",
+        "Fee and commission expense|(114)",
+        "Net income|1,466",
+        "Staff costs|(1,145)",
+    ]
     rows += ["Profit before tax|321", "Income tax|(76)", "Net profit attributable to ordinary shareholders|245"]
     lines = english_income(tmp_path, *rows)
     assert (lines["revenue"], lines["net_profit"]) == (1_580_000, 245_000)

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from finnote_pipeline.language.dates import DAY
+from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.model.fact import Check, Fact
-from finnote_pipeline.model.section import Section
+from finnote_pipeline.model.section import Column, Section
 
 PLAIN_SUMS = ("column_total", "row_total")
 MOST_ODD = 1 / 3  # of a sum's members
@@ -19,16 +20,23 @@ def agree_on_natures(sections: list[Section], checks: list[Check]) -> None:
         if section.table.source == "table" and not section.table.context.statement
         for fact in section.facts.values()
     }
+    balances = {column.index for section in sections for column in section.columns if _is_called_a_balance(column)}
     if len({fact.period_type for fact in facts.values()}) > 1:
         sure = {fact_id for section in sections for fact_id in section.sure}
         for check in checks:
             if check.kind in PLAIN_SUMS and check.holds and all(member in facts for member in check.members):
                 members = [facts[member] for member in check.members]
+                if check.kind == "row_total" and members[-1].column in balances:
+                    continue  # a year's movements, with a dash for the opening balance
                 is_led = check.kind == "column_total" and sure.intersection(check.members) == {check.total}
                 (_follow_total if is_led else _outvote)(members)
         for check in checks:
             if check.total and check.holds and all(member in facts for member in check.members):
                 _close_balance(facts[check.total], [facts[addend] for addend, _ in check.addends])
+
+
+def _is_called_a_balance(column: Column) -> bool:
+    return any(read_time(text).edge for text in column.path[-1:])
 
 
 def _close_balance(total: Fact, addends: list[Fact]) -> None:

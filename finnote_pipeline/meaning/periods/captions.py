@@ -37,7 +37,8 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
                 is_open = frame.month_day is not None  # "the nine months ended September 30:" waits for a year
                 frame = replace(frame, edge=None, months=frame.months if is_open else None, is_from_sentence=True)
             break
-    if not is_named and (stated := _stated_day(context.general_date, calendar)) and stated.end > calendar.end:
+    stated = None if is_named else _stated_day(context.general_date, calendar)
+    if stated and stated.end > calendar.end and _lists_holdings(section):
         frame, is_named = stated, True
     for text in section.corner:
         time = read_time(text)
@@ -46,6 +47,13 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
             if narrowed != frame:
                 frame, is_named = replace(narrowed, is_from_sentence=False), True
     return frame if is_named else None
+
+
+def _lists_holdings(section: Section) -> bool:
+    """The day of the register of shareholders says nothing of the tables of pay that follow."""
+    headings = (text for column in section.columns for text in column.path)
+    texts = (*section.table.context.near_caption, *section.corner, *headings)
+    return words("periods.holdings").search(fold(" ".join(texts))) is not None
 
 
 def _without_fiscal_name(line: str) -> str:

@@ -1,6 +1,7 @@
 """What a column's heading or a row's label says of its unit, where its figures bear that out."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from finnote_pipeline.language.numbers import Number
@@ -11,6 +12,7 @@ from finnote_pipeline.language.units import (
     read_currency_name,
     read_label_unit,
     read_measure,
+    read_scale_in,
     read_unit_words,
 )
 from finnote_pipeline.language.vocabulary import fold, words
@@ -20,6 +22,7 @@ from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.unit import Kind
 
 LARGEST_RATE = 1000  # a label may speak of a rate or a dividend a share while its row holds amounts
+DEAR_SHARE = 100  # a smaller figure with a currency sign may be an amount per share
 LARGEST_CHANGE = 1_000_000  # per cent
 _KINDS: dict[str | None, Kind] = {kind: kind for kind in ("money", "ratio", "shares", "per_share", "other")}
 
@@ -115,7 +118,7 @@ def _is_percent_at_the_top(column: Column, own: list[Number], section: Section) 
 
 def percent_blocks(section: Section, numbers: Numbers) -> set[int]:
     """Of several rows of percentages, only the first may print its %. Their decimals tell them from the amounts."""
-    money = {number.places for number in numbers.values() if number.unit.currency and number.size >= LARGEST_RATE}
+    money = {number.places for number in numbers.values() if number.unit.currency and number.size >= DEAR_SHARE}
     found: set[int] = set()
     is_open = False
     for row in section.rows if money else ():
@@ -149,7 +152,23 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
     if measure in ("ratio", "per_share") and any(n.size >= LARGEST_RATE and n.unit.kind != "ratio" for n in own):
         measure = None
     has_sign = any(words("units.sign_in_brackets").search(fold(text)) for text in texts)
-    return _axis(printed, measure, currency)._replace(has_bare_sign=has_sign)
+    is_plain = words("units.plain_label").match(fold(row.label)) and not any(n.unit.currency for n in own)
+    return _axis(printed, measure, currency)._replace(has_bare_sign=has_sign, is_plain=bool(is_plain))
+
+
+def excepted(
+    section: Section, by_row: dict[int, list[Number]], by_column: dict[int, list[Number]]
+) -> Iterator[tuple[str, int, UnitWords]]:
+    """The rows and columns that a unit line leaves out: "€ million, except shipments, which are in thousands"."""
+    headings = dict.fromkeys(text for column in section.columns for text in column.path)
+    said = fold(" ".join((*section.table.context.near_caption, *section.corner, *headings)))
+    for match in words("units.excepted_things").finditer(said):
+        named = [("row", row.index, row.label, by_row.get(row.index)) for row in section.rows]
+        named += [("column", c.index, text, by_column[c.index]) for c in section.columns for text in c.path]
+        for axis, index, text, own in named:
+            is_it = fold(text).endswith(match[1]) and not words("units.account_line").search(fold(text))
+            if is_it and own and not any(number.unit for number in own):
+                yield axis, index, UnitWords("other", read_scale_in(match[2] or "") or 0)
 
 
 def coded_rows(section: Section) -> dict[int, str]:

@@ -10,7 +10,15 @@ from finnote_pipeline.language.units import PERCENT, UnitWords, read_label_unit
 from finnote_pipeline.language.vocabulary import entry, fold, words
 from finnote_pipeline.meaning.labels import KINDS
 from finnote_pipeline.meaning.repeats import Numbers
-from finnote_pipeline.meaning.units.axes import AxisUnit, coded_rows, column_axis, odd_rows, percent_blocks, row_axis
+from finnote_pipeline.meaning.units.axes import (
+    AxisUnit,
+    coded_rows,
+    column_axis,
+    excepted,
+    odd_rows,
+    percent_blocks,
+    row_axis,
+)
 from finnote_pipeline.meaning.units.declared import (
     GUESSED,
     MOST_IF_ASSUMED,
@@ -67,6 +75,8 @@ class SectionUnits:
         self.rows = {
             r.index: row_axis(r, headings, by_row[r.index], profile.currency) for r in section.rows if r.index in by_row
         }
+        for axes, index, unit in excepted(section, by_row, by_column):
+            (self.rows if axes == "row" else self.columns)[index] = AxisUnit(unit, None, is_plain=True)
         for index, code in coded_rows(section).items():
             self.rows[index] = AxisUnit(UnitWords(currency=code), None)
         for index in percent_blocks(section, numbers):
@@ -132,12 +142,12 @@ class SectionUnits:
             (column.printed.kind, "column", True),
             (row.printed.kind, "row", True),
             (column.named, "column", column.is_plain),
-            (row.named, "row", False),
+            (row.named, "row", row.is_plain),
         )
         for kind, source, is_printed in claims:
             if kind and kind != "money" and (cell.kind is None or (kind == "per_share" and not cell.scale)):
                 return KindClaim(
-                    kind, source, is_printed and (kind != "other" or column.is_plain)
+                    kind, source, is_printed and (kind != "other" or column.is_plain or row.is_plain)
                 )  # "units" may be awards
         if cell or column.printed or row.printed or column.named or column.foreign or row.has_bare_sign:
             is_printed = any(unit.kind == "money" and unit.scale for unit in (cell, column.printed, row.printed))
@@ -224,8 +234,8 @@ class SectionUnits:
             found += [(self.table.currency, self.source), (self.profile.currency, "profile")]
         currency, source = next((each for each in found if each[0]), (None, GUESSED))
         if currency == "dollar":
-            is_named = self.table.currency in entry("identity.dollars")
-            return (self.table.currency, self.source) if is_named else (self.profile.dollar or "USD", "profile")
+            named = (each for each in found if each[0] in entry("identity.dollars") and each[1] != "profile")
+            return next(named, (self.profile.dollar or "USD", "profile"))
         return currency, source
 
 
