@@ -39,8 +39,12 @@ def first_named(path: str, text: str) -> int | None:
     return next((int(name) for name, pattern in named_words(path).items() if pattern.search(text)), None)
 
 
+def _month_number(text: str) -> int:
+    return named[0] if (named := find_month(text)) else small_number(text) or 0
+
+
 def _year(match: re.Match[str]) -> int | None:
-    """Of 2020/21, the later one."""
+    """Of 2020/21 or 2020-21, the later one. None for 2025-2029, which is two years."""
     year = read_year(match[1])
     if year and match.lastindex == 2:
         return year + 1 if (year + 1) % 100 == int(match[2]) % 100 else None
@@ -60,12 +64,12 @@ def read_time(printed: str) -> TimeWords:
         for match in reversed(dates):
             rest = f"{rest[: match.start]} {rest[match.end :]}"
         if found := next((m for pattern in each_word("periods.month_range") if (m := pattern.search(rest))), None):
-            first, last = small_number(found[1]) or 0, small_number(found[2]) or 0
+            first, last = _month_number(found[1]), _month_number(found[2])
             month_range = (first, last) if 1 <= first <= last <= 12 else None
             rest = rest.replace(found[0], " ")
         for pattern in each_word("periods.year"):
             years += [year for match in pattern.finditer(rest) if (year := _year(match))]
-            rest = pattern.sub(" ", rest)
+            rest = pattern.sub(lambda match: match[0] if "-" in match[0][4:] and not _year(match) else " ", rest)
         if len(years) == 1 and not (dates or month_range) and (named := find_month(rest)):
             month, rest = named[0], rest.replace(named[1][0], " ")
     elif not words("periods.any").search(text):

@@ -91,6 +91,8 @@ def are_landmarks(time: TimeWords, calendar: FiscalCalendar) -> bool:
 def _dated(frame: TimeFrame, time: TimeWords, years: list[int], calendar: FiscalCalendar) -> TimeFrame:
     first, last = time.dates[0], time.dates[-1]
     year = last.year or first.year or next(iter(years), None)
+    if year is None and (end := _month_and_year(time, calendar)):
+        return _on(frame, end, time.nature, calendar)
     if year is None:
         return _on_day_of_year(frame, time, calendar)
     day = calendar.day_of(last, year)
@@ -101,6 +103,15 @@ def _dated(frame: TimeFrame, time: TimeWords, years: list[int], calendar: Fiscal
     if time.is_range and (start := _range_start(first, day, calendar)) < day:
         return TimeFrame(start, day, nature="flow")
     return _on(replace(frame, part=None), day, time.nature, calendar)
+
+
+def _month_and_year(time: TimeWords, calendar: FiscalCalendar) -> date | None:
+    """ "Jun 23" is June 2023 for a company whose periods end with their months."""
+    (match, *others), century = time.dates, calendar.end.year // 100 * 100
+    end = month_end(century + match.day, match.month)
+    is_recent = 0 <= calendar.end.year - end.year <= RECENT_YEARS + 2 and end <= calendar.end
+    is_bare = not (others or has_a_name(time) or calendar.is_weekly) and match.day < end.day
+    return end if is_recent and is_bare and calendar.is_reporting_day(end) else None
 
 
 def _range_start(first: DateMatch, last: date, calendar: FiscalCalendar) -> date:

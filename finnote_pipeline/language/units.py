@@ -13,6 +13,10 @@ _MEASURES = {
     "column": ("per_share", "other", "ratio", "shares", "foreign", "money", "count"),
     "row": ("per_share", "other", "ratio", "shares"),
 }
+LONGEST_UNIT = 24  # characters
+_WORD_START = re.compile(
+    r"(?<![\d.,a-z一二三四五六七八九十百千万亿])(?<!\d )(?<!\d\) )(?=[^\s)])|(?<=\b(?:19|20)\d\d )"
+)
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 
 
@@ -106,6 +110,9 @@ def read_label_unit(printed: str) -> UnitWords:
 
 
 def _unit_in_label(text: str) -> UnitWords:
+    bare = words("units.after_unit").sub("", text.strip())
+    if unit := _money_at_end(bare):
+        return unit
     for inner in reversed(_BRACKETED.findall(text)):
         if words("units.not_in_brackets").fullmatch(inner):  # a footnote mark, or part of a name
             continue
@@ -113,8 +120,15 @@ def _unit_in_label(text: str) -> UnitWords:
             return unit
     if (unit := read_unit_words(text)) and not words("units.not_alone").fullmatch(text.strip()):
         return unit
-    tail = words("units.tail").search(words("units.after_unit").sub("", text.strip()))
+    tail = words("units.tail").search(bare)
     return (tail and read_unit_words(tail[0])) or UnitWords()
+
+
+def _money_at_end(text: str) -> UnitWords | None:
+    """Any currency with any scale, as in "2024 A$'000". With a 1 it is an amount: "over £1,000"."""
+    ends = (text[match.start() :] for match in _WORD_START.finditer(text, max(len(text) - LONGEST_UNIT, 0)))
+    units = (read_unit_words(end) for end in ends if "1" not in end and len(read_currencies_in(end)) < 2)
+    return next((unit for unit in units if unit and unit.kind == "money" and unit.scale and unit.currency), None)
 
 
 @lru_cache(maxsize=1 << 15)

@@ -76,6 +76,7 @@ class Repeats:
         support: Counter[Scaled] = Counter()
         for fact in {printed_size(fact): fact for fact in facts if fact.value}.values():
             others = [other for other in self._scaled.get(printed_size(fact), ()) if other.unit.kind == fact.unit.kind]
+            others = [other for other in others if other.fact_id != fact.fact_id]
             if others and (length := len(digits_of(fact))) >= FEWEST_DIGITS:
                 weights = {
                     Scaled(other.unit, other.scale): max(length - UNIQUE_DIGITS + 1, 0)

@@ -112,3 +112,7 @@ def test_one_sentence_dates_all_the_lists_of_shareholders(tmp_path):
     for title, count in (("1. Ordinary shares", "1,201"), ("2. Options", "777")):
         report.heading(title).borderless(["Holder|Number held|% held", f"Ash Fund|{count}|3.1", "Oak Fund|2,303|4.2"])
     assert {fact.period_end for fact in extract(report.save(tmp_path)).facts} == {date(2024, 8, 19)}
+
+
+def test_headings_that_differ_by_two_digits_which_count_back_are_years(tmp_path):
+    assert period_of(tmp_path, ["|F24|F23", "Stocks|888|777", "Tools|120|110"])[-1] == date(2023, 3, 31)

@@ -111,3 +111,12 @@ def test_a_bare_dollar_is_the_one_that_its_row_names(tmp_path):
     rows = ["|2024|2023", "Notional (in C$'000)|$1,048|$1,102", "Fair value|$2,303|$2,204"]
     facts = read(accounts().borderless(rows), tmp_path)
     assert (facts["$1,048"].unit.code, facts["$2,303"].unit.code) == ("CAD", "USD")
+
+
+@pytest.mark.parametrize(("heading", "scale"), [("Group", 3), ("£", 0)])
+def test_the_policies_give_the_scale_of_statements_that_print_no_unit(tmp_path, heading, scale):
+    report = balance_sheet(cover(), heading).new_page().heading("Notes to the financial statements")
+    report.heading("1. Basis").lines(
+        "The financial statements are presented in sterling, rounded to the nearest £'000."
+    )
+    assert read(report, tmp_path)["48,123"].scale == scale

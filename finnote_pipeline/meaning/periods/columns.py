@@ -1,5 +1,6 @@
 """The period of each column, from its headings and its place between two balances."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.section import Column, Section
 
 FEWEST_VINTAGES = 4
+_SHORT_YEAR = re.compile(r"(\D*)(\d\d)(\D*(?:000\D*)?)")
 
 
 def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -> list[TimeFrame]:
@@ -34,6 +36,7 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
         ]
         return [narrow(balance, replace(times[0], nature=None), calendar) if times else balance for times in dated]
     frames = [_column_frame(base, column, calendar) for column in columns]
+    _date_by_short_years(columns, frames, replace(base, edge=None), calendar)
     _mark_interim_comparatives(columns, frames, calendar)
     _mark_last_quarter(columns, frames)
     _mark_movement_columns(columns, frames)
@@ -67,6 +70,19 @@ def _spreads_over_years(section: Section, calendar: FiscalCalendar) -> bool:
     around = (*section.table.context.caption[-2:], *(text for column in section.columns for text in column.path))
     is_ahead = sum(year > calendar.end.year for year in years) > 1 and min(years) >= calendar.end.year
     return is_ahead or words("periods.vintage").search(fold(" ".join(around))) is not None
+
+
+def _date_by_short_years(
+    columns: list[Column], frames: list[TimeFrame], undated: TimeFrame, calendar: FiscalCalendar
+) -> None:
+    """Headings such as "F24" and "F23", alike but for two digits that count back from this year, are years."""
+    parts = {at: _SHORT_YEAR.fullmatch(fold("".join(c.path))) for at, c in enumerate(columns) if frames[at] == undated}
+    years = {at: calendar.end.year // 100 * 100 + int(found[2]) for at, found in parts.items() if found}
+    forms = {(found[1], found[3]) for found in parts.values() if found}
+    recent = range(calendar.end.year - len(years) + 1, calendar.end.year + 1)
+    if len(years) > 1 and len(forms) == 1 and sorted(years.values()) == list(recent):
+        for at, year in years.items():
+            frames[at] = narrow(undated, TimeWords(years=(year,)), calendar)
 
 
 def _date_by_neighbours(columns: list[Column], frames: list[TimeFrame], undated: TimeFrame) -> None:

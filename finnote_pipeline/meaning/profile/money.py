@@ -13,7 +13,7 @@ from finnote_pipeline.language.units import (
     read_label_unit,
     read_scale_in,
 )
-from finnote_pipeline.language.vocabulary import entry, fold, named_words
+from finnote_pipeline.language.vocabulary import entry, fold, named_words, words
 from finnote_pipeline.meaning.profile.ballot import Ballot
 from finnote_pipeline.meaning.profile.places import Places, matches
 from finnote_pipeline.model.profile import Profile
@@ -21,6 +21,7 @@ from finnote_pipeline.model.profile import Profile
 BARE_DOLLAR = "dollar"
 SAMPLED_CELLS = 4000
 CLEAR_MAJORITY = 3  # times as many figures as the other decimal mark, or the next scale, has
+NAME_REACH = 24  # characters from "thousands" to the end of "of Swiss francs"
 SMALLEST_FIGURE = 100  # smaller ones match a sentence by chance
 
 
@@ -45,6 +46,7 @@ def settle_money(profile: Profile, places: Places, ballot: Ballot) -> None:
     if places.statements and (currency := entry("identity.currency_of_market").get(profile.market)):
         ballot.add("currency", currency, "market", None, str(profile.market), 0.5)
     if not ballot.of("scale"):
+        _vote_by_policy(places, ballot)
         _vote_by_sentences(places, ballot)
     profile.currency = ballot.winner("currency")
     profile.scale = None if (scale := ballot.winner("scale")) is None else int(scale)
@@ -64,8 +66,21 @@ def _unit_witnesses(places: Places) -> Iterator[tuple[UnitWords, str, int, str, 
         yield read_declared_unit(text), "running_head", pages[0], text, 3
     for page, match in matches("identity.presented_in", places.policies):
         yield UnitWords(currency=read_currency_in(match[0])), "policy", page, match[0], 4
+    for page, match in matches("identity.scale_policy", places.policies):  # "all figures are in NOK million"
+        sentence = match.string[match.start() : match.end() + NAME_REACH].partition(".")[0]
+        if (currency := read_currency_in(sentence)) != BARE_DOLLAR:
+            yield UnitWords(currency=currency), "text", page, sentence, 2
     for page, match in matches("identity.dollar_means", places.cover + places.front):
         yield UnitWords(currency=read_currency_in(match[0])), "text", page, match[0], 2
+
+
+def _vote_by_policy(places: Places, ballot: Ballot) -> None:
+    """Statements headed with a bare £ are in pounds, whatever a stock paragraph says of rounding."""
+    headings = (text for statement in places.statements for text in statement.columns)
+    if not any(words("units.bare_sign").search(fold(text)) for text in headings):
+        for page, match in matches("identity.scale_policy", places.policies):
+            if scale := read_scale_in(match[1]):
+                ballot.add("scale", scale, "policy", page, match[0], 1.5)
 
 
 def _vote_by_sentences(places: Places, ballot: Ballot) -> None:

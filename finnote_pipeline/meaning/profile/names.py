@@ -75,7 +75,8 @@ def _witnesses(places: Places) -> Iterator[tuple[str, str, PageText, float]]:
 
 def names_in(printed: str) -> list[str]:
     """The company names that open a line, or follow a label or a title in it."""
-    if len(printed) > MAX_LINE_LENGTH or not words("identity.legal_form").search(fold(printed)):
+    has_ending = any(words(f"identity.{key}").search(fold(printed)) for key in ("legal_form", "name_ending"))
+    if len(printed) > MAX_LINE_LENGTH or not has_ending:
         return []
     found = []
     pieces = printed.split() if CJK.match(printed) else []  # after a slogan

@@ -234,7 +234,9 @@ class SectionUnits:
             found += [(self.table.currency, self.source), (self.profile.currency, "profile")]
         currency, source = next((each for each in found if each[0]), (None, GUESSED))
         if currency == "dollar":
-            named = (each for each in found if each[0] in entry("identity.dollars") and each[1] != "profile")
+            named = (
+                each for each in found if each[0] in entry("identity.dollars") and each[1] not in ("column", "profile")
+            )
             return next(named, (self.profile.dollar or "USD", "profile"))
         return currency, source
 
