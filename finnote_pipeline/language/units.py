@@ -127,8 +127,9 @@ def _unit_in_label(text: str) -> UnitWords:
 def _money_at_end(text: str) -> UnitWords | None:
     """Any currency with any scale, as in "2024 A$'000". With a 1 it is an amount: "over £1,000"."""
     ends = (text[match.start() :] for match in _WORD_START.finditer(text, max(len(text) - LONGEST_UNIT, 0)))
-    units = (read_unit_words(end) for end in ends if "1" not in end and len(read_currencies_in(end)) < 2)
-    return next((unit for unit in units if unit and unit.kind == "money" and unit.scale and unit.currency), None)
+    units = ((unit, end) for end in ends if "1" not in end and (unit := read_unit_words(end)))
+    money = ((unit, end) for unit, end in units if unit.kind == "money" and unit.scale and unit.currency)
+    return next((unit for unit, end in money if len(read_currencies_in(end)) < 2), None)
 
 
 @lru_cache(maxsize=1 << 15)
