@@ -8,6 +8,7 @@ import pymupdf
 from finnote_pipeline.model.page import Frame, Page
 from finnote_pipeline.pages.drawings import long_rules, strokes_to_rules
 from finnote_pipeline.pages.glyphs import quarter_turns, traces_to_spans
+from finnote_pipeline.pages.ligatures import spell_out
 from finnote_pipeline.pages.minus_bars import attach_minus_bars
 from finnote_pipeline.pages.tracing import Trace
 from finnote_pipeline.pages.visibility import VisiblePage
@@ -46,6 +47,7 @@ def _read_direction(visible: VisiblePage, turns: int, traces: list[Trace]) -> Pa
     if turns % 2:
         width, height = height, width
     spans = [s for s in traces_to_spans(traces, turn) if s.x1 > 0 and s.y1 > 0 and s.x0 < width and s.y0 < height]
+    spell_out(spans)
     strokes, fills = ([*map(turn.map, boxes)] if turns else boxes for boxes in (visible.strokes, visible.fills))
     across, down = strokes_to_rules(strokes)
     across = attach_minus_bars(spans, strokes, across, down)

@@ -84,3 +84,15 @@ def test_a_table_set_sideways_on_an_upright_page(tmp_path):
 def test_a_file_encrypted_without_a_user_password_is_read(tmp_path):
     path = Report().lines("Revenue").save(tmp_path, encryption=pymupdf.PDF_ENCRYPT_AES_256, owner_pw="x", permissions=0)
     assert texts(path) == ["Revenue", "1"]
+
+
+@pytest.mark.parametrize("names_only_the_f", [False, True])
+def test_a_ligature_is_spelt_out(tmp_path, names_only_the_f):
+    report = Report().lines("Cash \ufb02ow", "Operating pro\ufb01t", "Hens and other fowl")
+    if names_only_the_f:
+        document, font = report.document, report.page.get_fonts()[0][0]
+        names = int(document.xref_get_key(font, "ToUnicode")[1].split()[0])
+        clipped = document.xref_stream(names).replace(b"<006d> <006e> <fb01>", b"<006d> <006e> [<0066> <0066>]")
+        assert clipped != document.xref_stream(names)
+        document.update_stream(names, clipped)
+    assert texts(report.save(tmp_path))[:3] == ["Cash flow", "Operating profit", "Hens and other fowl"]
