@@ -33,6 +33,11 @@ class Heading:
     is_sentence: bool  # plain type that fills the line: most likely an item of a list
     is_note: bool = False  # known to be a note's own title
 
+    @property
+    def is_like_a_footnote(self) -> bool:
+        """ "Note 1:" in plain type, which only a run of them shows to be titles."""
+        return self.style == "note" and self.mark == ":" and not (self.bold or self.title.isupper())
+
     def repeats(self, other: "Heading") -> bool:
         """Printed again on a later page."""
         same_title = self.continued or fold(self.title)[:6] == fold(other.title)[:6]
@@ -43,6 +48,11 @@ class Heading:
 
 
 def read_heading(line: Line, following: list[Line | Grid]) -> Heading | None:
+    heading = read_numbered_line(line, following)
+    return None if heading is None or heading.is_like_a_footnote else heading
+
+
+def read_numbered_line(line: Line, following: list[Line | Grid]) -> Heading | None:
     numbering = read_numbering(line.text) or _bare_number(line)
     if numbering is None:
         return None
@@ -62,8 +72,6 @@ def read_heading(line: Line, following: list[Line | Grid]) -> Heading | None:
     is_large = body.size > DISPLAY_SIZE and not CJK.search(title)  # Taiwan sets all its text so large
     if title[0].islower() or not (numbering.mark or body.bold or is_large or len(line.spans) > 1 or title.isupper()):
         return None  # a sentence that happens to start with a number
-    if numbering.style == "note" and not (body.bold or title.isupper() or numbering.mark != ":"):
-        return None  # a footnote
     title, continued_below = without_continuation(_with_next_lines(title, line, following))
     if unit := words("layout.unit_after_title").search(fold_in_place(title)):
         title = title[: unit.start()]

@@ -1,4 +1,4 @@
-"""The titles of a report's notes, found as one long run of rising numbers in one type.
+"""The titles of a report's notes, found as one long run in one type, with rising numbers if they have any.
 
 Read line by line, a list inside an accounting policy, or a footnote, can take the place of a note for many pages.
 """
@@ -10,9 +10,17 @@ from dataclasses import dataclass, replace
 from msgspec.structs import replace as replace_struct
 
 from finnote_pipeline.language.figures import is_amount
-from finnote_pipeline.language.headings import read_numbering
-from finnote_pipeline.language.vocabulary import CJK
-from finnote_pipeline.layout.note_headings import DISPLAY_SIZE, MAX_SKIP, Heading, read_heading
+from finnote_pipeline.language.headings import read_numbering, without_continuation
+from finnote_pipeline.language.vocabulary import CJK, fold, words
+from finnote_pipeline.layout.note_headings import (
+    DISPLAY_SIZE,
+    MAX_SKIP,
+    SENTENCE_WIDTH,
+    Heading,
+    read_heading,
+    read_numbered_line,
+    read_part_title,
+)
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.document import Line, PageFlow
 from finnote_pipeline.model.page import Span
@@ -21,6 +29,7 @@ from finnote_pipeline.pages.lines import unwrap
 
 FEWEST_NOTES, FEWEST_PAGES = 6, 3  # a list inside one note is shorter, and a list of contents stays on its page
 FEWEST_WITH_TABLES = 3
+LARGER_TYPE = 1.15  # times the text's
 _STYLES = ("note", "arabic")
 
 
@@ -35,42 +44,74 @@ class _Title:
     @property
     def look(self) -> tuple[str, str, bool]:
         heading = self.heading
-        return (heading.style, "", True) if heading.style == "note" else (heading.style, heading.mark, heading.bold)
+        if heading.style == "note":
+            return heading.style, "", not heading.is_like_a_footnote
+        return heading.style, heading.mark, heading.bold
 
 
-def find_note_titles(pages: list[PageFlow], statements: Container[int]) -> dict[int, Heading]:
+def find_note_titles(pages: list[PageFlow], statements: Container[int], text_size: float) -> dict[int, Heading]:
     """By the id of their line. A grid that runs on through several notes is cut at each title."""
-    titles = list(_candidates(pages, statements))
+    titles = [
+        title
+        for title in _candidates(pages, statements)
+        if not title.heading.is_like_a_footnote or title.heading.size > LARGER_TYPE * text_size
+    ]
     found: list[_Title] = []
     while run := max(_runs(titles), key=_tables_under, default=None):
         found += run
         titles = titles[titles.index(run[-1]) + 1 :]  # the parent's notes may follow, numbered from 1 again
         titles = [title for title in titles if title.look == run[0].look]
+    if not found and _is_long(unnumbered := _unnumbered(pages, statements, text_size)):
+        found = unnumbered
     for title in reversed(found):
         if title.inside:
             _cut_grid(title, *title.inside)
     return {id(title.line): replace(title.heading, is_note=True) for title in found}
 
 
-def _candidates(pages: list[PageFlow], statements: Container[int]) -> Iterator[_Title]:
-    """Numbered lines that stand out, from the first statement on."""
+def _from_the_statements(pages: list[PageFlow], statements: Container[int]) -> Iterator[tuple[PageFlow, int, int]]:
+    """The page and place of each block from the first statement on, and the count of grids before it."""
     grids, has_begun = 0, False
     for page in pages:
         for at, block in enumerate(page.blocks):
-            has_begun = has_begun or id(block) in statements
-            if not has_begun:
-                continue
-            if isinstance(block, Grid):
-                for cell in _lone_labels(block):
-                    if heading := _standing_out(line := _as_line(cell), []):
-                        yield _Title(heading, page, line, grids, (block, cell.row))
-                grids += 1
-            elif heading := _standing_out(block, page.blocks[at + 1 : at + 6]):
-                yield _Title(heading, page, block, grids)
+            if has_begun := has_begun or id(block) in statements:
+                yield page, at, grids
+                grids += isinstance(block, Grid)
+
+
+def _candidates(pages: list[PageFlow], statements: Container[int]) -> Iterator[_Title]:
+    """Numbered lines that stand out."""
+    for page, at, grids in _from_the_statements(pages, statements):
+        if isinstance(block := page.blocks[at], Grid):
+            for cell in _lone_labels(block):
+                if heading := _standing_out(line := _as_line(cell), []):
+                    yield _Title(heading, page, line, grids, (block, cell.row))
+        elif heading := _standing_out(block, page.blocks[at + 1 : at + 6]):
+            yield _Title(heading, page, block, grids)
+
+
+def _unnumbered(pages: list[PageFlow], statements: Container[int], text_size: float) -> list[_Title]:
+    """The lines in the type of the first title under "Notes to the financial statements", up to the next part."""
+    titles: list[_Title] = []
+    has_begun = False
+    for page, at, grids in _from_the_statements(pages, statements):
+        if not isinstance(line := page.blocks[at], Line) or len(line.text) > SENTENCE_WIDTH:
+            continue
+        span, (title, continued) = line.spans[0], without_continuation(line.text)
+        if words("layout.notes_title").fullmatch(fold(title)):
+            has_begun = True
+        elif titles and (part := read_part_title(line) or read_heading(line, [])) and part.style == "part":
+            break
+        elif has_begun and not continued and title[:1].isupper() and (span.bold or span.size > LARGER_TYPE * text_size):
+            heading = Heading("note", len(titles) + 1, "", title, span.size, span.bold, False, False)
+            first = titles[0].heading if titles else heading
+            if heading.looks_like(first) and title.isupper() == first.title.isupper() and not title.endswith("."):
+                titles.append(_Title(heading, page, line, grids))
+    return [] if any(read_numbering(title.line.text) for title in titles) else titles
 
 
 def _standing_out(line: Line, following: list[Line | Grid]) -> Heading | None:
-    heading = read_heading(line, following)
+    heading = read_numbered_line(line, following)
     if heading is None or heading.style not in _STYLES or CJK.match(heading.title):
         return None
     is_plain_title = not heading.is_sentence and (heading.mark or heading.size > DISPLAY_SIZE)
@@ -98,9 +139,13 @@ def _runs(titles: list[_Title]) -> Iterator[list[_Title]]:
     for look, known in sizes.items():
         for size in sorted(known):
             run = _longest_run([each for each in titles if each.look == look and (each.inside or _size(each) == size)])
-            is_long = len(run) >= FEWEST_NOTES and len({title.page.number for title in run}) >= FEWEST_PAGES
-            if is_long and _tables_under(run) >= FEWEST_WITH_TABLES:
+            if _is_long(run):
                 yield run
+
+
+def _is_long(run: list[_Title]) -> bool:
+    pages = {title.page.number for title in run}
+    return len(run) >= FEWEST_NOTES and len(pages) >= FEWEST_PAGES and _tables_under(run) >= FEWEST_WITH_TABLES
 
 
 def _size(title: _Title) -> int:

@@ -66,9 +66,10 @@ class _Walker:
         self.notes: dict[int, Heading] = {}  # the titles that are still to come
         self.smallest_title = 0.0
         if not language.startswith("zh"):  # Chinese notes are numbered afresh in each chapter
-            self.notes = find_note_titles(pages, self.primary)
             sizes = [block.spans[0].size for page in sampled(pages) for block in page.blocks if isinstance(block, Line)]
-            self.smallest_title = FOOTNOTE_TYPE * median(sizes or [0.0])
+            text_size = median(sizes or [0.0])
+            self.notes = find_note_titles(pages, self.primary, text_size)
+            self.smallest_title = FOOTNOTE_TYPE * text_size
         self.language = language
         self.sections = [Context()]
         self.open: list[Heading] = []

@@ -62,3 +62,13 @@ def test_an_appendix_is_titled_above_its_date_and_number(tmp_path):
     )
     report.table(["貸與對象|期末餘額|實際動支金額", "甲公司|62,860|61,000"])
     assert extract(report.save(tmp_path)).facts[-1].note == "資金貸與他人"
+
+
+@pytest.mark.parametrize("form", ["Note {} : {}", "{1}"])
+def test_titles_in_larger_plain_type_need_no_number(tmp_path, form):
+    report = statements().new_page().heading("Notes to the consolidated financial statements")
+    for number, title in enumerate(TITLES, 1):
+        report.write(report.left, report.y + 12, form.format(number, title), size=12)
+        report.lines("", "The group makes tools.", "It sells them abroad.")
+        report.borderless(["|2024|2023", *figures(number)]).lines("Note 1: Restated for hand tools").new_page()
+    assert notes_of(report, tmp_path) == TITLES
