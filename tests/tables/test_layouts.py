@@ -221,3 +221,22 @@ def test_rates_in_a_narrow_ruled_remark_do_not_undo_the_grid(read):
     remark = "增长率：\n154.22%\n利润率：\n43.98%"
     report = Report().table(["项目|账面价值|预测期参数|稳定期参数", f"资产组|488,835.00|{remark}|{remark}"])
     assert read(report)["488,835.00"] == ("资产组", "账面价值")
+
+
+def test_a_label_that_ends_open_runs_on_over_an_empty_line(read):
+    rows = [HEADER, *ROWS[:2], "Net earnings attributable to redeemable and", "", "noncontrolling interests|552|481"]
+    labels, _ = read(Report().borderless([*rows, *ROWS[2:]]))["552"]
+    assert labels == "Net earnings attributable to redeemable and noncontrolling interests"
+
+
+def test_a_bracket_set_against_a_long_label_opens_the_next_cell(tmp_path):
+    report = Report().borderless(["|113年度|112年度", "營業收入|4,812|3,977", "營業利益|1,265|1,408"], [120, 80, 80])
+    report.y -= 18
+    report.write(65, report.y + 12, "與不重分類之項目相關之所得稅(")
+    report.borderless(["|318)|274", "本期淨利|7,340|6,129"], [120, 80, 80])
+    assert [
+        cell.text
+        for table in structure_tables(lay_out(report.save(tmp_path)))
+        for cell in table.cells
+        if "318" in cell.text
+    ] == ["(318)"]

@@ -27,6 +27,7 @@ _GLUED = re.compile(
     r"(?<=,\d{3}\.\d\d)(?=[-(]?\d{1,3}[,.]\d\d)|(?<=\d\))(?=\(?\d{1,3},\d{3})|(?<=\d,\d{3})(?=\(?\d{1,3},\d{3})"
     r"|(?<=\d\))(?=\((?: |$))"  # Taiwan sets a bracket at its column's left edge, against the number before
 )
+_NEXT_CELLS_BRACKET = re.compile(r"[\u4e00-\u9fff）] ?\($")  # and against a long label
 _LEADING_AMOUNT = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(\.\d\d)?|\d+\.\d\d+%?) ")
 _FOOTNOTE = re.compile(r"\([1-9a-hlsLS]\)")  # Hong Kong marks a holding long (L) or short (S)
 _WORD = re.compile(r"\S+")
@@ -116,6 +117,8 @@ def _without_leaders(span: Span) -> list[Span]:
 
 def _split(fragment: Fragment, ends: Ends, opens_line: bool) -> list[Fragment]:
     span = fragment.span
+    if _NEXT_CELLS_BRACKET.search(span.text) and _is_followed(span, ends):
+        return [span_to_fragment(span.slice(*part)) for part in pairwise((0, len(span.text) - 1, len(span.text)))]
     if not _HAS_DIGIT.search(span.text) or (fragment.shape != Shape.WORDS and " " not in span.text):
         return [fragment]
     if is_range(fragment.folded):

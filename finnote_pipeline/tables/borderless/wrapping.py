@@ -45,6 +45,7 @@ class WordColumn:
         start = lower[0].span.text.lstrip("(（“\"'")[:2]
         if start.islower():
             score += 4.5 if upper[0].span.text[:1].isupper() or not self.has_figures[index] else 2.0
+            score += 5.0 * (ends_open(a) and not self.has_figures[index])  # even over an empty line
         elif b.startswith("("):
             score += 2.0
         elif start[:1].isupper() and not lower[0].span.text.isupper():
