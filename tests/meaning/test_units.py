@@ -120,3 +120,9 @@ def test_the_policies_give_the_scale_of_statements_that_print_no_unit(tmp_path, 
         "The financial statements are presented in sterling, rounded to the nearest £'000."
     )
     assert read(report, tmp_path)["48,123"].scale == scale
+
+
+def test_net_assets_a_share_are_not_in_the_table_s_thousands(tmp_path):
+    rows = ["项目|期末余额|期初余额", "资产净值|48,123|39,771", "每股资产净值|0.48|0.39"]
+    fact = read(notes("1、资产净值", "单位：千元").table(rows), tmp_path)["0.48"]
+    assert (fact.value, fact.unit.kind) == (Decimal("0.48"), "per_share")
