@@ -321,3 +321,9 @@ def test_interest_that_the_statement_parts_is_taken_whole_from_a_note(tmp_path):
         "Debt": [["Automotive interest expense|300", "Financing interest expense|900", "Total interest expense|1,200"]]
     }
     assert Topics(english(US, notes, income=income), tmp_path).sum("interest_costs", "expensed") == 1_200_000
+
+
+def test_accrued_interest_on_a_line_of_its_own_is_no_debt(tmp_path):
+    sheet = [*ASSETS, "Accounts payable|1,180", "Accrued interest|120", *US_SHEET[4:]]
+    topics = Topics(english(US, {"Debt": [US_DEBT]}, balance=sheet), tmp_path)
+    assert topics.sum("debt", "amount") == 4_900_000

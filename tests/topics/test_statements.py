@@ -324,3 +324,10 @@ def test_trade_takes_its_meaning_from_its_heading(tmp_path):
     rows = ["Current assets", "Cash|2,924", "Accounts and notes receivable:", " Trade|5,539", " Other|2,119"]
     report = english(US, balance=[*rows, "Total current assets|10,582"])
     assert dict(Topics(report, tmp_path).lines("balance_sheet", "name"))["accounts_receivable"] == 5_539_000
+
+
+def test_a_row_of_dashes_heads_nothing(tmp_path):
+    sheet = ["Non-current assets", "Property, plant and equipment|-", "Investments|900", "Deposits|100", "|1,000"]
+    sheet += ["Current assets", "Cash and cash equivalents|500", "Total assets|1,500"]
+    lines = dict(Topics(english(balance=sheet), tmp_path).lines("balance_sheet", "name"))
+    assert "fixed_assets" not in lines and lines["total_assets"] == 1_500_000

@@ -18,7 +18,7 @@ from finnote_pipeline.topics.tie_outs import Comparison, Figures
 
 AMOUNT, CURRENT, RATE = "amount", "current_amount", "rate"
 LEASES, UNSPECIFIED, CURRENT_PORTION = "leases", "unspecified", "current_portion"
-ADJUSTMENTS = "adjustments"
+ADJUSTMENTS, ACCRUED_INTEREST = "adjustments", "accrued_interest"
 CURRENT_PARTS = "current_portion_of_non_current_liabilities"
 MAX_LINES = 7  # of the balance sheet, among which a note's total is sought
 _WORDS = "topics.words.debt"
@@ -75,7 +75,7 @@ def _balances(sheet: Breakdown, figures: Figures) -> list[_Balance]:
             found[number] = _Balance(line, None)
         elif not kind and line.kind != "liabilities" and says(f"{_WORDS}.mixed", line.label):
             found[number] = _Balance(line, None, is_mixed=True)
-        elif kind and kind != ADJUSTMENTS:
+        elif kind and kind not in (ADJUSTMENTS, ACCRUED_INTEREST):  # they are debt only inside a line of debt
             found[number] = _Balance(line, kind)
     return [balance for balance in found.values() if balance.line.total_line not in found]
 

@@ -23,7 +23,7 @@ _WORD = re.compile(r"[^\W\d]{2}")
 class StatementLine:
     label: str
     fact: Fact | None  # None for a heading, a blank or a dash
-    is_heading: bool  # it has no figure in any period
+    is_heading: bool  # it has no figure or dash in any period
     place: int
     heading: str = ""  # the nearest above it
     name: str = ""  # its concept
@@ -67,13 +67,14 @@ def printed_lines(
         rows, columns = rows_and_columns(section, money_only=False)
         labels = [_label(row, above) for above, row in pairwise([Strip(-1, (), ()), *rows])]
         names = [concept(statement, label) for label in labels]
+        nil = {row.index for row in section.rows if row.has_numbers and not row.label.endswith((":", "："))}
         for period, own in _columns(columns, statement != "balance_sheet", currency).items():
             lines = by_period[period]
             for row, label, name in zip(rows, labels, names, strict=True):
                 facts = (row.facts[column.index] for column in own if column.index in row.facts)
                 facts = (fact for fact in facts if fact.unit.kind != "ratio" or len(own) == 1)  # a share of revenue
                 fact = next((fact for fact in facts if fact.scope == period.scope and not fact.duplicate_of), None)
-                lines.append(StatementLine(label, fact, not row.facts, len(lines), name=name))
+                lines.append(StatementLine(label, fact, not row.facts and row.index not in nil, len(lines), name=name))
             _link(dict(zip(rows, lines[len(lines) - len(rows) :], strict=True)), {column.index for column in own})
     for period, lines in by_period.items():
         _read_headings(statement, lines)
