@@ -17,6 +17,7 @@ LONGEST_UNIT = 24  # characters
 _WORD_START = re.compile(
     r"(?<![\d.,a-z一二三四五六七八九十百千万亿])(?<!\d )(?<!\d\) )(?=[^\s)])|(?<=\b(?:19|20)\d\d )"
 )
+_RAND_MILLIONS = re.compile(r"\bRm\b(?![ .]*\d)")
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 
 
@@ -90,7 +91,7 @@ def read_unit_words(text: str) -> UnitWords | None:
 @lru_cache(maxsize=1 << 14)
 def read_declared_unit(printed: str) -> UnitWords:
     """The unit that a caption, a running head or a corner cell declares for a whole table."""
-    text = fold(printed)
+    text = _fold_unit(printed)
     if not words("units.hint").search(text):
         return UnitWords()
     text = words("units.exception").sub(" ", text)
@@ -105,8 +106,13 @@ def read_declared_unit(printed: str) -> UnitWords:
 @lru_cache(maxsize=1 << 15)
 def read_label_unit(printed: str) -> UnitWords:
     """The unit printed in a column heading or a row label."""
-    text = fold(printed)
+    text = _fold_unit(printed)
     return _unit_in_label(words("units.exception").sub(" ", text)) if words("units.hint").search(text) else UnitWords()
+
+
+def _fold_unit(printed: str) -> str:
+    """Only its letter case tells South Africa's Rm from Malaysia's RM."""
+    return fold(_RAND_MILLIONS.sub("ZAR million", printed))
 
 
 def _unit_in_label(text: str) -> UnitWords:

@@ -22,7 +22,7 @@ from finnote_pipeline.meaning.repeats import Numbers, Repeats
 from finnote_pipeline.meaning.scope import Scoped, ScopeReader, row_scope
 from finnote_pipeline.meaning.sections import table_to_sections
 from finnote_pipeline.meaning.units.cells import CellUnit, SectionUnits
-from finnote_pipeline.meaning.units.declared import GUESSED, MOST_IF_ASSUMED, StatementHabits
+from finnote_pipeline.meaning.units.declared import GUESSED, MOST_IF_ASSUMED, StatementHabits, hides_a_scale
 from finnote_pipeline.meaning.units.share_counts import check_share_counts, most_shares
 from finnote_pipeline.model.fact import Basis, Fact
 from finnote_pipeline.model.period import Period
@@ -69,6 +69,8 @@ class FactReader:
             with suppress(Exception):  # it fails again when it is asked for, and is reported then
                 sections = self._sections(table)
                 self._first_readings[id(table)] = table, sections
+                if table.context.statement not in (None, "equity"):
+                    self._habits.hide_a_scale |= any(map(hides_a_scale, sections))
                 if table.source == "table":
                     self._learn_from(table, [fact for section in sections for fact in section.facts.values()])
 

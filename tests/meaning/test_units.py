@@ -24,6 +24,31 @@ def test_thousands_however_they_are_spelt(tmp_path, unit, currency):
     assert (fact.value, fact.unit.code) == (48_123_000, currency)
 
 
+@pytest.mark.parametrize(
+    ("line", "scale", "currency"),
+    [
+        ("(x € 1,000)", 3, "EUR"),
+        ("In EUR x 1,000", 3, "EUR"),
+        ("(x € 1 million)", 6, "EUR"),
+        ("(thousands of Cdn dollars - unaudited)", 3, "CAD"),
+        ("Rm", 6, "ZAR"),
+        ("RM'000", 3, "MYR"),
+    ],
+)
+def test_a_unit_line_in_its_country_s_wording(tmp_path, line, scale, currency):
+    report = cover().new_page().heading("Consolidated Balance Sheet").lines(line)
+    fact = read(report.borderless(["|2024|2023", *ROWS]), tmp_path)["1,201"]
+    assert (fact.value, fact.unit.code) == (1201 * 10**scale, currency)
+
+
+def test_a_scale_under_a_statement_s_title_that_is_not_read_holds_back_the_notes_too(tmp_path):
+    report = cover().new_page().heading("Consolidated Balance Sheet").lines("Sterling, rounded: mill")
+    report.borderless(["|2024|2023", "Inventories|48,123|39,771", "Cash|5,481|7,482"]).new_page()
+    report.heading("Notes to the financial statements").heading("8. Inventories")
+    facts = read(report.borderless(["|2024|2023", "Raw materials|1,201|1,102", "Goods|2,303|2,204"]), tmp_path)
+    assert facts["48,123"].basis.scale == facts["1,201"].basis.scale == "default"
+
+
 def test_a_scale_that_is_printed_and_not_read_is_no_licence_for_ones(tmp_path):
     assert read(balance_sheet(cover(), "000 Pfd"), tmp_path)["48,123"].basis.scale == "default"
 

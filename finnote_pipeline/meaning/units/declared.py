@@ -34,6 +34,7 @@ class StatementHabits:
     scale: int | None = None
     print_signs: bool = False  # beside scaled figures, as US reports do in every table of money
     head_with_signs: bool = False  # a bare $ over scaled figures, as Canadian reports do
+    hide_a_scale: bool = False  # then the notes cannot be taken to be in ones either
     amounts: int = 0
     largest: Decimal = Decimal()  # of them, in base units
     places: Counter[int] = field(default_factory=Counter)  # how many have so many decimals
@@ -135,7 +136,7 @@ def assumed_scale(section: Section, numbers: Numbers, profile: Profile, statemen
         return 0, "figures"
     if section.table.context.in_accounts:
         are_rates = 2 * sum(number.places > 1 for number in plain) > len(plain)
-        if not profile.scale and _hides_a_scale(section):
+        if not profile.scale and (statements.hide_a_scale or hides_a_scale(section)):
             return 0, GUESSED
         is_sure = not profile.scale or section.table.context.statement
         if is_sure or (statements.allow(numbers, profile.scale or 0, MOST_IF_ASSUMED) and not are_rates):
@@ -147,9 +148,12 @@ def assumed_scale(section: Section, numbers: Numbers, profile: Profile, statemen
     return 0, GUESSED
 
 
-def _hides_a_scale(section: Section) -> bool:
+def hides_a_scale(section: Section) -> bool:
     """Whether a heading has thousands or millions in a spelling that is not read. Ones would be wrong for certain."""
-    texts = (*section.corner, *(text for column in section.columns for text in column.path))
+    context = section.table.context
+    texts = [*section.corner, *(text for column in section.columns for text in column.path)]
+    if context.statement:
+        texts += context.near_caption
     return any(words("units.any_scale").search(fold(text)) and not read_label_unit(text).scale for text in texts)
 
 
