@@ -116,3 +116,15 @@ def test_one_sentence_dates_all_the_lists_of_shareholders(tmp_path):
 
 def test_headings_that_differ_by_two_digits_which_count_back_are_years(tmp_path):
     assert period_of(tmp_path, ["|F24|F23", "Stocks|888|777", "Tools|120|110"])[-1] == date(2023, 3, 31)
+
+
+@pytest.mark.parametrize(
+    ("header", "start"),
+    [
+        (["|FY23/24|FY22/23"], date(2022, 4, 1)),
+        (["|23/24|22/23"], date(2022, 4, 1)),
+        (["|Year to|15 months to", "|31 March 2024|31 March 2023"], date(2022, 1, 1)),
+    ],
+)
+def test_a_year_in_two_short_halves_and_a_period_of_odd_length(tmp_path, header, start):
+    assert period_of(tmp_path, [*header, "Sales|1,201|777", "Royalty income|2,303|2,204"]) == (start, date(2023, 3, 31))

@@ -22,7 +22,12 @@ class FiscalYears:
         self.headed = [(statement, days) for statement, days in vote.headed if statement.kind != "equity"]
         self.mentions = vote.mentions + Counter(day for text in vote.places.auditor for day in dates_in(text.printed))
         self.headings = [(s.page, text) for s, _ in self.headed for text in (*s.caption, *s.columns)]
-        self.lengths = {months for _, text in self.headings if (months := read_time(text).months)}
+        self.lengths = {
+            months
+            for _, text in self.headings
+            if (months := read_time(text).months)
+            if months in range(QUARTER, YEAR + 1, QUARTER) or dates_in(text)[:1] == [end]  # else it may be last time's
+        }
         self.ranges = {
             days[1]: (days[0], page, text)
             for page, text in self.headings
