@@ -186,3 +186,10 @@ def test_note_titles_in_large_plain_type(tmp_path):
         report.new_page().write(60, 70, f"{number} {title}", size=18)
         report.borderless(["|2024|2023", f"Tools|1,20{number}|1,102", "Dies|2,303|2,204"])
     assert next(fact.note for fact in extract(report.save(tmp_path)).facts if fact.raw_text == "1,204") == "Debtors"
+
+
+@pytest.mark.parametrize("name", ["Fernhill Resources NL", "Bank of Fernhill", "Fernhill Building Society"])
+def test_the_auditor_names_a_company_of_any_legal_form(tmp_path, name):
+    report = Report().lines("Annual Report 2024").new_page().heading("Independent auditor's report")
+    report.lines("To the members of the company", f"We have audited the financial report of {name} (the Group).")
+    assert profile_of(report.save(tmp_path)).company_name == name
