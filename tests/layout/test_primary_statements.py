@@ -29,6 +29,8 @@ def statements(report, folder):
         ("合并及公司利润表–按中国会计准则编制(续)", "income_statement", "consolidated"),
         ("合 併 綜 合損 益 表", "income_statement", "consolidated"),
         ("合并资产负债表和资产负债表", "balance_sheet", "consolidated"),
+        ("Consolidated balance sheet (before appropriation of profit)", "balance_sheet", "consolidated"),
+        ("Larkfield Group - Consolidated cash-flow statement, IFRS", "cash_flow", "consolidated"),
         ("個體資產負債表", "balance_sheet", "parent"),
         ("Larkfield & Sons and subsidiaries consolidated balance sheets", "balance_sheet", "consolidated"),
         ("Statements of Consolidated Earnings (Loss)", "income_statement", "consolidated"),
