@@ -12,12 +12,14 @@ from itertools import pairwise
 from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.time_frames import UNTIL_SIGNED
 from finnote_pipeline.meaning.repeats import UNIQUE_DIGITS, digits_of, printed_size, subject_of
+from finnote_pipeline.meaning.units.declared import FEWEST_AMOUNTS
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
 
 FEWEST_DIGITS = 4  # with the same label too
 FEWEST_TWINS = 3  # rows, for two tables or columns to be about the same things
 MOST_PER_SHARE = 1_000_000
+MOST_TIMES_STATEMENTS = 300  # a card network's payment volumes are some 170 times its assets
 
 
 def check_meaning(sections: list[Section], period_end: date | None) -> list[Check]:
@@ -31,6 +33,7 @@ def check_meaning(sections: list[Section], period_end: date | None) -> list[Chec
         if not section.table.context.statement:
             checks += _unit_conflicts(section, statements, everywhere)
             checks += _misplaced_columns(section, statements, has_parents_notes)
+            checks += _outsized(section, statements)
         checks += _out_of_bounds(section, period_end)
     return checks
 
@@ -40,6 +43,7 @@ class _Prints:
 
     def __init__(self, sections: list[Section]) -> None:
         self.facts = [fact for section in sections for fact in _amounts(section)]
+        self.largest = max((abs(fact.value) for fact in self.facts if fact.value), default=Decimal())
         self.by_size: dict[Decimal, list[Fact]] = defaultdict(list)
         for fact in self.facts:
             self.by_size[printed_size(fact)].append(fact)
@@ -150,6 +154,18 @@ def _repeats_layout(before: Section, section: Section) -> bool:
     is_silent = before.table is section.table or set(other.caption) <= set(one.caption)
     titles = [[row.labels for row in each.rows[:1] if row.is_heading] for each in (before, section)]
     return is_silent and one.headings == other.headings and before.corner == section.corner and titles[0] == titles[1]
+
+
+def _outsized(section: Section, statements: _Prints) -> Iterator[Check]:
+    """An amount far too large for the company shows that a scale does not hold for all that it was given to."""
+    if len(statements.facts) < FEWEST_AMOUNTS:
+        return
+    scaled = [fact for fact in _amounts(section) if fact.scale > 0 and fact.basis.scale != "cell"]
+    most = MOST_TIMES_STATEMENTS * statements.largest
+    unit = statements.facts[0].unit  # another currency may be a thousand times smaller
+    if huge := next((fact for fact in scaled if fact.unit == unit and abs(fact.value or Decimal()) > most), None):
+        alike = [fact for fact in scaled if fact.scale == huge.scale]
+        yield _conflict("size", f"{huge.raw_text} is too much for the company in its table's scale", huge, None, alike)
 
 
 def _out_of_bounds(section: Section, period_end: date | None) -> Iterator[Check]:

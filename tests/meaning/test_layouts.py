@@ -261,3 +261,16 @@ def test_whose_summarized_financial_information(tmp_path, subject, scope):
 def test_an_exception_for_amounts_per_share_does_not_make_its_column_one_of_them(tmp_path):
     rows = ["|In millions, except per share|Growth", "Net sales|$17,626.6|5%", "Net earnings|2,181.2|24%"]
     assert read(accounts().borderless(rows, [150, 200, 100]), tmp_path)["2,181.2"].value == 2_181_200_000
+
+
+def test_a_row_of_codes_gives_no_facts(tmp_path):
+    rows = ["项目|甲债券|乙债券", "债券代码|188123|188456", "发行金额|1,100.10|2,200.20"]
+    assert set(read(interim().table(rows), tmp_path)) == {"1,100.10", "2,200.20"}
+
+
+@pytest.mark.parametrize(("figure", "held"), [("$6,120,400,311", {"$6,120,400,311", "$4,100"}), ("$6,120,400", set())])
+def test_a_scale_that_makes_an_amount_far_too_large_for_the_company_is_a_conflict(tmp_path, figure, held):
+    rows = ["|2024", f"May yet be bought back|{figure}", "Repurchases|$4,100"]
+    extraction = extract(discussion().lines("(In millions)").borderless(rows).save(tmp_path))
+    blamed = {fact_id for check in extraction.checks if check.kind == "size" for fact_id in check.blames}
+    assert {fact.raw_text for fact in extraction.facts if fact.fact_id in blamed} == held
