@@ -15,7 +15,7 @@ from finnote_pipeline.model.table import Cell
 from finnote_pipeline.pages.lines import unwrap
 
 RULED_THROUGHOUT = 0.8  # with rules above this share of its rows, a rule says nothing
-FEWEST_ROWS_FOR_A_STYLE = 4
+FEWEST_ROWS_FOR_A_STYLE = 4  # to tell a table ruled throughout from one with a rule over its total
 
 
 def section_to_axes(section: Section, *, as_printed: bool = False) -> tuple[SumAxis, SumAxis]:

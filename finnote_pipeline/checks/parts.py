@@ -16,7 +16,7 @@ from finnote_pipeline.language.vocabulary import entry, fold, words
 
 OTHER_EXTENT_COST = 3
 MAX_PARTS = 80
-MAX_UNMARKED_PARTS = 12
+MAX_UNMARKED_PARTS = 12  # under a plain row, a long run adds up by chance too easily
 
 
 class _Marked(NamedTuple):

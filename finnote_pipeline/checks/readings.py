@@ -16,7 +16,7 @@ from finnote_pipeline.checks.lines import SumLine
 
 Signs = tuple[int, ...]
 DROP, TURN = 0, 2
-LANES_GLANCED_AT = 5
+LANES_GLANCED_AT = 5  # a sample of a wide table's lanes rules out most readings
 MAX_COST_FOR_PAIRS = 2  # two changes at once are tried only on a reading that is otherwise likely
 
 

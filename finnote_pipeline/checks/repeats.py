@@ -19,7 +19,7 @@ from finnote_pipeline.model.section import Section
 KIND = "repeat"
 FEWEST_TELLING_UNITS = 100  # of the last printed digit; smaller numbers agree by chance
 FEWEST_WITNESS_ROWS = 3  # where no other column shows that the two rows are one
-AGREEING_PER_DIFFERING = 4
+AGREEING_PER_DIFFERING = 4  # with more that differ, the two tables are about different things
 
 
 @dataclass(slots=True, eq=False)

@@ -8,7 +8,7 @@ from finnote_pipeline.checks.readings import Claim, Strength, SumReading
 from finnote_pipeline.checks.trials import Trial, try_reading
 from finnote_pipeline.model.section import Section
 
-FEWEST_PARTS_FOR_TENFOLD = 3
+FEWEST_PARTS_FOR_TENFOLD = 3  # two round amounts may be a tenth of a third by chance
 
 
 def listed_totals(section: Section, down: SumAxis) -> Iterator[Claim]:

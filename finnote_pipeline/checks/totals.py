@@ -13,7 +13,7 @@ from finnote_pipeline.checks.readings import Claim, Strength, SumReading, could_
 from finnote_pipeline.checks.signs import OTHER_SCHEME_COST, allowed_changes, nearest_first, sign_schemes
 from finnote_pipeline.checks.strengths import strength_of
 
-MAX_UNMARKED_ADDENDS = 12
+MAX_UNMARKED_ADDENDS = 12  # above a row that nothing marks as a total
 LAYOUT_SCHEME_COST = 3
 MAX_IMPLIED_ADDENDS = 150  # any row of a long list may look like a total, so each must be cheap
 

@@ -9,7 +9,7 @@ from finnote_pipeline.checks.readings import DROP, TURN, Change, Claim, Strength
 
 MAX_TRANSFER_ADDENDS = 3  # a transfer between a few columns leaves their total blank
 SLIP_COST = 5  # there are some dozens of ways to miss by one digit
-SLIP_OVER_SLACK = 20
+SLIP_OVER_SLACK = 20  # a gap is one wrong digit only in a place well above the rounding
 SHIFTS = (10, 1000)  # a nought gained or lost; a comma read as a point
 LIKELY_COST = 3  # the readings in which a total that holds nowhere is searched for slips
 NEAR_FACTOR = 16  # a miss is near if the second largest addend is so many times as large

@@ -18,7 +18,7 @@ from finnote_pipeline.language.vocabulary import (
 )
 from finnote_pipeline.model.table import Scope
 
-MAX_TITLE_LENGTH = 130
+MAX_TITLE_LENGTH = 130  # a longer line only mentions a statement
 MAX_STATEMENT_NUMBER = 40  # a higher one is the page in a margin's list of contents: "162 Cash flow statement"
 _CIRCLED = re.compile(r"\s*([①-⑳⑴-⒇])\s*")
 _WIDE = re.compile("[\u3000-\u9fff]+")

@@ -11,7 +11,7 @@ from finnote_pipeline.language.numerals import chinese_amount
 from finnote_pipeline.language.units import UnitWords, read_unit_words
 from finnote_pipeline.language.vocabulary import fold, words
 
-MAX_DIGITS = 24
+MAX_DIGITS = 24  # more is figures run together
 MAX_UNGROUPED_INTEGER = 14  # longer runs of digits are account and registration numbers
 _PARTS = re.compile(rf"(?P<before>(?:[^\d.,]|(?<=[a-z]{{2}})\.)*)(?P<digits>[.,]*{RUN}[.,]*)(?P<after>\D*)")
 _SINCE = re.compile(r"(?:19|20)\d\d(?:\.\d\d?)?-")  # a term of office that has not ended

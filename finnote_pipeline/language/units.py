@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from finnote_pipeline.language.vocabulary import each_word, entry, fold, named_words, words
 from finnote_pipeline.model.unit import Kind
 
-PERCENT = -2
+PERCENT = -2  # as a power of ten
 # The first that matches wins: 流动比率 is a multiple, though it ends as a percentage's name does.
 _MEASURES = {
     "column": ("per_share", "other", "ratio", "shares", "foreign", "money", "count"),

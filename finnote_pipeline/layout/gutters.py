@@ -9,10 +9,10 @@ from finnote_pipeline.model.page import Rule
 
 # Distances in points.
 SPREAD_WIDTH = 1000.0  # a wider page may be two pages side by side
-MIN_GUTTER = 7.0
-MIN_COLUMN = 90.0
-OUTDENT = 32.0
-MAX_DEPTH = 6
+MIN_GUTTER = 7.0  # points; a justified line's spaces are narrower
+MIN_COLUMN = 90.0  # points; a list's numbers are no column of text
+OUTDENT = 32.0  # points by which a note's number may hang left of its column
+MAX_DEPTH = 6  # cuts within cuts
 
 
 class Placed(Protocol):

@@ -14,7 +14,7 @@ from finnote_pipeline.pages.lines import unwrap
 MAX_WIDTH, MAX_BOLD_WIDTH, SENTENCE_WIDTH = 110, 150, 64
 MAX_SKIP = 4  # headings that a report may leave out of its numbering, or that we may miss
 MAX_LOST = 12  # notes in a row whose headings were taken into tables
-MAX_MISFIT = 4.0
+MAX_MISFIT = 4.0  # a numbered line that fits no open level better is a list's item
 SAME_SIZE, SMALLER_TYPE, DISPLAY_SIZE = 0.6, 1.6, 13.5  # points
 _NOTE_LEVEL_STYLES = ("arabic", "decimal", "chinese_bracketed")
 _COLUMN_YEARS = re.compile(r"(?: (?:19|20)\d\d){2,}$")

@@ -28,7 +28,7 @@ from finnote_pipeline.model.table import Cell, Grid
 from finnote_pipeline.pages.lines import unwrap
 
 FEWEST_NOTES, FEWEST_PAGES = 6, 3  # a list inside one note is shorter, and a list of contents stays on its page
-FEWEST_WITH_TABLES = 3
+FEWEST_WITH_TABLES = 3  # numbered risks or resolutions also make a run, but have no tables
 LARGER_TYPE = 1.15  # times the text's
 _STYLES = ("note", "arabic")
 

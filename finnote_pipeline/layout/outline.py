@@ -21,7 +21,7 @@ from finnote_pipeline.model.document import Line, PageFlow
 from finnote_pipeline.model.table import Context, Grid, Scope
 from finnote_pipeline.pages.lines import unwrap
 
-MAX_NOTES_TITLE_LENGTH = 90
+MAX_NOTES_TITLE_LENGTH = 90  # a longer line only mentions the notes
 FOOTNOTE_TYPE = 0.85  # of the usual size; footnotes are numbered as headings are
 
 

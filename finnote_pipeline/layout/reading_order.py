@@ -15,7 +15,7 @@ from finnote_pipeline.pages.lines import spans_to_lines
 
 TRANSLATION_GAP = 1.5  # ems
 NUMBER_GAP = 3.0  # ems
-MIN_LATIN_LETTERS = 4
+MIN_LATIN_LETTERS = 4  # a code such as "RMB" is no translation
 _NUMBER = re.compile(r"[(（]?(?:\d{1,2}(?:\.\d{1,2})?|[a-z]|[ivx]{1,4})[.)）]?")
 
 

@@ -13,11 +13,11 @@ from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.pages.lines import spans_to_lines
 
 HEAD_ZONE, FOOT_ZONE = 168.0, 110.0  # points from the edge, on landscape pages too
-MAX_LINES = 6
+MAX_LINES = 6  # at each edge of a page
 NEIGHBOURHOOD = 8  # pages either side
-MIN_REPEATS = 4
-NEAR_TWIN = 0.8
-TWIN_LINES = 3
+MIN_REPEATS = 4  # pages; a long table repeats its header on fewer
+NEAR_TWIN = 0.8  # likeness, since OCR reads a running head differently on each page
+TWIN_LINES = 3  # at each edge of a scan
 LOGO_MATE = 6  # characters; a shorter span is the same as a running head by chance
 HEADING_STEP, HEADING_INDENT = 3.0, 8.0  # ems
 SAME_HEIGHT = 14.0  # points

@@ -12,8 +12,8 @@ from finnote_pipeline.model.table import Grid, Scope
 from finnote_pipeline.pages.lines import unwrap
 
 MAX_LINES_BETWEEN = 45  # of text between the titles of one set of statements
-MAX_PAGES_APART = 4
-MAX_LINES_TO_GRID = 12
+MAX_PAGES_APART = 4  # the statements of one set of accounts follow each other
+MAX_LINES_TO_GRID = 12  # a title with more text under it heads a discussion of the statement
 MAX_LINES_INSIDE = 2  # a footnote between a balance sheet's assets and its liabilities
 TITLE_ROWS = TITLE_LINES = 3
 MIN_ROWS = 8  # of a statement with no title; a summary of the cash flows has four or five

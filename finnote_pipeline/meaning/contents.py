@@ -6,8 +6,8 @@ from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.model.section import Section
 
-FEWEST_ENTRIES = 4
-HEADER_CELLS = 6
+FEWEST_ENTRIES = 4  # three small figures may rise by chance
+HEADER_CELLS = 6  # the first cells, where "Exhibit" is printed
 LAST_EXHIBIT, LAST_PAGE = 200, 1000
 
 

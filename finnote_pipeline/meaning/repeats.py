@@ -13,7 +13,7 @@ from finnote_pipeline.model.period import Nature
 from finnote_pipeline.model.unit import Unit
 
 Numbers = dict[tuple[int, int], Number]
-FEWEST_DIGITS = 3
+FEWEST_DIGITS = 3  # shorter figures match by chance
 UNIQUE_DIGITS = 5  # shorter figures coincide by chance, so they need the same label too
 PROOF = 2  # figures, or one that is long or has the same label
 

@@ -9,7 +9,7 @@ from finnote_pipeline.meaning.profile.names import name_key
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Scope
 
-FEWEST_ACCOUNTS_LINES = 3
+FEWEST_ACCOUNTS_LINES = 3  # such as revenue, current assets and profit, in an associate's summary
 
 
 class Scoped(NamedTuple):

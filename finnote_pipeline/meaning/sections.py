@@ -27,7 +27,7 @@ _FOOTNOTE_MARK = re.compile(r"(?:\((?:\d\d?|[a-z])\))+")
 _NOTE_NUMBER = re.compile(rf"\d\d?(?:\.\d\d?)?[a-z]?(?:\(\w+\))?|{_FOOTNOTE_MARK.pattern}")
 RISING_SHARE = 0.7  # the numbers start again under each heading
 MIN_FORM_COLUMNS = 8
-MAX_DETAIL_LENGTH = 16
+MAX_DETAIL_LENGTH = 16  # a debt's age, and not a remark
 
 
 def table_to_sections(table: Table) -> list[Section]:

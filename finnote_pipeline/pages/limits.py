@@ -17,9 +17,9 @@ from finnote_pipeline.settings import load_settings
 _DRAWING = re.compile(rb"[\s)\]>](?:[lcvy]|re|T[jJ])(?=\s)")  # a line, curve, rectangle or run of text
 _FORM_CALL = re.compile(rb"/([^\s/]+)\s+Do\b")
 _MOST_BYTES_PER_DRAWING = 100  # longer instructions count as more drawings, which bounds what is unpacked
-_LEAST_BYTES_PER_DRAWING = 2
+_LEAST_BYTES_PER_DRAWING = 2  # an operator and a space
 _USUAL_BYTES = 65_536  # of a page's instructions; MuPDF heeds the bound only if it is given a first size too
-_DEEPEST_FORM = 50
+_DEEPEST_FORM = 50  # forms may draw each other without end
 
 
 class DrawingLimit:

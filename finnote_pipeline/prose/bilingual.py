@@ -8,7 +8,7 @@ from finnote_pipeline.model.table import Cell, Table, cell_id
 from finnote_pipeline.prose.passages import is_chinese
 from finnote_pipeline.prose.tabulate import MAX_PATH_BYTES, path_size
 
-MAX_PAGES_APART = 1
+MAX_PAGES_APART = 1  # a translation stands beside its sentence, or on the facing page
 
 
 class _Stated(NamedTuple):

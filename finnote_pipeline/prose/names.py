@@ -8,13 +8,13 @@ from typing import NamedTuple
 from finnote_pipeline.prose.clauses import Clause
 from finnote_pipeline.prose.tokens import Kind, Text, Token
 
-MAX_CHINESE_NAME = 24
+MAX_CHINESE_NAME = 24  # characters; more is a clause, and no item's name
 MAX_LATIN_NAME = 72
 MAX_SEAMLESS_NAME = 36
 MAX_PARTY_NAME = 26
 MAX_PARTIES = 2
 GENERIC_NAME = 8  # characters: 注册资本 says little without its party
-TAIL_REACH = 24
+TAIL_REACH = 24  # characters at a name's end that are searched for words to cut
 _BREAKS = (Kind.STOP, Kind.COMMA, Kind.COLON, Kind.PARTS, Kind.WHOLE_OF, Kind.CONTRAST)
 
 

@@ -18,18 +18,18 @@ from finnote_pipeline.tables.cells import is_superscript
 # Distances in ems.
 MAX_LINE_STEP = 2.9
 PARAGRAPH_STEP = 1.25  # of the step between a paragraph's own lines
-COLUMN_GAP = 2.0
-SAME_COLUMN = 8.0
-MIN_FULL_LINE = 11.0
-CHINESE_RAGGEDNESS = 4.0
+COLUMN_GAP = 2.0  # a wider gap in a line parts two columns
+SAME_COLUMN = 8.0  # between the left edges of one column's lines
+MIN_FULL_LINE = 11.0  # a shorter line is a label or an entry
+CHINESE_RAGGEDNESS = 4.0  # by which a line may stop short of the margin and still run on
 LATIN_RAGGEDNESS = 5.0
-LETTER_WIDTH = 0.55
+LETTER_WIDTH = 0.55  # to tell whether the next word would have fitted
 FIRST_LINE_INDENT = 1.2
-FLUSH = 1.5
-SIZE_TOLERANCE = 0.15
+FLUSH = 1.5  # from the margin, in justified text
+SIZE_TOLERANCE = 0.15  # share; a footnote is in smaller type
 MARGIN_NEIGHBOURS = 6  # lines either side that show where the margin is
 MIN_CUT_DEPTH = 0.3  # of the page: text that ends higher up was not cut by the page's foot
-MAX_LEAD_IN_LENGTH = 70
+MAX_LEAD_IN_LENGTH = 70  # characters, of a line that dates the paragraphs under it
 _BULLET = re.compile("[•●▪■◆·]")
 MAX_PAGES_ON = 2  # a filing printed from HTML may spill its page number onto a page of its own
 MAX_SKIPPED = 14  # paragraphs between the two parts of a cut one: repeated headings, footnotes, the other language

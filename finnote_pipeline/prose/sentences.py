@@ -14,7 +14,7 @@ from finnote_pipeline.prose.time_roles import TimeRoles
 from finnote_pipeline.prose.times import TimeReader, When
 from finnote_pipeline.prose.tokens import Amount, Kind, Text, Token, tokenize
 
-MAX_SENTENCE_LENGTH = 6000
+MAX_SENTENCE_LENGTH = 6000  # with the next, it bounds the work on a list that never ends in a full stop
 MAX_AMOUNTS = 200
 MAX_TITLE_LENGTH = 50
 LOOK_BACK = 6  # sentences whose time a later one may take

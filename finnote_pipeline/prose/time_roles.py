@@ -8,8 +8,8 @@ from finnote_pipeline.prose.clauses import Clause, has_dated_aside
 from finnote_pipeline.prose.times import TimeReader, When, time_series
 from finnote_pipeline.prose.tokens import Kind, Text, Token
 
-CUE_REACH = 40
-YEARS_REPORTED = 3
+CUE_REACH = 40  # characters before a date, for words such as "compared with"
+YEARS_REPORTED = 3  # a US filing reports on three
 _PAUSES = (Kind.COMMA, Kind.STOP, Kind.COLON, Kind.PARTS)
 
 

@@ -9,7 +9,7 @@ from finnote_pipeline.language.figures import is_figure
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.ocr.separators import regrouped, split_groups
 
-COLUMN_MAJORITY = 2 / 3
+COLUMN_MAJORITY = 2 / 3  # of its amounts, with one number of decimals
 
 _DIGITS = re.compile(r"\d(?:.*\d)?")
 

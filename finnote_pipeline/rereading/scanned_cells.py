@@ -23,7 +23,7 @@ from finnote_pipeline.rereading.scanned_labels import is_plainly_named, label_do
 from finnote_pipeline.rereading.trials import CheckedTable, Evaluate, Place, noted, place_of, with_cells
 
 SURE_DIGITS = 0.9
-MAX_TRIALS = 16
+MAX_TRIALS = 16  # with more readings tried, a sum might hold by chance
 
 
 def read_again(

@@ -13,8 +13,8 @@ from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.ocr.cell_reader import CellReader, CellReading
 from finnote_pipeline.rereading.trials import noted
 
-SURE = 0.97
-LEGIBLE = 0.8
+SURE = 0.97  # a label read less surely is read again
+LEGIBLE = 0.8  # below it, even two readings that agree go to review
 
 _NUMBERING = re.compile(r"^\(?\w{1,2}[、.)](?!\d)|^[-一](?=\w{3})")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")

@@ -21,7 +21,7 @@ _PART_OF_A_NUMBER = re.compile(r"-?\d{0,3}(?:,\d{3})*(?:,\d{0,2})?(?:\.\d*)?")
 _WITH_ASIDES = re.compile(r"([\d,.]+|[-–—])((?:\n[(\[](?:[\d,.]+|[-–—])[)\]])+)")
 _SMALL_AMOUNTS = re.compile(r"[$£€] ?\d{1,3}(?:\n\d{1,3})+")  # joined, they would pass for one wrapped number
 HEADER_REACH = 32.0  # points above a grid
-MAX_LATTICE_CELLS = 20_000
+MAX_LATTICE_CELLS = 20_000  # more is hatching or graph paper
 MAX_CROWDED_SHARE = 0.3  # of the figures
 
 

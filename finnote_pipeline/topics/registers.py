@@ -17,7 +17,7 @@ from finnote_pipeline.topics.notes import titles
 from finnote_pipeline.topics.strips import ScopedPeriod, Strip, is_money, rows_and_columns, when
 
 _SIDES = "topics.sides"
-LARGEST = 5
+LARGEST = 5  # mainland reports list the five largest debtors
 MIN_DIGITS = 6  # two guarantees or rents may well be of one round amount
 ALL_FIVE = "largest_five"
 

@@ -12,7 +12,7 @@ from finnote_pipeline.language.time_frames import TimeFrame, has_a_name, is_name
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.section import Column, Section
 
-FEWEST_VINTAGES = 4
+FEWEST_VINTAGES = 4  # loans by year of origination have more years than a report has comparatives
 _SHORT_YEAR = re.compile(r"(\D*)(\d\d)(\D*(?:000\D*)?)")
 
 

@@ -20,7 +20,7 @@ _DIGIT = re.compile(r"\d")
 _BRACKETED = re.compile(r"\([^()]*(?:\)|$)")
 MAX_DATE_PADDING = 12  # characters
 FEWEST_MONTHS = 4  # named in the labels, for a table to be set out by month
-FEWEST_EVENTS = 3
+FEWEST_EVENTS = 3  # an opening and a closing balance are two dated rows
 MAX_LABEL_REST = 100  # a longer label tells a story, such as the shares in issue at each date
 MAX_HEADING_REST = 40  # characters beside the date in a row that governs others
 

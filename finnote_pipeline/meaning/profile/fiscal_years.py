@@ -11,8 +11,8 @@ from finnote_pipeline.meaning.profile.period import PeriodVote, dates_in, stated
 from finnote_pipeline.meaning.profile.places import PageText, matches
 
 LONGEST_YEAR = 18  # months; a UK company may lengthen its year so far
-LONGEST_INTERIM = 9
-YEARS_NAMED = 6
+LONGEST_INTERIM = 9  # months
+YEARS_NAMED = 6  # a five-year summary, and the year before it
 _PERIODIC = ("other", "annual", "interim", "quarterly")
 
 

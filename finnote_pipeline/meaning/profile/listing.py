@@ -9,10 +9,10 @@ from finnote_pipeline.meaning.profile.places import FRONT_PAGES, PageText, Place
 from finnote_pipeline.model.table import Table
 
 MAX_CODE_DISTANCE = 50  # characters from the label, which may name the exchange first
-CODE_PAGES = 30
-MAX_FORM_WIDTH = 80
+CODE_PAGES = 30  # later codes are those of investees
+MAX_FORM_WIDTH = 80  # a wider line is a sentence, which may give another company's code
 MAINLAND_DIGITS, HONG_KONG_DIGITS = 6, 5
-MENTIONS_IN_FULL = 10
+MENTIONS_IN_FULL = 10  # of an exchange, for its market's full weight
 _GROUPED = re.compile(r"\d,\d{3}")
 
 

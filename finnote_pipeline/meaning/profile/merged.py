@@ -11,7 +11,7 @@ from finnote_pipeline.meaning.profile.places import PageText, Places, width
 from finnote_pipeline.model.document import Line, PageFlow
 
 MAX_COVER_LINES = 14  # a US cover has more, and is known by its registrant
-REGISTRANT_LINES = 30
+REGISTRANT_LINES = 30  # at the top of a page, where a form names its filer
 MAX_COVER_WIDTH = 80  # of a line; a page of sentences is no cover
 MIN_HEADED_PAGES = 8  # under one company's running head; a subsidiary's name may head the few pages about it
 

@@ -14,7 +14,7 @@ from finnote_pipeline.pages.lines import unwrap
 
 COVER_PAGES = 3
 FRONT_PAGES = 14  # a mainland report's company form may come this late
-FORM_PAGES = 40
+FORM_PAGES = 40  # a glossy review may stand before the 10-K's own cover
 POLICY_PAGES = 8  # from the first note
 ADDRESS_LINES = 14  # from the top of a page, under the letterhead
 AUDIT_LINES = 12  # as far as the sentence that says what was audited

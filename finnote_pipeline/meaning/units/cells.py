@@ -34,7 +34,7 @@ from finnote_pipeline.model.unit import Kind, Unit
 WHOLE_SCALES = {3, 6}  # amounts in 万元 and 亿元 are printed with decimals
 SURE_OF_KIND = 0.55  # for the model to overrule the word lists
 MOST_SHARES = 10**12  # the largest Chinese banks have a third of that
-MOST_US_SHARES = 5 * 10**10
+MOST_US_SHARES = 5 * 10**10  # more shows that the table's scale is not for its share counts
 _SILENT = AxisUnit(UnitWords(), None)
 
 

@@ -23,7 +23,7 @@ GUESSED = "default"  # the source of what nothing in the report bears out
 LARGE_AMOUNT = 10_000  # with cents, it can only be money in ones
 # Times the largest figure of the statements. A bank's derivatives may be many times its assets.
 MOST_IF_DECLARED, MOST_IF_ASSUMED = 100, 5
-THOUSANDS, INDEX_BASE = 3, 100
+THOUSANDS, INDEX_BASE = 3, 100  # a performance graph starts every line at 100
 FEWEST_AMOUNTS = 40  # an excerpt's few lines do not give the company's size
 
 

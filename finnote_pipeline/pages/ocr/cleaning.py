@@ -10,23 +10,23 @@ from finnote_pipeline.pages.ocr.recognizer import Pixels
 
 # Distances in points.
 SEAL_SIZES = 26, 220
-SEAL_BREAK = 3.0
+SEAL_BREAK = 3.0  # points: the ring and the letters of a seal are one blob across such gaps
 SHADING = 7.0  # a dark area wider than this both ways is ground, not print
 BAND = 36, 9  # the least width and height of a coloured ground
-LETTERING = 3.0
+LETTERING = 3.0  # a tinted band is whole across the letters printed on it
 # Distances in pixels.
 NEARBY = 50
-RIM = 4
+RIM = 4  # pixels at a band's blurred edge
 # Grey levels.
 REDNESS = 40
-DARKEST_GROUND = 70
-TINT = 50
-NOISE = 14
-INK_CONTRAST = 28, 80
+DARKEST_GROUND = 70  # grey level; dividing by a darker ground would turn its noise into print
+TINT = 50  # grey levels below the paper from which a ground is a band, as behind a header
+NOISE = 14  # grey levels of a scanner's grain, which become white
+INK_CONTRAST = 28, 80  # grey levels below white that count as ink, in faint and in heavy print
 # Shares.
 FLAT_GROUND = 0.66  # of a ground, what its lettering leaves plain; heavy print and photographs leave less
 ONE_GROUND = 0.8  # of the tinted area; if less of it is dark, there are two tints
-GRAIN = 0.1
+GRAIN = 0.1  # share of the contrast on a band that is only noise
 
 
 def clean(picture: Picture) -> Picture:

@@ -18,11 +18,11 @@ MapEntry = tuple[int, int]  # the code of the character that the map claims, and
 
 ORDERS = "utf-8", "gbk", "big5"
 SYMBOL_CODES = range(0xF000, 0xF100)  # where bullets and tick boxes rightly live
-FEW_GLYPHS = 4
-MANY_SYMBOLS = 12
+FEW_GLYPHS = 4  # too few to show an order
+MANY_SYMBOLS = 12  # a sound font has a few bullets and ticks
 MIN_COMMON = 0.8  # of a font's Chinese characters
 MIN_VOWELS = 0.27  # of its letters
-SAMPLE_LENGTH = 600
+SAMPLE_LENGTH = 600  # characters that show whether a font spells a language
 
 _CODE_AND_NUMBER = itemgetter(0, 1)
 

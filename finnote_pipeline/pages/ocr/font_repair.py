@@ -23,11 +23,11 @@ from finnote_pipeline.pages.tracing import Glyph, Trace
 from finnote_pipeline.pages.visibility import read_visible
 
 PROBE_LINES = {True: 10, False: 3}  # read before a font is believed, by whether the suspects are Chinese
-LINE_GLYPHS = 14
+LINE_GLYPHS = 14  # read together, since the recognizer needs their context
 LINE_EMS, MIDDLE = 1.4, 0.35  # the height of the strip that is read, and of its middle above the baseline
-SURE, CERTAIN = 0.8, 0.97
-VOTES = 2
-MAX_LOOKS = 4
+SURE, CERTAIN = 0.8, 0.97  # a guess that may vote, and one that alone corrects a Chinese character
+VOTES = 2  # readings against the font that prove a glyph wrong
+MAX_LOOKS = 4  # at one glyph
 MAX_UNREAD = 0.1  # of a page's glyphs
 _ALIKE = str.maketrans("i1|0—－-_ー曰□囗〇○", "lllo一一一一一日口口oo")
 

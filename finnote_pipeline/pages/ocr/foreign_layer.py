@@ -9,7 +9,7 @@ from finnote_pipeline.pages.ocr.picture import Letter
 from finnote_pipeline.pages.ocr.recognizer import Guess, Recognition
 from finnote_pipeline.pages.ocr.sheet import InkSheet, Lens
 
-SAMPLE = 12
+SAMPLE = 12  # phrases that are read to test the layer
 BORROWED_SCORE = 0.9  # low enough for the second reading to look at labels as well as amounts
 SLACK = 0.4  # in heights of a glyph
 

@@ -11,17 +11,17 @@ from finnote_pipeline.pages.ocr.opencv import PixelBox, blobs, closed, grown
 from finnote_pipeline.pages.ocr.recognizer import Pixels
 
 GLYPH_HEIGHTS = 3.0, 30.0  # points
-USUAL_GLYPH = 8.0
+USUAL_GLYPH = 8.0  # points, where a picture has no letters to measure
 # In heights of a glyph.
 PHRASE_GAP = 0.9
-PAUSE_GAP = 1.6
-PAUSE_WIDTH = 0.45
-TALLEST_GLYPH = 4.0
-TALLEST_LINE = 1.75
-ONE_LINE = 1.35
-SPECK = 0.12
-FLAT = 0.36
-SMALL = 0.6
+PAUSE_GAP = 1.6  # glyphs of white after a Chinese comma, whose phrase goes on
+PAUSE_WIDTH = 0.45  # glyphs, of the comma's own ink
+TALLEST_GLYPH = 4.0  # glyphs; taller ink is a logo or a picture
+TALLEST_LINE = 1.75  # glyphs; a taller run is lines that touch
+ONE_LINE = 1.35  # glyphs
+SPECK = 0.12  # glyphs across: dust, smaller than a decimal point
+FLAT = 0.36  # glyphs high: a dash or a scrap of rule
+SMALL = 0.6  # glyphs
 SCRAWL = 0.15  # signatures and the rims of seals ink less of their box than this
 
 

@@ -19,7 +19,7 @@ UNREAD = "\ufffd"
 SURE = 0.97  # a character read this surely is never overruled
 MENDED = 0.9  # the score of a character that a known word settled
 ACCENTED_SHARE = 0.006  # German has about 0.015
-TRADITIONAL_SHARE = 0.08
+TRADITIONAL_SHARE = 0.08  # of the characters; a Simplified page has only a few misread as Traditional
 NARROW = 0.55  # ems, for all but full-width characters
 ROOM = 0.62  # ems of unexplained print that make a character
 

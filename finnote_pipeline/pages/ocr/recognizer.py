@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 Pixels = NDArray[Any]  # rows of 8-bit pixels, or a mask of them
 
 LINE_HEIGHT = 48  # pixels, as the model was trained
-POSSIBLE = 0.002
+POSSIBLE = 0.002  # the lowest score of a character that is kept as an alternative
 PROVIDERS = ("CUDAExecutionProvider", "DmlExecutionProvider", "CPUExecutionProvider")
 
 _LOOKALIKES = str.maketrans("₤−‐‑", "£---")

@@ -11,7 +11,7 @@ from finnote_pipeline.pages.visibility import VisiblePage
 
 MIN_IMAGE_PIXELS = 50_000  # a logo or a signature has fewer
 STRAY_CHARACTERS = 120  # a running head, a page number or a filing stamp
-CHARACTERS_BESIDE_SCAN = 300
+CHARACTERS_BESIDE_SCAN = 300  # a running head set as text over a scanned page
 LARGE, MOST = 0.25, 0.45  # shares of the page
 OUTLINED_SEGMENTS = 3000  # this many pieces of path and no text is lettering that was turned into curves
 MIN_WIDTH, MIN_HEIGHT = 0.35, 0.04  # of the page

@@ -8,22 +8,22 @@ from finnote_pipeline.pages.ocr.recognizer import Pixels
 
 # In heights of a glyph.
 SHORTEST = 3.0
-LONG = 4.5
+LONG = 4.5  # glyphs; no stroke of a character runs so far
 SHORTEST_DIVIDER = 1.3  # a vertical rule between two horizontal ones
 NARROWEST_TABLE = 9.0  # square seals are narrower
-THICKEST = 0.5
-DOT_GAP = 0.35
-THINNEST_LETTER = 0.25
+THICKEST = 0.5  # glyphs; a thicker bar is a fill
+DOT_GAP = 0.35  # glyphs between the dots of a dotted rule
+THINNEST_LETTER = 0.25  # glyphs
 STEM = 0.55, 1.25  # a stroke that stands by itself, as in 1 or 州
-SAME_LINE = 0.25
-REACH = 0.45
-BESIDE = 0.1, 0.4
+SAME_LINE = 0.25  # glyphs by which the pieces of one rule may be out of line
+REACH = 0.45  # glyphs by which a rule may stop short of the one that it meets
+BESIDE = 0.1, 0.4  # glyphs to each side in which a rule has white, and a character's stem has ink
 FAINT = 238  # grey level
 SLENDER = 13  # length over thickness; the strokes of a large title are stouter
-MOSTLY = 0.6
+MOSTLY = 0.6  # of a faint rule's length is drawn
 # Of a stroke's length.
 CROWDED = 0.18  # the rules that cross it take less
-UNBROKEN = 0.9
+UNBROKEN = 0.9  # of its length
 
 
 def find_rules(grey: Pixels, ink: Pixels, glyph: float) -> tuple[list[Rule], list[Rule], Pixels]:

@@ -10,24 +10,24 @@ ImageKind = Literal["table", "print", "title", "picture"]
 
 # Distances in pixels of the thumbnail, which are about points.
 STRIP = 32  # narrow enough for a skewed line to stay level in it
-LINE_HEIGHTS = 3, 16
-RULE_LENGTH = 14
+LINE_HEIGHTS = 3, 16  # pixels of the thumbnail, from small print to a title
+RULE_LENGTH = 14  # pixels; a longer edge is a rule's, not a letter's
 SOLID = 24, 4  # height and width
 ROW_PITCH = 34  # the boxes of a diagram stand further apart
 ROW_SLACK = 2, 0.5  # and this much more for each strip between two words, for skew
 # Grey levels.
 DARKEST_PAPER = 150
-PAPER_GRAIN = 45
-STROKE_CONTRAST = 22
-SOLID_CONTRAST = 80
+PAPER_GRAIN = 45  # grey levels below the paper that are still paper
+STROKE_CONTRAST = 22  # grey levels across a letter's edge
+SOLID_CONTRAST = 80  # grey levels below the paper, as in a chart's bars
 # Counts.
 MIN_STROKES = 4  # edges across a strip, in a row of pixels that runs through print
-MIN_WORDS = 8
-TITLE_WORDS = 45
-MIN_ROWS = 3
+MIN_WORDS = 8  # fewer are a logo or a photograph's caption
+TITLE_WORDS = 45  # a cover or a divider has no more
+MIN_ROWS = 3  # of a pasted table
 # Shares.
 MIN_PAPER = 0.6
-WORDS_IN_ROWS = 0.45
+WORDS_IN_ROWS = 0.45  # share; a diagram's words are scattered
 PRINT_TIDINESS, TABLE_TIDINESS = 0.45, 0.85  # of all edges, those that lie in words
 
 

@@ -16,7 +16,7 @@ from finnote_pipeline.pages.ocr.recognizer import Pixels, Recognition
 LETTER_SPACE = 0.24
 TIGHT_SPACE = 0.14  # more than the gaps between the letters of the same run
 READ_SPACE = 0.08  # where the recognizer read one
-DIGIT_SPACE = 0.42
+DIGIT_SPACE = 0.42  # a narrow 1 leaves almost as much white inside a number
 WIDE_SPACE = 0.62
 TAIL = 0.07  # of the height of digits
 # How far the ink of a line reaches above and below its baseline, in ems, by what the line holds.

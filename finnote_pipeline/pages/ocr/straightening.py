@@ -9,8 +9,8 @@ from finnote_pipeline.pages.ocr.picture import Picture
 from finnote_pipeline.pages.ocr.recognizer import Pixels
 
 MAX_SKEW = 6.0  # degrees
-SKEW_STEPS = 0.4, 0.08, 0.02
-SKEW_POINTS = 30_000
+SKEW_STEPS = 0.4, 0.08, 0.02  # degrees, from a coarse search to a fine one
+SKEW_POINTS = 30_000  # of ink, sampled so that a dense page costs no more
 LETTER_GAP, TALLEST_LINE = 2.5, 24.0  # points
 
 

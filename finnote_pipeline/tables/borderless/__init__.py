@@ -24,7 +24,7 @@ WEIGHTS = Path(__file__).with_name("structure.onnx")
 MAX_NODES = 2500  # the graph takes memory by the square, so a denser page is left to alignment
 TAB_ZONE, TAB_SIZE = 0.09, 1.35  # of the page's width, and of the usual size of its type
 SIGNPOST_WIDTH, SIGNPOST_HEIGHT = 0.14, 0.2  # of the page's
-MIN_SMALL_FIGURES = 3
+MIN_SMALL_FIGURES = 3  # a page's number and a note's make no table
 MIN_LINES_OF_WORDS = 3
 # A span that ends in a number, or is one with a short unit. Most pages of text have none, and are left at once.
 _STANDS_ALONE = re.compile(r"\d[ %)）*]*$|^\D{0,4}\d[\d,.]{2,}\D{0,8}$")

@@ -13,7 +13,7 @@ from finnote_pipeline.tables.borderless.predictions import Predictions
 from finnote_pipeline.tables.borderless.shapes import BULLET, NUMBERING, Shape
 
 TIGHT = 1.35  # steps between lines that belong together
-MIN_JUSTIFIED_WORDS = 5
+MIN_JUSTIFIED_WORDS = 5  # a justified line's wide spaces part its words as if they were cells
 MAX_NUMBERING_GAP = 5.0  # ems from a heading's number to its title
 _SENTENCE_END = re.compile(r"(?:[a-z]{4}\.|\)\.|\d\.)$")
 

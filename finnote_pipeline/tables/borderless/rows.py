@@ -14,7 +14,7 @@ from finnote_pipeline.tables.borderless.wrapping import WordColumn
 
 _DIGIT = re.compile(r"\d")
 _CODE = re.compile(r"[a-z]?\d[\dx]{3,4}")
-CERTAIN = 12.0
+CERTAIN = 12.0  # outweighs every other cue for or against joining two lines
 INTERLEAVED = 0.85  # ems; lines this close overlap, so their cells are set at different heights of one row
 
 

@@ -23,7 +23,7 @@ from finnote_pipeline.tables.stitching.facing import facing_rows
 
 SAME_EDGE = 8.0  # points: edges lie midway between figures, whose widths vary
 MIN_SIDEWAYS_ROWS = 2
-MIN_SHARED_LABELS = 0.8
+MIN_SHARED_LABELS = 0.8  # the labels of a table continued sideways may wrap differently
 
 
 class Piece:

@@ -23,7 +23,7 @@ from finnote_pipeline.topics.tie_outs import Figures
 # Of the debt's carrying amount. A schedule leaves out overdrafts or adds discounts, and interest may double it.
 LEAST, MOST_PRINCIPAL, MOST_WITH_INTEREST = Decimal("0.9"), Decimal("1.15"), Decimal(2)
 NEARLY = Decimal("0.02")  # accrued interest
-MIN_YEARS = 3
+MIN_YEARS = 3  # fewer may be this year and its comparative
 _WORDS = "topics.words.debt_maturities"
 _YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)")
 _BASES = ("carrying_amount", "principal", "undiscounted")
