@@ -193,3 +193,10 @@ def test_the_auditor_names_a_company_of_any_legal_form(tmp_path, name):
     report = Report().lines("Annual Report 2024").new_page().heading("Independent auditor's report")
     report.lines("To the members of the company", f"We have audited the financial report of {name} (the Group).")
     assert profile_of(report.save(tmp_path)).company_name == name
+
+
+def test_the_subsidiaries_are_no_part_of_the_name_that_the_auditor_gives(tmp_path):
+    report = Report().lines("Annual Report 2024").new_page().heading("Independent auditor's report")
+    opening = "We have audited the balance sheets of Fernhill Laboratories and subsidiaries (the Company)."
+    report.lines("To the shareholders of the company", opening)
+    assert profile_of(report.save(tmp_path)).company_name == "Fernhill Laboratories"

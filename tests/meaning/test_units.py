@@ -151,3 +151,12 @@ def test_net_assets_a_share_are_not_in_the_table_s_thousands(tmp_path):
     rows = ["项目|期末余额|期初余额", "资产净值|48,123|39,771", "每股资产净值|0.48|0.39"]
     fact = read(notes("1、资产净值", "单位：千元").table(rows), tmp_path)["0.48"]
     assert (fact.value, fact.unit.kind) == (Decimal("0.48"), "per_share")
+
+
+def test_the_shares_of_diluted_earnings_are_counts_under_a_heading_of_money(tmp_path):
+    rows = ["|2024 HK$'000|2023 HK$'000", "Profit for the year|3,029|2,267"]
+    rows += ["Weighted average number of ordinary shares|19,728,331|19,729,061"]
+    rows += ["Effect of dilution - weighted average number of shares:||", " Convertible bonds|4,101,200|5,303,096"]
+    rows += ["Adjusted weighted average number of shares for earnings per share|23,829,531|25,032,157"]
+    facts = read(accounts().borderless(rows, widths=[330, 80, 80]), tmp_path)
+    assert [facts[text].unit.kind for text in ("2,267", "5,303,096", "25,032,157")] == ["money", "shares", "shares"]

@@ -152,8 +152,9 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
     if measure in ("ratio", "per_share") and any(n.size >= LARGEST_RATE and n.unit.kind != "ratio" for n in own):
         measure = None
     has_sign = any(words("units.sign_in_brackets").search(fold(text)) for text in texts)
-    is_plain = words("units.plain_label").match(fold(row.label)) and not any(n.unit.currency for n in own)
-    return _axis(printed, measure, currency)._replace(has_bare_sign=has_sign, is_plain=bool(is_plain))
+    is_named = any(words("units.plain_label").match(fold(text).rstrip(":")) for text in texts[:2])
+    is_plain = is_named and not any(n.unit.currency for n in own)
+    return _axis(printed, measure, currency)._replace(has_bare_sign=has_sign, is_plain=is_plain)
 
 
 def excepted(
