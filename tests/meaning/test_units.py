@@ -160,3 +160,10 @@ def test_the_shares_of_diluted_earnings_are_counts_under_a_heading_of_money(tmp_
     rows += ["Adjusted weighted average number of shares for earnings per share|23,829,531|25,032,157"]
     facts = read(accounts().borderless(rows, widths=[330, 80, 80]), tmp_path)
     assert [facts[text].unit.kind for text in ("2,267", "5,303,096", "25,032,157")] == ["money", "shares", "shares"]
+
+
+def test_under_one_heading_with_two_units_the_repeated_year_is_the_translation(tmp_path):
+    rows = ["|Millions of yen Thousands of U.S. dollars|<|<", "|2023|2024|2024"]
+    facts = read(accounts().table([*rows, "Tools|1,102|1,201|7,930", "Dies|2,204|2,303|15,210"]), tmp_path)
+    read_as = [(facts[text].unit.code, facts[text].scale) for text in ("1,102", "1,201", "7,930")]
+    assert read_as == [("JPY", 6), ("JPY", 6), ("USD", 3)]

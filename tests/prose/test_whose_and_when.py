@@ -122,3 +122,8 @@ def test_a_code_or_an_unknown_currency_is_no_amount(facts_of, text):
 )
 def test_a_name_has_no_loose_ends(facts_of, text, name):
     assert facts_of(text)[0].row_path[0] == name
+
+
+def test_a_bracket_that_names_the_parent_gives_its_amount(facts_of):
+    facts = facts_of("于2024年12月31日，本集团受限资金为人民币120万元（本公司：人民币45万元）。")
+    assert [(fact.value, fact.scope) for fact in facts] == [(1_200_000, "consolidated"), (450_000, "parent")]

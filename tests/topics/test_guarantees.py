@@ -92,3 +92,9 @@ def test_a_bank_s_ratios_in_english_sentences_are_not_its_minimums(tmp_path):
     assert {name: found["consolidated", name] for name in expected} == {
         name: Decimal(value) for name, value in expected.items()
     }
+
+
+def test_guarantees_for_subsidiaries_are_kept_apart(tmp_path):
+    rows = [*LISTED, "Guarantees given for loans of subsidiaries|45"]
+    lines = guarantees(tmp_path, {"Contingent liabilities": [rows]}).lines("guarantees", "name")
+    assert [amount for name, amount in lines if name == "subsidiaries"] == [45_000]

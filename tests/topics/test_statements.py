@@ -331,3 +331,20 @@ def test_a_row_of_dashes_heads_nothing(tmp_path):
     sheet += ["Current assets", "Cash and cash equivalents|500", "Total assets|1,500"]
     lines = dict(Topics(english(balance=sheet), tmp_path).lines("balance_sheet", "name"))
     assert "fixed_assets" not in lines and lines["total_assets"] == 1_500_000
+
+
+def test_the_third_activity_is_known_by_its_place_in_the_change_of_cash(tmp_path):
+    rows = [
+        "Receipts from customers|5,210",
+        "Payments to suppliers|(3,120)",
+        "Net cash from operating activities|2,090",
+    ]
+    rows += ["Purchase of plant|(940)", "Sale of plant|110", "Total spent on the estate|(830)"]
+    rows += ["Dividends paid|(700)", "Repayments of debt|(205)", "Net cash used in financing activities|(905)"]
+    lines = lines_of(tmp_path, "cash_flow", cash_flow=[*rows, "Net increase in cash|355"])
+    assert lines["investing_cash_flow"] == -830
+
+
+def test_a_loss_per_share_that_is_printed_without_a_sign_is_negative(tmp_path):
+    rows = ["Revenue|1,000", "Cost of sales|(1,400)", "Net loss|(400)", "Basic loss per share|$0.25"]
+    assert lines_of(tmp_path, "income_statement", kind=US, income=rows)["basic_eps"] * 1000 == Decimal("-0.25")
