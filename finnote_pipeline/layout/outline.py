@@ -83,10 +83,8 @@ class _Walker:
 
     def start_page(self, running: list[str]) -> None:
         self.on_page, self.translating = {}, None
-        is_notes = [self._read_notes_title(text, is_running=True) for text in running]
-        parts = [text for text in running if words("layout.part_title").fullmatch(fold(text))]
-        if self.in_accounts and len(parts) == 1 and not any(is_notes) and not self.notes:
-            self._enter(Heading("part", 0, "", parts[0], 0.0, False, False, False), 0)  # named only in the running head
+        for text in running:
+            self._read_notes_title(text, is_running=True)
 
     def read_grid(self, grid: Grid) -> None:
         self.translating = None

@@ -110,8 +110,6 @@ def _name_bare_total(line: StatementLine, above: list[StatementLine]) -> None:
         line.name = name if name in _HALVES or (line.addends and is_whole) else ""
     elif earlier in line.covered() and name == "total_equity":
         line.name = name
-    elif earlier.is_bare_total and (earlier in line.covered() or not earlier.addends):
-        line.name, earlier.name = name, ""
 
 
 def _name_by_the_balance(lines: list[StatementLine]) -> None:

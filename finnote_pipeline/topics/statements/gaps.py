@@ -36,17 +36,14 @@ def _completed(line: StatementLine) -> str:
 
 
 def gather(lines: list[StatementLine]) -> Iterator[BreakdownLine]:
-    """A concept's one line takes its name, and so does the printed total of its lines. Else their sum is derived."""
+    """A concept's one line takes its name. Of several, the sum is derived."""
     shares: dict[str, list[StatementLine]] = defaultdict(list)
     for line in lines:
         if line.share_of:
             shares[line.share_of].append(line)
     for name, own in shares.items():
-        total, sign = next(iter(own[0].totals), (own[0], 1))
         if len(own) == 1:
             own[0].name = name
-        elif not total.name and [addend for addend, _ in total.addends] == own:
-            total.name, total.sign = name, sign * (own[0].sign or 1)
         else:
             yield _derived(name, own, [term for line in own for term in line.terms])
 

@@ -5,10 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import pairwise
 from statistics import median
 
-from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.breakdown import Terms, agree
@@ -65,7 +64,7 @@ def printed_lines(
     by_period: dict[ScopedPeriod, list[StatementLine]] = defaultdict(list)
     for section in run:
         rows, columns = rows_and_columns(section, money_only=False)
-        labels = [_label(row, above) for above, row in pairwise([Strip(-1, (), ()), *rows])]
+        labels = [_label(row) for row in rows]
         names = [concept(statement, label) for label in labels]
         nil = {row.index for row in section.rows if row.has_numbers and not row.label.endswith((":", "："))}
         for period, own in _columns(columns, statement != "balance_sheet", currency).items():
@@ -81,10 +80,8 @@ def printed_lines(
         yield period, lines
 
 
-def _label(row: Strip, above: Strip) -> str:
+def _label(row: Strip) -> str:
     """A bilingual statement has a label column for each language. Any other first column holds an account's code."""
-    if not above.facts and fold(above.label).count("(") > fold(above.label).count(")"):
-        return above.label + row.label  # it wraps inside its reference to the notes
     return " ".join(row.labels) if len(row.labels) > 1 and _WORD.search(row.labels[0]) else row.label
 
 
