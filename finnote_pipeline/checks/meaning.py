@@ -12,7 +12,7 @@ from itertools import pairwise
 from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.time_frames import UNTIL_SIGNED
 from finnote_pipeline.meaning.repeats import UNIQUE_DIGITS, digits_of, printed_size, subject_of
-from finnote_pipeline.meaning.units.declared import FEWEST_AMOUNTS
+from finnote_pipeline.meaning.units.declared import StatementHabits
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
 
@@ -26,6 +26,8 @@ def check_meaning(sections: list[Section], period_end: date | None) -> list[Chec
     tables = [section for section in sections if section.table.source == "table" and section.facts]
     statements = _Prints([s for s in tables if s.table.context.statement not in (None, "equity")])
     everywhere = _Prints(tables)
+    largest = max((abs(fact.value) for fact in statements.facts if fact.value), default=Decimal())
+    habits = StatementHabits(amounts=len(statements.facts), largest=largest)
     checks = list(_undated_twins(tables))
     # Where the parent has a chapter of its own, a part of a group's note that equals the parent's line is no slip.
     has_parents_notes = any(s.table.context.scope == "parent" and not s.table.context.statement for s in tables)
@@ -33,7 +35,7 @@ def check_meaning(sections: list[Section], period_end: date | None) -> list[Chec
         if not section.table.context.statement:
             checks += _unit_conflicts(section, statements, everywhere)
             checks += _misplaced_columns(section, statements, has_parents_notes)
-            checks += _outsized(section, statements)
+            checks += _outsized(section, statements, habits)
         checks += _out_of_bounds(section, period_end)
     return checks
 
@@ -43,7 +45,6 @@ class _Prints:
 
     def __init__(self, sections: list[Section]) -> None:
         self.facts = [fact for section in sections for fact in _amounts(section)]
-        self.largest = max((abs(fact.value) for fact in self.facts if fact.value), default=Decimal())
         self.by_size: dict[Decimal, list[Fact]] = defaultdict(list)
         for fact in self.facts:
             self.by_size[printed_size(fact)].append(fact)
@@ -156,14 +157,12 @@ def _repeats_layout(before: Section, section: Section) -> bool:
     return is_silent and one.headings == other.headings and before.corner == section.corner and titles[0] == titles[1]
 
 
-def _outsized(section: Section, statements: _Prints) -> Iterator[Check]:
+def _outsized(section: Section, statements: _Prints, habits: StatementHabits) -> Iterator[Check]:
     """An amount far too large for the company shows that a scale does not hold for all that it was given to."""
-    if len(statements.facts) < FEWEST_AMOUNTS:
-        return
     scaled = [fact for fact in _amounts(section) if fact.scale > 0 and fact.basis.scale != "cell"]
-    most = MOST_TIMES_STATEMENTS * statements.largest
-    unit = statements.facts[0].unit  # another currency may be a thousand times smaller
-    if huge := next((fact for fact in scaled if fact.unit == unit and abs(fact.value or Decimal()) > most), None):
+    too_large = (fact for fact in scaled if not habits.could_have(abs(fact.value or Decimal()), MOST_TIMES_STATEMENTS))
+    # Another currency may be a thousand times smaller.
+    if huge := next((fact for fact in too_large if fact.unit == statements.facts[0].unit), None):
         alike = [fact for fact in scaled if fact.scale == huge.scale]
         yield _conflict("size", f"{huge.raw_text} is too much for the company in its table's scale", huge, None, alike)
 

@@ -9,9 +9,9 @@ from finnote_pipeline.model.page import Rule
 
 # Distances in points.
 SPREAD_WIDTH = 1000.0  # a wider page may be two pages side by side
-MIN_GUTTER = 7.0  # points; a justified line's spaces are narrower
-MIN_COLUMN = 90.0  # points; a list's numbers are no column of text
-OUTDENT = 32.0  # points by which a note's number may hang left of its column
+MIN_GUTTER = 7.0  # a justified line's spaces are narrower
+MIN_COLUMN = 90.0  # a list's numbers are no column of text
+OUTDENT = 32.0  # by which a note's number may hang left of its column
 MAX_DEPTH = 6  # cuts within cuts
 
 

@@ -6,8 +6,8 @@ from finnote_pipeline.model.page import Span
 
 # Distances in ems.
 MIN_LINE_WIDTH = 11.0
-MAX_LINE_STEP = 2.2  # ems, which allows for double spacing
-FIRST_LINE_INDENT = 2.5  # ems; Chinese paragraphs indent by two
+MAX_LINE_STEP = 2.2  # allows for double spacing
+FIRST_LINE_INDENT = 2.5  # Chinese paragraphs indent by two
 FULL_SHARE = 0.8  # of the line before it that a line in mid-paragraph reaches
 
 

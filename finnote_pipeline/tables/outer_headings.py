@@ -17,7 +17,7 @@ from finnote_pipeline.tables.headers import has_values
 
 # Distances in ems.
 REACH = 1.2
-OFF_CENTRE = 1.5  # ems from the middle of the columns that a heading spans
+OFF_CENTRE = 1.5  # from the middle of the columns that a heading spans
 LINE_GAP = 2.6  # a group's heading leaves room for the tallest heading under it
 
 MAX_HEADER_LINES = 6

@@ -14,7 +14,7 @@ from finnote_pipeline.tables.template_files import Template
 
 # Distances in ems.
 HEADER_DRIFT = 2.0  # headers of different depths need not end on one line
-STACK_GAP = 2.5  # ems between the lines of a wrapped heading
+STACK_GAP = 2.5  # between the lines of a wrapped heading
 LEAST_REACH = 4.0  # how far beside the headers to look for one more
 MOST_WORDS_IN_A_HEADER = 12
 

@@ -15,7 +15,7 @@ from finnote_pipeline.tables.template_files import Template, pinned_templates
 LONGEST_GAP = 3.5  # between two lines of one table
 OVERHANG = 3.0  # how far from its header a cell may always stand
 OUTDENT = 2.5  # how far left of the numbered rows' labels a section heading may begin
-WORD_SPACE = 0.75  # ems; a wider gap parts two cells
+WORD_SPACE = 0.75  # a wider gap parts two cells
 
 _FIGURE = re.compile(r"(?:[A-Z]{0,3}[$£€¥])?[-–—−(（\d.,)）%％]*[pa-c*]?|n/?a|不适用|不適用", re.IGNORECASE)
 _SIGN = re.compile(r"[A-Z]{0,3}[$£€¥(（]+")

@@ -11,7 +11,7 @@ from finnote_pipeline.tables.borderless.headings import ColumnHeading
 
 # Distances in ems.
 FLUSH = 0.7  # a closing bracket hangs this far past its column
-EXACT = 0.12  # ems between a heading's edge and its column's
+EXACT = 0.12  # between a heading's edge and its column's
 WORD_SPACE = 0.36  # no font has a wider space
 _PHRASE = re.compile(r"\([^()]*\)|^\d\d? [a-z]")  # in brackets, or "13 weeks"
 _BREAK = re.compile(r" |(?<=[)）日])(?=[\d(（])")
