@@ -167,7 +167,7 @@ class Namer:
         """What the words after an amount say of it."""
         if not clause.after:
             return Phrase()
-        first, *later = self.pieces(clause.after)
+        first, *later = self.pieces(self._past_respectively(clause.after))
         if not first and later and self.grammar.explanation.match(later[0].folded):
             first = later[0]
         elif clause.shares_after and not is_needed and not self.grammar.name_follows.match(first.folded):
@@ -176,6 +176,13 @@ class Namer:
         if end := self.grammar.qualifier_end.search(first.folded):
             first = self._strip(first.cut(0, end.start()), self.grammar.qualifier_lead)
         return first if self.grammar.telling.search(first.folded) else Phrase()
+
+    def _past_respectively(self, tokens: list[Token]) -> list[Token]:
+        """The name in "$5 and $4, respectively, of unrecognized cost" follows as if nothing stood between."""
+        end = next((at for at, token in enumerate(tokens) if token.kind is Kind.WORDS and self.phrase([token])), 0)
+        is_skipped = any(token.kind is Kind.RESPECTIVELY for token in tokens[:end])
+        is_name = is_skipped and self.grammar.name_follows.match(self.phrase(tokens[end:]).folded)
+        return tokens[end:] if is_name else tokens
 
     def split_measure(self, item: Phrase) -> tuple[Phrase, str]:
         match = self.grammar.measure.search(item.folded)

@@ -203,3 +203,8 @@ def test_a_scale_that_the_sentence_prints_once(facts_of, text, values):
 def test_one_amount_for_three_and_six_months_is_of_the_six(facts_of):
     (fact,) = facts_of("We recognized $13 million of impairments during the three and six months ended June 30, 2024.")
     assert (fact.period_start, fact.period_end, fact.doubt) == (date(2024, 1, 1), date(2024, 6, 30), "")
+
+
+def test_the_name_may_follow_respectively(facts_of):
+    facts = facts_of("At December 31, 2024 and 2023, we had $42 million and $21 million, respectively, in bank loans.")
+    assert [(fact.row_path, fact.period_end) for fact in facts] == [(("bank loans",), END), (("bank loans",), BEFORE)]

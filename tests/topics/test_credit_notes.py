@@ -327,3 +327,32 @@ def test_accrued_interest_on_a_line_of_its_own_is_no_debt(tmp_path):
     sheet = [*ASSETS, "Accounts payable|1,180", "Accrued interest|120", *US_SHEET[4:]]
     topics = Topics(english(US, {"Debt": [US_DEBT]}, balance=sheet), tmp_path)
     assert topics.sum("debt", "amount") == 4_900_000
+
+
+def test_short_term_debt_that_only_sentences_split_ties(tmp_path):
+    sheet = [*US_SHEET[:3], "Accounts payable|1,300", "Short-term borrowings|700", *US_SHEET[5:]]
+    stated = [
+        "At December 31, 2024 and 2023, we had $615 thousand and $615 thousand, respectively, in commercial paper.",
+        "At December 31, 2024, we also had $85 thousand in bank overdrafts.",
+    ]
+    long_term = ["2.5% Notes due 2027|3,100", "Term loan|1,100", "Total long-term debt|4,200"]
+    topics = Topics(english(US, {"Debt": [*stated, long_term]}, balance=sheet), tmp_path)
+    assert by_name(topics, "debt", 1000) == {"commercial_paper": 615, "loans": 1185, "bonds": 3100}
+    assert topics.breakdown("debt").ties
+
+
+def test_the_current_part_is_what_each_note_deducts(tmp_path):
+    notes = {
+        "Bank loans": [["Term loan|3,150", "Mortgage|1,300", "Less: current portion|(250)", "Total|4,200"]],
+        "Bonds": [["Convertible bonds|450", "Less: current portion|(450)", "Long-term bonds|-"]],
+    }
+    topics = Topics(english(US, notes, balance=US_SHEET), tmp_path)
+    assert by_name(topics, "debt", 1000) == {"loans": 4450, "bonds": 450}
+    assert topics.breakdown("debt").ties
+
+
+def test_hedges_among_other_current_liabilities_are_no_debt(tmp_path):
+    sheet = [*US_SHEET[:3], "Other current liabilities|1,300", *US_SHEET[4:]]
+    other = ["Taxes payable|1,210", "Hedging transactions payables|90", "Total|1,300"]
+    topics = Topics(english(US, {"Other current liabilities": [other]}, balance=sheet), tmp_path)
+    assert topics.sum("debt", "amount") == 4_900_000

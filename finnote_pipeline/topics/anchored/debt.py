@@ -2,18 +2,30 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import combinations
 
+from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.ageing import label_to_months
 from finnote_pipeline.topics.anchored.search import Found, Printing, about, is_of, printings
-from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, BreakdownLine, Terms, agree, amount, cell, signed
+from finnote_pipeline.topics.breakdown import (
+    MEASURE,
+    Breakdown,
+    BreakdownLine,
+    Terms,
+    agree,
+    amount,
+    cell,
+    positive,
+    signed,
+)
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import OTHER, closest_name, says
 from finnote_pipeline.topics.leaves import is_of_which
 from finnote_pipeline.topics.lists import UNALLOCATED
 from finnote_pipeline.topics.statements.balance_sheet import LIABILITIES
-from finnote_pipeline.topics.strips import ScopedPeriod, Strip
+from finnote_pipeline.topics.strips import ScopedPeriod, Strip, rows_and_columns
 from finnote_pipeline.topics.tie_outs import Comparison, Figures
 
 AMOUNT, CURRENT, RATE = "amount", "current_amount", "rate"
@@ -90,7 +102,7 @@ class _Splitter:
         self.debts = [balance for balance in balances if balance.instrument or balance.is_mixed]
         self.lines: dict[tuple[_Balance, ...], list[BreakdownLine]] = {}
         self.printed: dict[tuple[_Balance, ...], Printing] = {}  # where a note has the balances' sum
-        self.deducted: Terms = []  # the current parts, where only other lines' notes print them
+        self.parts: dict[_Balance, Terms] = {}  # where the notes print a balance only in parts
 
     def found(self) -> Iterator[Found]:
         for balance in self.balances:
@@ -99,6 +111,9 @@ class _Splitter:
             for group in combinations(self.debts, size):
                 self._split(group)
         self._split_current_parts()
+        for balance in self.debts:
+            if balance.is_current and balance.instrument and not self._is_printed(balance):
+                self._split_by_sentences(balance)
         lines = []
         for balance in self.balances:
             group = next((split for split in self.lines if balance in split), ())
@@ -113,7 +128,7 @@ class _Splitter:
 
     def _split(self, group: tuple[_Balance, ...]) -> None:
         """A note of several balances together is taken if it splits one that has no note of its own."""
-        is_needed = any(b.instrument != LEASES and not any(b in split for split in self.lines) for b in group)
+        is_needed = any(b.instrument != LEASES and not self._is_split(b) for b in group)
         is_free = all(set(split) <= set(group) or set(split).isdisjoint(group) for split in self.lines)
         if len(group) > 1 and not is_needed and all((balance,) in self.printed for balance in group):
             return
@@ -130,18 +145,50 @@ class _Splitter:
 
     def _split_current_parts(self) -> None:
         """Where they have no note, the notes of the long-term lines may each deduct their part."""
-        current = next((b for b in self.balances if b.line.name == CURRENT_PARTS and not b.instrument), None)
-        if current is None or (current,) in self.lines:
+        current = next((b for b in self.balances if self._lacks_current_parts(b)), None)
+        if current is None:
             return
-        lines = [
-            _line(current, row.label, group[0].instrument, cell(row, printing.column, -sign))
-            for group, printing in self.printed.items()
-            for row, sign in printing.leaves().items()
-            if len(group) == 1 and not group[0].is_current and says("topics.parts.current_part.row", row.label)
-        ]
-        if lines and agree([term for line in lines for term in line.figures[AMOUNT]], current.terms):
-            self.lines[current,] = lines
-            self.deducted = [term for line in lines for term in line.figures[AMOUNT]]
+        own = [(p.section, group[0].instrument) for group, p in self.printed.items() if not group[0].is_current]
+        others = [(table, instrument(table.table.context.note or "")) for table in self.tables]
+        parts: dict[Decimal, BreakdownLine] = {}  # by size, as two tables may print one part
+        for table, kind in own + others:
+            for row in rows_and_columns(table)[0]:
+                terms = [(fact, 1) for fact in row.facts.values() if is_of(fact, self.period)][-1:]
+                if not amount(terms) or not says("topics.parts.current_part.row", row.label):
+                    continue
+                if amount(terms) < 0 or read_label(row.label).sign < 0:
+                    parts.setdefault(abs(amount(terms)), _line(current, row.label, kind, positive(terms)))
+        deducted = [term for line in parts.values() for term in line.figures[AMOUNT]]
+        if deducted and agree(deducted, current.terms):
+            self.lines[current,], self.parts[current] = list(parts.values()), deducted
+
+    def _lacks_current_parts(self, balance: _Balance) -> bool:
+        if balance.line.name == CURRENT_PARTS and not balance.instrument:
+            return not self._is_split(balance)
+        is_named = balance.is_current and says("topics.parts.current_part.row", balance.line.label)
+        return is_named and balance.instrument not in (None, LEASES) and not self._is_printed(balance)
+
+    def _split_by_sentences(self, balance: _Balance) -> None:
+        """Short-term debt often has no table: "we had $4,209 million in commercial paper and $348 million in loans"."""
+        stated = {
+            fact.value: (fact, kind)
+            for table in self.tables
+            if table.table.source == "prose"
+            for fact in table.facts.values()
+            if fact.value and is_of(fact, self.period) and fact.decimals >= balance.terms[0][0].decimals
+            if (kind := instrument(*fact.row_path)) not in (None, UNSPECIFIED) and fact.value < amount(balance.terms)
+        }
+        exact = [pair for pair in combinations(stated, 2) if sum(pair) == amount(balance.terms)]
+        if len(exact) == 1:
+            parts = [stated[value] for value in exact[0]]
+            self.lines[balance,] = [_line(balance, fact.row_path[-1], kind, [(fact, 1)]) for fact, kind in parts]
+            self.parts[balance] = [(fact, 1) for fact, _ in parts]
+
+    def _is_split(self, balance: _Balance) -> bool:
+        return any(balance in split for split in self.lines)
+
+    def _is_printed(self, balance: _Balance) -> bool:
+        return balance in self.parts or any(balance in group for group in self.printed)
 
     def _lines(self, group: tuple[_Balance, ...], printing: Printing, is_own_note: bool) -> list[BreakdownLine] | None:
         """None if the table splits the balances by something else, such as currency, maturity or movement."""
@@ -153,7 +200,8 @@ class _Splitter:
             if is_bucket or row.edge or not is_of(row.facts[printing.column], self.period):
                 return None
         kinds = {row: instrument(*row.path) for row in leaves}
-        if first.is_mixed:  # its swaps and hedges are derivatives
+        if first.is_mixed or (not first.instrument and set(kinds.values()) <= {None, ADJUSTMENTS}):
+            # Its swaps and hedges are derivatives.
             kinds = {row: None if kind == ADJUSTMENTS else kind for row, kind in kinds.items()}
         if len({balance.is_mixed for balance in group}) > 1:
             return None
@@ -228,10 +276,10 @@ class _Splitter:
     def _tie(self) -> Comparison | None:
         """The notes must print every line of borrowings, alone or in a sum. Else their own total is compared."""
         needed = [b for b in self.balances if b.instrument not in (None, LEASES) or b.line.name == CURRENT_PARTS]
-        needed += [b for b in self.balances if b.is_mixed and any(b in split for split in self.lines)]
+        needed += [b for b in self.balances if b.is_mixed and self._is_split(b)]
         needed = needed or [balance for balance in self.debts if balance.instrument]
-        covered = [balance for balance in needed if balance.line.name == CURRENT_PARTS and self.deducted]
-        total = list(self.deducted)
+        covered = [balance for balance in needed if balance in self.parts]
+        total = [term for balance in covered for term in self.parts[balance]]
         for group, printing in sorted(self.printed.items(), key=lambda item: -len(item[0])):
             if set(group).isdisjoint(covered) and not set(group).isdisjoint(needed):
                 covered += group
