@@ -12,6 +12,8 @@ def strength_of(total: SumLine, stack: list[SumLine], axis: SumAxis) -> Strength
     role = total.label.role
     if total.is_called_total:
         return Strength.IMPLIED if total.is_sum or _stands_alone(total, stack) else Strength.STATED
+    if role != "item" and _follows_sum_and_deduction(total, stack):
+        return Strength.STATED
     if role == "item":
         if not _stands_out(total, stack[-1], axis):
             return Strength.POSSIBLE
@@ -51,6 +53,14 @@ def _follows_gross_and_allowance(net: SumLine, stack: list[SumLine], axis: SumAx
     near = stack[-likeliest_extent(net, stack, axis) :]
     has_gross = any(line.amounts and line.label.reads("gross") for line in near)
     return has_gross and any(line.label.deducts or line.label.sign for line in near) and not net.edge
+
+
+def _follows_sum_and_deduction(total: SumLine, stack: list[SumLine]) -> bool:
+    """As "Total lease liabilities" does, under a rule, after "Total payments" and "Less: imputed interest"."""
+    if not total.under_rule or total.is_sum or total.label.has("key_figure") or len(stack) < 2:
+        return False
+    whole, deduction = stack[-2:]
+    return whole.is_sum and deduction.label.sign < 0 and bool(deduction.amounts) and not deduction.memo
 
 
 def _is_stated_by_form(total: SumLine, stack: list[SumLine], axis: SumAxis) -> bool:

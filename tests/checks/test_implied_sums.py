@@ -118,3 +118,14 @@ def test_net_flows_that_a_cash_flow_statement_lists_again_are_no_totals(tmp_path
     report.heading("Consolidated cash flow statement").lines("(In millions of euros)").borderless(rows)
     passed, failed = outcome(sections_of(report, tmp_path))
     assert "5,260" in passed and not failed
+
+
+def test_what_is_left_of_a_sum_after_a_deduction_is_checked_in_one_column_too(tmp_path):
+    rows = ["Next year|395", "Later|1,127", "-", "Total payments|1,522", "Less: imputed interest|160", "-"]
+    assert {"160", "1,362"} <= outcome(english([*rows, "Total lease liabilities|1,362"], tmp_path))[0]
+    assert {"160", "2,748"} <= outcome(english([*rows, "Total lease liabilities|2,748"], tmp_path))[1]
+
+
+def test_a_total_may_name_its_heading_first(tmp_path):
+    rows = ["Bonds|", "Rail|3,117", "Ports|51,377", "Bonds Total|54,494", "Cash held|9,148"]
+    assert outcome(english(rows, tmp_path))[0] == {"3,117", "51,377", "54,494"}
