@@ -111,6 +111,22 @@ def read_part_title(line: Line) -> Heading | None:
     return Heading("part", 0, "", title, span.size, span.bold, continued, is_sentence=False)
 
 
+def read_closing_title(line: Line) -> Heading | None:
+    """A part that follows the last note. In small type, or before that, the same words head a paragraph."""
+    span, title = line.spans[0], unwrap(line.text)
+    if span.size <= DISPLAY_SIZE or not words("layout.closing_title").fullmatch(fold(title)):
+        return None
+    return Heading("part", 0, "", title, span.size, span.bold, False, is_sentence=False)
+
+
+def read_schedule_title(line: Line) -> Heading | None:
+    """A 10-K's schedules of the whole group follow those of the parent alone."""
+    span, title = line.spans[0], unwrap(line.text)
+    if len(title) > MAX_WIDTH or not words("layout.group_schedule").fullmatch(fold(title)):
+        return None
+    return Heading("note", 0, "", title, span.size, span.bold, False, False, is_note=True)
+
+
 def read_appendix_title(line: Line, following: list[Line | Grid]) -> Heading | None:
     """Taiwan's appendices print their title, then their date, and only then 附表一."""
     match following:

@@ -4,15 +4,22 @@ from itertools import takewhile
 from statistics import median
 
 from finnote_pipeline.language.figures import compact
-from finnote_pipeline.language.headings import StatementTitle, read_statement_title, without_continuation
+from finnote_pipeline.language.headings import (
+    StatementTitle,
+    read_numbering,
+    read_statement_title,
+    without_continuation,
+)
 from finnote_pipeline.language.vocabulary import CJK, entry, fold, words
 from finnote_pipeline.layout.note_headings import (
     Heading,
     find_depth,
     opens_parents_part,
     read_appendix_title,
+    read_closing_title,
     read_heading,
     read_part_title,
+    read_schedule_title,
 )
 from finnote_pipeline.layout.note_runs import find_note_titles
 from finnote_pipeline.layout.page_texts import sampled
@@ -74,6 +81,7 @@ class _Walker:
         self.sections = [Context()]
         self.open: list[Heading] = []
         self.statement: StatementTitle | None = None
+        self.is_statement_a_note = False  # Hong Kong numbers the parent's balance sheet among the group's notes
         self.subheading: StatementTitle | None = None  # a statement's title inside a note
         self.in_accounts = False
         self.notes_scope: Scope = "consolidated"
@@ -95,6 +103,9 @@ class _Walker:
         """Whether the line is a heading."""
         if title := self.primary.get(id(line)):
             self._open_statement(title)
+            self.is_statement_a_note = (
+                numbering := read_numbering(line.text)
+            ) is not None and numbering.style == "arabic"
             return True
         if heading := self.notes.pop(id(line), None):
             self._open_note(heading)
@@ -106,8 +117,14 @@ class _Walker:
             self.notes_scope = "parent"
             self._start_section()
             return True
-        if heading := read_part_title(line):
+        is_past_notes = self.in_accounts and not self.notes and any(other.is_note for other in self.open)
+        if heading := read_part_title(line) or (read_closing_title(line) if is_past_notes else None):
             self._enter(heading, 0)
+            return True
+        if self.in_accounts and not self.notes and (heading := read_schedule_title(line)):
+            self._close_headings()
+            self.notes_scope = "consolidated"
+            self._enter(heading, len(self.open))
             return True
         if self.in_accounts and (heading := read_appendix_title(line, following)):
             self._enter(heading, sum(other.style == "part" for other in self.open))
@@ -184,7 +201,7 @@ class _Walker:
         if not words("layout.notes_title").fullmatch(folded):
             return False
         scope: Scope = "parent" if words("layout.parent_heading").search(folded) else "consolidated"
-        if self.statement and self.statement.scope == "parent" and not CJK.search(folded):
+        if self.statement and self.statement.scope == "parent" and not (CJK.search(folded) or self.is_statement_a_note):
             scope = "parent" if self._has_notes() else scope
         elif scope == "consolidated" and not words("layout.group_notes").search(folded):
             scope = self.notes_scope
@@ -270,6 +287,10 @@ class _Walker:
         self.sections.append(context)
 
     def _note(self) -> str | None:
+        # Without numbered parts, a report's front has no outline: the last title that was seen may be far behind.
+        has_parts = self.language == "zh" or any(heading.style == "part" and heading.number for heading in self.open)
+        if self.primary and not (self.in_accounts or has_parts):
+            return None
         # Outside the accounts, a numbered sentence is an item of a list or a footnote, and names nothing after it.
         titles = [heading for heading in self.open if self.in_accounts or not heading.is_sentence]
         headings = [heading for heading in titles if heading.style != "part"] or titles

@@ -1,8 +1,10 @@
 """Whose figures a cell holds: the group's, the parent's, or another entity's."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from finnote_pipeline.language.headings import without_continuation
+from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.vocabulary import fold, remembered, words
 from finnote_pipeline.meaning.profile.names import name_key
@@ -22,7 +24,9 @@ def _section_scope(section: Section, before: Scoped | None, is_continued: bool) 
     if context.scope == "other_entity":
         return Scoped(context.scope, "chapter")
     near = context.near_caption
-    for text in (*section.corner, *reversed(near), *context.headings[-1:] * (not context.statement)):
+    # "... of the Company and the" may wrap before "Bank as of December 31:".
+    own = [line for before, line in pairwise(("", *near)) if not words("layout.unfinished_title").search(fold(before))]
+    for text in (*section.corner, *reversed(own), *context.headings[-1:] * (not context.statement)):
         if scope := _padded_scope(text):
             return Scoped(scope, "caption")
     if context.statement:
@@ -44,12 +48,16 @@ def _section_scope(section: Section, before: Scoped | None, is_continued: bool) 
 def _summarises_an_investee(section: Section) -> bool:
     """The main lines of a set of accounts, in a note on associates or minorities, are those entities' own."""
     context = section.table.context
-    titles = fold(" ".join((context.note or "", *context.headings[-1:])))
-    if not (context.in_accounts and words("tables.investee_note").search(titles)):
+    titles = (context.note or "", *context.headings[-1:])
+    if not (context.in_accounts and any(words("tables.investee_note").search(fold(title)) for title in titles)):
         return False
-    lines = sum(words("tables.accounts_line").fullmatch(fold(row.label)) is not None for row in section.rows)
-    about = fold(" ".join((*context.near_caption, *(text for c in section.columns for text in c.path))))
-    return lines >= FEWEST_ACCOUNTS_LINES and not words("tables.share_of_accounts").search(about)
+    bare = ((row, " ".join(read_label(row.label).text.split())) for row in section.rows)
+    lines = {label: row.index for row, label in bare if words("tables.accounts_line").fullmatch(label)}
+    if len(lines) < FEWEST_ACCOUNTS_LINES:
+        return False
+    above = (row.label for row in section.rows if row.index < min(lines.values()) and not row.has_numbers)
+    about = fold(" ".join((*context.near_caption, *above, *(text for c in section.columns for text in c.path))))
+    return not words("tables.share_of_accounts").search(about)
 
 
 def _says_nothing_new(line: str) -> bool:
@@ -68,9 +76,13 @@ def row_scope(row: Row, column: Scoped) -> Scoped:
     """An associate's own figures end with the group's share of them, and what the group carries it at."""
     if len(row.path) > len(row.labels) and (scope := _padded_scope(row.path[0])):
         return Scoped(scope, "row")
-    if column.scope == "other_entity" and any(words("tables.groups_share").search(fold(text)) for text in row.path):
+    if column.scope == "other_entity" and _is_groups_share(row.path):
         return Scoped("consolidated", "row")
     return column
+
+
+def _is_groups_share(path: tuple[str, ...]) -> bool:
+    return any(words("tables.groups_share").search(fold(text)) for text in path)
 
 
 class ScopeReader:
@@ -101,8 +113,10 @@ def _column_scopes(section: Section, default: Scoped, own_name: str) -> list[Sco
     if own_name and "consolidated" in named:  # Australian statements head the parent's columns with its name
         is_own = (any(_bare_name(text) == own_name for text in column.path) for column in section.columns)
         named = [scope or ("parent" if own else None) for scope, own in zip(named, is_own, strict=True)]
+    if default.scope == "other_entity":  # a list of associates gives what the group carries each at
+        return [Scoped("consolidated", "column") if _is_groups_share(c.path) else default for c in section.columns]
     # A segment may be called 公司. It means the parent only beside the group, or over every column.
-    if default.scope == "other_entity" or not ("consolidated" in named or set(named) == {"parent"}):
+    if not ("consolidated" in named or set(named) == {"parent"}):
         return [default] * len(named)
     if any(words("tables.elimination").search(fold(text)) for column in section.columns for text in column.path):
         return [default] * len(named)

@@ -72,3 +72,16 @@ def test_titles_in_larger_plain_type_need_no_number(tmp_path, form):
         report.lines("", "The group makes tools.", "It sells them abroad.")
         report.borderless(["|2024|2023", *figures(number)]).lines("Note 1: Restated for hand tools").new_page()
     assert notes_of(report, tmp_path) == TITLES
+
+
+def test_tables_before_the_statements_and_after_the_last_note_have_no_note(tmp_path):
+    report = Report().lines("Larkfield Tooling Limited", "Annual Report for the year ended 31 December 2024")
+    report.heading("1. Our strategy").new_page().borderless(["|2024|2023", *figures(77)])
+    report.new_page().heading("Consolidated Balance Sheet").lines("(In millions of US dollars)")
+    report.borderless(["|2024|2023", "Inventories|48,123|39,771", "Cash|5,481|7,482"])
+    for number, title in enumerate(TITLES, 1):
+        report.new_page().heading(f"{number}. {title}").borderless(["|2024|2023", *figures(number)])
+    report.new_page().write(report.left, report.y, "Corporate governance", size=20, bold=True)
+    report.lines("").borderless(["|2024|2023", *figures(88)])
+    notes = {fact.raw_text: fact.note for fact in extract(report.save(tmp_path)).facts}
+    assert (notes["77,201"], notes["8,201"], notes["88,201"]) == (None, "Leases", None)
