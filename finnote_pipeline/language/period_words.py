@@ -10,6 +10,7 @@ from finnote_pipeline.language.vocabulary import each_word, fold, named_words, w
 from finnote_pipeline.model.period import Edge, Nature
 
 _DIGIT = re.compile(r"[\d月年]")
+_FULL_YEAR = re.compile(r"(?:19|20)\d\d")
 _DAYS_OF_A_MONTH = re.compile(r"^([a-z]{3,9}\.?) (1) ?- ?(2[89]|3[01])\b")  # "October 1-31"
 
 
@@ -99,6 +100,11 @@ def read_time(printed: str) -> TimeWords:
         nature=None if mixed else "flow" if flow or to_date or month_range else "stock" if stock else None,
         rest=words("periods.filler").sub("", rest).strip(),
     )
+
+
+def without_years(headings: tuple[str, ...]) -> tuple[str, ...]:
+    """What a column shares with the same column of other years."""
+    return tuple(_FULL_YEAR.sub("", text) for text in headings)
 
 
 @lru_cache(maxsize=1 << 15)

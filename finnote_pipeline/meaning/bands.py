@@ -22,6 +22,8 @@ def header_bands(table: Table, rows: Rows) -> Iterator[tuple[list[Cell], range]]
     while index < len(rows) and table.method != "prose":
         may_head = index > start or table.method != "ruled" or all(_is_unit(c) for c in rows[index] if c.text)
         count = _second_header(table, rows, index, header) if may_head else 0
+        if not count and _is_next_title(table, rows[index], header) and index + 1 < len(rows):
+            count = (below := _second_header(table, rows, index + 1, header)) and below + 1
         if count:
             yield header, range(start, index)
             header = _renew(header, [cell for row in rows[index : index + count] for cell in row if cell.text])
@@ -29,6 +31,12 @@ def header_bands(table: Table, rows: Rows) -> Iterator[tuple[list[Cell], range]]
         else:
             index += 1
     yield header, range(start, len(rows))
+
+
+def _is_next_title(table: Table, row: list[Cell], header: list[Cell]) -> bool:
+    """Shenzhen's form of guarantees is several lists in one grid, each under a title across all columns."""
+    is_titled = any(cell.column_span == table.column_count for cell in header)
+    return is_titled and len(row) == 1 and row[0].column_span == table.column_count and bool(row[0].text)
 
 
 def _second_header(table: Table, rows: Rows, index: int, header: list[Cell]) -> int:
@@ -41,12 +49,12 @@ def _second_header(table: Table, rows: Rows, index: int, header: list[Cell]) -> 
     stands_alone = len(texts) == sum(bool(cell.text) for cell in row) == 1
     stands_alone &= (table.method == "ruled" or texts[0].column_span > 1) and not _REMARK.search(texts[0].text)
     is_units = all(map(_is_unit, texts))
-    if not (stands_alone or is_units or looks_like_headings(row)):
+    known = {compact(cell.text) for cell in header}
+    repeats = sum(compact(cell.text) in known for cell in texts) > len(texts) / 2
+    if not (stands_alone or is_units or looks_like_headings(row) or (repeats and len(texts) > 2)):
         return 0
     below = rows[index + 1 : index + 1 + ROWS_AHEAD]
     valued = {cell.column for cells in below for cell in cells if is_amount(cell.text)}
-    known = {compact(cell.text) for cell in header}
-    repeats = sum(compact(cell.text) in known for cell in texts) > len(texts) / 2
     return count_header_rows(rows, index) if repeats or not valued.isdisjoint(_columns(texts)) else 0
 
 

@@ -1,4 +1,4 @@
-"""Tell a list of contents or of exhibits, or an index, from a table of figures."""
+"""Tell a list of contents or of exhibits, an index or a chart from a table of figures."""
 
 from itertools import pairwise
 
@@ -9,6 +9,8 @@ from finnote_pipeline.model.section import Section
 FEWEST_ENTRIES = 4  # three small figures may rise by chance
 HEADER_CELLS = 6  # the first cells, where "Exhibit" is printed
 LAST_EXHIBIT, LAST_PAGE = 200, 1000
+SURE_TABLE = 0.975  # the network gives nearly every table 0.99, and the labels around a pie less
+MOST_IN_A_CHART = 14  # figures; with more, an unsure grid is mostly a table beside a column of text
 
 
 def lists_pages(section: Section, numbers: Numbers) -> bool:
@@ -43,3 +45,10 @@ def lists_exhibits(section: Section, numbers: Numbers) -> bool:
     if not is_plain or any(words("tables.exhibits").search(fold(text)) for text in around):
         return is_plain
     return sum(words("tables.filing_form").match(fold(cell.text)) is not None for cell in section.table.cells) > 1
+
+
+def may_be_a_chart(section: Section) -> bool:
+    """The figures of a chart or an infographic line up by chance, under labels that are not theirs."""
+    table = section.table
+    is_unsure = table.source == "table" and table.confidence < SURE_TABLE
+    return is_unsure and not table.context.in_accounts and len(section.facts) <= MOST_IN_A_CHART

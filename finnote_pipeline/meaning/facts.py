@@ -12,7 +12,7 @@ from finnote_pipeline.language.digits import groups_in_lakhs
 from finnote_pipeline.language.numbers import Number, read_number
 from finnote_pipeline.language.time_frames import TimeFrame
 from finnote_pipeline.language.vocabulary import fold, words
-from finnote_pipeline.meaning.contents import is_an_index, lists_exhibits, lists_pages
+from finnote_pipeline.meaning.contents import is_an_index, lists_exhibits, lists_pages, may_be_a_chart
 from finnote_pipeline.meaning.labels import SHIPPED, LabelModel, LabelPredictions
 from finnote_pipeline.meaning.labels.clues import read_clues
 from finnote_pipeline.meaning.labels.features import Features
@@ -22,7 +22,13 @@ from finnote_pipeline.meaning.repeats import Numbers, Repeats
 from finnote_pipeline.meaning.scope import Scoped, ScopeReader, row_scope
 from finnote_pipeline.meaning.sections import table_to_sections
 from finnote_pipeline.meaning.units.cells import CellUnit, SectionUnits
-from finnote_pipeline.meaning.units.declared import GUESSED, MOST_IF_ASSUMED, StatementHabits, hides_a_scale
+from finnote_pipeline.meaning.units.declared import (
+    GUESSED,
+    MOST_IF_ASSUMED,
+    StatementHabits,
+    count_scale,
+    hides_a_scale,
+)
 from finnote_pipeline.meaning.units.share_counts import check_share_counts, most_shares
 from finnote_pipeline.model.fact import Basis, Fact
 from finnote_pipeline.model.period import Period
@@ -193,9 +199,21 @@ class FactReader:
                         fact = self._fact(place, replace(cell, text=text, box=box), rate, units.resolve(*key, rate))
                         fact.fact_id += f".{count}"
                         section.listed.append(fact)
+        if table.source == "table" and all(fact.unit.kind == "other" for fact in section.facts.values()):
+            self._scale_counts(section, numbers)
         section.sure = self.repeats.stated(list(section.facts.values()))
         _doubt_unnamed(section)
         _doubt_bracketed_rows(section)
+        for fact in section.facts.values() if may_be_a_chart(section) else ():
+            fact.needs_sum = True
+
+    def _scale_counts(self, section: Section, numbers: Numbers) -> None:
+        """Where a table has no money and no shares, its "in thousands" can only be said of its members or feet."""
+        if section.facts and (scale := count_scale(section, self._habits)):
+            for key, fact in section.facts.items():
+                if not fact.scale and not numbers[key].unit:
+                    fact.rescale(scale)
+                    fact.basis = replace(fact.basis, scale="caption")
 
     def _fact(self, place: _Place, cell: Cell, number: Number, unit: CellUnit) -> Fact:
         table, claims = place.table, cell.claims

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.numbers import Number
+from finnote_pipeline.language.period_words import without_years
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.period import Nature
 from finnote_pipeline.model.unit import Unit
@@ -51,11 +52,14 @@ class Repeats:
                 self._natures[printed_size(fact)].add("flow" if fact.period_type == "duration" else "stock")
 
     def stated(self, facts: list[Fact]) -> set[str]:
-        """The ids of those that the statements print with the same type of period. One in a row may be chance."""
+        """The ids of those whose row the statements print with the same type of period. One figure may be chance."""
         natures = {"duration": {"flow"}, "instant": {"stock"}}
         found = [f for f in facts if f.unit.is_money and self._natures.get(printed_size(f)) == natures[f.period_type]]
         counts = Counter((fact.row, fact.period_type) for fact in found)
-        return {fact.fact_id for fact in found if counts[fact.row, fact.period_type] >= PROOF}
+        # The row's third year is of the same kind, although the balance sheet prints only two.
+        proven = {_kind_of(fact) for fact in found if counts[fact.row, fact.period_type] >= PROOF}
+        rows = {row for row, *_ in proven}
+        return {fact.fact_id for fact in facts if fact.row in rows and _kind_of(fact) in proven}
 
     def row_natures(self, numbers: Numbers) -> dict[int, Nature]:
         """By row, where every figure of it that the statements print has one nature there."""
@@ -86,6 +90,10 @@ class Repeats:
                 support.update({scaled: min(weight, PROOF) for scaled, weight in weights.items()})
         (best, weight), (_, rival), *_ = *support.most_common(2), (None, 0), (None, 0)
         return best if weight >= PROOF and weight > 2 * rival else None
+
+
+def _kind_of(fact: Fact) -> tuple[int, str, tuple[str, ...]]:
+    return fact.row, fact.period_type, without_years(fact.column_path)
 
 
 def printed_size(fact: Fact) -> Decimal:

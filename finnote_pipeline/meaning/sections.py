@@ -97,6 +97,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
     ignored |= years
     if table.method in ("aligned", "model"):
         ignored |= _mark_columns(cells, header, figures)
+    ignored |= {i for i in figures if i and _numbers_remarks([cell for cell in cells if cell.column == i])}
     if table.method != "prose" and _is_numbering(cells, paths[0], figures, texts):
         if not any(paths) and not any(_MONEY.search(cell.text) for cell in cells if cell.column and holds_value(cell)):
             return  # the later pages of an index of exhibits
@@ -122,7 +123,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         if not start and len(figures) > 1 and _are_steps([cell for cell in cells if cell.column == 0]):
             labels, start = [0], 1
         elif not start and _names_rows(cells, figures, texts):
-            labels = [0]
+            labels = [1] if texts[1] > figures[1] and _are_holdings(cells, figures) else [0]
         elif not start and len(figures) > 1 and [i for i in texts if texts[i] > len(body) / 2] == [stop - 1]:
             labels = [stop := stop - 1]  # the right half of a table across two pages may repeat its labels there
         elif not start and all(paths[:stop]):  # a list of records names them in any column
@@ -171,6 +172,11 @@ def _mark_columns(cells: list[Cell], header: list[Cell], figures: Counter[int]) 
     return found
 
 
+def _numbers_remarks(cells: list[Cell]) -> bool:
+    """A column of (1), (2), (3) points to the explanations under its table, and holds no negative amounts."""
+    return len(cells) > 2 and all(compact(cell.text) == f"({count})" for count, cell in enumerate(cells, 1))
+
+
 def _reword(section: Section) -> None:
     if not section.table.rewordings:
         return
@@ -197,6 +203,11 @@ def _names_rows(cells: list[Cell], figures: Counter[int], texts: Counter[int]) -
     """Whether figures in the first column name their rows, as the coupons of bonds and the prices of options do."""
     beside = {cell.text for cell in cells if cell.column == 1}
     return len(figures) > 1 and (texts[0] > 0 or (texts[1] > figures[1] and len(beside) > texts[1] / 2))
+
+
+def _are_holdings(cells: list[Cell], figures: Counter[int]) -> bool:
+    """A portfolio prints the number of shares held before each investment's name."""
+    return 2 * sum(cell.column == 0 and _GROUPED.search(cell.text) is not None for cell in cells) > figures[0]
 
 
 def _are_steps(cells: list[Cell]) -> bool:
@@ -254,7 +265,7 @@ def _add_details(section: Section) -> None:
         cells = [(row, cell) for row in section.rows if (cell := section.cells.get((row.index, column.index)))]
         if all(len(cell.text) <= MAX_DETAIL_LENGTH and not holds_value(cell) for _, cell in cells):
             for row, cell in cells:
-                if not is_dash(cell.text) and not find_dates(fold(cell.text)):
+                if not (is_dash(cell.text) or find_dates(fold(cell.text)) or unwrap(cell.text) in row.labels):
                     row.details += (unwrap(cell.text),)
 
 

@@ -19,7 +19,7 @@ _TITLES = {
     "unread_table": "A table could not be read",
     "doubtful_fact": "The reading is in doubt",
     "failed_expectation": "An expectation is not met",
-    "needs_sum": "No sum vouches for a scanned number",
+    "needs_sum": "No sum vouches for an unsure reading",
     "sum_differs": "Figures differ, as they may",
     "low_confidence_grid": "Rows and columns are unsure",
     "unread_page": "A page could not be read",

@@ -5,7 +5,10 @@ from decimal import Decimal
 
 import pytest
 from accounts import accounts, read
-from drawing import Report, extract
+from drawing import Report, extract, lay_out, notes
+
+from finnote_pipeline.meaning.facts import FactReader
+from finnote_pipeline.pipeline import stages
 
 
 def test_columns_headed_with_the_companys_name_are_the_parents(tmp_path):
@@ -274,3 +277,68 @@ def test_a_scale_that_makes_an_amount_far_too_large_for_the_company_is_a_conflic
     extraction = extract(discussion().lines("(In millions)").borderless(rows).save(tmp_path))
     blamed = {fact_id for check in extraction.checks if check.kind == "size" for fact_id in check.blames}
     assert {fact.raw_text for fact in extraction.facts if fact.fact_id in blamed} == held
+
+
+def test_a_table_of_counts_alone_takes_its_scale(tmp_path):
+    report = accounts().lines("Our membership was made up of the following (in thousands):")
+    report.borderless(["|2024|2023", "Paid members|50,200|46,800", "Household members|11,500|11,300"])
+    fact = read(report, tmp_path)["50,200"]
+    assert (fact.value, fact.unit.code) == (50_200_000, "other")
+
+
+def test_a_portfolio_names_its_rows_after_the_number_of_shares(tmp_path):
+    rows = ["Shares held|Investment|Fair value £", "4,091,910|Arden Mining|380,826", "409,000|Birch Gold|178,789"]
+    facts = read(accounts().table([*rows, "17,000|Colne Metals|41,735"]), tmp_path)
+    assert facts["380,826"].row_path == ("Arden Mining",)
+
+
+def test_a_change_between_two_quarters_is_of_the_later_quarter(tmp_path):
+    report = accounts().lines("(In millions of US dollars)")
+    rows = ["|Q4 2024|Q4 2023|Q4 2024 vs. Q4 2023", "Revenue|3,788|3,640|148", "Cost of sales|2,793|2,601|192"]
+    fact = read(report.borderless(rows, [150, 90, 90, 130]), tmp_path)["148"]
+    assert (fact.period_start, fact.period_end) == (date(2024, 10, 1), date(2024, 12, 31))
+
+
+def test_a_row_that_is_the_same_for_the_quarter_and_the_year_is_a_balance(tmp_path):
+    report = accounts().lines("(In millions of US dollars)")
+    spans = "|Three months ended\nDecember 31, {0}|Twelve months ended\nDecember 31, {0}"
+    rows = [spans.format(2024) + spans.format(2023), "Revenue|3,788|14,640|3,148|13,902", "Other|512|512|534|534"]
+    facts = read(report.table(rows, [70, 100, 100, 100, 100]), tmp_path)
+    assert (facts["3,788"].period_type, facts["534"].period_type) == ("duration", "instant")
+
+
+def test_each_list_of_a_form_of_guarantees_has_its_own_title(tmp_path):
+    header = "担保对象名称|公告披露日期|担保额度|担保类型|是否履行完毕"
+    rows = ["对外担保情况|<|<|<|<", header, "甲公司|2024年1月5日|13,400|保证|否"]
+    rows += ["公司对子公司的担保情况|<|<|<|<", header, "乙公司|2024年3月6日|25,000|保证|否"]
+    facts = read(notes("1、担保", "单位：万元").table(rows), tmp_path)
+    assert [facts[text].column_path[0] for text in ("13,400", "25,000")] == ["对外担保情况", "公司对子公司的担保情况"]
+
+
+def test_a_day_in_the_heading_of_a_column_of_days_does_not_date_the_bonds(tmp_path):
+    rows = ["债券名称|2025年4月30日后的最近回售日|债券余额", "第一期|无|2,000,000.00", "第二期|无|1,500,000.00"]
+    facts = read(notes("1、公司债券", "单位：元").table(rows), tmp_path)
+    assert facts["2,000,000.00"].period_end == date(2024, 12, 31)
+
+
+@pytest.mark.parametrize("heading", ["本期失效", "2024年租赁收入", "截至2024年6月30日六个月期间"])
+def test_a_column_of_flows_flows_in_a_note_on_balances(tmp_path, heading):
+    rows = [f"项目|{heading}", "甲公司|2,000,000.00", "乙公司|1,500,000.00"]
+    assert read(notes("1、权益工具", "单位：元").table(rows), tmp_path)["2,000,000.00"].period_type == "duration"
+
+
+def test_numbers_of_remarks_and_of_telephones_are_no_facts(tmp_path):
+    rows = ["项目|期末余额|情况说明|联系电话"]
+    rows += [f"{name}|{count},000.00|（{count}）|1350000000{count}" for count, name in enumerate("甲乙丙", 1)]
+    facts = read(notes("1、资产", "单位：元").table(rows), tmp_path)
+    assert set(facts) - {"11.10", "22.20"} == {"1,000.00", "2,000.00", "3,000.00"}
+
+
+@pytest.mark.parametrize(("confidence", "is_held"), [(0.99, False), (0.9, True)])
+def test_a_few_figures_in_an_unsure_grid_outside_the_accounts_need_a_sum(tmp_path, confidence, is_held):
+    report = Report().lines("Larkfield Tooling Limited", "Annual Report for the year ended 31 December 2024")
+    document = lay_out(report.borderless(["|2024|2023", "France|44%|41%", "Japan|6%|5%"]).save(tmp_path))
+    (table,) = stages.structure_tables(document)
+    table.confidence = confidence
+    (section,) = FactReader(stages.read_profile(document, [table]), [table]).read(table)
+    assert {fact.needs_sum for fact in section.facts.values()} == {is_held}

@@ -1,7 +1,10 @@
 """The trained model of what labels mean: whether a figure is a balance or a flow, and what it measures."""
 
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+from numpy.typing import NDArray
 
 from finnote_pipeline.meaning.labels.bags import INPUTS
 from finnote_pipeline.meaning.labels.features import Features
@@ -26,7 +29,15 @@ class LabelModel:
 
     def predict(self, features: Features) -> LabelPredictions:
         outputs = load_network(self.weights).run(OUTPUTS, dict(zip(INPUTS, features.arrays(), strict=True)))
-        return LabelPredictions(*(dict(zip(features.keys, each.tolist(), strict=True)) for each in outputs))
+        return LabelPredictions(
+            *(dict(zip(features.keys, _mean_of_peers(each, features.peers), strict=True)) for each in outputs)
+        )
+
+
+def _mean_of_peers(chances: NDArray[np.float32], peers: list[int]) -> Any:
+    sums = np.zeros((max(peers) + 1, *chances.shape[1:]))
+    np.add.at(sums, peers, chances)
+    return (sums.T / np.bincount(peers)).T[peers].tolist()
 
 
 SHIPPED = LabelModel(WEIGHTS)

@@ -1,6 +1,7 @@
 """What the model of labels is told of each number: bags of hashed words, one for each of FIELDS."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from finnote_pipeline.language.period_words import read_time
+from finnote_pipeline.language.period_words import read_time, without_years
 from finnote_pipeline.language.vocabulary import fold
 from finnote_pipeline.meaning.labels.bags import BAG, hash_token, padded, to_bag
 from finnote_pipeline.meaning.repeats import Numbers
@@ -66,6 +67,7 @@ class Features:
             columns[column.index] = self._bag(_phrase("".join(texts[-1:]))), outer
         known = {each: [self._bag(map(hash_token, part)) for part in each] for each in set(clues.values())}
         self.members = [(*rows[row], *columns[column], *shared, *known[clues[row, column]]) for row, column in numbers]
+        self.peers = _peers(section, numbers)
 
     def _bag(self, ids: Iterable[int]) -> int:
         return self.bags.setdefault(to_bag(ids), len(self.bags))
@@ -73,6 +75,17 @@ class Features:
     def arrays(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Each bag's words, and each number's bags."""
         return padded(self.bags), np.array(self.members, np.int64)
+
+
+def _peers(section: Section, numbers: Numbers) -> list[int]:
+    """A number for each cell, which those of one row share if their headings differ only in the year."""
+    paths = Counter(column.path for column in section.columns)
+    timeless = {
+        column.index: without_years(column.path) if paths[column.path] == 1 else column.index
+        for column in section.columns
+    }
+    groups: dict[object, int] = {}
+    return [groups.setdefault((row, timeless[column]), len(groups)) for row, column in numbers]
 
 
 def bag_of(text: str) -> tuple[int, ...]:

@@ -1,6 +1,7 @@
 """Balances add up to a balance and flows to a flow, so a sum that holds outvotes a misjudged label."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from datetime import date
 
 from finnote_pipeline.language.dates import DAY
 from finnote_pipeline.language.period_words import read_time
@@ -14,6 +15,9 @@ _JUDGED = ("column", "caption", "report")  # a row's own date, and a reviewer's,
 
 
 def agree_on_natures(sections: list[Section], checks: list[Check]) -> None:
+    for section in sections:
+        if section.table.source == "table" and section.table.context.statement in (None, "equity"):
+            _find_balances(section)
     facts = {
         fact.fact_id: fact
         for section in sections
@@ -33,6 +37,19 @@ def agree_on_natures(sections: list[Section], checks: list[Check]) -> None:
         for check in checks:
             if check.total and check.holds and all(member in facts for member in check.members):
                 _close_balance(facts[check.total], [facts[addend] for addend, _ in check.addends])
+
+
+def _find_balances(section: Section) -> None:
+    """A row that is the same for three months as for six, in both years, is a balance at their end."""
+    by_end: dict[int, dict[date | None, list[Fact]]] = defaultdict(lambda: defaultdict(list))
+    for (row, _), fact in section.facts.items():
+        if fact.period_start and fact.unit.is_money and fact.basis.period in _JUDGED:
+            by_end[row][fact.period_end].append(fact)
+    for ends in by_end.values():
+        pairs = [pair for pair in ends.values() if len(pair) == 2 and pair[0].period_start != pair[1].period_start]
+        if len(pairs) == len(ends) > 1 and all(one.value == other.value and one.value for one, other in pairs):
+            for fact in (fact for pair in pairs for fact in pair):
+                fact.period_type, fact.period_start = "instant", None
 
 
 def _is_called_a_balance(column: Column) -> bool:

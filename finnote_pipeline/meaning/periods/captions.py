@@ -42,6 +42,8 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
         frame, is_named = stated, True
     for text in section.corner:
         time = read_time(text)
+        if time.dates and words("periods.term_day").search(fold(text)):
+            continue
         if len(time.rest) <= MAX_CAPTION_REST and len(time.years) + len(time.dates) <= 2:
             narrowed = narrow(frame, time, calendar)
             if narrowed != frame:

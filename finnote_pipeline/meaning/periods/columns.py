@@ -96,7 +96,8 @@ def _date_by_neighbours(columns: list[Column], frames: list[TimeFrame], undated:
         is_change = (
             words("periods.comparison").search(read_time("".join(column.path[-2:])).rest) or len(set(time.years)) > 1
         )
-        if is_change and block and (paths[column.path] > 1 or frames[index] == undated) and not time.months:
+        is_open = paths[column.path] > 1 or frames[index] == undated or time.quarter or time.half  # "Q4 vs. Q4"
+        if is_change and block and is_open and not time.months:
             compared = [frame for frame in block if not time.years or frame.end <= frames[index].end]
             if len(block) == 1 and not time.years:  # in "2024 | 2023 | change | 2022 | change" the last is 2023's
                 compared += carried

@@ -36,7 +36,9 @@ class SectionNatures:
 
     def printed(self, column: Column, frame: TimeFrame) -> Nature | None:
         """What a statement's title or a heading says outright."""
-        headings = map(fold, column.path[-2:] if self.statement is None else column.path[-1:])
+        headings = [*map(fold, column.path[-2:] if self.statement is None else column.path[-1:])]
+        if not self.statement and any(map(words("periods.flow_column").fullmatch, headings)):
+            return "flow"
         if self.statement == "balance_sheet" or any(map(words("periods.always_stock").fullmatch, headings)):
             return "stock"
         return "flow" if self.statement else frame.nature
@@ -76,7 +78,8 @@ def _certain_nature(row: Row) -> Nature | None:
     is_owed = any(words("periods.owed").match(fold(text)) for text in row.details)  # in a column of accounts
     if is_owed or any(words("periods.always_stock").fullmatch(label) for label in labels):
         return "stock"
-    return "flow" if labels and words("periods.always_flow").fullmatch(labels[-1]) else None
+    is_under_flow = len(labels) > 1 and words("periods.flow_group").match(labels[0])
+    return "flow" if is_under_flow or (labels and words("periods.always_flow").fullmatch(labels[-1])) else None
 
 
 def nature_by_heading(column: Column) -> Nature | None:

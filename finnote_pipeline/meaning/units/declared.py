@@ -79,6 +79,14 @@ def declared_unit(section: Section, numbers: Numbers, statements: StatementHabit
     return unit._replace(currency=next((other.currency for other, _ in declared if other.currency), None)), where
 
 
+def count_scale(section: Section, statements: StatementHabits) -> int:
+    """The scale that a table's own caption or headings print without a currency or an exception."""
+    own = (text for _, texts in _places(section, statements)[:2] for text in texts)
+    plain = (text for text in own if not words("units.exception").search(fold(text)))
+    units = (unit for unit in map(read_declared_unit, plain) if unit.kind in (None, "other") and not unit.currency)
+    return next((unit.scale for unit in units if unit.scale), 0)
+
+
 def _is_of_the_table(unit: UnitWords, text: str) -> bool:
     """ "Useful life (years)" in the corner heads a column of labels, while 单位：人 speaks for all."""
     if unit.kind in ("other", "per_share") or (unit.kind == "shares" and not unit.scale and text[-1] not in ")）"):
