@@ -13,7 +13,6 @@ from finnote_pipeline.pages.lines import unwrap
 # Widths in Latin characters; a Chinese one counts twice.
 MAX_WIDTH, MAX_BOLD_WIDTH, SENTENCE_WIDTH = 110, 150, 64
 MAX_SKIP = 4  # headings that a report may leave out of its numbering, or that we may miss
-MAX_LOST = 12  # notes in a row whose headings were taken into tables
 MAX_MISFIT = 4.0  # a numbered line that fits no open level better is a list's item
 SAME_SIZE, SMALLER_TYPE, DISPLAY_SIZE = 0.6, 1.6, 13.5  # points
 _NOTE_LEVEL_STYLES = ("arabic", "decimal", "chinese_bracketed")
@@ -190,8 +189,6 @@ def _follows(heading: Heading, other: Heading) -> bool:
 def _starts_a_chapter(heading: Heading, alike: list[Heading]) -> bool:
     if heading.style not in entry("layout.outer_styles") or heading.is_sentence:
         return False
-    if alike and heading.looks_like(alike[0]) and 0 < heading.number - alike[0].number <= MAX_LOST:
-        return True
     return heading.bold or not alike or (heading.number == 1 and not any(other.bold for other in alike))
 
 

@@ -14,7 +14,6 @@ from finnote_pipeline.pages.lines import unwrap
 MAX_LINES_BETWEEN = 45  # of text between the titles of one set of statements
 MAX_PAGES_APART = 4  # the statements of one set of accounts follow each other
 MAX_LINES_TO_GRID = 12  # a title with more text under it heads a discussion of the statement
-MAX_LINES_INSIDE = 2  # a footnote between a balance sheet's assets and its liabilities
 TITLE_ROWS = TITLE_LINES = 3
 MIN_ROWS = 8  # of a statement with no title; a summary of the cash flows has four or five
 MAX_STATUTORY_COLUMNS = 4  # labels, notes and two years; a five-year summary has more
@@ -153,9 +152,6 @@ def _by_its_rows(grid: Grid, here: _Found, last: _Found | None) -> _Found | None
     head = "\n".join(compact(cell.text) for cell in grid.cells if cell.row < TITLE_ROWS and cell.column)
     marks = {kind: _marks(kind, head if kind == "equity" else texts) for kind in named_words("layout.statement")}
     kind = max(marks, key=marks.__getitem__)
-    goes_on = last and last.page == here.page and here.lines - last.lines <= MAX_LINES_INSIDE
-    if last and goes_on and last.title.kind == kind and marks[kind] > 1:
-        return here._replace(title=last.title, is_titled=last.is_titled)
     if marks[kind] < MIN_MARKS:
         return None
     scope = last.title.scope if last and here.lines - last.lines <= MAX_LINES_BETWEEN else None

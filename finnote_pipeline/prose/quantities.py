@@ -15,7 +15,6 @@ from finnote_pipeline.prose.tokens import SHARES, Amount, Text
 UNSTATED_SCALE = "the amount prints no scale, where the figures around it are scaled"
 CUT_SHORT = "the text breaks off at the amount"
 MAX_PRICE = 100_000  # of one share
-MAX_SHARE_PRICE = 1000  # where only its cents show that an amount is one
 MAX_SCALED = 1_000_000  # a bare figure from here up is plainly in ones
 MAX_SCALED_SHARES = 100_000_000
 ROUND = 500  # as is one that is a multiple of this
@@ -121,7 +120,7 @@ def _is_per_share(mention: Mention, number: Number, sentence: Sentence) -> bool:
     if number.unit.kind != "money" or number.unit.scale or _size(number) > MAX_PRICE:
         return False
     folded, _, grammar = sentence.text
-    is_priced = number.places > 1 and _size(number) < MAX_SHARE_PRICE and grammar.about_prices.search(folded)
+    is_priced = number.places > 1 and grammar.about_prices.search(folded)
     name = "".join(mention.item.path[-1:]) + "|"
     is_its_change = not mention.is_primary and number.places > 1 and grammar.per_share.search(name)
     return bool(is_priced or is_its_change or grammar.per_share.search(mention.words))

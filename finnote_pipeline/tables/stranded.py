@@ -30,14 +30,12 @@ def find_stranded_header(
     if not over or any(is_amount(span.text) for span in over[-1]):
         return None
     trailing = [span for line in lines for span in line]
-    dx, dy = _drift(trailing, over[-1], grid), grid.box.y0 - max(span.y1 for span in trailing) - trailing[-1].size / 2
+    dy = grid.box.y0 - max(span.y1 for span in trailing) - trailing[-1].size / 2
     top = min(span.y0 for span in trailing) - trailing[0].size
     joined = replace(
         page,
-        spans=[_moved(span, dx, dy) for span in trailing] + [s for s in spans if grid.box.contains(*s.box.centre)],
-        horizontals=[
-            Rule(r.at + dy, r.start + dx, r.end + dx) for r in before.horizontals if top < r.at < grid.box.y0 - dy
-        ]
+        spans=[_moved(span, dy) for span in trailing] + [s for s in spans if grid.box.contains(*s.box.centre)],
+        horizontals=[Rule(r.at + dy, r.start, r.end) for r in before.horizontals if top < r.at < grid.box.y0 - dy]
         + [rule for rule in page.horizontals if rule.at > grid.box.y0],
         fills=[],
     )
@@ -47,15 +45,7 @@ def find_stranded_header(
     upper = sum(edge < grid.box.y0 + 1 for edge in whole.row_edges[1:])
     if not (whole.header_rows or 0) <= upper < len(whole.row_edges) - 1:
         return None
-    return _rows(whole, 0, upper, before.number, -dx, -dy), _rows(
-        whole, upper, len(whole.row_edges) - 1, page.number, 0, 0
-    )
-
-
-def _drift(trailing: list[Span], headings: list[Span], grid: Grid) -> float:
-    """Facing pages have different margins, which shows as the same shift on the left and on the right."""
-    left, right = grid.box.x0 - min(span.x0 for span in trailing), grid.box.x1 - headings[-1].x1
-    return left if abs(left) < MARGIN_DRIFT and abs(right - left) < abs(right) / 2 else 0.0
+    return _rows(whole, 0, upper, before.number, -dy), _rows(whole, upper, len(whole.row_edges) - 1, page.number, 0)
 
 
 def _names_its_columns(grid: Grid) -> bool:
@@ -66,25 +56,21 @@ def _names_its_columns(grid: Grid) -> bool:
     return len(named) > 1 and len(named & valued) > len(valued) / 2
 
 
-def _moved(span: Span, dx: float, dy: float) -> Span:
-    edges = [edge + dx for edge in span.edges]
-    return replace(span, x0=span.x0 + dx, y0=span.y0 + dy, x1=span.x1 + dx, y1=span.y1 + dy, edges=edges)
+def _moved(span: Span, dy: float) -> Span:
+    return replace(span, y0=span.y0 + dy, y1=span.y1 + dy)
 
 
-def _rows(grid: Grid, start: int, stop: int, page: int, dx: float, dy: float) -> Grid:
+def _rows(grid: Grid, start: int, stop: int, page: int, dy: float) -> Grid:
     def moved(cell: Cell) -> Cell:
-        box = Box(cell.box.x0 + dx, cell.box.y0 + dy, cell.box.x1 + dx, cell.box.y1 + dy)
-        return replace(
-            cell, row=cell.row - start, page=page, box=box, spans=tuple(_moved(s, dx, dy) for s in cell.spans)
-        )
+        box = Box(cell.box.x0, cell.box.y0 + dy, cell.box.x1, cell.box.y1 + dy)
+        return replace(cell, row=cell.row - start, page=page, box=box, spans=tuple(_moved(s, dy) for s in cell.spans))
 
-    xs, ys = [x + dx for x in grid.column_edges], [y + dy for y in grid.row_edges[start : stop + 1]]
+    xs, ys = grid.column_edges, [y + dy for y in grid.row_edges[start : stop + 1]]
     return replace(
         grid,
         page=page,
         box=Box(xs[0], ys[0], xs[-1], ys[-1]),
         row_edges=ys,
-        column_edges=xs,
         cells=[moved(cell) for cell in grid.cells if start <= cell.row < stop],
         header_rows=max((grid.header_rows or 0) - start, 0),
         rows_under_rule=[row - start for row in grid.rows_under_rule if start <= row < stop],

@@ -103,8 +103,7 @@ def _number_end(fragment: Fragment) -> float | None:
     if fragment.shape in (Shape.AMOUNT, Shape.DASH):
         return fragment.x1
     leading = _LEADING_AMOUNT.match(fragment.span.text)
-    is_short = fragment.x1 - fragment.x0 < REMARK_WIDTH * fragment.size
-    return fragment.span.edges[leading.end() - 1] if leading and is_short else None
+    return fragment.span.edges[leading.end() - 1] if leading else None
 
 
 def _without_leaders(span: Span) -> list[Span]:

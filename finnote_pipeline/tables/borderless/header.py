@@ -106,7 +106,7 @@ class HeaderReader:
         if lower and (drawn := self.drawn.of(whole, beside, lower)) and drawn[0] < drawn[1]:
             return [fragment]
         under = [self._under(index, whole) for index in met]
-        if under[0] and under[0] is under[-1] and abs(under[0].centre - fragment.centre) < ALIGNED * fragment.size:
+        if under[0] and under[0] is under[-1]:
             return [fragment]
         if parts := part_over_headings(fragment, under):
             return parts
@@ -160,7 +160,7 @@ class HeaderReader:
             x0, x1 = self.extents[first][0], self.extents[last][1]
             flush = min(abs(x1 - heading.x1), abs(x0 - heading.x0) + heading.size) / heading.size
             off = min(self._off_centre(heading, first, last), flush)
-            if off < OFF_CENTRE and not self._repeated_names(heading, first, last):
+            if not self._repeated_names(heading, first, last):
                 options.append((cost(last - first + 1) + off, first, last))
         _, heading.first, heading.last = min(options)
 

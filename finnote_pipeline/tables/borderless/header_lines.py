@@ -104,7 +104,7 @@ def _header_top(pane: Pane, outline: TableOutline, floor: int, lowest: int) -> i
             break
         cells = [fragment for fragment in line.fragments if not outline.is_at_margin(fragment)]
         if not cells:  # a long corner looks like a caption, so only a plain header line may stand above it
-            if top - index > MAX_CORNER_LINES or outline.runs_across(line) or line.is_numbered:
+            if outline.runs_across(line) or line.is_numbered:
                 break
             in_doubt |= top - index > 2 or steps > TIGHT or _is_text(outline, line, cells)
             continue
@@ -202,5 +202,5 @@ def _is_above_table(
     centre = cells[0].centre
     on_page = min(abs(centre - pane.page.width / 2), abs(centre - (pane.x0 + pane.x1) / 2)) < line.size
     continued = any(abs(f.centre - centre) < 1 or abs(f.x1 - line.x1) < 1 for f in under.fragments)
-    wraps = continued and len(under.fragments) > 1 and pane.steps(line, under) < TIGHT
+    wraps = continued and len(under.fragments) > 1
     return (on_page or line.x0 < outline.figures_x0 - 10 * line.size) and not wraps and all(outline.names(header))

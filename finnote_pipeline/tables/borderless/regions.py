@@ -28,7 +28,6 @@ MAX_LINES_BELOW = 5  # the last label and its translation may run on under the f
 MAX_HANGING_INDENT = 2.5  # ems
 SENTENCE_EMS = 22.0  # a longer text that ends in a full stop is prose with a number before it
 MIN_DENSITY = 0.22  # of the cells filled: a statement of changes in equity has more, and a chart fewer
-MIN_RISING_PAGES = 8  # of a contents list in two columns, where only one has numbered titles
 MIN_TICKS = 4  # of a chart's axis
 _MONTH_ENDS = {"30", "31"}
 _PAGE_NUMBER = re.compile(r"-? ?(\d{1,4}) ?-?\d*")
@@ -188,7 +187,7 @@ def _lines_below(pane: Pane, outline: TableOutline, stop: int) -> list[TextLine]
         steps = pane.steps(above, line)
         if line.figures or steps > MAX_BODY_GAP / 2 or outline.runs_across(line):
             break
-        attached = steps < TIGHT and (steps < TIGHT / 2 or not pane.rules_between(above.middle, line.middle))
+        attached = steps < TIGHT and not pane.rules_between(above.middle, line.middle)
         if not weigh(attached, pane.predictions.role(line.fragments, Role.LABEL, Role.VALUE)):
             break
         below.append(line)
@@ -243,11 +242,9 @@ def _lists_sections(rows: list[TextLine]) -> bool:
     """Titles numbered 2.1 and 2.1.1, each with its page, in one column or two."""
     others = [f.folded for row in rows for f in row.figures if not _SECTION_NUMBER.match(f.folded + " ")]
     numbered = sum(any(_SECTION_NUMBER.match(f.folded + " ") for f in row.fragments[:-1]) for row in rows)
-    pages = [int(row.figures[-1].folded) for row in rows if row.figures[-1].folded.isdecimal()]
-    rises = sum(a < b for a, b in pairwise(pages)) > max(MIN_RISING_PAGES, 0.6 * len(pages))
     return (
         len(others) > 0.6 * len(rows)
-        and numbered > (0.3 if rises else 0.6) * len(rows)
+        and numbered > 0.6 * len(rows)
         and all(text.isdecimal() and len(text) < 4 for text in others)
     )
 

@@ -101,7 +101,7 @@ def _buckets(strips: list[Strip], end: date, months_left: int | None) -> dict[St
                 max((to for each, (_, to) in ranges.items() if each.index < strip.index), default=0),
                 OPEN_END,
             )
-    return ranges if len(set(ranges.values())) > 1 or len(strips) < MIN_YEARS else {}
+    return ranges if len(set(ranges.values())) > 1 else {}
 
 
 def _months(label: str) -> Range | None:
