@@ -122,12 +122,18 @@ def _unit_in_label(text: str) -> UnitWords:
     for inner in reversed(_BRACKETED.findall(text)):
         if words("units.not_in_brackets").fullmatch(inner):  # a footnote mark, or part of a name
             continue
-        if (unit := read_unit_words(inner)) and not (unit.kind == "money" and unit.scale is None):
+        unit = read_unit_words(inner) or _scaled_money(inner.partition(",")[0])  # (百万元,不含递延所得税资产)
+        if unit and not (unit.kind == "money" and unit.scale is None):
             return unit
     if (unit := read_unit_words(text)) and not words("units.not_alone").fullmatch(text.strip()):
         return unit
     tail = words("units.tail").search(bare)
     return (tail and read_unit_words(tail[0])) or UnitWords()
+
+
+def _scaled_money(text: str) -> UnitWords | None:
+    unit = read_unit_words(text)
+    return unit if unit and unit.kind == "money" and unit.scale else None
 
 
 def _money_at_end(text: str) -> UnitWords | None:

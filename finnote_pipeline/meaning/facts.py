@@ -16,10 +16,11 @@ from finnote_pipeline.meaning.contents import is_an_index, lists_exhibits, lists
 from finnote_pipeline.meaning.labels import SHIPPED, LabelModel, LabelPredictions
 from finnote_pipeline.meaning.labels.clues import read_clues
 from finnote_pipeline.meaning.labels.features import Features
+from finnote_pipeline.meaning.labels.usage import StatementUsage
 from finnote_pipeline.meaning.panels import bracketed_rows
 from finnote_pipeline.meaning.periods.cells import SectionPeriods
 from finnote_pipeline.meaning.repeats import Numbers, Repeats
-from finnote_pipeline.meaning.scope import Scoped, ScopeReader, row_scope
+from finnote_pipeline.meaning.scope import Scoped, ScopeReader, headed_scopes, row_scope
 from finnote_pipeline.meaning.sections import table_to_sections
 from finnote_pipeline.meaning.units.cells import CellUnit, SectionUnits
 from finnote_pipeline.meaning.units.declared import (
@@ -65,6 +66,7 @@ class FactReader:
         self.model = model if profile.language in _MODEL_LANGUAGES else None
         self.calendar = FiscalCalendar.of(profile)
         self.repeats = Repeats()
+        self.usage = StatementUsage()
         self._scopes = ScopeReader(profile.company_name)
         self._habits = StatementHabits(profile.scale)
         self._most_shares = Decimal()
@@ -89,6 +91,7 @@ class FactReader:
             self.repeats.add_scaled(scaled)
         if table.context.statement not in (None, "equity"):
             self.repeats.add_statement(facts)
+            self.usage.add(table.context.statement or "", facts)
             amounts = [fact for fact in facts if fact.unit.is_money and fact.value]
             self._habits.print_signs |= any(
                 fact.scale > 0 and words("numbers.currency_mark").search(fold(fact.raw_text)) for fact in amounts
@@ -154,7 +157,7 @@ class FactReader:
     ) -> LabelPredictions | None:
         if not (self.model and numbers):
             return None
-        return self.model.predict(Features(section, numbers, read_clues(section, numbers, periods, units)))
+        return self.model.predict(Features(section, numbers, read_clues(section, numbers, periods, units, self.usage)))
 
     def _lent_frame(self, section: Section) -> TimeFrame | None:
         """Liabilities that follow assets, with the same headings and no word between, are of the same date."""
@@ -184,8 +187,9 @@ class FactReader:
             predictions = None if is_template else self._predict(section, numbers, times, units)
             periods = times.settle(predictions.flow if predictions else None)
             kinds = predictions.kinds if predictions and not is_mainland else {}
+        headed = headed_scopes(section.rows)
         for row in section.rows:
-            in_row = {scope: row_scope(row, scope) for scope in set(scopes)}
+            in_row = {scope: row_scope(row, headed.get(row.index), scope) for scope in set(scopes)}
             for column, scope in zip(section.columns, scopes, strict=True):
                 key = (row.index, column.index)
                 if (cell := section.cells.get(key)) is None or not (key in numbers or cell.listed):
@@ -202,6 +206,8 @@ class FactReader:
         if table.source == "table" and all(fact.unit.kind == "other" for fact in section.facts.values()):
             self._scale_counts(section, numbers)
         section.sure = self.repeats.stated(list(section.facts.values()))
+        if times:
+            section.sure |= {f.fact_id for (row, _), f in section.facts.items() if times.is_certain(row, f.period_type)}
         _doubt_unnamed(section)
         _doubt_bracketed_rows(section)
         for fact in section.facts.values() if may_be_a_chart(section) else ():

@@ -72,10 +72,22 @@ def named_scope(text: str) -> Scope | None:
     return "parent" if words("tables.parent_name").fullmatch(folded) else None
 
 
-def row_scope(row: Row, column: Scoped) -> Scoped:
+def headed_scopes(rows: list[Row]) -> dict[int, Scope]:
+    """By row. Where "Group" or "Company" opens a table, each holds to the next, through totals and other headings."""
+    found: dict[int, Scope] = {}
+    standing = None
+    for row in rows:
+        if not row.has_numbers and (standing or row is rows[0]):
+            standing = _padded_scope(row.label) or standing
+        if scope := (_padded_scope(row.path[0]) if len(row.path) > len(row.labels) else None) or standing:
+            found[row.index] = scope
+    return found
+
+
+def row_scope(row: Row, headed: Scope | None, column: Scoped) -> Scoped:
     """An associate's own figures end with the group's share of them, and what the group carries it at."""
-    if len(row.path) > len(row.labels) and (scope := _padded_scope(row.path[0])):
-        return Scoped(scope, "row")
+    if headed:
+        return Scoped(headed, "row")
     if column.scope == "other_entity" and _is_groups_share(row.path):
         return Scoped("consolidated", "row")
     return column
@@ -91,6 +103,7 @@ class ScopeReader:
     def __init__(self, company_name: str | None) -> None:
         self._own_name = _bare_name(company_name or "")
         self._before: dict[tuple[str, int], tuple[Scoped | None, bool]] = {}  # kept for a second reading
+        self._is_parent_by_name = False  # as in Australian statements, beside "Consolidated"
         self._last: tuple[Section, Scoped] | None = None
 
     def column_scopes(self, section: Section, number: int) -> list[Scoped]:
@@ -103,7 +116,14 @@ class ScopeReader:
                 and table.source == "table"
             )
             self._before[key] = (self._last[1], number > 0) if self._last and follows else (None, False)
-        scopes = _column_scopes(section, _section_scope(section, *self._before[key]), self._own_name)
+        if self._is_parent_by_name and self._own_name in map(_bare_name, section.corner):
+            default = Scoped("parent", "caption")
+        else:
+            default = _section_scope(section, *self._before[key])
+        scopes = _column_scopes(section, default, self._own_name)
+        if table.context.statement and self._own_name:
+            headings = (text for column in section.columns for text in column.path)
+            self._is_parent_by_name |= len(set(scopes)) > 1 and self._own_name in map(_bare_name, headings)
         self._last = (section, scopes[0]) if len(set(scopes)) == 1 else None
         return scopes
 
@@ -115,12 +135,21 @@ def _column_scopes(section: Section, default: Scoped, own_name: str) -> list[Sco
         named = [scope or ("parent" if own else None) for scope, own in zip(named, is_own, strict=True)]
     if default.scope == "other_entity":  # a list of associates gives what the group carries each at
         return [Scoped("consolidated", "column") if _is_groups_share(c.path) else default for c in section.columns]
+    if words("tables.company_list").search(fold(section.table.context.note or "")) and any(
+        map(_is_own_figure, section.columns)
+    ):
+        return [Scoped("other_entity", "column") if _is_own_figure(c) else default for c in section.columns]
     # A segment may be called 公司. It means the parent only beside the group, or over every column.
     if not ("consolidated" in named or set(named) == {"parent"}):
         return [default] * len(named)
     if any(words("tables.elimination").search(fold(text)) for column in section.columns for text in column.path):
         return [default] * len(named)
     return [Scoped(scope, "column") if scope else default for scope in named]
+
+
+def _is_own_figure(column: Column) -> bool:
+    """In a list of subsidiaries, each one's own capital or profit."""
+    return any(words("tables.own_figure").match(fold(text)) for text in column.path[-1:])
 
 
 def _bare_name(heading: str) -> str:

@@ -66,7 +66,7 @@ class Section(Struct):
     columns: list[Column]  # those that hold values
     cells: dict[tuple[int, int], Cell]  # by Row.index and Column.index; blank cells are left out
     facts: dict[tuple[int, int], Fact] = {}  # by the same key; dashes and text have none
-    sure: set[str] = set()  # ids of the facts that a statement prints too, with the same type of period
+    sure: set[str] = set()  # ids of the facts whose type of period a statement or a plain label bears out
     listed: list[Fact] = []  # those of cells that list several rates
     first_heading: tuple[str, int] | None = None  # a heading printed in the corner, and the row before which it ends
     is_bracketed: bool = False  # its figures stand in brackets because they are last year's, and not negative

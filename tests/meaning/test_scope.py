@@ -51,3 +51,31 @@ def test_the_schedule_of_allowances_after_the_parents_accounts_is_the_groups(tmp
     report.new_page().heading("Schedule II - Valuation and Qualifying Accounts").lines("£'000")
     found = scopes(report.borderless(["|2024|2023", "Debts|9,311|8,204", "Taxes|1,207|1,189"]), tmp_path)
     assert (found["5,311"], found["9,311"]) == ("parent", "consolidated")
+
+
+def test_a_heading_that_opens_the_table_holds_through_its_totals(tmp_path):
+    rows = [
+        "Company",
+        "Cost:",
+        "Opening|9,311",
+        "Total cost|9,311",
+        "Depreciation:",
+        "Charge|1,207",
+        "Group",
+        "Cost|417",
+    ]
+    found = scopes(english(notes={"Fixed assets": [rows]}, balance=SHEET), tmp_path)
+    assert [found[text] for text in ("9,311", "1,207", "417")] == ["parent", "parent", "consolidated"]
+
+
+def test_a_list_of_subsidiaries_has_their_own_capital_and_the_groups_holding(tmp_path):
+    rows = ["|Issued capital|Holding", "Arden Ltd|9,311|100%", "Birch Ltd|1,207|75%"]
+    found = scopes(english(notes={"Subsidiaries": [rows]}, balance=SHEET), tmp_path)
+    assert (found["9,311"], found["75%"]) == ("other_entity", "consolidated")
+
+
+def test_the_companys_name_in_a_corner_is_the_parent_where_the_statements_use_it_so(tmp_path):
+    sheet = ["|Consolidated|Larkfield Tools plc", "Cash|4,000|300", "Total assets|4,000|300"]
+    rows = ["Larkfield Tools plc 2024|Land|Plant", "Additions|9,311|1,207", "Disposals|302|417"]
+    report = english(notes={"Fixed assets": ["£'000"]}, balance=sheet)
+    assert scopes(report.borderless(rows), tmp_path)["9,311"] == "parent"

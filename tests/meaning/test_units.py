@@ -4,7 +4,11 @@ from decimal import Decimal
 
 import pytest
 from accounts import accounts, read
-from drawing import Report, notes, profile_of
+from drawing import Report, lay_out, notes, profile_of
+
+from finnote_pipeline.meaning.facts import FactReader
+from finnote_pipeline.meaning.labels import KINDS, LabelPredictions
+from finnote_pipeline.pipeline import stages
 
 ROWS = ["Tools|1,201|1,102", "Dies|2,303|2,204"]
 
@@ -167,3 +171,24 @@ def test_under_one_heading_with_two_units_the_repeated_year_is_the_translation(t
     facts = read(accounts().table([*rows, "Tools|1,102|1,201|7,930", "Dies|2,204|2,303|15,210"]), tmp_path)
     read_as = [(facts[text].unit.code, facts[text].scale) for text in ("1,102", "1,201", "7,930")]
     assert read_as == [("JPY", 6), ("JPY", 6), ("USD", 3)]
+
+
+@pytest.mark.parametrize(("chance", "source"), [(0.9, "caption"), (0.6, "default")])
+def test_a_bare_figure_that_the_model_doubts_is_money_has_no_scale(tmp_path, chance, source):
+    class Doubting:
+        def predict(self, features):
+            kinds = [chance if kind == "money" else (1 - chance) / 4 for kind in KINDS]
+            return LabelPredictions(dict.fromkeys(features.keys, 0.5), dict.fromkeys(features.keys, kinds))
+
+    report = accounts().lines("(In millions of US dollars)")
+    document = lay_out(report.borderless(["|2024|2023", "Tools|$1,201|$1,102", "Dies|2,303|2,204"]).save(tmp_path))
+    tables = stages.structure_tables(document)
+    reader = FactReader(stages.read_profile(document, tables), tables, Doubting())
+    sources = {f.raw_text: f.basis.scale for table in tables for f in reader.read(table)[0].facts.values()}
+    assert [sources[text] for text in ("48,123", "$1,201", "2,303")] == ["caption", "caption", source]
+
+
+def test_a_remark_may_follow_the_unit_in_its_brackets(tmp_path):
+    rows = ["机构|资产总额（百万元，不含递延所得税资产）", "总行|3,060,640", "分行|226,691"]
+    fact = read(notes("1、机构情况").table(rows), tmp_path)["226,691"]
+    assert (fact.value, fact.unit.code) == (226_691_000_000, "CNY")

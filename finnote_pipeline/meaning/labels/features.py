@@ -19,7 +19,7 @@ FIELDS = (
     *("label", "parents", "neighbours", "all_labels"),
     *("heading", "outer_headings", "all_headings"),
     *("caption", "text_above", "titles"),
-    *("clues", "figures"),
+    *("clues", "usage", "figures"),
 )
 STEM = 6  # letters: "amortisation" and "amortized" share them
 CAPTION_WORDS, CAPTION_LENGTH = 18, 130
@@ -32,6 +32,7 @@ class Clues(NamedTuple):
     """Of one number."""
 
     said: tuple[str, ...]  # by the print and the word lists
+    usage: tuple[str, ...]  # by the report's own statements
     figures: tuple[str, ...]  # how the figures of its row and its column look
 
 

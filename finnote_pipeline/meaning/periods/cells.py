@@ -18,7 +18,7 @@ from finnote_pipeline.meaning.periods.rows import (
     row_periods,
     without_own_dates,
 )
-from finnote_pipeline.model.period import Nature, Period
+from finnote_pipeline.model.period import Nature, Period, PeriodType
 from finnote_pipeline.model.section import Section
 
 MOST_ROWS = 0.6  # the first year's may have run into its account's name
@@ -61,6 +61,10 @@ class SectionPeriods:
         if self.row_times[self._places[row]] or row in self._events:
             return "row"
         return self._column_sources[column]
+
+    def is_certain(self, row: int, period_type: PeriodType) -> bool:
+        """Whether the row's label leaves no doubt of it, as "Total revenues" does."""
+        return self.natures.certain[self._places[row]] == ("flow" if period_type == "duration" else "stock")
 
     def word_clues(self, row: int, column: int) -> tuple[str, ...]:
         at, natures = self._places[row], self.natures

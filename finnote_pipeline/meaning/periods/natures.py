@@ -1,5 +1,7 @@
 """Whether a row's figures flow over a period or stand at a date, where no date in the row says so."""
 
+from functools import lru_cache
+
 from finnote_pipeline.language.period_words import read_nature
 from finnote_pipeline.language.time_frames import TimeFrame
 from finnote_pipeline.language.vocabulary import fold, words
@@ -9,7 +11,7 @@ from finnote_pipeline.model.section import Column, Row, Section
 MAX_ODD_SHARE = 0.2  # of the rows; with more of the other nature, the table is mixed
 CAPTION_LINES = 2
 # How sure the model must be to overrule a heading. Segment tables list assets under "Year ended".
-SURE_OF_BALANCE, SURE_OF_FLOW = 0.85, 0.99
+SURE_OF_BALANCE, SURE_OF_FLOW = 0.85, 0.9
 SURE_AGAINST_WORDS = {"flow": 0.35, "stock": 0.65}  # the probability of a flow, by what the word lists say
 
 
@@ -36,9 +38,9 @@ class SectionNatures:
 
     def printed(self, column: Column, frame: TimeFrame) -> Nature | None:
         """What a statement's title or a heading says outright."""
-        headings = [*map(fold, column.path[-2:] if self.statement is None else column.path[-1:])]
-        if not self.statement and any(map(words("periods.flow_column").fullmatch, headings)):
-            return "flow"
+        if not self.statement and (nature := _certain_by_heading(column.path[-2:])):
+            return nature
+        headings = map(fold, column.path[-2:] if self.statement is None else column.path[-1:])
         if self.statement == "balance_sheet" or any(map(words("periods.always_stock").fullmatch, headings)):
             return "stock"
         return "flow" if self.statement else frame.nature
@@ -47,6 +49,8 @@ class SectionNatures:
         """Given the model's probability of a flow, in the row at this place."""
         if self.statement == "balance_sheet" or by_words in (self.certain[at], self.stated[at]):
             return by_words
+        if nature := _certain_by_heading(column.path[-2:]):
+            return nature
         printed = None if frame.is_from_sentence else self.printed(column, frame)
         needed = (
             {"flow": 1 - SURE_OF_BALANCE, "stock": SURE_OF_FLOW}[printed] if printed else SURE_AGAINST_WORDS[by_words]
@@ -80,6 +84,12 @@ def _certain_nature(row: Row) -> Nature | None:
         return "stock"
     is_under_flow = len(labels) > 1 and words("periods.flow_group").match(labels[0])
     return "flow" if is_under_flow or (labels and words("periods.always_flow").fullmatch(labels[-1])) else None
+
+
+@lru_cache(maxsize=1 << 12)
+def _certain_by_heading(headings: tuple[str, ...]) -> Nature | None:
+    natures: tuple[Nature, Nature] = ("flow", "stock")
+    return next((n for n in natures for text in headings if words(f"periods.{n}_column").fullmatch(fold(text))), None)
 
 
 def nature_by_heading(column: Column) -> Nature | None:

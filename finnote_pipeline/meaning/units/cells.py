@@ -33,6 +33,7 @@ from finnote_pipeline.model.unit import Kind, Unit
 
 WHOLE_SCALES = {3, 6}  # amounts in 万元 and 亿元 are printed with decimals
 SURE_OF_KIND = 0.55  # for the model to overrule the word lists
+SURE_OF_MONEY = 0.75  # of unseen issuers' numbers that the model gives less, over half are no money
 MOST_SHARES = 10**12  # the largest Chinese banks have a third of that
 MOST_US_SHARES = 5 * 10**10  # more shows that the table's scale is not for its share counts
 _SILENT = AxisUnit(UnitWords(), None)
@@ -108,7 +109,14 @@ class SectionUnits:
         found = self._units[key]
         if claim.kind == "shares" and found.scale_source != "cell" and not self.prose:
             return self._count_shares(found, row, column, number)
+        if chances and claim.kind == "money" and not is_account and self._doubts_money(chances, number):
+            return found._replace(scale_source=GUESSED)
         return found
+
+    def _doubts_money(self, chances: list[float], number: Number) -> bool:
+        """Subscribers or per cent, taken for millions of dollars, are worse than no figure."""
+        is_shown = self.section.table.context.statement or number.unit.scale or number.unit.currency
+        return not is_shown and chances[KINDS.index("money")] < SURE_OF_MONEY
 
     def _possible_kinds(self, row: int, column: int, number: Number, claim: KindClaim) -> set[Kind]:
         """A currency leaves only money. Tons and "units" are no money, though the units may be share awards."""

@@ -13,10 +13,11 @@ from torch.nn.functional import cross_entropy
 from finnote_pipeline.topics.labels import OTHER
 from finnote_pipeline.topics.statements.proposals import FIELDS, OUTPUTS, PLACES, Places
 from finnote_pipeline.training.concepts.examples import KNOWN, ConceptExample
-from finnote_pipeline.training.labels.bag_network import BagNetwork, descend, to_inputs, write_onnx
+from finnote_pipeline.training.labels.bag_network import BagNetwork, Restraint, descend, to_inputs, write_onnx
 
 WORD_WIDTH, HIDDEN_WIDTH = 16, 96
 BATCH = 256
+WORD_DROPOUT, DECAY = 0.15, 0.05
 LABEL_DROPOUT, CONTEXT_DROPOUT = 0.0, 0.5  # without its label, a line would be named by its neighbours alone
 FEWEST_ISSUERS = 2  # that print a concept in one place; a single one may be misread
 
@@ -61,7 +62,8 @@ def fit(by_issuer: list[list[ConceptExample]], passes: int, seed: int) -> Concep
         return (cross_entropy(logits, concepts[batch], reduction="none") * weights[batch]).mean()
 
     dropout = [LABEL_DROPOUT if field == "label" else CONTEXT_DROPOUT for field in FIELDS]
-    descend(network, to_inputs(example.bags for example in examples), loss, dropout, passes, BATCH)
+    restraint = Restraint(dropout, [WORD_DROPOUT] * len(dropout), DECAY)
+    descend(network, to_inputs(example.bags for example in examples), loss, restraint, passes, BATCH)
     return network
 
 

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -10,8 +11,15 @@ from torch.nn.functional import embedding_bag
 
 from finnote_pipeline.meaning.labels.bags import BUCKETS, INPUTS, Bag, to_arrays
 
-RATE, DECAY = 0.01, 0.05
-WORD_DROPOUT = 0.15  # with dropped fields, it keeps a network from learning an issuer's tables by their captions
+RATE = 0.01
+
+
+class Restraint(NamedTuple):
+    """What keeps a network from learning an issuer's tables by their captions."""
+
+    field_dropout: list[float]  # by field
+    word_dropout: list[float]  # likewise
+    weight_decay: float
 
 
 class BagNetwork(nn.Module):
@@ -25,11 +33,11 @@ class BagNetwork(nn.Module):
     def logits(self, bags: Tensor, members: Tensor) -> Tensor:
         return self._from_fields((self.words[bags].float() * _weights(bags)[..., None]).sum(1)[members])
 
-    def logits_with_dropout(self, bags: Tensor, field_dropout: Tensor) -> Tensor:
-        flat, dropout = bags.flatten(0, 1), field_dropout.repeat(len(bags))[:, None]
-        kept = (flat > 0) & (torch.rand(flat.shape) > WORD_DROPOUT) & (torch.rand(len(flat), 1) > dropout)
+    def logits_with_dropout(self, bags: Tensor, dropouts: Tensor) -> Tensor:
+        flat, (of_fields, of_words) = bags.flatten(0, 1), dropouts.repeat(1, len(bags))[..., None]
+        kept = (flat > 0) & (torch.rand(flat.shape) > of_words) & (torch.rand(len(flat), 1) > of_fields)
         counts = kept.sum(1)
-        scale = (_weights(flat) / ((1 - WORD_DROPOUT) * (1 - dropout)))[kept]
+        scale = (_weights(flat) / ((1 - of_words) * (1 - of_fields)))[kept]
         summed = embedding_bag(flat[kept], self.words, counts.cumsum(0) - counts, mode="sum", per_sample_weights=scale)
         return self._from_fields(summed.view(*bags.shape[:2], -1))
 
@@ -53,14 +61,14 @@ def descend(
     network: BagNetwork,
     inputs: tuple[Tensor, Tensor],
     loss: Callable[[Tensor, Tensor], Tensor],
-    field_dropout: list[float],
+    restraint: Restraint,
     passes: int,
     batch_size: int,
 ) -> None:
     """`loss` takes a batch's logits and the numbers of its examples."""
-    (bags, members), dropout = inputs, torch.tensor(field_dropout)
+    (bags, members), dropout = inputs, torch.tensor([restraint.field_dropout, restraint.word_dropout])
     batches = [batch for _ in range(passes) for batch in torch.randperm(len(members)).split(batch_size)]
-    optimizer = torch.optim.AdamW(network.parameters(), RATE, weight_decay=DECAY, fused=True)
+    optimizer = torch.optim.AdamW(network.parameters(), RATE, weight_decay=restraint.weight_decay, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0.02, len(batches))
     for batch in batches:
         optimizer.zero_grad()

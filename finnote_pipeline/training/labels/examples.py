@@ -24,7 +24,7 @@ SELF_LABELLED, BY_WORD_LISTS = 0.5, 0.15  # weights beside a tag's. The lists st
 NAMED = 0.3
 HOSTS = 2  # tables of its own kind in which a phrase is shown
 MOST_UNTAGGED = 600  # of each sort, from one report; a bank prints tens of thousands of balances
-_LENT = ("neighbours", "all_labels", "all_headings", "clues", "figures")
+_LENT = ("neighbours", "all_labels", "all_headings", "clues", "usage", "figures")
 _PLAIN = ("balance_sheet", "income_statement")
 _NOTHING_PRINTED = tuple(f"{PRINTED}{clue}" for clue in ("frame:None:False:False", "stated:None", None))
 
@@ -36,24 +36,29 @@ class LabelExample(NamedTuple):
     by_words: Truth = Truth()  # for comparison
 
 
+_Asked = tuple[Section, Numbers, SectionPeriods, SectionUnits, dict[tuple[int, int], Clues]]
+
+
 class _Recorder(FactReader):
     """Reads a report by the word lists alone, and keeps what the model would have been asked."""
 
     def __init__(self, profile: Profile, tables: list[Table]) -> None:
-        self.asked: list[tuple[Section, Numbers, SectionPeriods, SectionUnits]] = []
+        self.asked: list[_Asked] = []
         super().__init__(profile, tables, LabelModel(Path()))
 
     def _predict(
         self, section: Section, numbers: Numbers, periods: SectionPeriods, units: SectionUnits
     ) -> LabelPredictions | None:
         if self.model and numbers:
-            self.asked.append((section, numbers, periods, units))
+            self.asked.append(
+                (section, numbers, periods, units, read_clues(section, numbers, periods, units, self.usage))
+            )
         return None
 
 
 def report_examples(profile: Profile, tables: list[Table], tags: Tags) -> list[LabelExample]:
     asked = _Recorder(profile, [table for table in tables if table.source == "table"]).asked
-    examples = [example for each in asked for example in _section_examples(*each, tags)]
+    examples = [example for each in asked for example in _section_examples(each, tags)]
     named = list(_named_examples([section for section, *_ in asked], tags))
     tagged = [example for example in examples if example.weight == TAGGED]
     untagged = [example for example in examples if example.weight != TAGGED]
@@ -115,10 +120,8 @@ def _named_examples(sections: list[Section], tags: Tags) -> Iterator[LabelExampl
             yield LabelExample(tuple(bag_of(name) * (each == field) for each in FIELDS), Truth(int(is_flow)), NAMED)
 
 
-def _section_examples(
-    section: Section, numbers: Numbers, periods: SectionPeriods, units: SectionUnits, tags: Tags
-) -> Iterator[LabelExample]:
-    clues = read_clues(section, numbers, periods, units)
+def _section_examples(asked: _Asked, tags: Tags) -> Iterator[LabelExample]:
+    section, numbers, periods, units, clues = asked
     hidden = {key: _hide_print(each) for key, each in clues.items()}
     balances = {row.index for row in section.rows if row.edge}
     for key, whole, blind in zip(numbers, _bags(section, numbers, clues), _bags(section, numbers, hidden), strict=True):
@@ -137,7 +140,8 @@ def _section_examples(
 
 
 def _hide_print(clues: Clues) -> Clues:
-    return clues._replace(said=(*(clue for clue in clues.said if not clue.startswith(PRINTED)), *_NOTHING_PRINTED))
+    said, usage = (tuple(clue for clue in part if not clue.startswith(PRINTED)) for part in (clues.said, clues.usage))
+    return clues._replace(said=(*said, *_NOTHING_PRINTED), usage=usage)
 
 
 def _bags(section: Section, numbers: Numbers, clues: dict[tuple[int, int], Clues]) -> list[tuple[tuple[int, ...], ...]]:

@@ -8,14 +8,16 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from finnote_pipeline.meaning.labels import KINDS, OUTPUTS
 from finnote_pipeline.meaning.labels.features import FIELDS
-from finnote_pipeline.training.labels.bag_network import BagNetwork, descend, to_inputs, write_onnx
+from finnote_pipeline.training.labels.bag_network import BagNetwork, Restraint, descend, to_inputs, write_onnx
 from finnote_pipeline.training.labels.examples import LabelExample, phrase_examples
 from finnote_pipeline.training.labels.tags import UNKNOWN
 
-WORD_WIDTH, HIDDEN_WIDTH = 16, 64
+WORD_WIDTH, HIDDEN_WIDTH = 32, 64
 BATCH = 512
-FIELD_DROPOUT = {"label": 0.1, "parents": 0.3, "heading": 0.1, "clues": 0.1, "figures": 0.2}
-CONTEXT_DROPOUT = 0.3  # for the other fields
+FIELD_DROPOUT = {"label": 0.1, "parents": 0.3, "heading": 0.1, "clues": 0.1, "usage": 0.2, "figures": 0.1}
+CONTEXT_DROPOUT = 0.45  # for the other fields
+WORD_DROPOUT, CLUE_DROPOUT = 0.3, 0.1  # clues are the same for every issuer
+DECAY = 0.15
 
 
 class LabelNetwork(BagNetwork):
@@ -45,8 +47,9 @@ def fit(examples: list[LabelExample], passes: int, seed: int) -> LabelNetwork:
         kind_loss = cross_entropy(logits[:, 1:], kinds, ignore_index=UNKNOWN, reduction="none")
         return ((flow_loss * (flows != UNKNOWN) + kind_loss) * weights[batch]).mean()
 
-    dropout = [FIELD_DROPOUT.get(field, CONTEXT_DROPOUT) for field in FIELDS]
-    descend(network, to_tensors(examples), loss, dropout, passes, BATCH)
+    of_fields = [FIELD_DROPOUT.get(field, CONTEXT_DROPOUT) for field in FIELDS]
+    of_words = [CLUE_DROPOUT if field in ("clues", "usage", "figures") else WORD_DROPOUT for field in FIELDS]
+    descend(network, to_tensors(examples), loss, Restraint(of_fields, of_words, DECAY), passes, BATCH)
     return network
 
 
