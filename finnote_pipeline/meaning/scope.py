@@ -31,6 +31,8 @@ def _section_scope(section: Section, before: Scoped | None, is_continued: bool) 
             return Scoped(scope, "caption")
     if context.statement:
         return Scoped(context.scope, "statement")
+    if not context.in_accounts and any(words("tables.parent_statement").fullmatch(fold(line)) for line in near):
+        return Scoped("parent", "caption")
     is_summary = words("layout.other_entity").search(fold(" ".join(near)))
     is_own = words("tables.own_summary").search(fold(" ".join((context.note or "", *near))))
     if (is_summary and not is_own) or _summarises_an_investee(section):

@@ -1,8 +1,8 @@
 """Whose figures a table holds, where only its note or its place says so."""
 
 import pytest
-from drawing import extract
-from listed_company import english
+from drawing import Report, extract
+from listed_company import UK, english
 
 SHEET = ["Cash|4,000", "Goodwill|6,000", "Total assets|10,000"]
 RESULTS = ["Net operating revenues|9,311", "Net (loss) income|1,207", "Total comprehensive income|1,189"]
@@ -79,3 +79,20 @@ def test_the_companys_name_in_a_corner_is_the_parent_where_the_statements_use_it
     rows = ["Larkfield Tools plc 2024|Land|Plant", "Additions|9,311|1,207", "Disposals|302|417"]
     report = english(notes={"Fixed assets": ["£'000"]}, balance=sheet)
     assert scopes(report.borderless(rows), tmp_path)["9,311"] == "parent"
+
+
+@pytest.mark.parametrize(
+    ("title", "scope"),
+    [
+        ("Larkfield AG Income Statement", "parent"),
+        ("Statement of income of Larkfield SE (condensed)", "parent"),
+        ("Income statement in accordance with the German Commercial Code", "parent"),
+        ("Larkfield AG Group income statement in short", "consolidated"),
+    ],
+)
+def test_a_management_report_prints_the_parents_statement_under_its_name(tmp_path, title, scope):
+    report = Report().lines(*UK[0]).new_page().lines("Business was good this year.", title, "£'000")
+    report.borderless(["|2024|2023", "Revenues|9,311|8,204", "Net profit|1,207|1,189"])
+    report.new_page().heading("Consolidated balance sheet").lines("£'000")
+    report.borderless(["|2024|2023", "Cash|4,000|3,000", "Goodwill|6,000|5,000", "Total assets|10,000|8,000"])
+    assert scopes(report, tmp_path)["9,311"] == scope
