@@ -173,19 +173,30 @@ def test_under_one_heading_with_two_units_the_repeated_year_is_the_translation(t
     assert read_as == [("JPY", 6), ("JPY", 6), ("USD", 3)]
 
 
-@pytest.mark.parametrize(("chance", "source"), [(0.9, "caption"), (0.6, "default")])
-def test_a_bare_figure_that_the_model_doubts_is_money_has_no_scale(tmp_path, chance, source):
-    class Doubting:
+def read_by_a_model_that_says(answer, chance, rows, folder):
+    class Model:
         def predict(self, features):
-            kinds = [chance if kind == "money" else (1 - chance) / 4 for kind in KINDS]
+            kinds = [chance if kind == answer else (1 - chance) / 4 for kind in KINDS]
             return LabelPredictions(dict.fromkeys(features.keys, 0.5), dict.fromkeys(features.keys, kinds))
 
-    report = accounts().lines("(In millions of US dollars)")
-    document = lay_out(report.borderless(["|2024|2023", "Tools|$1,201|$1,102", "Dies|2,303|2,204"]).save(tmp_path))
+    document = lay_out(accounts().lines("(In millions of US dollars)").borderless(["|2024|2023", *rows]).save(folder))
     tables = stages.structure_tables(document)
-    reader = FactReader(stages.read_profile(document, tables), tables, Doubting())
-    sources = {f.raw_text: f.basis.scale for table in tables for f in reader.read(table)[0].facts.values()}
-    assert [sources[text] for text in ("48,123", "$1,201", "2,303")] == ["caption", "caption", source]
+    reader = FactReader(stages.read_profile(document, tables), tables, Model())
+    return {fact.raw_text: fact for table in tables for fact in reader.read(table)[0].facts.values()}
+
+
+@pytest.mark.parametrize(("chance", "source"), [(0.9, "caption"), (0.6, "default")])
+def test_a_bare_figure_that_the_model_doubts_is_money_has_no_scale(tmp_path, chance, source):
+    rows = ["Tools|$1,201|$1,102", "Dies|2,303|2,204", "Jigs ($m)|3,405|3,306"]
+    facts = read_by_a_model_that_says("money", chance, rows, tmp_path)
+    sources = [facts[text].basis.scale for text in ("48,123", "$1,201", "2,303", "3,405")]
+    assert sources == ["caption", "caption", source, "row"]
+
+
+def test_the_model_makes_no_percentage_of_thousands_or_of_a_row_with_a_sign(tmp_path):
+    rows = ["Tools|12|11", "Dies|2,303|2,204", "Jigs ($)|34|33"]
+    facts = read_by_a_model_that_says("ratio", 0.9, rows, tmp_path)
+    assert [facts[text].unit.kind for text in ("12", "2,303", "34")] == ["ratio", "money", "money"]
 
 
 def test_a_remark_may_follow_the_unit_in_its_brackets(tmp_path):

@@ -11,6 +11,7 @@ from finnote_pipeline.language.vocabulary import entry, fold, words
 from finnote_pipeline.meaning.labels import KINDS
 from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.meaning.units.axes import (
+    LARGEST_RATE,
     AxisUnit,
     coded_rows,
     column_axis,
@@ -109,14 +110,14 @@ class SectionUnits:
         found = self._units[key]
         if claim.kind == "shares" and found.scale_source != "cell" and not self.prose:
             return self._count_shares(found, row, column, number)
-        if chances and claim.kind == "money" and not is_account and self._doubts_money(chances, number):
+        if chances and claim.kind == "money" and not is_account and self._doubts_money(chances, number, key[3]):
             return found._replace(scale_source=GUESSED)
         return found
 
-    def _doubts_money(self, chances: list[float], number: Number) -> bool:
+    def _doubts_money(self, chances: list[float], number: Number, row: AxisUnit) -> bool:
         """Subscribers or per cent, taken for millions of dollars, are worse than no figure."""
         is_shown = self.section.table.context.statement or number.unit.scale or number.unit.currency
-        return not is_shown and chances[KINDS.index("money")] < SURE_OF_MONEY
+        return not (is_shown or row.printed.currency or row.has_bare_sign) and chances[KINDS.index("money")] < SURE_OF_MONEY
 
     def _possible_kinds(self, row: int, column: int, number: Number, claim: KindClaim) -> set[Kind]:
         """A currency leaves only money. Tons and "units" are no money, though the units may be share awards."""
@@ -127,7 +128,10 @@ class SectionUnits:
             and not number.unit.currency
         ):
             return {"other", "shares"} if self._is_about_shares else {"other"}
-        return {"money", "per_share"} if number.unit.currency or heading.currency else set(KINDS)
+        is_signed = claim.kind == "money" and self.rows.get(row, _SILENT).has_bare_sign
+        if number.unit.currency or heading.currency or is_signed:
+            return {"money", "per_share"}
+        return {claim.kind, *(kind for kind in KINDS if kind != "ratio" or number.size < LARGEST_RATE)}
 
     def orders_below_company(self, size: Decimal) -> int | None:
         """How many powers of ten a figure, as money in the table's scale, is under the statements' largest."""

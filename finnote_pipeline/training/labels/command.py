@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.training.labels.examples import TAGGED, LabelExample, report_examples
+from finnote_pipeline.training.labels.examples import BY_WORD_LISTS, TAGGED, LabelExample, report_examples
 from finnote_pipeline.training.labels.network import LabelNetwork, export, fit, to_tensors
 from finnote_pipeline.training.labels.tags import UNKNOWN, Tags
 from finnote_pipeline.training.sources import Report
@@ -20,6 +20,8 @@ def train(reports: Iterable[Report], tags: dict[str, Tags], out: Path, seed: int
     unseen: list[LabelExample] = []
     for report in reports:
         examples = report_examples(report.extraction.profile, report.extraction.tables, tags.get(report.path.stem, {}))
+        if tags:  # the network would learn the lists' mistakes by heart
+            examples = [example for example in examples if example.weight != BY_WORD_LISTS]
         say(f"{report.path.name}: {len(examples)} examples{', held out' * report.is_held_out}")
         (unseen if report.is_held_out else seen).extend(examples)
     if not seen:

@@ -20,7 +20,7 @@ from finnote_pipeline.model.table import Table
 from finnote_pipeline.training.labels.tags import UNKNOWN, Tags, Truth
 
 TAGGED = 1.0
-SELF_LABELLED, BY_WORD_LISTS = 0.5, 0.15  # weights beside a tag's. The lists stand in where a report has no tags.
+SELF_LABELLED, BY_WORD_LISTS = 0.5, 0.15  # weights beside a tag's. The lists stand in if there are no tags at all.
 NAMED = 0.3
 HOSTS = 2  # tables of its own kind in which a phrase is shown
 MOST_UNTAGGED = 600  # of each sort, from one report; a bank prints tens of thousands of balances
