@@ -82,7 +82,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
     cells = [cell for index in body for cell in rows[index] if cell.text]
     paths = [
         tuple(unwrap(c.text) for c in header if c.column <= i < c.column + c.column_span)
-        for i in range(table.column_count)
+        for i in _places_under_header(table, header, cells)
     ]
     figures: Counter[int] = Counter()
     texts: Counter[int] = Counter()
@@ -138,6 +138,18 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         if table.method != "prose":
             _add_details(section)
         yield section
+
+
+def _places_under_header(table: Table, header: list[Cell], cells: list[Cell]) -> list[int]:
+    """Where a header's rule stands right of the body's, a column starts under its neighbour's heading."""
+    places = list(range(table.column_count))
+    starts = {cell.column for cell in header}
+    for column in {cell.column for cell in cells if cell.column_span > 1} - starts:
+        own = [cell for cell in cells if cell.column == column]
+        beside = {cell.row for cell in cells if cell.column + cell.column_span == column and holds_value(cell)}
+        if column + 1 in starts and all(c.column_span > 1 and holds_value(c) for c in own) and own[0].row in beside:
+            places[column] += 1
+    return places
 
 
 @lru_cache(maxsize=1 << 12)
