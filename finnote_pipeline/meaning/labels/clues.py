@@ -107,7 +107,7 @@ def _surroundings(section: Section, numbers: Numbers, claims: dict[Key, KindClai
         count += not row.has_numbers
         for key in filter(numbers.__contains__, ((row.index, column.index) for column in section.columns)):
             blocks[count, key[1]].append(key)
-    found = {}
+    found: dict[Key, tuple[str, ...]] = {}
     for keys in blocks.values():
         kinds = tuple(sorted({f"block:{claims[key].kind}" for key in keys}))
         above, below = _nearest_marks(keys, numbers), _nearest_marks(keys[::-1], numbers)

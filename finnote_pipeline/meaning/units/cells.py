@@ -117,7 +117,8 @@ class SectionUnits:
     def _doubts_money(self, chances: list[float], number: Number, row: AxisUnit) -> bool:
         """Subscribers or per cent, taken for millions of dollars, are worse than no figure."""
         is_shown = self.section.table.context.statement or number.unit.scale or number.unit.currency
-        return not (is_shown or row.printed.currency or row.has_bare_sign) and chances[KINDS.index("money")] < SURE_OF_MONEY
+        is_shown = is_shown or row.printed.currency or row.has_bare_sign
+        return not is_shown and chances[KINDS.index("money")] < SURE_OF_MONEY
 
     def _possible_kinds(self, row: int, column: int, number: Number, claim: KindClaim) -> set[Kind]:
         """A currency leaves only money. Tons and "units" are no money, though the units may be share awards."""
