@@ -69,12 +69,16 @@ def read_picture(picture: Picture, foreign: list[Letter], only_table: bool) -> P
 
 
 def _read_phrases(sheet: InkSheet, foreign: list[Letter]) -> list[Span]:
-    is_chinese = any(CJK.search(sheet.read(box, FIRST_LENS).text) for box in sorted(sheet.sample(5 * SAMPLE))[:3])
+    is_chinese = _is_chinese(sheet)
     borrowed = borrow_readings(sheet, foreign, FIRST_LENS)
     readings = {
         box: borrowed.get(box) or read_phrase(sheet, box, _lens(sheet, box, is_chinese)) for box in sheet.phrases
     }
     return phrases_to_spans(sheet, readings)
+
+
+def _is_chinese(sheet: InkSheet) -> bool:
+    return any(CJK.search(sheet.read(box, FIRST_LENS).text) for box in sorted(sheet.sample(5 * SAMPLE))[:3])
 
 
 def _lens(sheet: InkSheet, box: PixelBox, is_chinese: bool) -> Lens:
@@ -161,7 +165,9 @@ def _upright(picture: Picture) -> InkSheet:
 
 
 def _legibility(sheet: InkSheet) -> float:
-    scores = [sheet.read(box, FIRST_LENS).score for box in sheet.sample(SAMPLE)]
+    """Each sample is read through the lens that it would get anyway, so that it is read once."""
+    is_chinese = _is_chinese(sheet)
+    scores = [sheet.read(box, _lens(sheet, box, is_chinese)).score for box in sheet.sample(SAMPLE)]
     return sum(scores) / len(scores) if scores else 0.0
 
 
