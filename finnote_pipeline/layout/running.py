@@ -18,6 +18,7 @@ NEIGHBOURHOOD = 8  # pages either side
 MIN_REPEATS = 4  # pages; a long table repeats its header on fewer
 NEAR_TWIN = 0.8  # likeness, since OCR reads a running head differently on each page
 TWIN_LINES = 3  # at each edge of a scan
+LOGO_MATE = 6  # characters; a shorter span is the same as a running head by chance
 HEADING_STEP, HEADING_INDENT = 3.0, 8.0  # ems
 SAME_HEIGHT = 14.0  # points
 _FOLIO = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
@@ -112,9 +113,11 @@ def _line_keys(pages: list[Page], edges: list[tuple[_Lines, _Lines]]) -> dict[in
 
 
 def _twin(line: list[Span], common: dict[str, int]) -> str | None:
-    """OCR may part a line at other places than a text layer does."""
+    """OCR may part a line at other places than a text layer does, and reads the logo beside it too."""
     in_order = _FOLIO.sub("", compact("".join(span.text for span in line)))
     twins = [twin for key in (_key(line), in_order) for twin in get_close_matches(key, common, 1, NEAR_TWIN)]
+    if len(line) == 2:
+        twins += [key for span in line if len(key := _key([span])) > LOGO_MATE and key in common]
     return max(twins, key=common.__getitem__, default=None)
 
 
