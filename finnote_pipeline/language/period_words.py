@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from finnote_pipeline.language.dates import DateMatch, find_dates, find_month, read_year
+from finnote_pipeline.language.figures import YEAR
 from finnote_pipeline.language.numerals import small_number
 from finnote_pipeline.language.vocabulary import each_word, fold, named_words, words
 from finnote_pipeline.model.period import Edge, Nature
 
 _DIGIT = re.compile(r"[\d月年]")
-_FULL_YEAR = re.compile(r"(?:19|20)\d\d")
+_FULL_YEAR = re.compile(YEAR)
 _DAYS_OF_A_MONTH = re.compile(r"^([a-z]{3,9}\.?) (1) ?- ?(2[89]|3[01])\b")  # "October 1-31"
 
 

@@ -210,8 +210,9 @@ class FactReader:
             section.sure |= {f.fact_id for (row, _), f in section.facts.items() if times.is_certain(row, f.period_type)}
         _doubt_unnamed(section)
         _doubt_bracketed_rows(section)
-        for fact in section.facts.values() if may_be_a_chart(section) else ():
-            fact.needs_sum = True
+        if may_be_a_chart(section):
+            for fact in section.facts.values():
+                fact.needs_sum = True
 
     def _scale_counts(self, section: Section, numbers: Numbers) -> None:
         """Where a table has no money and no shares, its "in thousands" can only be said of its members or feet."""

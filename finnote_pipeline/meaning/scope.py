@@ -118,14 +118,13 @@ class ScopeReader:
                 and table.source == "table"
             )
             self._before[key] = (self._last[1], number > 0) if self._last and follows else (None, False)
-        if self._is_parent_by_name and self._own_name in map(_bare_name, section.corner):
+        if self._is_parent_by_name and _has_name(section.corner, self._own_name):
             default = Scoped("parent", "caption")
         else:
             default = _section_scope(section, *self._before[key])
         scopes = _column_scopes(section, default, self._own_name)
-        if table.context.statement and self._own_name:
-            headings = (text for column in section.columns for text in column.path)
-            self._is_parent_by_name |= len(set(scopes)) > 1 and self._own_name in map(_bare_name, headings)
+        if table.context.statement and self._own_name and len(set(scopes)) > 1:
+            self._is_parent_by_name |= any(_has_name(column.path, self._own_name) for column in section.columns)
         self._last = (section, scopes[0]) if len(set(scopes)) == 1 else None
         return scopes
 
@@ -133,7 +132,7 @@ class ScopeReader:
 def _column_scopes(section: Section, default: Scoped, own_name: str) -> list[Scoped]:
     named = [_column_scope(column) for column in section.columns]
     if own_name and "consolidated" in named:  # Australian statements head the parent's columns with its name
-        is_own = (any(_bare_name(text) == own_name for text in column.path) for column in section.columns)
+        is_own = (_has_name(column.path, own_name) for column in section.columns)
         named = [scope or ("parent" if own else None) for scope, own in zip(named, is_own, strict=True)]
     if default.scope == "other_entity":  # a list of associates gives what the group carries each at
         return [Scoped("consolidated", "column") if _is_groups_share(c.path) else default for c in section.columns]
@@ -152,6 +151,10 @@ def _column_scopes(section: Section, default: Scoped, own_name: str) -> list[Sco
 def _is_own_figure(column: Column) -> bool:
     """In a list of subsidiaries, each one's own capital or profit."""
     return any(words("tables.own_figure").match(fold(text)) for text in column.path[-1:])
+
+
+def _has_name(headings: tuple[str, ...], name: str) -> bool:
+    return name in map(_bare_name, headings)
 
 
 def _bare_name(heading: str) -> str:

@@ -145,9 +145,11 @@ def _places_under_header(table: Table, header: list[Cell], cells: list[Cell]) ->
     places = list(range(table.column_count))
     starts = {cell.column for cell in header}
     for column in {cell.column for cell in cells if cell.column_span > 1} - starts:
+        if column + 1 not in starts:
+            continue
         own = [cell for cell in cells if cell.column == column]
         beside = {cell.row for cell in cells if cell.column + cell.column_span == column and holds_value(cell)}
-        if column + 1 in starts and all(c.column_span > 1 and holds_value(c) for c in own) and own[0].row in beside:
+        if all(c.column_span > 1 and holds_value(c) for c in own) and own[0].row in beside:
             places[column] += 1
     return places
 

@@ -21,9 +21,9 @@ class StatementUsage:
     def add(self, statement: str, facts: list[Fact]) -> None:
         amounts = [fact for fact in facts if fact.unit.is_money]
         self.heads_money |= any(fact.basis.currency == "column" for fact in amounts)
-        for label in {fact.row_path[-1] for fact in amounts if fact.row_path}:
-            if read_label(label).role not in ("total", "subtotal", "blank") and read_label(label).subject:
-                self._statements["label", read_label(label).subject].add(statement)
+        for label in map(read_label, {fact.row_path[-1] for fact in amounts if fact.row_path}):
+            if label.role not in ("total", "subtotal", "blank") and label.subject:
+                self._statements["label", label.subject].add(statement)
         for path in {fact.column_path for fact in amounts}:
             self._statements["dating", dating_of(path)].add(statement)
         for fact in amounts:
