@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from finnote_pipeline.language.figures import compact, is_amount, is_year
+from finnote_pipeline.language.figures import YEAR, compact, is_amount, is_year
 from finnote_pipeline.language.headings import Numbering, read_numbering, without_continuation
 from finnote_pipeline.language.vocabulary import CJK, entry, fold, fold_in_place, words
 from finnote_pipeline.model.document import Line
@@ -16,7 +16,7 @@ MAX_SKIP = 4  # headings that a report may leave out of its numbering, or that w
 MAX_MISFIT = 4.0  # a numbered line that fits no open level better is a list's item
 SAME_SIZE, SMALLER_TYPE, DISPLAY_SIZE = 0.6, 1.6, 13.5  # points
 _NOTE_LEVEL_STYLES = ("arabic", "decimal", "chinese_bracketed")
-_COLUMN_YEARS = re.compile(r"(?: (?:19|20)\d\d){2,}$")
+_COLUMN_YEARS = re.compile(rf"(?: {YEAR}){{2,}}$")
 LOOKAHEAD = 4  # blocks: a bilingual page sets the translation between a title's lines
 
 
@@ -31,6 +31,7 @@ class Heading:
     continued: bool
     is_sentence: bool  # plain type that fills the line: most likely an item of a list
     is_note: bool = False  # known to be a note's own title
+    is_scanned: bool = False  # so its size and weight are only judged from its ink
 
     @property
     def is_like_a_footnote(self) -> bool:
@@ -76,7 +77,8 @@ def read_numbered_line(line: Line, following: list[Line | Grid]) -> Heading | No
         title = title[: unit.start()]
     is_sentence = not body.bold and width > SENTENCE_WIDTH
     continued |= continued_below
-    return Heading(*numbering[:3], title.rstrip(":： "), body.size, body.bold, continued, is_sentence)
+    title, is_scanned = title.rstrip(":： "), body.confidence < 1
+    return Heading(*numbering[:3], title, body.size, body.bold, continued, is_sentence, is_scanned=is_scanned)
 
 
 def _bare_number(line: Line) -> Numbering | None:

@@ -30,6 +30,7 @@ from finnote_pipeline.pages.lines import unwrap
 FEWEST_NOTES, FEWEST_PAGES = 6, 3  # a list inside one note is shorter, and a list of contents stays on its page
 FEWEST_WITH_TABLES = 3  # numbered risks or resolutions also make a run, but have no tables
 LARGER_TYPE = 1.15  # times the text's
+ROUGH_SIZE = 0.2  # by which a size judged from ink may be out
 _STYLES = ("note", "arabic")
 
 
@@ -47,6 +48,12 @@ class _Title:
         if heading.style == "note":
             return heading.style, "", not heading.is_like_a_footnote
         return heading.style, heading.mark, heading.bold
+
+    def is_set_in(self, look: tuple[str, str, bool], size: int) -> bool:
+        """A cell has no size of type, and a scan only a rough one, so they may join another size's run."""
+        if self.heading.is_scanned and self.look[:2] == look[:2] and abs(_size(self) - size) <= ROUGH_SIZE * size:
+            return self.look == look or self.heading.title.isupper()
+        return self.look == look and bool(self.inside or _size(self) == size)
 
 
 def find_note_titles(pages: list[PageFlow], statements: Container[int], text_size: float) -> dict[int, Heading]:
@@ -131,14 +138,14 @@ def _as_line(cell: Cell) -> Line:
 
 
 def _runs(titles: list[_Title]) -> Iterator[list[_Title]]:
-    """The longest run of each type that is long enough. A cell has no size of type, so it may join any."""
+    """The longest run of each type that is long enough."""
     sizes: dict[tuple[str, str, bool], set[int]] = defaultdict(set)
     for title in titles:
         if not title.inside:
             sizes[title.look].add(_size(title))
     for look, known in sizes.items():
         for size in sorted(known):
-            run = _longest_run([each for each in titles if each.look == look and (each.inside or _size(each) == size)])
+            run = _longest_run([each for each in titles if each.is_set_in(look, size)])
             if _is_long(run):
                 yield run
 

@@ -97,7 +97,16 @@ class _ReportReader:
                 if scan is self._scans[scan.page][-1]:
                     del self._scans[scan.page]
                     self._report_progress()
+            self._proofread()
         self._report_progress()
+
+    def _proofread(self) -> None:
+        from finnote_pipeline.pages.ocr.own_words import OwnWords
+
+        pages = [page for directions in self.pages.values() for page in directions]
+        words = OwnWords(pages)
+        for span in (span for page in pages for span in page.spans if span.confidence < 1):
+            words.mend(span)
 
     def _report_progress(self) -> None:
         self._progress(len(self.pages) - len(self._scans), self._document.page_count)

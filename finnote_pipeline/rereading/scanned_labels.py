@@ -1,13 +1,14 @@
 """Sums cannot see a misread label or date, so these are judged by themselves."""
 
 import re
-from collections import Counter
+from difflib import SequenceMatcher
 from functools import cache
 
 from msgspec.structs import replace
 
 from finnote_pipeline.language import vocabulary
-from finnote_pipeline.language.vocabulary import CJK, fold
+from finnote_pipeline.language.figures import YEAR
+from finnote_pipeline.language.vocabulary import CJK, fold, words
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.ocr.cell_reader import CellReader, CellReading
@@ -15,9 +16,11 @@ from finnote_pipeline.rereading.trials import noted
 
 SURE = 0.97  # a label read less surely is read again
 LEGIBLE = 0.8  # below it, even two readings that agree go to review
+LONG_LABEL, ALIKE = 30, 0.95  # letters, and the share of them that two readings have in common
 
+_THOUSANDS = re.compile(r"(?:(?<=[£€$])|(?<= ))'?00[0,.'3]{0,5}$")
 _NUMBERING = re.compile(r"^\(?\w{1,2}[、.)](?!\d)|^[-一](?=\w{3})")
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)")
 
 
 def reread_labels(table: Table, facts: list[Fact], reader: CellReader, poor_pages: set[int]) -> list[Cell]:
@@ -68,13 +71,23 @@ def _known_words() -> re.Pattern[str]:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[^\w\ufffd]", "", _NUMBERING.sub("", fold(text)))
+    """Without what small type garbles and no figure depends on: marks of footnotes, and how many zeros £'000 has."""
+    bare = words("ocr.reference").sub("", _NUMBERING.sub("", fold(text)))
+    return re.sub(r"[^\w\ufffd]", "", _THOUSANDS.sub("000", bare))
+
+
+def _are_alike(one: str, other: str) -> bool:
+    """A long label says the same with a few other letters, but not with another digit."""
+    if min(len(one), len(other)) < LONG_LABEL or re.findall(r"\d", one) != re.findall(r"\d", other):
+        return one == other
+    return SequenceMatcher(None, one, other, autojunk=False).ratio() > ALIKE
 
 
 def _by_vote(cell: Cell, readings: list[CellReading]) -> Cell:
     every = [CellReading(cell.text, cell.confidence), *readings]
-    letters, votes = Counter(_letters(reading.text) for reading in every).most_common(1)[0]
+    texts = [_letters(reading.text) for reading in every]
+    letters = max(texts, key=lambda own: (texts.count(own), sum(_are_alike(own, other) for other in texts)))
     best = max((reading for reading in every if _letters(reading.text) == letters), key=lambda found: found.confidence)
-    if not letters or votes < 2 or best.confidence < LEGIBLE:
+    if not letters or sum(_are_alike(letters, other) for other in texts) < 2 or best.confidence < LEGIBLE:
         return replace(cell, doubt=cell.doubt or f"OCR cannot read the label {cell.text!r} with certainty")
     return cell if letters == _letters(cell.text) else noted(cell, f"OCR first read {cell.text!r}", best.text)

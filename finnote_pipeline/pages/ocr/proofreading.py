@@ -13,6 +13,7 @@ from finnote_pipeline.language.vocabulary import CJK, fold_in_place
 from finnote_pipeline.model.page import Span
 from finnote_pipeline.pages.ocr.font_audit import is_common
 from finnote_pipeline.pages.ocr.opencv import PixelBox
+from finnote_pipeline.pages.ocr.own_words import respell
 from finnote_pipeline.pages.ocr.recognizer import Guess, Pixels, Recognition
 
 UNREAD = "\ufffd"
@@ -23,6 +24,11 @@ TRADITIONAL_SHARE = 0.08  # of the characters; a Simplified page has only a few 
 NARROW = 0.55  # ems, for all but full-width characters
 ROOM = 0.62  # ems of unexplained print that make a character
 
+_NEARLY_THOUSANDS = re.compile(r"[£€$]['’]?00[0,.3]{1,4}")
+_NUMBERINGS = [
+    (re.compile(rf"{misread}(?=[\u3400-\u9fff]{{3}})"), printed)
+    for misread, printed in (("[-－—]?、", "一、"), ("[(（]?[-－—]?[)）]", "（一）"), ("[(（]?[€=][)）]", "（二）"))
+]
 _ACCENTED = re.compile("[À-ÖØ-öø-ž]")
 _SIGNS_LIKE = {"f": "£", "E": "£€", "t": "£", "C": "€", "Y": "¥", "中": "$", "S": "$"}
 _CURRENCY_PLACE = re.compile(rf"(?<![^\s(])[{''.join(_SIGNS_LIKE)}](?= ?['’]?\d)|^[{''.join(_SIGNS_LIKE)}](?=[mk]?$)")
@@ -52,6 +58,15 @@ def with_currency_signs(reading: Recognition) -> Recognition:
         if sign and guess.score < SURE:
             guesses[found.start()] = guess._replace(character=sign, score=min(guess.score, MENDED))
     return Recognition(guesses)
+
+
+def as_thousands_heading(reading: Recognition) -> Recognition:
+    """A small £'000 comes out as £0003 or £00,, and no amount begins so."""
+    text = reading.text.replace(" ", "")
+    if not _NEARLY_THOUSANDS.fullmatch(text) or text[1:] in ("000", "'000", "’000"):
+        return reading
+    centres = np.linspace(reading.guesses[0].centre, reading.guesses[-1].centre, 5).tolist()
+    return Recognition([Guess(*pair, MENDED) for pair in zip(text[0] + "'000", centres, strict=True)])
 
 
 def is_wide(character: str) -> bool:
@@ -124,7 +139,14 @@ def with_known_words(reading: Recognition, traditional: bool) -> Recognition:
         for at, character in enumerate(word, start):
             fits[at][character] = max(len(word) - borrows / 2, fits[at].get(character, 0))
     settled = [_settled(guess, fits[index]) for index, guess in enumerate(reading.guesses)]
-    return _without_lookalikes([_in_traditional(guess) for guess in settled] if traditional else settled)
+    return _without_lookalikes(list(map(_in_traditional if traditional else _in_simplified, settled)))
+
+
+def _in_simplified(guess: Guess) -> Guess:
+    """On a page in Simplified characters, 減 is a 减 if the recognizer thought that possible."""
+    plain = fold_in_place(guess.character)
+    is_variant = CJK.match(guess.character) and plain != guess.character and plain in guess.rivals
+    return guess._replace(character=plain) if is_variant else guess
 
 
 def _in_traditional(guess: Guess) -> Guess:
@@ -171,10 +193,15 @@ def respelt(span: Span) -> Span:
     for found in reversed(list(re.finditer(r"[^\W\d_\u3400-\u9fff]{5,}", span.text))):
         word = _spellings().get(_skeleton(found[0]))
         if word and word != found[0].lower():
-            word = word.upper() if found[0].isupper() else word.capitalize() if found[0][0].isupper() else word
-            start, stop = found.span()
-            span.edges[start : stop + 1] = np.linspace(span.edges[start], span.edges[stop], len(word) + 1).tolist()
-            span.text = span.text[:start] + word + span.text[stop:]
+            respell(span, *found.span(), word)
+    return span
+
+
+def renumbered(span: Span) -> Span:
+    """The flat strokes of 一、 and （二） are passed over, or taken for signs. Sums go by this numbering."""
+    for misread, printed in _NUMBERINGS:
+        if found := misread.match(span.text):
+            respell(span, *found.span(), printed)
     return span
 
 

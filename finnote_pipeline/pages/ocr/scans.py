@@ -16,7 +16,7 @@ from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.pages.ocr import cache
 from finnote_pipeline.pages.ocr.picture import Letter, Picture, render
 from finnote_pipeline.pages.ocr.routing import Scan
-from finnote_pipeline.pages.ocr.separators import mend_wrapped, part_years
+from finnote_pipeline.pages.ocr.separators import mend_wrapped
 from finnote_pipeline.pages.painting import read_painting
 
 MAX_THREADS = 6  # each takes about 150 MB
@@ -46,8 +46,6 @@ def _read(scan: Scan, picture: Picture, foreign: list[Letter], ocr_cache: Path |
         page = read_picture(picture, foreign, only_table=scan.is_pasted)
         cache.save(entry, page)
     mend_wrapped(page)
-    for span in page.spans:
-        part_years(span)
     return replace(page, number=scan.page)
 
 

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from finnote_pipeline.language.digits import RUN, read_digits
+from finnote_pipeline.language.figures import YEAR
 from finnote_pipeline.model.page import Page, Span
 
 _RUN = re.compile(RUN)
-_AFTER_YEAR = re.compile(r"(?<=(?:19|20)\d\d,)(?=(?:19|20)\d\d(?!\d)|[a-z])")
+_AFTER_YEAR = re.compile(rf"(?<={YEAR},)(?={YEAR}(?!\d)|[a-z])")
 
 
 def split_groups(digits: str) -> list[str]:
@@ -36,6 +37,7 @@ def mend_separators(spans: list[Span], neighbours: Iterable[str] = ()) -> None:
         return mended[:-kept] + run[0][-kept:]
 
     for span in spans:
+        _part_years(span)
         span.text = _RUN.sub(mend, span.text)
 
 
@@ -60,7 +62,7 @@ def mend_wrapped(page: Page) -> None:
                 span.text, mended = mended[: len(span.text)], mended[len(span.text) :]
 
 
-def part_years(span: Span) -> None:
+def _part_years(span: Span) -> None:
     """No space is read between a comma and a digit, as befits an amount, but 2020,2021 is a list of years."""
     for at in reversed([found.start() for found in _AFTER_YEAR.finditer(span.text)]):
         span.text = f"{span.text[:at]} {span.text[at:]}"

@@ -13,10 +13,13 @@ from finnote_pipeline.pages.glyphs import ASCENT, DESCENT
 from finnote_pipeline.pages.ocr.opencv import PixelBox
 from finnote_pipeline.pages.ocr.phrases import count_bars, inked_columns, is_dash
 from finnote_pipeline.pages.ocr.proofreading import (
+    MENDED,
     UNREAD,
     as_figures,
+    as_thousands_heading,
     has_accents,
     is_traditional,
+    renumbered,
     respelt,
     with_currency_signs,
     with_known_words,
@@ -40,7 +43,9 @@ BOLD = 1.3  # times the stroke weight of the page's light print
 RAISED = 0.62  # of the line, from its top: where a superscript ends
 BRACKET_WIDTH, BRACKET_HEIGHT = 0.45, 0.8  # of its height; in heights of a glyph
 TALL = 0.6  # of the line, for a mark that is a digit and not a separator
+HAIRLINE, GIANT = 0.1, 2.6  # heights of a glyph: the edge of a shaded column is thinner than a 1
 
+_BARS = re.compile("[一二三_=-]+")
 _DIGITS_AND_MARKS = re.compile(r"[-\d,.()%，． ]*\d[-\d,.()%，． ]*")
 # The recognizer reads print either way up, and cannot tell which a small £'000 is: it may give 000,3 or 0£00.
 _UPSIDE_DOWN = re.compile(r"(?:0[0£,'’]|£.*[,.3])[03£,.'’]{0,5}|£00?|£000['’]0")
@@ -64,6 +69,8 @@ def read_phrase(sheet: InkSheet, box: PixelBox, lens: Lens) -> Recognition:
         first = upright if upright.text.lstrip().startswith(tuple(LONE_SIGNS)) else first
     if _is_scratch(first, sheet, box):
         return Recognition([])
+    if _is_cent_sign(first, sheet, box):
+        return Recognition([Guess("¢", (x0 + x1) / 2, MENDED)])
     if first.text.strip() in ("$", "S", "s"):
         return Recognition([Guess("$", (x0 + x1) / 2, SIGN_SCORE)])
     if _OPEN_DOLLAR.fullmatch(first.text):
@@ -85,12 +92,34 @@ def read_phrase(sheet: InkSheet, box: PixelBox, lens: Lens) -> Recognition:
 
 def _is_scratch(reading: Recognition, sheet: InkSheet, box: PixelBox) -> bool:
     """The main model takes any upright scratch for a 1, and a blot for some character."""
-    text = reading.text.strip()
+    text, (x0, y0, x1, y1) = reading.text.strip(), box
+    if _BARS.fullmatch(text) and x1 - x0 > 2 * len(text) * sheet.glyph:  # a double rule that blur has made one
+        return True
+    if len(text) == 1 and y1 - y0 > GIANT * sheet.glyph:  # a chapter's number on a tab at the paper's edge
+        return True
     if text in ("1", "I", "l"):
-        return reading.score < SURE_MARK or not any(
+        is_doubtful = reading.score < SURE_MARK or x1 - x0 < HAIRLINE * sheet.glyph
+        return is_doubtful or not any(
             _is_legible(sheet.read(box, replace(lens, model=SECOND_MODEL))) for lens in (Lens(), *LONE_LENSES)
         )
     return _is_legible(reading) and not _is_plain(reading)
+
+
+def _is_cent_sign(reading: Recognition, sheet: InkSheet, box: PixelBox) -> bool:
+    """The recognizer has no ¢. Unlike the 中 or C that it reads instead, a ¢ has both a stem and an open side."""
+    x0, y0, x1, y1 = box
+    if reading.text.strip() not in ("中", "φ", "C", "c"):
+        return False
+    # A blurred $ can look the same, but has its amount beside it. A ¢ heads a column.
+    if any(
+        left > x1 and top < (y0 + y1) / 2 < bottom and right - left > y1 - y0
+        for left, top, right, bottom in sheet.phrases
+    ):
+        return False
+    ink, tip = sheet.ink[y0:y1, x0:x1], max(1, (y1 - y0) // 10)
+    has_stem = max(ink[:tip].any(axis=0).mean(), ink[-tip:].any(axis=0).mean()) < 0.45
+    middle = ink[round(0.44 * len(ink)) : round(0.56 * len(ink))]
+    return bool(has_stem and not middle[:, -max(1, (x1 - x0) // 4) :].any())
 
 
 def _is_plain(reading: Recognition) -> bool:
@@ -100,8 +129,10 @@ def _is_plain(reading: Recognition) -> bool:
 def _with_brackets_opened(readings: dict[PixelBox, Recognition], glyph: float) -> dict[PixelBox, Recognition]:
     """Taiwan sets an amount's opening bracket far to its left, where the recognizer takes it for a C, a 1 or dirt."""
     opened = dict(readings)
-    for (x0, y0, _, y1), reading in readings.items():
-        if _UNOPENED.fullmatch(reading.text):
+    for (x0, y0, x1, y1), reading in readings.items():
+        if reading.text == "C" and x1 - x0 < BRACKET_WIDTH * (y1 - y0):  # as before the spaced letters of 仟 股
+            opened[x0, y0, x1, y1] = Recognition([Guess("(", (x0 + x1) / 2, SIGN_SCORE)])
+        elif _UNOPENED.fullmatch(reading.text):
             before = [box for box in readings if box[2] <= x0 and box[1] < (y0 + y1) / 2 < box[3]]
             left, top, right, bottom = box = max(before, key=lambda box: box[2], default=(0, 0, 0, 0))
             if right - left < BRACKET_WIDTH * (bottom - top) and bottom - top > BRACKET_HEIGHT * glyph:
@@ -129,7 +160,7 @@ def phrases_to_spans(sheet: InkSheet, readings: dict[PixelBox, Recognition], con
         (_span(sheet, box, reading, traditional), box) for box, reading in readings.items() if _is_legible(reading)
     ]
     _mark_bold(spans, sheet)
-    parts = (part for span, box in spans for part in _with_superscript_apart(respelt(span), sheet, box))
+    parts = (part for span, box in spans for part in _with_superscript_apart(renumbered(respelt(span)), sheet, box))
     return [piece for part in parts for piece in _with_bracket_apart(part)]
 
 
@@ -187,7 +218,8 @@ def _span(sheet: InkSheet, box: PixelBox, reading: Recognition, traditional: boo
         text, edges, size = "-", [box[0] / scale, box[2] / scale], sheet.glyph / scale / ASCENT
         baseline = (box[1] + box[3]) / 2 / scale + 0.3 * size
     else:
-        reading = with_known_words(with_unread_marked(as_figures(reading), sheet.ink, box), traditional)
+        reading = as_thousands_heading(as_figures(reading))
+        reading = with_known_words(with_unread_marked(reading, sheet.ink, box), traditional)
         spelling = spell(reading, sheet.ink, box)
         text, edges = spelling.text, [edge / scale for edge in spelling.edges]
         size, baseline = spelling.size / scale, spelling.baseline / scale

@@ -76,8 +76,6 @@ def _as_printed(text: str) -> str:
     digits = sum(character.isdigit() for character in text)
     if re.fullmatch(r"[，．][\d.]+", text):  # the later line of a wrapped amount
         return text.translate(_AS_FIGURES)
-    if re.fullmatch("[£€$]0000", text):
-        return text[0] + "'000"
     if digits > 2 and _FIGURES.fullmatch(text) and not text.endswith("、"):
         return text.translate(_AS_FIGURES)
     if _WIDE.search(text):

@@ -1,13 +1,22 @@
 import numpy as np
 import pytest
 
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page, Rule, Span
+from finnote_pipeline.model.table import Cell
 from finnote_pipeline.pages.ocr.cell_reader import CellReading
-from finnote_pipeline.pages.ocr.proofreading import respelt, with_known_words, with_unread_marked
+from finnote_pipeline.pages.ocr.proofreading import (
+    as_thousands_heading,
+    renumbered,
+    respelt,
+    with_known_words,
+    with_unread_marked,
+)
 from finnote_pipeline.pages.ocr.recognizer import Guess, Recognition
 from finnote_pipeline.pages.ocr.separators import mend_separators, mend_wrapped
 from finnote_pipeline.rereading.captions import _rival
 from finnote_pipeline.rereading.column_form import column_places, in_form, is_malformed
+from finnote_pipeline.rereading.scanned_labels import _by_vote
 
 
 @pytest.mark.parametrize(
@@ -92,3 +101,46 @@ def test_an_amount_that_wraps_in_a_ruled_cell_is_mended_as_a_whole(read, mended)
 )
 def test_a_caption_read_again_in_part_is_no_other_caption(again, differs):
     assert bool(_rival("民國 113年及 112年1月1日至12月31日", [CellReading(again, 0.95)] * 3)) == differs
+
+
+def recognition(text, rivals=""):
+    return Recognition([Guess(character, 10.0 * at, 0.8, rivals) for at, character in enumerate(text)])
+
+
+@pytest.mark.parametrize(
+    ("read", "printed"), [("£0003", "£'000"), ("£00,,", "£'000"), ("£000", "£000"), ("£0.03", "£0.03")]
+)
+def test_a_small_heading_of_thousands_is_no_amount(read, printed):
+    assert as_thousands_heading(recognition(read)).text == printed
+
+
+def test_a_doubtful_character_is_in_its_pages_script():
+    assert with_known_words(recognition("吐鲁番減", rivals="减"), traditional=False).text == "吐鲁番减"
+
+
+@pytest.mark.parametrize(
+    ("read", "printed"),
+    [
+        ("、上年年末余额", "一、上年年末余额"),
+        ("€）所有者投入", "（二）所有者投入"),
+        ("）号", "）号"),
+    ],
+)
+def test_the_flat_strokes_of_a_numbering_are_restored(read, printed):
+    span = renumbered(Span(read, 0, 0, len(read), 9, list(range(len(read) + 1)), 9))
+    assert (span.text, len(span.edges)) == (printed, len(printed) + 1)
+
+
+@pytest.mark.parametrize(
+    ("first", "others", "is_doubted"),
+    [
+        ("股份溢價\n千港元\n（附註（詞）", ["股份溢價\n千港元\n（附註（問）"], False),
+        ("30 June 2007\n£'000", ["30 June 2007\n£00,0,3", "30 June 2007\n00"], False),
+        ("Adjustments to reconcile net ineome to cash", ["Adjustments to reconcile net inerme to cash"], False),
+        ("Notes that were issued and are due in 2031", ["Notes that were issued and are due in 2037"], True),
+        ("30 June 2007\n£'000", ["30 June 2001\n£'000"], True),
+    ],
+)
+def test_readings_of_a_label_must_agree_in_what_matters(first, others, is_doubted):
+    cell = Cell(0, 0, first, 1, Box(0, 0, 1, 1), confidence=0.9)
+    assert bool(_by_vote(cell, [CellReading(text, 0.9) for text in others]).doubt) == is_doubted

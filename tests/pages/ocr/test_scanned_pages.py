@@ -231,3 +231,13 @@ def test_a_list_of_years_keeps_its_spaces_and_an_amount_gets_none(tmp_path):
         page.insert_text((70, 300 + 14 * index), text, fontsize=9, fontname="tiro")
     lines = " ".join(span.text for span in read(scanned_page(scan_of(page)), tmp_path).spans)
     assert (lines.count("2020, 2021, and"), lines.count("12,020,202")) == (3, 3)
+
+
+def test_a_cent_sign_is_told_from_a_dollar_sign(tmp_path):
+    page = pymupdf.open().new_page()
+    for index, text in enumerate(["Earnings per share", "¢", "(0.654)", "Dividends paid", "$", "1,204"]):
+        page.insert_text((100, 100 + 24 * index), text, fontsize=10, fontname="helv")
+    assert [span.text for span in read(scanned_page(scan_of(page)), tmp_path).spans if len(span.text) == 1] == [
+        "¢",
+        "$",
+    ]
