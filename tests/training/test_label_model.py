@@ -41,7 +41,9 @@ def test_training_learns_the_tags_and_onnx_agrees_with_torch(tmp_path):
             print(
                 json.dumps({"report": "r", "page": 2, "x": x, "y": y, "unit": "USD", "period_type": kind}), file=lines
             )
-    examples = report_examples(extraction.profile, extraction.tables, read_tags([tmp_path / "tags.jsonl"])["r"])
+    examples = report_examples(
+        extraction.profile, extraction.tables, read_tags([tmp_path / "tags.jsonl"])["r"], by_lists=False
+    )
     tagged = [example for example in examples if example.weight == TAGGED]
     network, inputs = fit(examples + tagged * 2000, passes=4, seed=0), to_tensors(tagged)
     with torch.no_grad():

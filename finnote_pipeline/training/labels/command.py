@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 
 from finnote_pipeline.errors import FinnoteError
-from finnote_pipeline.training.labels.examples import BY_WORD_LISTS, TAGGED, LabelExample, report_examples
+from finnote_pipeline.training.labels.examples import TAGGED, LabelExample, report_examples
 from finnote_pipeline.training.labels.network import LabelNetwork, export, fit, to_tensors
 from finnote_pipeline.training.labels.tags import UNKNOWN, Tags
 from finnote_pipeline.training.sources import Report
@@ -19,9 +19,9 @@ def train(reports: Iterable[Report], tags: dict[str, Tags], out: Path, seed: int
     seen: list[LabelExample] = []
     unseen: list[LabelExample] = []
     for report in reports:
-        examples = report_examples(report.extraction.profile, report.extraction.tables, tags.get(report.path.stem, {}))
-        if tags:  # the network would learn the lists' mistakes by heart
-            examples = [example for example in examples if example.weight != BY_WORD_LISTS]
+        extraction, own_tags = report.extraction, tags.get(report.path.stem, {})
+        # Where there are tags to learn from, the network would only learn the lists' mistakes by heart.
+        examples = report_examples(extraction.profile, extraction.tables, own_tags, by_lists=not tags)
         say(f"{report.path.name}: {len(examples)} examples{', held out' * report.is_held_out}")
         (unseen if report.is_held_out else seen).extend(examples)
     if not seen:

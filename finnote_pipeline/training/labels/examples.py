@@ -56,9 +56,10 @@ class _Recorder(FactReader):
         return None
 
 
-def report_examples(profile: Profile, tables: list[Table], tags: Tags) -> list[LabelExample]:
+def report_examples(profile: Profile, tables: list[Table], tags: Tags, by_lists: bool) -> list[LabelExample]:
+    """`by_lists` lets the word lists' answers stand in for tags."""
     asked = _Recorder(profile, [table for table in tables if table.source == "table"]).asked
-    examples = [example for each in asked for example in _section_examples(each, tags)]
+    examples = [example for each in asked for example in _section_examples(each, tags, by_lists)]
     named = list(_named_examples([section for section, *_ in asked], tags))
     tagged = [example for example in examples if example.weight == TAGGED]
     untagged = [example for example in examples if example.weight != TAGGED]
@@ -120,7 +121,7 @@ def _named_examples(sections: list[Section], tags: Tags) -> Iterator[LabelExampl
             yield LabelExample(tuple(bag_of(name) * (each == field) for each in FIELDS), Truth(int(is_flow)), NAMED)
 
 
-def _section_examples(asked: _Asked, tags: Tags) -> Iterator[LabelExample]:
+def _section_examples(asked: _Asked, tags: Tags, by_lists: bool) -> Iterator[LabelExample]:
     section, numbers, periods, units, clues = asked
     hidden = {key: _hide_print(each) for key, each in clues.items()}
     balances = {row.index for row in section.rows if row.edge}
@@ -130,7 +131,7 @@ def _section_examples(asked: _Asked, tags: Tags) -> Iterator[LabelExample]:
         tag = next((tag for tag in tags.get(fact.page, ()) if fact.box.overlaps(tag.box)), None)
         if tag:
             yield LabelExample(whole, tag.answer, TAGGED, by_words)
-        elif not (claim.is_printed or tags):
+        elif by_lists and not claim.is_printed:
             yield LabelExample(whole, by_words._replace(flow=UNKNOWN), BY_WORD_LISTS, by_words)
         is_movement = bool(balances) and min(balances) <= key[0] <= max(balances)
         is_shown = is_movement or periods.printed_nature(*key) == ("flow" if by_words.flow else "stock")
