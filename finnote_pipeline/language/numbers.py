@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from finnote_pipeline.language.digits import MINUS_SIGNS, RUN, Digits, read_digits
-from finnote_pipeline.language.figures import compact, is_figure
+from finnote_pipeline.language.figures import YEAR, compact, is_figure
 from finnote_pipeline.language.numerals import chinese_amount
 from finnote_pipeline.language.units import UnitWords, read_unit_words
 from finnote_pipeline.language.vocabulary import fold, words
@@ -14,7 +14,7 @@ from finnote_pipeline.language.vocabulary import fold, words
 MAX_DIGITS = 24  # more is figures run together
 MAX_UNGROUPED_INTEGER = 14  # longer runs of digits are account and registration numbers
 _PARTS = re.compile(rf"(?P<before>(?:[^\d.,]|(?<=[a-z]{{2}})\.)*)(?P<digits>[.,]*{RUN}[.,]*)(?P<after>\D*)")
-_SINCE = re.compile(r"(?:19|20)\d\d(?:\.\d\d?)?-")  # a term of office that has not ended
+_SINCE = re.compile(rf"{YEAR}(?:\.\d\d?)?-")  # a term of office that has not ended
 _NO_SIGNS = str.maketrans("", "", f"()+{MINUS_SIGNS}")
 _SPACED_DIGITS = re.compile(r"\d [\d(-]")
 _SPACED_GROUPS = re.compile(r"\D*\d{1,3}(?: \d{3})+(?:[.,]\d+)?\D*")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from finnote_pipeline.language.dates import DateMatch, find_dates, find_month, read_year
 from finnote_pipeline.language.figures import YEAR
 from finnote_pipeline.language.numerals import small_number
-from finnote_pipeline.language.vocabulary import each_word, fold, named_words, words
+from finnote_pipeline.language.vocabulary import each_word, entry, fold, named_words, words
 from finnote_pipeline.model.period import Edge, Nature
 
 _DIGIT = re.compile(r"[\d月年]")
@@ -39,6 +39,13 @@ class TimeWords:
 
 def first_named(path: str, text: str) -> int | None:
     return next((int(name) for name, pattern in named_words(path).items() if pattern.search(text)), None)
+
+
+def _odd_months(text: str) -> int | None:
+    counting = entry("periods.counting")
+    found = (match[1] for pattern in each_word("periods.odd_months") if (match := pattern.search(text)))
+    lengths = (int(word) if word.isdecimal() else counting.index(word) + 1 if word in counting else 0 for word in found)
+    return next((length for length in lengths if 0 < length <= len(counting)), None)
 
 
 def _month_number(text: str) -> int:
@@ -90,7 +97,7 @@ def read_time(printed: str) -> TimeWords:
         month_range,
         first_named("periods.quarter", text),
         first_named("periods.half", text),
-        first_named("periods.months", text),
+        first_named("periods.months", text) or _odd_months(text),
         weeks=int(length[1]) if (length := words("periods.weeks").search(text)) else None,
         prior=words("periods.prior").search(text) is not None or bool(mixed and opening),
         is_whole_year=words("periods.whole_prior_year").search(text) is not None,

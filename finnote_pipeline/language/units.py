@@ -4,6 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
+from finnote_pipeline.language.figures import YEAR
 from finnote_pipeline.language.vocabulary import each_word, entry, fold, named_words, words
 from finnote_pipeline.model.unit import Kind
 
@@ -14,9 +15,7 @@ _MEASURES = {
     "row": ("per_share", "other", "ratio", "shares"),
 }
 LONGEST_UNIT = 24  # characters
-_WORD_START = re.compile(
-    r"(?<![\d.,a-z一二三四五六七八九十百千万亿])(?<!\d )(?<!\d\) )(?=[^\s)])|(?<=\b(?:19|20)\d\d )"
-)
+_WORD_START = re.compile(rf"(?<![\d.,a-z一二三四五六七八九十百千万亿])(?<!\d )(?<!\d\) )(?=[^\s)])|(?<=\b{YEAR} )")
 _RAND_MILLIONS = re.compile(r"\bRm\b(?![ .]*\d)")
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 

@@ -34,7 +34,13 @@ def header_bands(table: Table, rows: Rows) -> Iterator[tuple[list[Cell], range]]
 
 
 def _is_next_title(table: Table, row: list[Cell], header: list[Cell]) -> bool:
-    """Shenzhen's form of guarantees is several lists in one grid, each under a title across all columns."""
+    """Shenzhen's form of guarantees is several lists in one grid, each under a title across all columns.
+
+    So may last year's half of a table stand under its date, if this year's is in the corner.
+    """
+    texts = [cell for cell in row if cell.text]
+    if len(texts) == 1 and not texts[0].column and _names_period(texts[0]):
+        return any(not cell.column and _names_period(cell) for cell in header)
     is_titled = any(cell.column_span == table.column_count for cell in header)
     return is_titled and len(row) == 1 and row[0].column_span == table.column_count and bool(row[0].text)
 

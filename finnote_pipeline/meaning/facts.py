@@ -18,7 +18,9 @@ from finnote_pipeline.meaning.labels.clues import read_clues
 from finnote_pipeline.meaning.labels.features import Features
 from finnote_pipeline.meaning.labels.usage import StatementUsage
 from finnote_pipeline.meaning.panels import bracketed_rows
+from finnote_pipeline.meaning.periods.agreement import agree_on_natures
 from finnote_pipeline.meaning.periods.cells import SectionPeriods
+from finnote_pipeline.meaning.periods.sum_dates import ASSUMED, date_by_sums
 from finnote_pipeline.meaning.repeats import Numbers, Repeats
 from finnote_pipeline.meaning.scope import Scoped, ScopeReader, headed_scopes, row_scope
 from finnote_pipeline.meaning.sections import table_to_sections
@@ -27,11 +29,10 @@ from finnote_pipeline.meaning.units.declared import (
     GUESSED,
     MOST_IF_ASSUMED,
     StatementHabits,
-    count_scale,
     hides_a_scale,
 )
 from finnote_pipeline.meaning.units.share_counts import check_share_counts, most_shares
-from finnote_pipeline.model.fact import Basis, Fact
+from finnote_pipeline.model.fact import Basis, Check, Fact
 from finnote_pipeline.model.period import Period
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.rounding import half_units_off
@@ -83,6 +84,7 @@ class FactReader:
                     self._learn_from(table, [fact for section in sections for fact in section.facts.values()])
 
     def _learn_from(self, table: Table, facts: list[Fact]) -> None:
+        self.repeats.add_dated([fact for fact in facts if fact.basis.period not in ASSUMED])
         known = (fact for fact in facts if fact.basis.scale != GUESSED)
         scaled = [fact for fact in known if fact.basis.scale in _PRINTED_NEAR or table.context.statement]
         # A table too large for the company may have taken another column's "in billions", and must not pass it on.
@@ -119,7 +121,24 @@ class FactReader:
                 self._rescale(self._outsized(section))
             if table.source == "table":
                 check_share_counts(section, self._most_shares)
+            if table.source == "table" and not table.context.statement:
+                self._redate([fact for fact in section.facts.values() if fact.basis.period == "report"])
         return sections
+
+    def settle_periods(self, sections: list[Section], checks: list[Check]) -> None:
+        """By the sums that were found in one table's sections."""
+        if self.calendar:
+            date_by_sums(sections, checks, self.calendar)
+            for fact in (fact for section in sections for fact in (*section.facts.values(), *section.listed)):
+                fact.is_comparative = fact.period_end is not None and fact.period_end < self.calendar.start
+        agree_on_natures(sections, checks)
+
+    def _redate(self, facts: list[Fact]) -> None:
+        """A table that names no period takes the one for which others print its figures."""
+        if facts and self.calendar and (end := self.repeats.other_date_of(facts)):
+            for fact in facts:
+                start = fact.period_start and self.calendar.year_start(end)
+                fact.redate(Period(fact.period_type, start, end), "repeated")
 
     def _outsized(self, section: Section) -> list[Fact]:
         """Amounts too large for the company, and those printed like them: "in billions" may head other columns."""
@@ -187,7 +206,7 @@ class FactReader:
             predictions = None if is_template else self._predict(section, numbers, times, units)
             periods = times.settle(predictions.flow if predictions else None)
             kinds = predictions.kinds if predictions and not is_mainland else {}
-        headed = headed_scopes(section.rows)
+        headed, resolved = headed_scopes(section.rows), units.resolve_all(numbers, kinds)
         for row in section.rows:
             in_row = {scope: row_scope(row, headed.get(row.index), scope) for scope in set(scopes)}
             for column, scope in zip(section.columns, scopes, strict=True):
@@ -197,14 +216,12 @@ class FactReader:
                 source = times.source(*key) if times else "sentence"
                 place = _Place(table, row, column, in_row[scope], periods.get(key, _UNDATED), source)
                 if (number := numbers.get(key)) is not None:
-                    section.facts[key] = self._fact(place, cell, number, units.resolve(*key, number, kinds.get(key)))
+                    section.facts[key] = self._fact(place, cell, number, resolved[key])
                 for count, (text, box) in enumerate(cell.listed, 1):
                     if (rate := read_number(text)) is not None:
                         fact = self._fact(place, replace(cell, text=text, box=box), rate, units.resolve(*key, rate))
                         fact.fact_id += f".{count}"
                         section.listed.append(fact)
-        if table.source == "table" and all(fact.unit.kind == "other" for fact in section.facts.values()):
-            self._scale_counts(section, numbers)
         section.sure = self.repeats.stated(list(section.facts.values()))
         if times:
             section.sure |= {f.fact_id for (row, _), f in section.facts.items() if times.is_certain(row, f.period_type)}
@@ -213,14 +230,6 @@ class FactReader:
         if may_be_a_chart(section):
             for fact in section.facts.values():
                 fact.needs_sum = True
-
-    def _scale_counts(self, section: Section, numbers: Numbers) -> None:
-        """Where a table has no money and no shares, its "in thousands" can only be said of its members or feet."""
-        if section.facts and (scale := count_scale(section, self._habits)):
-            for key, fact in section.facts.items():
-                if not fact.scale and not numbers[key].unit:
-                    fact.rescale(scale)
-                    fact.basis = replace(fact.basis, scale="caption")
 
     def _fact(self, place: _Place, cell: Cell, number: Number, unit: CellUnit) -> Fact:
         table, claims = place.table, cell.claims
@@ -246,7 +255,6 @@ class FactReader:
             page=cell.page,
             box=cell.box,
             confidence=round(cell.confidence * table.confidence, 3),
-            is_comparative=bool(self.calendar and period.end and period.end < self.calendar.start),
             duplicate_of=claims.duplicate_of if claims else None,
             footnote_to=claims.footnote_to if claims else None,
             evidence=cell.evidence,

@@ -1,7 +1,9 @@
-"""Important figures are printed twice. Where one print omits its unit or kind of period, the other tells."""
+"""Important figures are printed twice. Where one print omits its unit, date or kind of period, the other tells."""
 
 import re
+from bisect import bisect, bisect_left
 from collections import Counter, defaultdict
+from datetime import date
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,11 +13,13 @@ from finnote_pipeline.language.numbers import Number
 from finnote_pipeline.language.period_words import without_years
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.period import Nature
+from finnote_pipeline.model.rounding import half_unit
 from finnote_pipeline.model.unit import Unit
 
 Numbers = dict[tuple[int, int], Number]
 FEWEST_DIGITS = 3  # shorter figures match by chance
 UNIQUE_DIGITS = 5  # shorter figures coincide by chance, so they need the same label too
+FEWEST_DATING = 3  # figures; a balance or two may not have moved since last year
 PROOF = 2  # figures, or one that is long or has the same label
 
 
@@ -26,7 +30,11 @@ class Scaled(NamedTuple):
 
 def digits_of(fact: Fact) -> str:
     """A figure as printed, without its sign, separators and the zeros at either end."""
-    return "" if fact.value is None else "".join(map(str, fact.value.as_tuple().digits)).strip("0")
+    return "" if fact.value is None else _digits(fact.value)
+
+
+def _digits(value: Decimal) -> str:
+    return "".join(map(str, value.as_tuple().digits)).strip("0")
 
 
 def subject_of(fact: Fact) -> str:
@@ -45,6 +53,8 @@ class Repeats:
     def __init__(self) -> None:
         self._natures: dict[Decimal, set[Nature]] = defaultdict(set)
         self._scaled: dict[Decimal, list[Fact]] = defaultdict(list)
+        self._dated: list[Fact] = []
+        self._sizes: list[Decimal] = []  # of those, once they are sorted by it
 
     def add_statement(self, facts: list[Fact]) -> None:
         for fact in facts:
@@ -63,11 +73,15 @@ class Repeats:
 
     def row_natures(self, numbers: Numbers) -> dict[int, Nature]:
         """By row, where every figure of it that the statements print has one nature there."""
-        found: dict[int, set[Nature]] = defaultdict(set)
+        found: dict[int, list[Decimal]] = defaultdict(list)
         for (row, _), number in numbers.items():
             if number.size in self._natures and number.unit.kind in (None, "money"):
-                found[row] |= self._natures[number.size]
-        return {row: natures.pop() for row, natures in found.items() if len(natures) == 1}
+                found[row].append(number.size)
+        # Among a bank's thousands of figures, one of five digits in a row of several does match by chance.
+        lone = {row for row, sizes in found.items() if len(sizes) == 1 and len(_digits(sizes[0])) == UNIQUE_DIGITS}
+        long = Counter(row for (row, _), n in numbers.items() if row in lone and len(_digits(n.size)) >= UNIQUE_DIGITS)
+        natures = {row: set().union(*map(self._natures.__getitem__, sizes)) for row, sizes in found.items()}
+        return {row: own.pop() for row, own in natures.items() if len(own) == 1 and long[row] <= PROOF}
 
     def add_scaled(self, facts: list[Fact]) -> None:
         """Facts whose scale is printed beside them."""
@@ -91,6 +105,33 @@ class Repeats:
         (best, weight), (_, rival), *_ = *support.most_common(2), (None, 0), (None, 0)
         return best if weight >= PROOF and weight > 2 * rival else None
 
+    def add_dated(self, facts: list[Fact]) -> None:
+        """Facts that their own row or column dates."""
+        self._dated += (fact for fact in facts if fact.value and fact.unit.is_money)
+
+    def _dated_like(self, fact: Fact) -> list[Fact]:
+        """Those of other tables that are this amount, as exactly as it is printed or more so."""
+        if len(self._sizes) < len(self._dated):
+            self._dated.sort(key=_size)
+            self._sizes = list(map(_size, self._dated))
+        size, slack = _size(fact), half_unit(fact.decimals)
+        near = self._dated[bisect_left(self._sizes, size - slack) : bisect(self._sizes, size + slack)]
+        return [other for other in near if other.table_id != fact.table_id and other.decimals >= fact.decimals]
+
+    def other_date_of(self, facts: list[Fact]) -> date | None:
+        """The day for which other tables print several of these figures, if they print none for the figures' own."""
+        votes: Counter[date | None] = Counter()
+        for fact in {fact.value: fact for fact in facts if fact.value and fact.unit.is_money}.values():
+            if (others := self._dated_like(fact)) and (length := len(digits_of(fact))) >= FEWEST_DIGITS:
+                twins = (other for other in others if length >= UNIQUE_DIGITS or subject_of(other) == subject_of(fact))
+                votes.update({twin.period_end for twin in twins})
+        (best, count), (_, rival), *_ = *votes.most_common(2), (None, 0), (None, 0)
+        return best if count >= FEWEST_DATING and count > 2 * rival and not votes[facts[0].period_end] else None
+
+
+def _size(fact: Fact) -> Decimal:
+    return abs(fact.value or Decimal())
+
 
 def _kind_of(fact: Fact) -> tuple[int, str, tuple[str, ...]]:
     return fact.row, fact.period_type, without_years(fact.column_path)
@@ -98,4 +139,4 @@ def _kind_of(fact: Fact) -> tuple[int, str, tuple[str, ...]]:
 
 def printed_size(fact: Fact) -> Decimal:
     """The figure before its scale."""
-    return abs(fact.value or Decimal()).scaleb(-fact.scale)
+    return _size(fact).scaleb(-fact.scale)

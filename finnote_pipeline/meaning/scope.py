@@ -145,6 +145,9 @@ def _column_scopes(section: Section, default: Scoped, own_name: str) -> list[Sco
         return [default] * len(named)
     if any(words("tables.elimination").search(fold(text)) for column in section.columns for text in column.path):
         return [default] * len(named)
+    for at, column in enumerate(section.columns[1:], 1):  # a heading may fall short of its last year
+        if not named[at] and any(other.path[-1:] == column.path[-1:] for other in section.columns[:at]):
+            named[at] = named[at - 1]
     return [Scoped(scope, "column") if scope else default for scope in named]
 
 

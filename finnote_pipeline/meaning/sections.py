@@ -13,6 +13,7 @@ from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.bands import header_bands
 from finnote_pipeline.meaning.hierarchy import build_hierarchy
 from finnote_pipeline.meaning.panels import find_panels, join_panels, part_last_year
+from finnote_pipeline.meaning.year_labels import part_years_from_names
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.lines import unwrap
@@ -97,7 +98,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
     ignored |= years
     if table.method in ("aligned", "model"):
         ignored |= _mark_columns(cells, header, figures)
-    ignored |= {i for i in figures if i and _numbers_remarks([cell for cell in cells if cell.column == i])}
+    ignored |= _remark_columns(cells)
     if table.method != "prose" and _is_numbering(cells, paths[0], figures, texts):
         if not any(paths) and not any(_MONEY.search(cell.text) for cell in cells if cell.column and holds_value(cell)):
             return  # the later pages of an index of exhibits
@@ -117,6 +118,8 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
     panels = []
     for left, start, stop in find_panels(paths, texts, figures, first):
         labels = [i for i in range(left, start) if i not in ignored or (i in years and _dates_rows(i, cells, paths[i]))]
+        used = {cell.column for cell in cells if cell.column + cell.column_span < stop}
+        labels = [i for i in labels if i in used or i == labels[0]]  # a form's blank half names no row
         if labels and not left and 0 in ignored and _lists_days(cells):
             labels = [0, *labels]
         labels = labels or [i for i in range(left, start) if texts[i] > figures[i]] or list(range(left, start))[:1]
@@ -133,6 +136,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         _fill(section, [c for c in cells if start <= c.column < stop and c.column not in ignored], header, paths)
         panels.append(section)
     for section in (part for joined in join_panels(panels) for part in part_last_year(joined)):
+        part_years_from_names(section.rows)
         _reword(section)
         build_hierarchy(section)
         if table.method != "prose":
@@ -186,9 +190,11 @@ def _mark_columns(cells: list[Cell], header: list[Cell], figures: Counter[int]) 
     return found
 
 
-def _numbers_remarks(cells: list[Cell]) -> bool:
+def _remark_columns(cells: list[Cell]) -> set[int]:
     """A column of (1), (2), (3) points to the explanations under its table, and holds no negative amounts."""
-    return len(cells) > 2 and all(compact(cell.text) == f"({count})" for count, cell in enumerate(cells, 1))
+    columns = {cell.column for cell in cells if cell.column and "3" in cell.text and compact(cell.text) == "(3)"}
+    texts = {column: [compact(cell.text) for cell in cells if cell.column == column] for column in columns}
+    return {column for column, own in texts.items() if own == [f"({count + 1})" for count in range(len(own))]}
 
 
 def _reword(section: Section) -> None:

@@ -4,11 +4,12 @@ from datetime import date
 from decimal import Decimal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.item import Item
 from finnote_pipeline.model.page import UnreadPage
-from finnote_pipeline.model.period import PeriodType
+from finnote_pipeline.model.period import Period, PeriodType
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Scope, Source, Table
 from finnote_pipeline.model.unit import Unit
@@ -61,6 +62,11 @@ class Fact(Struct, array_like=True, gc=False):
         shift = scale - self.scale
         self.value = None if self.value is None else self.value * Decimal(10) ** shift
         self.scale, self.decimals = scale, self.decimals - shift
+
+    def redate(self, period: Period, source: str) -> None:
+        if period != (self.period_type, self.period_start, self.period_end):
+            self.period_type, self.period_start, self.period_end = period
+            self.basis = replace(self.basis, period=source)
 
 
 class Check(Struct, array_like=True, gc=False):

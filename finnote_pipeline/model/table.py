@@ -80,6 +80,7 @@ class Context(Struct):
     running: tuple[str, ...] = ()  # the page's running head and foot
     general_unit: str = ""  # the sentence in force here that sets the unit for all the notes
     general_date: str = ""  # the sentence that dates all the lists of shareholders
+    deal: str = ""  # the date in the last sentence above it that tells of an acquisition
     inherited: tuple[str, ...] = ()  # the caption of an earlier table under the same heading
 
     @property

@@ -10,7 +10,6 @@ from finnote_pipeline.checks.meaning import check_meaning
 from finnote_pipeline.checks.repeats import repeat_checks
 from finnote_pipeline.language.figures import is_amount
 from finnote_pipeline.meaning.facts import FactReader
-from finnote_pipeline.meaning.periods.agreement import agree_on_natures
 from finnote_pipeline.model.fact import Check, Extraction, Fact, ReviewItem
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.model.table import Table
@@ -40,7 +39,7 @@ def read_table(table: Table, reader: FactReader, amend: Callable[[Fact], Fact] |
             section.facts = {key: amend(fact) for key, fact in section.facts.items() if amend}
             section.listed = [amend(fact) for fact in section.listed if amend]
         checks = check_table(sections)
-        agree_on_natures(sections, checks)
+        reader.settle_periods(sections, checks)
         return TableReading(table, sections, checks)
     except Exception as error:  # one bad table must not cost the report; a reviewer is told
         return TableReading(table, [], [], one_line(error))

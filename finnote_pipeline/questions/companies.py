@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from finnote_pipeline.language.figures import YEAR
 from finnote_pipeline.language.vocabulary import CJK, fold, words
 
 USUAL_SHORT_NAME = 4  # characters
 FEWEST_INITIALS = 2
 SHORTEST_WORD = 5  # letters, of one that names a company without the first word of its name
 _CODE = re.compile(r"(?<![\d.,])(?:s[hz])?(\d{4,6}|\d{1,3}(?=\.hk))(?:\.(?:s[hsz]|bj|hk|two?))?(?!\d|,\d)")
-_BARE_YEAR = re.compile(r"(?:19|20)\d\d")  # Taiwan's codes have four digits too, and such a one needs its .TW
+_BARE_YEAR = re.compile(YEAR)  # Taiwan's codes have four digits too, and such a one needs its .TW
 _SYMBOL = re.compile(r"(?<![a-z\d&'’])\$?([a-z][a-z\d]*(?:\.[a-z]\b)?)(?![a-z\d&])", re.I | re.A)
 _ASIDE = re.compile(r"\.? ?\(([^()]{1,16})\)")
 _WORD = re.compile(r"[^\W_\u3400-\u9fff]+")

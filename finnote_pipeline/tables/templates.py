@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from finnote_pipeline.language.figures import YEAR
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.model.table import Cell, Grid
@@ -19,7 +20,7 @@ WORD_SPACE = 0.75  # a wider gap parts two cells
 
 _FIGURE = re.compile(r"(?:[A-Z]{0,3}[$£€¥])?[-–—−(（\d.,)）%％]*[pa-c*]?|n/?a|不适用|不適用", re.IGNORECASE)
 _SIGN = re.compile(r"[A-Z]{0,3}[$£€¥(（]+")
-_YEAR = re.compile(r"(?:\d\d\.\d\d\.)?(?:19|20)\d\d(?:\.\d\d\.\d\d)?")
+_YEAR = re.compile(rf"(?:\d\d\.\d\d\.)?{YEAR}(?:\.\d\d\.\d\d)?")
 _CLOSER = re.compile(r"[)）%％]+")
 
 Row = list[list[Span]]  # the words of each column

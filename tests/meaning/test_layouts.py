@@ -3,6 +3,7 @@
 from datetime import date
 from decimal import Decimal
 
+import pymupdf
 import pytest
 from accounts import accounts, read
 from drawing import Report, extract, lay_out, notes
@@ -342,3 +343,20 @@ def test_a_few_figures_in_an_unsure_grid_outside_the_accounts_need_a_sum(tmp_pat
     table.confidence = confidence
     (section,) = FactReader(stages.read_profile(document, [table]), [table]).read(table)
     assert {fact.needs_sum for fact in section.facts.values()} == {is_held}
+
+
+def test_a_heading_printed_low_in_its_header_has_a_box_around_it(tmp_path):
+    report = accounts().lines("(In millions of US dollars)")
+    report.write(425, report.y + 10, "Change")
+    report.write(205, report.y + 24, "Year Ended December 31,")
+    report.write(405, report.y + 24, "2024 vs. 2023")
+    for x0, x1, y in ((195, 330, 27), (375, 500, 13), (375, 500, 27)):
+        report.rule(x0, report.y + y, x1, report.y + y)
+    report.y += 28
+    report.borderless(
+        ["|2024|2023|Amount|%", "Fees|1,301|1,102|199|18.1", "Rents|2,303|2,204|99|4.5"], [120, 75, 75, 90, 80]
+    )
+    heading = next(c for t in extract(report.save(tmp_path)).tables for c in t.cells if c.text.startswith("Year Ended"))
+    with pymupdf.open(report.save(tmp_path)) as document:
+        (printed_at,) = document[-1].search_for("Year Ended")
+    assert heading.box.contains(*(printed_at.tl + printed_at.br) / 2)

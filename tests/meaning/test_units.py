@@ -174,12 +174,17 @@ def test_under_one_heading_with_two_units_the_repeated_year_is_the_translation(t
 
 
 def read_by_a_model_that_says(answer, chance, rows, folder):
+    report = accounts().lines("(In millions of US dollars)").borderless(["|2024|2023", *rows])
+    return read_with_model(report, answer, chance, folder)
+
+
+def read_with_model(report, answer, chance, folder):
     class Model:
         def predict(self, features):
             kinds = [chance if kind == answer else (1 - chance) / 4 for kind in KINDS]
             return LabelPredictions(dict.fromkeys(features.keys, 0.5), dict.fromkeys(features.keys, kinds))
 
-    document = lay_out(accounts().lines("(In millions of US dollars)").borderless(["|2024|2023", *rows]).save(folder))
+    document = lay_out(report.save(folder))
     tables = stages.structure_tables(document)
     reader = FactReader(stages.read_profile(document, tables), tables, Model())
     return {fact.raw_text: fact for table in tables for fact in reader.read(table)[0].facts.values()}
@@ -203,3 +208,21 @@ def test_a_remark_may_follow_the_unit_in_its_brackets(tmp_path):
     rows = ["机构|资产总额（百万元，不含递延所得税资产）", "总行|3,060,640", "分行|226,691"]
     fact = read(notes("1、机构情况").table(rows), tmp_path)["226,691"]
     assert (fact.value, fact.unit.code) == (226_691_000_000, "CNY")
+
+
+def test_counts_in_thousands_may_stand_beside_percentages(tmp_path):
+    report = accounts().lines("Vehicles sold were as follows (in thousands, except percentages):")
+    rows = ["|Units|Share", "Cars|3,147|83.5%", "Trucks|621|16.5%", "Total vehicles|3,768|100.0%"]
+    assert read(report.borderless(rows), tmp_path)["3,147"].value == 3_147_000
+
+
+def test_an_american_table_with_no_dollar_sign_and_no_unit_is_not_taken_for_money(tmp_path):
+    report = Report().lines("Larkfield Diners, Inc.", "FORM 10-K", "For the fiscal year ended December 31, 2024")
+    report.new_page().heading("Consolidated Balance Sheets").lines("(In millions)")
+    report.borderless(["|2024|2023", "Inventories|$48,123|$39,771", "Cash|$5,481|$7,482"]).new_page()
+    report.heading("Notes to the consolidated financial statements").heading("1. Ownership")
+    report.borderless(["|2024|2023", "Franchised|21,818|21,720", "Licensed|8,684|8,229"]).heading("2. Leases")
+    report.borderless(["|2024|2023", "Land|$1,218|$1,720", "Buildings|684|229"])
+    facts = read_with_model(report, "money", 0.9, tmp_path)
+    assert facts["8,684"].basis.scale == "default"
+    assert (facts["684"].value, facts["684"].basis.scale) == (684_000_000, "statements")

@@ -11,7 +11,7 @@ from finnote_pipeline.model.section import Column, Section
 PLAIN_SUMS = ("column_total", "row_total")
 MOST_ODD = 1 / 3  # of a sum's members
 MOST_ODD_BETWEEN_BALANCES = 1 / 4  # with more, it may be a roll-forward whose balances have no dates
-_JUDGED = ("column", "caption", "report")  # a row's own date, and a reviewer's, stand
+_JUDGED = ("column", "balances", "caption", "report", "repeated")  # a row's own date, and a reviewer's, stand
 
 
 def agree_on_natures(sections: list[Section], checks: list[Check]) -> None:

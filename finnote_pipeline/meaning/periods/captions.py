@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import date
 
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.period_words import TimeWords, read_time
@@ -21,7 +22,7 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
     """None if nothing above the table names a period."""
     context = section.table.context
     frame, is_named = TimeFrame.current(calendar), False
-    opening = _introduction(context.caption)
+    opening = _introduction(_without_citations(context.caption))
     sentence = " ".join(opening)
     if len(_years(read_time(sentence))) > 1:  # one of its lines alone may name only one of them
         opening = [line for line in opening if CJK.search(line) or len(read_time(line).rest) <= 2]
@@ -40,6 +41,8 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
     stated = None if is_named else _stated_day(context.general_date, calendar)
     if stated and stated.end > calendar.end and _lists_holdings(section):
         frame, is_named = stated, True
+    if not is_named and (day := _day_of_deal(section, sentence, calendar)):
+        frame, is_named = TimeFrame(calendar.year_start(day), day, day, nature="stock"), True
     for text in section.corner:
         time = read_time(text)
         if time.dates and words("periods.term_day").search(fold(text)):
@@ -49,6 +52,27 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
             if narrowed != frame:
                 frame, is_named = replace(narrowed, is_from_sentence=False), True
     return frame if is_named else None
+
+
+def _day_of_deal(section: Section, lead_in: str, calendar: FiscalCalendar) -> date | None:
+    """What was acquired stands at the day of the purchase, which a paragraph above gives."""
+    dates = read_time(section.table.context.deal).dates
+    if not dates or not words("periods.at_deal").search(fold(lead_in)):
+        return None
+    headings = fold(" ".join(text for column in section.columns for text in column.path))
+    if len(section.columns) > 1 and not words("periods.deal_column").search(headings):  # each may be another purchase
+        return None
+    day = calendar.day_of(dates[0], calendar.end.year)
+    return day if calendar.knows(day.year) and day <= calendar.end + UNTIL_SIGNED else None
+
+
+def _without_citations(caption: tuple[str, ...]) -> tuple[str, ...]:
+    """The year in 《…（2004年修订）》 or 公告[2008]43号 is that of a regulation. Its title may wrap."""
+    if not any("《" in line or "号" in line for line in caption):
+        return caption
+    return tuple(
+        words("periods.citation").sub(lambda found: "\n" * found[0].count("\n"), "\n".join(caption)).split("\n")
+    )
 
 
 def _lists_holdings(section: Section) -> bool:

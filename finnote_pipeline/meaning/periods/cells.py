@@ -1,14 +1,16 @@
 """The period of each cell of a section."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 from functools import partial, reduce
 
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.period_words import read_time
-from finnote_pipeline.language.time_frames import TimeFrame, narrow
+from finnote_pipeline.language.time_frames import TimeFrame, are_landmarks, narrow
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.periods.captions import caption_frame, lead_in
-from finnote_pipeline.meaning.periods.columns import column_frames, names_its_year
+from finnote_pipeline.meaning.periods.columns import column_frames, names_a_time, names_its_year
 from finnote_pipeline.meaning.periods.natures import SectionNatures, nature_by_heading
 from finnote_pipeline.meaning.periods.rows import (
     beside_dated_columns,
@@ -24,6 +26,10 @@ from finnote_pipeline.model.section import Section
 MOST_ROWS = 0.6  # the first year's may have run into its account's name
 
 
+def _days(frame: TimeFrame) -> tuple[date, date, date]:
+    return frame.start, frame.end, frame.day or frame.end
+
+
 class SectionPeriods:
     """`stated` has the nature of the rows whose figures the primary statements print too."""
 
@@ -36,12 +42,16 @@ class SectionPeriods:
         self.columns = {column.index: column for column in section.columns}
         self.frames = dict(zip(self.columns, column_frames(section, self.base, calendar), strict=True))
         undated, above = replace(self.base, edge=None), "caption" if caption else "report"
-        self._column_sources = {index: above if frame == undated else "column" for index, frame in self.frames.items()}
-        self.row_times = read_row_times(section.rows, calendar)
+        self._column_sources = {
+            index: "column" if _days(frame) != _days(undated) or names_a_time(self.columns[index], calendar) else above
+            for index, frame in self.frames.items()
+        }
+        self._rolled: set[int] = set()  # rows that the balances around them date
+        has_terms = words("periods.term_date").search(fold(" ".join(section.corner))) is not None
+        self.row_times = read_row_times(section.rows, calendar, has_terms)
         if section.table.context.statement == "balance_sheet" and set(self._column_sources.values()) == {"column"}:
             self.row_times = [[] for _ in section.rows]  # its labels give the dates of share counts, not their own
         dated = {index for index, column in self.columns.items() if names_its_year(column, calendar)}
-        has_terms = words("periods.term_date").search(fold(" ".join(section.corner))) is not None
         names_terms = has_terms and any(words("periods.term_heading").search(fold(text)) for text in section.corner)
         for at, row in enumerate(section.rows):
             if names_terms and (dated or caption):
@@ -60,7 +70,8 @@ class SectionPeriods:
         """Where the period is printed. "report" is for a table that names none, and so is of the report's own."""
         if self.row_times[self._places[row]] or row in self._events:
             return "row"
-        return self._column_sources[column]
+        source = self._column_sources[column]
+        return "balances" if source != "column" and self._places[row] in self._rolled else source
 
     def is_certain(self, row: int, period_type: PeriodType) -> bool:
         """Whether the row's label leaves no doubt of it, as "Total revenues" does."""
@@ -118,11 +129,27 @@ class SectionPeriods:
                     for at, (key, nature) in enumerate(zip(keys, natures, strict=True))
                 )
             if (frame, natures) not in known:
-                known[frame, natures] = row_periods(section, self.row_times, frames, natures, self.calendar, bool(flow))
+                known[frame, natures], rolled = row_periods(
+                    section, self.row_times, frames, natures, self.calendar, bool(flow)
+                )
+                self._rolled |= rolled
             periods.update(zip(keys, known[frame, natures], strict=True))
-        return periods | {
-            (row, at): Period("instant", None, day) for row, day in self._events.items() for at in self.frames
-        }
+        events = {(row, at): Period("instant", None, day) for row, day in self._events.items() for at in self.frames}
+        return periods | events | dict(self._beside_events())
+
+    def _beside_events(self) -> Iterator[tuple[tuple[int, int], Period]]:
+        """A list of purchases or loans dates each row, yet gives its revenue since then, or its 期末余额."""
+        for index, column in self.columns.items():
+            frame = self.frames[index]
+            if any(words("periods.since_event").match(fold(text)) for text in column.path):
+                for row in self.section.rows:
+                    found = [match for label in row.labels for match in read_time(label.replace(" ", "")).dates]
+                    day = self.calendar.day_of(found[-1], frame.end.year) if found else frame.start
+                    yield (row.index, index), Period("duration", min(day, frame.end), frame.end)
+            elif any(read_time(text).edge for text in column.path):
+                for row, times in zip(self.section.rows, self.row_times, strict=True):
+                    if row.index in self._events or not all(are_landmarks(time, self.calendar) for time in times):
+                        yield (row.index, index), frame.period("stock")
 
     def _lists_maturities(self) -> bool:
         """What falls due in coming years is a balance at the report's date."""

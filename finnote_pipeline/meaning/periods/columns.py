@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from datetime import date
+from itertools import pairwise
 
-from finnote_pipeline.language.calendar import FiscalCalendar
+from finnote_pipeline.language.calendar import WEEK, FiscalCalendar
 from finnote_pipeline.language.dates import DAY, add_months
 from finnote_pipeline.language.labels import read_column_label
 from finnote_pipeline.language.period_words import TimeWords, read_time
@@ -39,7 +41,8 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
     _date_by_short_years(columns, frames, replace(base, edge=None), calendar)
     _mark_interim_comparatives(columns, frames, calendar)
     _mark_last_quarter(columns, frames)
-    _mark_movement_columns(columns, frames)
+    _count_weeks(columns, frames, calendar)
+    _mark_movement_columns(columns, frames, replace(base, edge=None))
     _date_by_both_sides(frames, replace(base, edge=None))
     _date_by_neighbours(columns, frames, replace(base, edge=None))
     _date_by_latest(columns, frames, replace(base, edge=None))
@@ -51,6 +54,14 @@ def names_its_year(column: Column, calendar: FiscalCalendar) -> bool:
     years = {year for own in map(read_time, column.path) if not has_a_name(own) for year in own.years}
     years |= {match.year for match in time.dates if match.year}
     return len(years) == 1 and calendar.knows(min(years))
+
+
+def names_a_time(column: Column, calendar: FiscalCalendar) -> bool:
+    """Even the report's own, as "2024" or 本期 may."""
+    times = map(read_time, column.path)
+    return names_its_year(column, calendar) or any(
+        time.current or time.months or time.to_date or time.edge or time.dates for time in times
+    )
 
 
 def _dates_vintages(section: Section) -> bool:
@@ -118,6 +129,9 @@ def _date_by_both_sides(frames: list[TimeFrame], undated: TimeFrame) -> None:
     if {frame.edge for frame in dated} == {"closing", "opening"} and len({frame.day for frame in dated}) == 1:
         moment = replace(dated[0], edge=None, nature="stock")
         frames[:] = [moment if frame == undated else frame for frame in frames]
+    for left, right in pairwise(at for at, frame in enumerate(frames) if frame != undated):
+        if frames[left].end == frames[right].end < undated.end:  # "2023 | Increase | 2023 restated"
+            frames[left + 1 : right] = [replace(frames[right], edge=None)] * (right - left - 1)
 
 
 def _date_by_latest(columns: list[Column], frames: list[TimeFrame], undated: TimeFrame) -> None:
@@ -197,12 +211,25 @@ def _mark_last_quarter(columns: list[Column], frames: list[TimeFrame]) -> None:
             frames[index] = replace(frames[index], start=add_months(frames[index].end, -3) + DAY, nature="flow")
 
 
-def _mark_movement_columns(columns: list[Column], frames: list[TimeFrame]) -> None:
+def _count_weeks(columns: list[Column], frames: list[TimeFrame], calendar: FiscalCalendar) -> None:
+    """A retailer's "First quarter (12 weeks)" is not a fourth of its year, and each quarter follows the last."""
+    start: date | None = None
+    for at, column in enumerate(columns):
+        time = read_time(" ".join(column.path[-1:]))
+        start = calendar.year_start(frames[at].end) if time.quarter == 1 else start
+        if start and time.quarter and time.weeks and not time.dates:
+            end = start + time.weeks * WEEK - DAY
+            frames[at], start = replace(frames[at], start=start, end=end), end + DAY
+        else:
+            start = None
+
+
+def _mark_movement_columns(columns: list[Column], frames: list[TimeFrame], undated: TimeFrame) -> None:
     """Columns with no period of their own between an opening and a closing balance are its movements."""
     dated = [(index, frame.day) for index, frame in enumerate(frames) if frame.edge and frame.day]
     for (left, opening), (right, closing) in zip(dated, dated[1:], strict=False):
         if right - left > 1 and opening < closing:
             columns[left].edge = "opening"
             for index in range(left + 1, right):
-                if frames[index].nature != "stock":
+                if frames[index].nature != "stock" or frames[index] == undated:
                     frames[index] = TimeFrame(opening + DAY, closing, nature="flow")

@@ -1,6 +1,7 @@
 """The periods down one column, from the row labels and the rows' places in a roll-forward."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
@@ -25,8 +26,11 @@ MAX_LABEL_REST = 100  # a longer label tells a story, such as the shares in issu
 MAX_HEADING_REST = 40  # characters beside the date in a row that governs others
 
 
-def read_row_times(rows: list[Row], calendar: FiscalCalendar) -> list[list[TimeWords]]:
-    """For each row, what the headings inside the table and then its own label say of time."""
+def read_row_times(rows: list[Row], calendar: FiscalCalendar, has_terms: bool) -> list[list[TimeWords]]:
+    """For each row, what the headings inside the table and then its own label say of time.
+
+    `has_terms` says that the labels' dates may be those of grants or maturities.
+    """
     found: list[list[TimeWords]] = []
     governing: list[TimeWords] = []
     openings: dict[int | None, list[TimeWords]] = {}
@@ -52,7 +56,8 @@ def read_row_times(rows: list[Row], calendar: FiscalCalendar) -> list[list[TimeW
         if not times and (month := months.get(row.index)):
             times = [TimeWords(month_range=(month, month), nature="flow")]
         found.append(times)
-    _date_by_last_rows(rows, found)
+    if not has_terms:
+        _date_by_last_rows(rows, found)
     return found
 
 
@@ -161,8 +166,11 @@ def row_periods(
     natures: tuple[Nature, ...],
     calendar: FiscalCalendar,
     is_judged: bool,
-) -> list[Period]:
-    """`is_judged` says that the model gave the natures, so that no rule need guess those after the last balance."""
+) -> tuple[list[Period], set[int]]:
+    """Each row's period, and the places of the rows that the balances around them date.
+
+    `is_judged` says that the model gave the natures, so that no rule need guess those after the last balance.
+    """
     balances = [
         index
         for index, (row, frame) in enumerate(zip(section.rows, frames, strict=True))
@@ -174,13 +182,15 @@ def row_periods(
     for index in balances:
         periods[index] = Period("instant", None, frames[index].day)
     is_cash_flow = section.table.context.statement == "cash_flow"
-    if section.table.context.statement in (None, "equity", "income_statement"):
-        monthly = {at: periods[at] for at, times in enumerate(row_times) if any(time.month_range for time in times)}
-        _roll_forward(section.rows, frames, balances, periods, calendar)
-        periods = [monthly.get(at, period) for at, period in enumerate(periods)]  # a month's movement keeps its month
+    rolled = {} if is_cash_flow else dict(_roll_forward(section.rows, frames, balances, calendar))
+    # A month's movement keeps its month.
+    rolled = {at: period for at, period in rolled.items() if not any(time.month_range for time in row_times[at])}
+    rolled = dict(_after_rolls(section.rows, row_times, frames, balances, periods, rolled)) | rolled
+    periods = [rolled.get(at, period) for at, period in enumerate(periods)]
+    _span_totals(section.rows, row_times, periods, calendar)
     if len(balances) > 1 and frames[balances[-1]].edge == "closing" and not is_judged:
         _break_down(section.rows, frames, balances[-1], periods, is_cash_flow)
-    return periods
+    return periods, set(rolled)
 
 
 def row_frames(column: TimeFrame, row_times: list[list[TimeWords]], calendar: FiscalCalendar) -> list[TimeFrame]:
@@ -205,8 +215,8 @@ def _is_balance(row: Row) -> bool:
 
 
 def _roll_forward(
-    rows: list[Row], frames: list[TimeFrame], balances: list[int], periods: list[Period], calendar: FiscalCalendar
-) -> None:
+    rows: list[Row], frames: list[TimeFrame], balances: list[int], calendar: FiscalCalendar
+) -> Iterator[tuple[int, Period]]:
     """Rows between two balances are the movements from one to the other."""
     for above, below in zip(balances, balances[1:], strict=False):
         opening, closing = frames[above].day, frames[below].day
@@ -221,9 +231,46 @@ def _roll_forward(
             if opening == closing:  # restatements of the opening balance
                 moves = words("periods.movement").match(fold(rows[index].label))  # on to the next thing's opening
                 if not moves and (frames[below].edge == "opening" or below - above <= MAX_RESTATEMENTS):
-                    periods[index] = Period("instant", None, opening)
+                    yield index, Period("instant", None, opening)
             elif not _is_part_of(rows[index], rows[above]) and not _is_under_a_date(rows, index):
-                periods[index] = Period("duration", max(opening + DAY, calendar.year_start(closing)), closing)
+                yield index, Period("duration", max(opening + DAY, calendar.year_start(closing)), closing)
+
+
+def _after_rolls(
+    rows: list[Row],
+    row_times: list[list[TimeWords]],
+    frames: list[TimeFrame],
+    balances: list[int],
+    periods: list[Period],
+    rolled: dict[int, Period],
+) -> Iterator[tuple[int, Period]]:
+    """Headed rows after last year's roll-forward, such as the loans that an allowance is for, are last year's too."""
+    for closing in balances:
+        year, following = rolled.get(closing - 1), rows[closing + 1 : closing + 2]
+        if not (year and year.start and following) or following[0].has_numbers or read_label(following[0].label).block:
+            continue
+        for at in range(closing + 1, len(rows)):
+            if at in rolled or (_names_year(row_times[at]) and frames[at].end != year.end):
+                break
+            if not _names_year(row_times[at]) and frames[at].end > frames[closing].end:
+                yield at, year if periods[at].start else Period("instant", None, year.end)
+
+
+def _span_totals(
+    rows: list[Row], row_times: list[list[TimeWords]], periods: list[Period], calendar: FiscalCalendar
+) -> None:
+    """A total of October, November and December is of the quarter."""
+    parts: list[Period | None] = []
+    for at, row in enumerate(rows):
+        if not row.has_numbers:
+            continue
+        if read_label(row.label).role not in ("total", "blank"):
+            parts.append(periods[at] if row_times[at] else None)
+            continue
+        days = [day for part in parts if part and part.start and part.end for day in (part.start, part.end)]
+        if len(days) == 2 * len(parts) and len(set(parts)) > 1 and min(days) >= calendar.year_start(max(days)):
+            periods[at] = Period("duration", min(days), max(days))
+        parts = []
 
 
 def _break_down(rows: list[Row], frames: list[TimeFrame], last: int, periods: list[Period], flows_follow: bool) -> None:

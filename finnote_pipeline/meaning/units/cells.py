@@ -25,6 +25,7 @@ from finnote_pipeline.meaning.units.declared import (
     MOST_IF_ASSUMED,
     StatementHabits,
     assumed_scale,
+    count_scale,
     declared_unit,
     share_scale,
 )
@@ -95,6 +96,19 @@ class SectionUnits:
                     self.rows[index] = self.rows[index]._replace(named="other")
         self._claims: dict[tuple[UnitWords, int, AxisUnit], KindClaim] = {}
         self._units: dict[tuple[KindClaim, UnitWords, int, AxisUnit], CellUnit] = {}
+
+    def resolve_all(
+        self, numbers: Numbers, chances: dict[tuple[int, int], list[float]]
+    ) -> dict[tuple[int, int], CellUnit]:
+        """Where a table has no money and no shares, its "in thousands" can only be said of its members or feet."""
+        found = {key: self.resolve(*key, number, chances.get(key)) for key, number in numbers.items()}
+        kinds = {unit.unit.kind for unit in found.values()}
+        if kinds - {"ratio"} == {"other"} and not self.prose and (scale := count_scale(self.section, self.statements)):
+            counts = (
+                key for key, unit in found.items() if not (unit.scale or numbers[key].unit or unit.unit.kind == "ratio")
+            )
+            found |= {key: found[key]._replace(scale=scale, scale_source="caption") for key in counts}
+        return found
 
     def resolve(self, row: int, column: int, number: Number, chances: list[float] | None = None) -> CellUnit:
         """`chances` are the model's probabilities for KINDS, if it was asked."""
@@ -221,9 +235,18 @@ class SectionUnits:
     def _table_scale(self, cell: UnitWords, column: AxisUnit) -> tuple[int, str]:
         if self.prose or (self.signs_mean_ones and cell.currency) or (self.headings_mean_ones and column.has_bare_sign):
             return 0, "cell" if cell.currency or self.prose else "column"
+        if self._lacks_its_signs:
+            return self.table.scale or self.assumed[0], GUESSED
         if self.table.scale is not None and self.table.kind in (None, "money"):
             return self.table.scale, self.source
         return (0, "column") if self.table.kind == "shares" and self.profile.language.startswith("zh") else self.assumed
+
+    @cached_property
+    def _lacks_its_signs(self) -> bool:
+        """American accounts print a $ in every table of money. One with none, and no unit, counts claims or stores."""
+        table = self.section.table
+        is_expected = self.profile.market in ("us", "ca") and self.statements.print_signs and self.is_declared_afar
+        return is_expected and not table.context.statement and not any("$" in cell.text for cell in table.cells)
 
     def _count_shares(self, found: CellUnit, row: int, column: int, own: Number) -> CellUnit:
         """A table "in thousands, except share data" may still count its shares in thousands. Their size tells."""

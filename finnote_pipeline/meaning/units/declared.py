@@ -80,9 +80,11 @@ def declared_unit(section: Section, numbers: Numbers, statements: StatementHabit
 
 
 def count_scale(section: Section, statements: StatementHabits) -> int:
-    """The scale that a table's own caption or headings print without a currency or an exception."""
+    """The scale that a table's own caption or headings print without a currency, and excepts only rates from."""
     own = (text for _, texts in _places(section, statements)[:2] for text in texts)
-    plain = (text for text in own if not words("units.exception").search(fold(text)))
+    plain = (
+        text for text in own if not words("units.exception").search(words("units.except_rates").sub("", fold(text)))
+    )
     units = (unit for unit in map(read_declared_unit, plain) if unit.kind in (None, "other") and not unit.currency)
     return next((unit.scale for unit in units if unit.scale), 0)
 

@@ -3,6 +3,8 @@
 import re
 
 from finnote_pipeline.language import vocabulary
+from finnote_pipeline.language.dates import find_dates
+from finnote_pipeline.language.figures import is_year
 from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.shapes import BULLET, ends_open
@@ -37,6 +39,10 @@ class WordColumn:
             return -5.0
         if a.count("(") > a.count(")"):
             return 5.0
+        if is_year(b) and _lacks_its_year(a):
+            return 10.0
+        if is_year(a) and not self.has_figures[index] and lower[0].span.text[:1].isupper():
+            return -10.0 if not self.has_figures[index + 1] else -4.0
         if vocabulary.words("borderless.openers").match(b) or _ITEM_NUMBER.match(b):
             return -4.0 + 5.0 * ends_open(a)
         if BULLET.match(b):
@@ -83,6 +89,12 @@ class WordColumn:
         if after is None or not (self.has_figures[index] and self.has_figures[after]):
             return False
         return abs(self.entries[after][0].x0 - own.x0) < 0.3 * own.size
+
+
+def _lacks_its_year(text: str) -> bool:
+    """As "Balance at December 31," does. The first amount's $ may stand close behind it."""
+    text = text.rstrip(" $")
+    return text.endswith(",") and any(not found.year and found.end >= len(text) - 1 for found in find_dates(text))
 
 
 def _scripts(text: str) -> tuple[bool, bool]:

@@ -150,10 +150,19 @@ def _context(
     section = document.sections[grid.section]
     own = [line.text for line in between if document.sections[line.section].headings == section.headings]
     inherited: tuple[str, ...] = ()
+    if earlier and not between and earlier.is_only_header:  # left on the page before, with columns that do not fit
+        own = [*earlier.table.context.caption, *(unwrap(cell.text) for cell in earlier.rows[0] if cell.text)]
     if earlier:
         corner = [unwrap(row[0].text) for row in earlier.rows[: earlier.table.header_rows] if row and not row[0].column]
         inherited = (*earlier.table.context.inherited, *earlier.table.context.caption, *corner)[-3 * CAPTION_LINES :]
-    return replace(section, caption=tuple(own[-CAPTION_LINES:]), running=tuple(page.running), inherited=inherited)
+    caption, running = tuple(own[-CAPTION_LINES:]), tuple(page.running)
+    return replace(section, caption=caption, running=running, inherited=inherited, deal=_last_deal(own))
+
+
+def _last_deal(lines: list[str]) -> str:
+    text = " ".join(lines)
+    deals = [found[0] for found in words("periods.deal").finditer(fold(text))] if "cqui" in text else []
+    return deals[-1] if deals else ""
 
 
 def _add_foot(table: GrowingTable, following: list[Line]) -> None:
