@@ -11,8 +11,8 @@ from finnote_pipeline.model.table import Table
 from finnote_pipeline.prose.bilingual import mark_duplicates
 from finnote_pipeline.prose.cells import find_cell_passages
 from finnote_pipeline.prose.footnotes import Footnotes
+from finnote_pipeline.prose.omitted_scales import OmittedScales
 from finnote_pipeline.prose.paragraphs import find_paragraphs
-from finnote_pipeline.prose.quantities import sentences_omit_scales
 from finnote_pipeline.prose.sentences import Sentence, read_sentences
 from finnote_pipeline.prose.tabulate import tabulate
 from finnote_pipeline.prose.times import TimeReader
@@ -26,11 +26,11 @@ def find_hidden_tables(document: Document, tables: list[Table], profile: Profile
     hidden: list[Table] = []
     counts: Counter[int] = Counter()
     sentences = list(_sentences(document, tables, time_reader))
-    omits_scales = sentences_omit_scales(sentences)
+    omitted = OmittedScales(sentences, tables, profile)
     for sentence in sentences:
         page = sentence.page
         table_id = f"{document.report_id}-p{page}-h{counts[page] + 1}"
-        if table := tabulate(sentence, table_id, time_reader, profile, omits_scales):
+        if table := tabulate(sentence, table_id, time_reader, profile, omitted):
             counts[page] += 1
             hidden.append(table)
     mark_duplicates(hidden)

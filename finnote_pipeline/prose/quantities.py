@@ -7,18 +7,16 @@ from finnote_pipeline.language.numbers import Number, read_number
 from finnote_pipeline.language.units import read_declared_unit
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.profile import Profile
-from finnote_pipeline.model.table import Context
 from finnote_pipeline.prose.mentions import Mention
+from finnote_pipeline.prose.omitted_scales import MAX_SCALED, OmittedScales
 from finnote_pipeline.prose.sentences import Sentence
 from finnote_pipeline.prose.tokens import SHARES, Amount, Text
 
 UNSTATED_SCALE = "the amount prints no scale, where the figures around it are scaled"
 CUT_SHORT = "the text breaks off at the amount"
 MAX_PRICE = 100_000  # of one share
-MAX_SCALED = 1_000_000  # a bare figure from here up is plainly in ones
 MAX_SCALED_SHARES = 100_000_000
 ROUND = 500  # as is one that is a multiple of this
-FEWEST_BARE, BARE_SHARE = 8, 0.5  # Even such a report writes "$2.5 billion" now and then.
 _SCALE_WORDS = {3: " thousand", 6: " million", 9: " billion"}
 
 
@@ -29,8 +27,7 @@ class Quantity(NamedTuple):
     doubt: str = ""
 
 
-def read_quantity(mention: Mention, sentence: Sentence, profile: Profile, omits_scales: bool) -> Quantity | None:
-    """`omits_scales` says that the notes' sentences leave the scale to their general rule: "Dollars in millions"."""
+def read_quantity(mention: Mention, sentence: Sentence, profile: Profile, omitted: OmittedScales) -> Quantity | None:
     amount, passage = mention.amount, sentence.passage
     text = sentence.text.printed[amount.start : amount.end].strip()
     reading = _spell_out(amount, sentence.text)
@@ -46,12 +43,7 @@ def read_quantity(mention: Mention, sentence: Sentence, profile: Profile, omits_
             doubt = UNSTATED_SCALE if size < MAX_SCALED_SHARES else ""  # "except shares, which are in thousands"
         elif (scale := _stated_scale(sentence, amount, profile)) in _SCALE_WORDS and size < MAX_SCALED:
             reading += _SCALE_WORDS[scale]
-        elif (
-            omits_scales
-            and number.unit.kind == "money"
-            and (scale := general_scale(passage.context)) in _SCALE_WORDS
-            and size < MAX_SCALED
-        ):
+        elif number.unit.kind == "money" and (scale := omitted.scale(passage.context, size)) in _SCALE_WORDS:
             reading += _SCALE_WORDS[scale]
             doubt = UNSTATED_SCALE if number.places > 1 or (size >= MAX_PRICE and not size % ROUND) else ""
         elif amount.end == len(sentence.text.folded.rstrip()) and size < MAX_SCALED:
@@ -75,27 +67,6 @@ def _scale_of_table(sentence: Sentence, profile: Profile) -> int | None:
     if passage.in_cell and passage.column_periods:
         return passage.table_scale or (profile.scale if passage.context.in_accounts else None)
     return passage.table_scale if sentence.text.grammar.included.match(sentence.text.folded) else None
-
-
-def general_scale(context: Context) -> int | None:
-    """The scale that is declared for all of the notes, and not just for their tables."""
-    texts = (
-        text for text in (*context.running, context.general_unit) if not words("prose.tables_only").search(fold(text))
-    )
-    return next((unit.scale for unit in map(read_declared_unit, texts) if unit.scale), None)
-
-
-def sentences_omit_scales(sentences: list[Sentence]) -> bool:
-    """Whether hardly any amount under a general scale prints one of its own."""
-    texts = [
-        sentence.text.folded[mention.amount.start : mention.amount.end]
-        for sentence in sentences
-        if not sentence.text.grammar.is_chinese and general_scale(sentence.passage.context)
-        for mention in sentence.mentions
-        if mention.amount.quantity == "money"
-    ]
-    bare = sum(text.rstrip(")")[-1:].isdigit() for text in texts)
-    return bare >= FEWEST_BARE and bare > BARE_SHARE * len(texts)
 
 
 def _spell_out(amount: Amount, text: Text) -> str:

@@ -10,6 +10,7 @@ from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Cell, Claims, Table
 from finnote_pipeline.prose.mentions import HiddenRow, Mention
+from finnote_pipeline.prose.omitted_scales import OmittedScales
 from finnote_pipeline.prose.owners import settle_scope
 from finnote_pipeline.prose.periods import settle_period
 from finnote_pipeline.prose.quantities import read_quantity
@@ -36,12 +37,10 @@ class _PlacedAmount:
 
 
 def tabulate(
-    sentence: Sentence, table_id: str, time_reader: TimeReader, profile: Profile, omits_scales: bool = False
+    sentence: Sentence, table_id: str, time_reader: TimeReader, profile: Profile, omitted: OmittedScales
 ) -> Table | None:
     entries = [
-        entry
-        for mention in sentence.mentions
-        if (entry := _enter(mention, sentence, time_reader, profile, omits_scales))
+        entry for mention in sentence.mentions if (entry := _enter(mention, sentence, time_reader, profile, omitted))
     ]
     if not entries:
         return None
@@ -72,9 +71,9 @@ def tabulate(
 
 
 def _enter(
-    mention: Mention, sentence: Sentence, time_reader: TimeReader, profile: Profile, omits_scales: bool
+    mention: Mention, sentence: Sentence, time_reader: TimeReader, profile: Profile, omitted: OmittedScales
 ) -> _PlacedAmount | None:
-    if (quantity := read_quantity(mention, sentence, profile, omits_scales)) is None:
+    if (quantity := read_quantity(mention, sentence, profile, omitted)) is None:
         return None
     passage, (first, last) = sentence.passage, mention.amount.digits
     period = settle_period(mention, sentence, time_reader)

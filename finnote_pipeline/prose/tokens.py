@@ -124,7 +124,7 @@ def _read_amount(text: str, number: re.Match[str], floor: int, grammar: Grammar)
         is_negative = "(" in prefix[0] and text.startswith(")", last)
         tail = grammar.suffix.match(text, last + is_negative) or grammar.bare_scale.match(text, last + is_negative)
         amount.end = tail.end() if tail else last + is_negative
-        if _is_bracketed_loss(text, amount):
+        if _is_bracketed_loss(text, amount, grammar):
             scale = grammar.bare_scale.match(text, amount.end + 1)  # "($82) million"
             amount.start, amount.end = amount.start - 1, scale.end() if scale else amount.end + 1
     elif suffix := grammar.suffix.match(text, last):
@@ -142,10 +142,12 @@ def _read_amount(text: str, number: re.Match[str], floor: int, grammar: Grammar)
     return amount
 
 
-def _is_bracketed_loss(text: str, amount: Amount) -> bool:
+def _is_bracketed_loss(text: str, amount: Amount, grammar: Grammar) -> bool:
     """ "A result of ($22)" is negative, while "a fee ($22)" is an aside."""
     if not (text.endswith("(", 0, amount.start) and text.startswith(")", amount.end)):
         return False
+    if not grammar.is_chinese and grammar.bare_scale.match(text, amount.end + 1):
+        return True
     return words("prose.before_loss").search(text, max(amount.start - REACH, 0), amount.start - 1) is not None
 
 

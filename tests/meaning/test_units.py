@@ -226,3 +226,10 @@ def test_an_american_table_with_no_dollar_sign_and_no_unit_is_not_taken_for_mone
     facts = read_with_model(report, "money", 0.9, tmp_path)
     assert facts["8,684"].basis.scale == "default"
     assert (facts["684"].value, facts["684"].basis.scale) == (684_000_000, "statements")
+
+
+def test_four_zeros_are_ten_thousands(tmp_path):
+    report = (
+        accounts().lines("Unit: 0’000 Currency: RMB").borderless(["|2024|2023", "Tools|9,183|8,140", "Dies|233|204"])
+    )
+    assert read(report, tmp_path)["9,183"].value == 91_830_000

@@ -13,6 +13,7 @@ from finnote_pipeline.model.page import Frame, Span
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.table import Context
 from finnote_pipeline.prose.grammar import grammar_for
+from finnote_pipeline.prose.omitted_scales import OmittedScales
 from finnote_pipeline.prose.passages import Passage, PrintedLine
 from finnote_pipeline.prose.sentences import read_sentences
 from finnote_pipeline.prose.tabulate import tabulate
@@ -77,7 +78,10 @@ amounts = st.tuples(st.decimals("0.01", "99999999", places=2), st.sampled_from(s
 def facts_of(*lines):
     spans = [Span(text, 0, 9 * y, len(text), 9 * y + 9, list(range(len(text) + 1)), 9) for y, text in enumerate(lines)]
     passage = Passage([PrintedLine([span], 1, Frame()) for span in spans], Context(("其他",), in_accounts=True))
-    tables = [tabulate(sentence, "t", CALENDAR, IDENTITY) for sentence in read_sentences(passage, CALENDAR, True)]
+    tables = [
+        tabulate(sentence, "t", CALENDAR, IDENTITY, OmittedScales([], [], IDENTITY))
+        for sentence in read_sentences(passage, CALENDAR, True)
+    ]
     sections = [section for table in tables if table for section in FactReader(IDENTITY, []).read(table)]
     return sorted((fact for section in sections for fact in section.facts.values()), key=lambda f: (f.box[1], f.box[0]))
 

@@ -4,7 +4,8 @@ from datetime import date
 
 import pymupdf
 import pytest
-from drawing import Report
+from accounts import accounts
+from drawing import Report, extract
 from sentences import chinese_notes, english_notes, paragraph, prose_facts, read
 
 from finnote_pipeline.model.table import cell_id
@@ -120,3 +121,26 @@ def test_words_apart_at_the_left_name_the_row_of_a_sentence(tmp_path):
     report.write(260, report.y, "单个项目预算超过人民币2亿元")
     (fact,) = prose_facts(read(report, tmp_path))
     assert fact.row_path == ("重要的在建工程", "单个项目预算")
+
+
+@pytest.mark.parametrize(("printed", "scale"), [("4,51", 6), ("7,77", 0)])
+def test_sentences_omit_the_scale_if_the_tables_print_their_figures(tmp_path, printed, scale):
+    rows = [
+        f"Item {letter}|{printed}{digit}|1,00{digit}" for letter, digit in zip("ABCDEFGH", range(1, 9), strict=True)
+    ]
+    report = accounts().borderless(["|2024|2023", *rows])
+    report.lines(*(f"The cost of the inventories was $4,51{digit} in 2024." for digit in range(1, 9)))
+    facts = [fact for fact in extract(report.save(tmp_path), prose=True).facts if fact.source == "prose"]
+    assert [fact.value for fact in facts] == [(4510 + digit) * 10**scale for digit in range(1, 9)]
+
+
+def test_a_scale_after_the_bracket_is_the_amounts(tmp_path):
+    (fact,) = prose_facts(
+        read(english_notes().lines("Accruals came to (€0.7) million at December 31, 2023."), tmp_path)
+    )
+    assert fact.value == -700_000
+
+
+def test_taiwans_character_for_a_thousand(tmp_path):
+    (fact,) = prose_facts(read(chinese_notes().lines("存出保證票據之金額為新台幣1,310,000仟元。"), tmp_path))
+    assert fact.value == 1_310_000_000

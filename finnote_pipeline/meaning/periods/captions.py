@@ -49,7 +49,7 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
             continue
         if len(time.rest) <= MAX_CAPTION_REST and len(time.years) + len(time.dates) <= 2:
             narrowed = narrow(frame, time, calendar)
-            if narrowed != frame:
+            if narrowed != frame or (time.years and not time.rest):
                 frame, is_named = replace(narrowed, is_from_sentence=False), True
     return frame if is_named else None
 

@@ -46,6 +46,8 @@ class SectionPeriods:
             index: "column" if _days(frame) != _days(undated) or names_a_time(self.columns[index], calendar) else above
             for index, frame in self.frames.items()
         }
+        edges = [column.index for column in section.columns if column.edge]
+        self._column_sources |= {index: "column" for index in self.frames if edges and edges[0] < index < edges[-1]}
         self._rolled: set[int] = set()  # rows that the balances around them date
         has_terms = words("periods.term_date").search(fold(" ".join(section.corner))) is not None
         self.row_times = read_row_times(section.rows, calendar, has_terms)

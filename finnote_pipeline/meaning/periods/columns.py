@@ -58,10 +58,8 @@ def names_its_year(column: Column, calendar: FiscalCalendar) -> bool:
 
 def names_a_time(column: Column, calendar: FiscalCalendar) -> bool:
     """Even the report's own, as "2024" or 本期 may."""
-    times = map(read_time, column.path)
-    return names_its_year(column, calendar) or any(
-        time.current or time.months or time.to_date or time.edge or time.dates for time in times
-    )
+    times = (time for time in map(read_time, column.path) if not is_name(time, calendar))
+    return any(time.years or time.dates or time.current or time.months or time.to_date or time.edge for time in times)
 
 
 def _dates_vintages(section: Section) -> bool:
