@@ -122,7 +122,7 @@ class FactReader:
             if table.source == "table":
                 check_share_counts(section, self._most_shares)
             if table.source == "table" and not table.context.statement:
-                self._redate([fact for fact in section.facts.values() if fact.basis.period == "report"])
+                self._redate(list(section.facts.values()))
         return sections
 
     def settle_periods(self, sections: list[Section], checks: list[Check]) -> None:
@@ -135,7 +135,8 @@ class FactReader:
 
     def _redate(self, facts: list[Fact]) -> None:
         """A table that names no period takes the one for which others print its figures."""
-        if facts and self.calendar and (end := self.repeats.other_date_of(facts)):
+        is_undated = {fact.basis.period for fact in facts} == {"report"}
+        if is_undated and self.calendar and (end := self.repeats.other_date_of(facts)):
             for fact in facts:
                 start = fact.period_start and self.calendar.year_start(end)
                 fact.redate(Period(fact.period_type, start, end), "repeated")
