@@ -130,3 +130,30 @@ def test_a_bare_total_is_of_the_day_of_its_parts(tmp_path):
     rows = ["|Homes|Shops", "Loans at December 31, 2024", " Individually|71|15", " Collectively|6,429|1,756"]
     rows += ["Totals|6,500|1,771", "Loans at December 31, 2023", " Individually|607|12", " Collectively|5,649|1,357"]
     assert dated(read(accounts().borderless([*rows, "Totals|6,256|1,369"]), tmp_path)["6,256"])[1] == BEFORE
+
+
+def test_movements_before_the_next_blocks_opening_are_no_restatement(tmp_path):
+    rows = [
+        "|2024|2023",
+        "Obligation, beginning of year|6,492|8,194",
+        "Interest cost|178|201",
+        "Benefits paid|(363)|(459)",
+    ]
+    rows += ["Obligation carried|6,307|7,936", "Change in plan assets:", " Assets, beginning of year|7,144|7,112"]
+    assert dated(read(accounts().borderless(rows), tmp_path)["178"])[:2] == (date(2024, 1, 1), END)
+
+
+def test_a_new_provisions_first_charges_are_of_its_first_year(tmp_path):
+    rows = ["|Staff|Assets", "Expense incurred|101|36", "Non-cash changes|-|(36)", "Balance at December 31, 2023|101|-"]
+    rows += ["Cash payments|(84)|-", "Balance at December 31, 2024|17|-"]
+    assert read(accounts().borderless(rows), tmp_path)["(36)"].period_end == BEFORE
+
+
+def test_a_column_with_its_own_year_is_no_movement_between_its_neighbours(tmp_path):
+    rows = ["|At 31 Dec 2022|Spending in 2023|At 31 Dec 2024", "Americas|3,574|852|4,915", "Asia|1,812|231|1,624"]
+    assert read(accounts().borderless(rows, [130, 110, 120, 110]), tmp_path)["852"].period_end == BEFORE
+
+
+def test_this_years_column_between_two_of_last_years_keeps_its_year(tmp_path):
+    rows = ["|2024|2023|2024|2023", "Fee income|6,303|5,330|4,633|3,912", "Staff costs|9,410|8,215|7,625|6,108"]
+    assert read(accounts().borderless(rows), tmp_path)["4,633"].period_end == END

@@ -233,3 +233,8 @@ def test_four_zeros_are_ten_thousands(tmp_path):
         accounts().lines("Unit: 0’000 Currency: RMB").borderless(["|2024|2023", "Tools|9,183|8,140", "Dies|233|204"])
     )
     assert read(report, tmp_path)["9,183"].value == 91_830_000
+
+
+def test_a_ratio_among_amounts_is_no_money(tmp_path):
+    rows = ["Net debt|$11,201|$13,102", "Adjusted earnings|3,503|3,304", "Net debt-to-earnings ratio|3.2|3.9"]
+    assert read_by_a_model_that_says("money", 0.9, rows, tmp_path)["3.9"].value == Decimal("3.9")

@@ -43,7 +43,7 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
     _mark_last_quarter(columns, frames)
     _count_weeks(columns, frames, calendar)
     _mark_movement_columns(columns, frames, replace(base, edge=None))
-    _date_by_both_sides(frames, replace(base, edge=None))
+    _date_by_both_sides(columns, frames, replace(base, edge=None), calendar)
     _date_by_neighbours(columns, frames, replace(base, edge=None))
     _date_by_latest(columns, frames, replace(base, edge=None))
     return frames
@@ -59,7 +59,10 @@ def names_its_year(column: Column, calendar: FiscalCalendar) -> bool:
 def names_a_time(column: Column, calendar: FiscalCalendar) -> bool:
     """Even the report's own, as "2024" or 本期 may."""
     times = (time for time in map(read_time, column.path) if not is_name(time, calendar))
-    return any(time.years or time.dates or time.current or time.months or time.to_date or time.edge for time in times)
+    return any(
+        time.years or time.dates or time.current or time.prior or time.months or time.to_date or time.edge
+        for time in times
+    )
 
 
 def _dates_vintages(section: Section) -> bool:
@@ -121,15 +124,18 @@ def _date_by_neighbours(columns: list[Column], frames: list[TimeFrame], undated:
             frames[index] = block[-1]
 
 
-def _date_by_both_sides(frames: list[TimeFrame], undated: TimeFrame) -> None:
+def _date_by_both_sides(
+    columns: list[Column], frames: list[TimeFrame], undated: TimeFrame, calendar: FiscalCalendar
+) -> None:
     """In "31 December | 1 January | effect of a new standard", in any order, all is of that one moment."""
     dated = [frame for frame in frames if frame != undated]
     if {frame.edge for frame in dated} == {"closing", "opening"} and len({frame.day for frame in dated}) == 1:
         moment = replace(dated[0], edge=None, nature="stock")
         frames[:] = [moment if frame == undated else frame for frame in frames]
-    for left, right in pairwise(at for at, frame in enumerate(frames) if frame != undated):
+    for left, right in pairwise(at for at, column in enumerate(columns) if names_a_time(column, calendar)):
         if frames[left].end == frames[right].end < undated.end:  # "2023 | Increase | 2023 restated"
-            frames[left + 1 : right] = [replace(frames[right], edge=None)] * (right - left - 1)
+            for at in (at for at in range(left + 1, right) if frames[at] == undated):
+                frames[at] = replace(frames[right], edge=None)
 
 
 def _date_by_latest(columns: list[Column], frames: list[TimeFrame], undated: TimeFrame) -> None:
@@ -229,5 +235,7 @@ def _mark_movement_columns(columns: list[Column], frames: list[TimeFrame], undat
         if right - left > 1 and opening < closing:
             columns[left].edge = "opening"
             for index in range(left + 1, right):
-                if frames[index].nature != "stock" or frames[index] == undated:
+                own, has_year = frames[index], any(read_time(text).years for text in columns[index].path)
+                is_other_year = has_year and (own.start, own.end) != (opening + DAY, closing)
+                if not is_other_year and (own.nature != "stock" or own == undated):
                     frames[index] = TimeFrame(opening + DAY, closing, nature="flow")

@@ -144,6 +144,8 @@ def _row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> Time
             return None
         if len(time.rest) <= 1 and (time.is_range or is_landmark or time.months):
             return time
+        if time.is_range and is_landmark and is_own:  # "Income from 1.1.-31.12.2021"
+            return time
         is_balance = is_landmark and time.nature != "flow" and not words("periods.dated_event").search(text)
         return time if is_balance or words("periods.dated_label").search(text) else None
     if time.month and len(time.rest) <= 1:
@@ -185,6 +187,7 @@ def row_periods(
     rolled = {} if is_cash_flow else dict(_roll_forward(section.rows, frames, balances, calendar))
     # A month's movement keeps its month.
     rolled = {at: period for at, period in rolled.items() if not any(time.month_range for time in row_times[at])}
+    rolled |= dict(_before_rolls(row_times, frames, balances, periods, rolled, calendar))
     rolled = dict(_after_rolls(section.rows, row_times, frames, balances, periods, rolled)) | rolled
     periods = [rolled.get(at, period) for at, period in enumerate(periods)]
     _span_totals(section.rows, row_times, periods, calendar)
@@ -225,7 +228,8 @@ def _roll_forward(
         before = rows[below - 1]
         if frames[above].edge == "closing" and not before.has_numbers and before.parent is None:
             continue  # a new block, such as depreciation after cost
-        if opening == closing and rows[above].label == rows[below].label:
+        is_headed = (rows[below].parent or 0) > rows[above].index
+        if opening == closing and (rows[above].label == rows[below].label or is_headed):
             continue  # the next block's opening balance
         for index in range(above + 1, below):
             if opening == closing:  # restatements of the opening balance
@@ -234,6 +238,22 @@ def _roll_forward(
                     yield index, Period("instant", None, opening)
             elif not _is_part_of(rows[index], rows[above]) and not _is_under_a_date(rows, index):
                 yield index, Period("duration", max(opening + DAY, calendar.year_start(closing)), closing)
+
+
+def _before_rolls(
+    row_times: list[list[TimeWords]],
+    frames: list[TimeFrame],
+    balances: list[int],
+    periods: list[Period],
+    rolled: dict[int, Period],
+    calendar: FiscalCalendar,
+) -> Iterator[tuple[int, Period]]:
+    """A new provision has no opening balance, so its first charges are of the year of its first closing one."""
+    first = balances[0] if balances else 0
+    if first + 1 in rolled and frames[first].edge == "closing" and _names_year(row_times[first]):
+        end = frames[first].end
+        for at in (at for at in range(first) if not row_times[at] and frames[at].end > end):
+            yield at, Period(periods[at].type, periods[at].start and calendar.year_start(end), end)
 
 
 def _after_rolls(

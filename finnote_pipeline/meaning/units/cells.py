@@ -143,6 +143,9 @@ class SectionUnits:
             and not number.unit.currency
         ):
             return {"other", "shares"} if self._is_about_shares else {"other"}
+        if claim == KindClaim("ratio", "row") and row in self._quotient_rows:
+            has_percent = any(number.unit.kind == "ratio" for number in self.by_column[column])
+            return {"ratio", "other"} if has_percent or not self.table.scale else {"other"}  # so many times
         is_signed = claim.kind == "money" and self.rows.get(row, _SILENT).has_bare_sign
         if number.unit.currency or heading.currency or is_signed:
             return {"money", "per_share"}
@@ -187,6 +190,10 @@ class SectionUnits:
     def _measured_rows(self) -> set[int]:
         """By their own labels: amounts may stand under a heading "Useful life (years)"."""
         return {row.index for row in self.section.rows if read_label_unit(row.label).kind == "other"}
+
+    @cached_property
+    def _quotient_rows(self) -> set[int]:
+        return {row.index for row in self.section.rows if words("units.quotient").search(fold(row.label))}
 
     @cached_property
     def _is_about_shares(self) -> bool:
