@@ -30,6 +30,14 @@ class Frame(Struct, array_like=True, frozen=True):
         ys = [self.b * x + self.d * y + self.f for x, y in corners]
         return Box(min(xs), min(ys), max(xs), max(ys))
 
+    def without_skew(self, bounds: Box) -> Box:
+        """A mapped box at its own size again. The bounds of a wide, skewed cell reach into the rows beside it."""
+        slight, main = sorted((abs(self.a), abs(self.b)))
+        skew, (x, y) = slight / main, bounds.centre
+        across, down = (bounds.x1 - bounds.x0) / 2, (bounds.y1 - bounds.y0) / 2
+        across, down = (abs(one - skew * other) / (1 - skew**2) for one, other in ((across, down), (down, across)))
+        return Box(x - across, y - down, x + across, y + down)
+
 
 class Span(Struct, array_like=True, gc=False):
     """A run of text on one baseline with no wide gap in it."""

@@ -42,7 +42,8 @@ def read_again(
             trial = CheckedTable.of(with_cells(trial.table, labels), evaluate)
         readings = _reread_amounts(trial, reader, form, poor_pages)
     trial = _with_sums_mended(trial, readings, evaluate, form)
-    return _judged(trial, readings, form, poor_pages)
+    table, facts, checks = _judged(trial, readings, form, poor_pages)
+    return table, [replace(fact, box=frames[fact.page].without_skew(fact.box)) for fact in facts], checks
 
 
 def _numeral(text: str) -> str:

@@ -102,7 +102,9 @@ class _Part:
 
     def _read(self, cell: Cell, lens: Lens) -> CellReading:
         sheet = self._sheet
-        box = _unturned(cell.box, ~sheet.picture.to_viewer)
+        # Mapping the bounds back would grow them a second time.
+        to_sheet = Frame(*~sheet.picture.to_viewer)
+        box = to_sheet.without_skew(to_sheet.map(to_sheet.without_skew(cell.box)))
         readings = {phrase: read_phrase(sheet, phrase, lens) for phrase in _phrases_in(sheet, box)}
         spans = phrases_to_spans(sheet, readings, "".join(cell.text for cell in self._cells))
         left, right = box[0] / sheet.picture.scale, box[2] / sheet.picture.scale
@@ -118,15 +120,6 @@ def _confidence(spans: list[Span]) -> float:
     if not text or is_figure(text):
         return min((span.confidence for span in spans), default=0.0)
     return sum(span.confidence * len(span.text) for span in spans) / len(text)
-
-
-def _unturned(box: Box, to_sheet: pymupdf.Matrix) -> Box:
-    """The level box whose skewed image has these bounds. Mapping the bounds back would grow them a second time."""
-    centre = pymupdf.Point((box[0] + box[2]) / 2, (box[1] + box[3]) / 2) * to_sheet
-    a, b, c, d = map(abs, tuple(~to_sheet)[:4])
-    across, down, determinant = (box[2] - box[0]) / 2, (box[3] - box[1]) / 2, a * d - b * c
-    width, height = abs((across * d - down * c) / determinant), abs((down * a - across * b) / determinant)
-    return Box(centre.x - width, centre.y - height, centre.x + width, centre.y + height)
 
 
 def _phrases_in(sheet: InkSheet, box: Box) -> list[PixelBox]:

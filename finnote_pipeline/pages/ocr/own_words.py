@@ -46,7 +46,7 @@ class OwnWords:
         letters = "".join(pieces)
         if len(letters) < SHORTEST_RESPELT or any(self._prints[piece] for piece in pieces if len(piece) > 1):
             return None
-        alike = set(filter(self._knows, _lookalikes(letters)))
+        alike = set(filter(self._knows, lookalikes(letters)))
         return alike.pop() if len(alike) == 1 else None
 
     def _knows(self, word: str) -> bool:
@@ -71,7 +71,7 @@ def respell(span: Span, start: int, stop: int, word: str) -> None:
     span.text = span.text[:start] + word + span.text[stop:]
 
 
-def _lookalikes(read: str) -> Iterator[str]:
+def lookalikes(read: str) -> Iterator[str]:
     """Each word that one slip would have turned into this."""
     for group in _ALIKE:
         for misread, printed in permutations(group, 2):

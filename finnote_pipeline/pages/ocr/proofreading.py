@@ -13,7 +13,7 @@ from finnote_pipeline.language.vocabulary import CJK, fold_in_place
 from finnote_pipeline.model.page import Span
 from finnote_pipeline.pages.ocr.font_audit import is_common
 from finnote_pipeline.pages.ocr.opencv import PixelBox
-from finnote_pipeline.pages.ocr.own_words import respell
+from finnote_pipeline.pages.ocr.own_words import lookalikes, respell
 from finnote_pipeline.pages.ocr.recognizer import Guess, Pixels, Recognition
 
 UNREAD = "\ufffd"
@@ -190,8 +190,9 @@ def _settled(guess: Guess, fits: dict[str, float]) -> Guess:
 
 def respelt(span: Span) -> Span:
     """Known words with the doubled letters and accents that the recognizer drops. "Milions" must still be a scale."""
-    for found in reversed(list(re.finditer(r"[^\W\d_\u3400-\u9fff]{5,}", span.text))):
-        word = _spellings().get(_skeleton(found[0]))
+    for found in reversed(list(re.finditer(r"[^\W\d_\u3400-\u9fff]{4,}", span.text))):
+        alike = (word for word in lookalikes(found[0].lower()) if word in vocabulary.entry("ocr.headings"))
+        word = _spellings().get(_skeleton(found[0])) or next(alike, None)
         if word and word != found[0].lower():
             respell(span, *found.span(), word)
     return span

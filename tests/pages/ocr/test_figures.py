@@ -1,8 +1,9 @@
 import numpy as np
+import pymupdf
 import pytest
 
 from finnote_pipeline.model.box import Box
-from finnote_pipeline.model.page import Page, Rule, Span
+from finnote_pipeline.model.page import Frame, Page, Rule, Span
 from finnote_pipeline.model.table import Cell
 from finnote_pipeline.pages.ocr.cell_reader import CellReading
 from finnote_pipeline.pages.ocr.proofreading import (
@@ -79,7 +80,14 @@ def test_a_known_word_only_chooses_among_what_the_recognizer_thought_possible(fi
 
 
 @pytest.mark.parametrize(
-    ("read", "word"), [("(Milions)", "(Millions)"), ("BILION", "BILLION"), ("Ubrige", "Übrige"), ("minions", "minions")]
+    ("read", "word"),
+    [
+        ("(Milions)", "(Millions)"),
+        ("BILION", "BILLION"),
+        ("Ubrige", "Übrige"),
+        ("minions", "minions"),
+        ("Vear", "Year"),
+    ],
 )
 def test_a_known_word_gets_back_its_doubled_letters_and_accents(read, word):
     span = respelt(Span(read, 0, 0, len(read), 1, list(range(len(read) + 1)), 9))
@@ -101,6 +109,12 @@ def test_an_amount_that_wraps_in_a_ruled_cell_is_mended_as_a_whole(read, mended)
 )
 def test_a_caption_read_again_in_part_is_no_other_caption(again, differs):
     assert bool(_rival("民國 113年及 112年1月1日至12月31日", [CellReading(again, 0.95)] * 3)) == differs
+
+
+def test_a_skewed_cells_box_keeps_its_size():
+    frame = Frame(*pymupdf.Matrix(91.5))
+    x0, y0, x1, y1 = frame.without_skew(frame.map(Box(100, 200, 220, 207)))
+    assert (x1 - x0, y1 - y0) == pytest.approx((7, 120), abs=0.05)
 
 
 def recognition(text, rivals=""):
