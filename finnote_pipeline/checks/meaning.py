@@ -12,6 +12,7 @@ from itertools import pairwise
 from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.time_frames import UNTIL_SIGNED
 from finnote_pipeline.meaning.repeats import UNIQUE_DIGITS, digits_of, printed_size, subject_of
+from finnote_pipeline.meaning.units.axes import is_beyond_percent
 from finnote_pipeline.meaning.units.declared import StatementHabits
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
@@ -169,8 +170,11 @@ def _outsized(section: Section, statements: _Prints, habits: StatementHabits) ->
 
 def _out_of_bounds(section: Section, period_end: date | None) -> Iterator[Check]:
     facts = list(section.facts.values())
-    if dear := [f for f in facts if f.unit.kind == "per_share" and f.value and abs(f.value) >= MOST_PER_SHARE]:
+    if dear := [f for f in facts if f.unit.kind == "per_share" and printed_size(f) >= MOST_PER_SHARE]:
         yield _conflict("size", f"{dear[0].raw_text} is too much for one share", dear[0], None, dear)
+    unsigned = (fact for fact in facts if fact.unit.kind == "ratio" and fact.basis.scale != "cell")
+    if amounts := [fact for fact in unsigned if is_beyond_percent(printed_size(fact), fact.decimals + fact.scale)]:
+        yield _conflict("size", f"{amounts[0].raw_text} is too much for a percentage", amounts[0], None, amounts)
     if late := [f for f in facts if period_end and f.period_end and f.period_end > period_end + UNTIL_SIGNED]:
         yield _conflict("calendar", f"{late[0].raw_text} is dated after the report's period", late[0], None, late)
 

@@ -1,6 +1,7 @@
 """Change one heading of a drawn note, and see the cross-checks catch what no sum can."""
 
 import pytest
+from accounts import accounts
 from drawing import Report, extract
 
 from finnote_pipeline.meaning import facts as fact_reading
@@ -66,3 +67,10 @@ def test_a_table_that_cannot_be_read_costs_only_itself(tmp_path, monkeypatch):
     extraction = draw(tmp_path)
     assert len(extraction.facts) == 8
     assert [(item.code, item.page) for item in extraction.review_items] == [("unread_table", 4)]
+
+
+def test_a_lone_amount_among_percentages_is_held_back(tmp_path):
+    report = accounts().borderless(["|Held (%)|Votes (%)", "Tarn Ltd|100|722,066", "Fell Ltd|51|51", "Moss Ltd|60|60"])
+    extraction = extract(report.save(tmp_path))
+    blamed = {fact_id for check in extraction.checks if check.kind == "size" for fact_id in check.blames}
+    assert [fact.raw_text for fact in extraction.facts if fact.fact_id in blamed] == ["722,066"]

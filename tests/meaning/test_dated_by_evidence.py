@@ -157,3 +157,8 @@ def test_a_column_with_its_own_year_is_no_movement_between_its_neighbours(tmp_pa
 def test_this_years_column_between_two_of_last_years_keeps_its_year(tmp_path):
     rows = ["|2024|2023|2024|2023", "Fee income|6,303|5,330|4,633|3,912", "Staff costs|9,410|8,215|7,625|6,108"]
     assert read(accounts().borderless(rows), tmp_path)["4,633"].period_end == END
+
+
+def test_a_label_may_name_the_quarter_of_its_flow(tmp_path):
+    rows = ["Second Quarter 2023 EBIT|939", "Volume and mix|47", "Exchange|(96)", "Second Quarter 2024 EBIT|890"]
+    assert read(accounts().borderless(rows), tmp_path)["939"].period_end == date(2023, 6, 30)

@@ -238,3 +238,8 @@ def test_four_zeros_are_ten_thousands(tmp_path):
 def test_a_ratio_among_amounts_is_no_money(tmp_path):
     rows = ["Net debt|$11,201|$13,102", "Adjusted earnings|3,503|3,304", "Net debt-to-earnings ratio|3.2|3.9"]
     assert read_by_a_model_that_says("money", 0.9, rows, tmp_path)["3.9"].value == Decimal("3.9")
+
+
+def test_a_column_of_amounts_under_a_stray_percent_sign_is_money(tmp_path):
+    rows = ["|2024 %|2023 %", "Revenue|112,756|111,601", "Cost of sales|86,311|85,102", "Interest income|412|390"]
+    assert read(accounts().lines("(In millions of US dollars)").borderless(rows), tmp_path)["412"].value == 412_000_000

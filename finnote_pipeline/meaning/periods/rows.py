@@ -152,7 +152,8 @@ def _row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> Time
         return replace(time, month=None, month_range=(time.month, time.month))
     if time.years or time.quarter or time.half or time.month_range:
         is_balance = time.edge is not None and words("periods.balance_label").search(text) is not None
-        return time if len(time.rest) <= 1 or is_balance else None
+        is_dated = is_own and len(time.years) == 1 and words("periods.dated_flow").search(text) is not None
+        return time if len(time.rest) <= 1 or is_balance or is_dated else None
     return TimeWords(edge=time.edge) if words("periods.balance_label").search(text) else None
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import NamedTuple
 
 from finnote_pipeline.language.numbers import Number
@@ -61,6 +62,7 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     if is_exposure:
         printed = UnitWords()  # a column called 美元 holds what is owed in dollars, in the table's own unit
     has_amounts = own and own[0].unit.currency and not any(number.unit.kind == "ratio" for number in own)
+    has_amounts = has_amounts or 2 * sum(is_beyond_percent(n.size, n.places) for n in own if not n.unit) > len(own)
     if "ratio" in (printed.kind, measure) and has_amounts:
         printed, measure = UnitWords(), None  # "% of profit" stands over the amounts too
     if not printed and (_is_percent_at_both_ends(own, section) or _is_percent_at_the_top(column, own, section)):
@@ -75,6 +77,11 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     bare = bare and not (is_change(column) and printed.currency == "dollar")
     is_plain = any(words("units.plain_heading").search(fold(text)) for text in path[-1:])
     return axis._replace(has_bare_sign=bare and not is_exposure, is_plain=is_plain)
+
+
+def is_beyond_percent(size: Decimal, places: int) -> bool:
+    """A heading's % may stray over amounts. A change from almost nothing is large too, but has its decimals."""
+    return size >= (LARGEST_CHANGE if places else LARGEST_RATE)
 
 
 def _translated_unit(column: Column, section: Section) -> UnitWords:
