@@ -273,10 +273,16 @@ def _rows(table: Table, rows: Rows, body: list[int], labels: list[int], start: i
         named = [in_force[i] for i in sorted(in_force) if not is_dash(in_force[i].text)]
         row = Row(index, tuple(unwrap(cell.text) for cell in named), has_numbers, under_rule=index in under_rule)
         if named:
-            row.indent, row.bold = None if named[0].centred else named[0].indent, named[0].bold
+            row.indent, row.bold = None if named[0].centred else named[0].indent, _is_bold(named[0], rows[index], start)
         if named or has_numbers:
             result.append(row)
     return result
+
+
+def _is_bold(label: Cell, row: list[Cell], start: int) -> bool:
+    """On a scan a few dense characters pass for bold, so the row's amounts must look it too."""
+    amounts = (cell for cell in row if cell.column >= start and len(cell.text) > 1 and is_figure(cell.text))
+    return label.bold and (label.confidence == 1 or all(cell.bold for cell in amounts))
 
 
 def _add_details(section: Section) -> None:

@@ -10,6 +10,7 @@ from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.ocr.separators import regrouped, split_groups
 
 COLUMN_MAJORITY = 2 / 3  # of its amounts, with one number of decimals
+FEWEST_RATES = 5  # such as 4.750, with no comma among them; so many commas are not all misread
 
 _DIGITS = re.compile(r"\d(?:.*\d)?")
 
@@ -41,8 +42,10 @@ class ColumnForms:
 
 def column_places(texts: Iterable[str], decimal_comma: bool) -> int | None:
     """The decimal places that a column's grouped amounts have, if most agree."""
-    read = (read_digits(_digits(text), decimal_comma) for text in texts)
+    read = [read_digits(_digits(text), decimal_comma) for text in texts]
     places = Counter(len(digits.fraction) for digits in read if digits and digits.is_grouped)
+    if not places and sum(len(digits.fraction) == 3 for digits in read if digits) >= FEWEST_RATES:
+        return 3
     usual, count = places.most_common(1)[0] if places else (None, 0)
     return usual if count and count >= COLUMN_MAJORITY * places.total() else None
 

@@ -18,6 +18,7 @@ SURE = 0.97  # a label read less surely is read again
 LEGIBLE = 0.8  # below it, even two readings that agree go to review
 LONG_LABEL, ALIKE = 30, 0.95  # letters, and the share of them that two readings have in common
 
+_CUT_YEAR = re.compile(r"0(?!00)[0-3]\d")  # of 2021, where a column's edge has taken the first digit
 _THOUSANDS = re.compile(r"(?:(?<=[£€$])|(?<= ))'?00[0,.'3]{0,5}$")
 _NUMBERING = re.compile(r"^\(?\w{1,2}[、.)](?!\d)|^[-一](?=\w{3})")
 _YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)")
@@ -88,6 +89,7 @@ def _by_vote(cell: Cell, readings: list[CellReading]) -> Cell:
     texts = [_letters(reading.text) for reading in every]
     letters = max(texts, key=lambda own: (texts.count(own), sum(_are_alike(own, other) for other in texts)))
     best = max((reading for reading in every if _letters(reading.text) == letters), key=lambda found: found.confidence)
-    if not letters or sum(_are_alike(letters, other) for other in texts) < 2 or best.confidence < LEGIBLE:
+    is_cut = _CUT_YEAR.fullmatch(letters) is not None
+    if not letters or is_cut or sum(_are_alike(letters, other) for other in texts) < 2 or best.confidence < LEGIBLE:
         return replace(cell, doubt=cell.doubt or f"OCR cannot read the label {cell.text!r} with certainty")
     return cell if letters == _letters(cell.text) else noted(cell, f"OCR first read {cell.text!r}", best.text)

@@ -16,7 +16,7 @@ MOST_PIECES = 3
 
 _WORD = re.compile(r"[A-Za-z]+")
 # Small type makes these look alike.
-_ALIKE = (*["aecou", "nuh", "iltj", "vy"], ("m", "rn", "mn"))
+_ALIKE = ("aecou", "nuh", "iltj", "vy", "bh", "mn", ("m", "rn", "mn"))
 
 
 class OwnWords:

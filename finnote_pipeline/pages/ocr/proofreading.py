@@ -157,7 +157,7 @@ def _in_traditional(guess: Guess) -> Guess:
 
 @cache
 def _to_traditional() -> opencc.OpenCC:
-    return opencc.OpenCC("s2t")
+    return opencc.OpenCC("s2tw")  # "s2t" would make 審核 a 審覈
 
 
 def _without_lookalikes(guesses: list[Guess]) -> Recognition:

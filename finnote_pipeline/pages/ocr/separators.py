@@ -9,7 +9,8 @@ from finnote_pipeline.language.figures import YEAR
 from finnote_pipeline.model.page import Page, Span
 
 _RUN = re.compile(RUN)
-_AFTER_YEAR = re.compile(rf"(?<={YEAR},)(?={YEAR}(?!\d)|[a-z])")
+_LOST_SPACE = re.compile(rf"(?<={YEAR},)(?=[a-z])|(?:(?<={YEAR},)|(?<=[a-z] \d\d,)|(?<=\bQ[1-4]))(?={YEAR}(?!\d))")
+_DOT_IN_DATE = re.compile(rf"(?<=[a-z]{{2}} [0-3]\d)\.(?= ?{YEAR}(?!\d))")
 
 
 def split_groups(digits: str) -> list[str]:
@@ -63,8 +64,9 @@ def mend_wrapped(page: Page) -> None:
 
 
 def _part_years(span: Span) -> None:
-    """No space is read between a comma and a digit, as befits an amount, but 2020,2021 is a list of years."""
-    for at in reversed([found.start() for found in _AFTER_YEAR.finditer(span.text)]):
+    """No space is read between a comma and a digit, as befits an amount, but 2020,2021 and May 31,2021 need one."""
+    span.text = _DOT_IN_DATE.sub(",", span.text)
+    for at in reversed([found.start() for found in _LOST_SPACE.finditer(span.text)]):
         span.text = f"{span.text[:at]} {span.text[at:]}"
         span.edges.insert(at, span.edges[at])
 

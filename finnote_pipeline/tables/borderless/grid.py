@@ -79,7 +79,8 @@ def _cell(slot: _Slot, page: int, xs: list[float], ys: list[float]) -> Cell:
     spans = [span for fragment in slot.fragments for span in fragment.printed]
     # A heading with none above it is in the top row, however low it is printed.
     bottom = max(ys[slot.bottom], max((span.y1 for span in spans if span.y0 >= ys[slot.bottom] - MARGIN), default=0.0))
-    box = Box(xs[slot.left], ys[slot.top], xs[slot.right], bottom)
+    right = max([xs[slot.right], *(span.x1 for span in spans)])  # the next column's $ may stand under the last digit
+    box = Box(xs[slot.left], ys[slot.top], right, bottom)
     cell = spans_to_cell(spans, page, box, slot.top, slot.left, slot.bottom - slot.top, slot.right - slot.left)
     cell.marks += tuple(mark.text for fragment in slot.fragments for mark in fragment.marks)
     cell.doubt = max(fragment.doubt for fragment in slot.fragments)

@@ -117,6 +117,17 @@ def test_a_skewed_cells_box_keeps_its_size():
     assert (x1 - x0, y1 - y0) == pytest.approx((7, 120), abs=0.05)
 
 
+def test_a_date_keeps_its_comma_and_a_quarter_its_space():
+    spans = [Span(text, 0, 0, 1, 1, [0.0] * (len(text) + 1), 9) for text in ("December 31.2021", "Q42022", "31.2021")]
+    mend_separators(spans)
+    assert [span.text for span in spans] == ["December 31, 2021", "Q4 2022", "31.2021"]
+
+
+def test_a_column_of_coupons_has_three_decimals():
+    assert column_places(["4.750", "3.375", "3.750", "4.500", "3.875"], False) == 3
+    assert column_places(["4.750", "3.375", "3,750", "4.500", "3.875", "1.204"], False) == 0
+
+
 def recognition(text, rivals=""):
     return Recognition([Guess(character, 10.0 * at, 0.8, rivals) for at, character in enumerate(text)])
 
@@ -152,6 +163,7 @@ def test_the_flat_strokes_of_a_numbering_are_restored(read, printed):
         ("30 June 2007\n£'000", ["30 June 2007\n£00,0,3", "30 June 2007\n00"], False),
         ("Adjustments to reconcile net ineome to cash", ["Adjustments to reconcile net inerme to cash"], False),
         ("Notes that were issued and are due in 2031", ["Notes that were issued and are due in 2037"], True),
+        ("021", ["021"], True),
         ("30 June 2007\n£'000", ["30 June 2001\n£'000"], True),
     ],
 )
