@@ -181,6 +181,7 @@ def _mark_columns(cells: list[Cell], header: list[Cell], figures: Counter[int]) 
     for column in figures.keys() - headed - {0}:
         texts = [compact(cell.text) for cell in cells if cell.column == column]
         is_sparse = len(texts) < max(figures.values()) or (len(set(texts)) == 1 and len(texts) > 2)
+        is_sparse |= column - 1 in headed & figures.keys()  # or each of that column's amounts may have a mark
         if (
             headed
             and is_sparse

@@ -162,3 +162,10 @@ def test_this_years_column_between_two_of_last_years_keeps_its_year(tmp_path):
 def test_a_label_may_name_the_quarter_of_its_flow(tmp_path):
     rows = ["Second Quarter 2023 EBIT|939", "Volume and mix|47", "Exchange|(96)", "Second Quarter 2024 EBIT|890"]
     assert read(accounts().borderless(rows), tmp_path)["939"].period_end == date(2023, 6, 30)
+
+
+def test_rows_under_dated_columns_keep_their_years_above_a_roll_forward(tmp_path):
+    rows = ["|2024|2023", "Share of profits|869|778", "Balance at December 31, 2022|3,237|", "Additions|92|"]
+    assert (
+        read(accounts().borderless([*rows, "Balance at December 31, 2023|3,329|"]), tmp_path)["869"].period_end == END
+    )

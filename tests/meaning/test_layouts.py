@@ -360,3 +360,9 @@ def test_a_heading_printed_low_in_its_header_has_a_box_around_it(tmp_path):
     with pymupdf.open(report.save(tmp_path)) as document:
         (printed_at,) = document[-1].search_for("Year Ended")
     assert heading.box.contains(*(printed_at.tl + printed_at.br) / 2)
+
+
+def test_a_mark_beside_each_amount_of_a_column_is_no_figure(tmp_path):
+    rows = ["|Opening|Additions||Closing", "Doubtful accounts|14|12|(1)|26", "Returns|26|213|(2)|239"]
+    facts = read(accounts().borderless([*rows, "Deferred tax|1,484|162|(2)|1,646"], [170, 80, 80, 30, 80]), tmp_path)
+    assert {"(1)", "(2)"}.isdisjoint(facts) and "213" in facts

@@ -243,3 +243,8 @@ def test_a_ratio_among_amounts_is_no_money(tmp_path):
 def test_a_column_of_amounts_under_a_stray_percent_sign_is_money(tmp_path):
     rows = ["|2024 %|2023 %", "Revenue|112,756|111,601", "Cost of sales|86,311|85,102", "Interest income|412|390"]
     assert read(accounts().lines("(In millions of US dollars)").borderless(rows), tmp_path)["412"].value == 412_000_000
+
+
+def test_a_number_of_options_is_no_money_for_the_sign_under_it(tmp_path):
+    rows = ["|Exercise price|No. of options", "|$|$", "First plan|5.11|205,000", "Second plan|6.17|20,000"]
+    assert read(accounts().borderless(rows), tmp_path)["205,000"].unit.kind == "shares"

@@ -12,12 +12,12 @@ from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.periods.captions import caption_frame, lead_in
 from finnote_pipeline.meaning.periods.columns import column_frames, names_a_time, names_its_year
 from finnote_pipeline.meaning.periods.natures import SectionNatures, nature_by_heading
+from finnote_pipeline.meaning.periods.rolls import row_periods
 from finnote_pipeline.meaning.periods.rows import (
     beside_dated_columns,
     event_days,
     read_row_times,
     row_frames,
-    row_periods,
     without_own_dates,
 )
 from finnote_pipeline.model.period import Nature, Period, PeriodType
@@ -62,6 +62,7 @@ class SectionPeriods:
                 frames = (self.frames[index] for index in dated if (row.index, index) in section.cells)
                 is_of_several = len({frame.day or frame.end for frame in frames}) > 1
                 self.row_times[at] = beside_dated_columns(self.row_times[at], row, is_of_several, calendar)
+        self._has_dated_columns = bool(dated)
         self._events = {} if dated or has_terms else event_days(section, calendar)
         self.natures = SectionNatures(section, lead_in(section.table.context.caption), stated)
         self._row_frames = {frame: row_frames(frame, self.row_times, calendar) for frame in set(self.frames.values())}
@@ -132,7 +133,7 @@ class SectionPeriods:
                 )
             if (frame, natures) not in known:
                 known[frame, natures], rolled = row_periods(
-                    section, self.row_times, frames, natures, self.calendar, bool(flow)
+                    section, self.row_times, frames, natures, self.calendar, bool(flow), self._has_dated_columns
                 )
                 self._rolled |= rolled
             periods.update(zip(keys, known[frame, natures], strict=True))

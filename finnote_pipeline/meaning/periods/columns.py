@@ -133,7 +133,8 @@ def _date_by_both_sides(
         moment = replace(dated[0], edge=None, nature="stock")
         frames[:] = [moment if frame == undated else frame for frame in frames]
     for left, right in pairwise(at for at, column in enumerate(columns) if names_a_time(column, calendar)):
-        if frames[left].end == frames[right].end < undated.end:  # "2023 | Increase | 2023 restated"
+        is_restated = words("periods.restated").search(fold(" ".join(columns[right].path))) is not None
+        if is_restated and frames[left].end == frames[right].end:  # "2023 | Increase | 2023 restated"
             for at in (at for at in range(left + 1, right) if frames[at] == undated):
                 frames[at] = replace(frames[right], edge=None)
 

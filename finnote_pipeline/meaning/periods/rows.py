@@ -1,7 +1,6 @@
-"""The periods down one column, from the row labels and the rows' places in a roll-forward."""
+"""What the row labels, and the headings among the rows, say of time."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
@@ -9,14 +8,12 @@ from itertools import pairwise
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.dates import DAY, find_month
 from finnote_pipeline.language.labels import read_label
-from finnote_pipeline.language.period_words import TimeWords, read_nature, read_time
+from finnote_pipeline.language.period_words import TimeWords, read_time
 from finnote_pipeline.language.time_frames import UNTIL_SIGNED, TimeFrame, are_landmarks, narrow
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.hierarchy import is_period_heading
-from finnote_pipeline.model.period import Nature, Period
 from finnote_pipeline.model.section import Row, Section
 
-MAX_RESTATEMENTS = MAX_BALANCE_PARTS = 4  # rows
 _DIGIT = re.compile(r"\d")
 _BRACKETED = re.compile(r"\([^()]*(?:\)|$)")
 MAX_DATE_PADDING = 12  # characters
@@ -41,17 +38,17 @@ def read_row_times(rows: list[Row], calendar: FiscalCalendar, has_terms: bool) -
     has_blocks = sum(map(is_period_heading, rows)) > 1
     for above, row in zip([None, *rows], rows, strict=False):
         inherited = len(row.path) - len(row.labels)
-        times = [time for at, text in enumerate(row.path) if (time := _row_time(text, calendar, at >= inherited))]
+        times = [time for at, text in enumerate(row.path) if (time := row_time(text, calendar, at >= inherited))]
         if row.parent in openings and not read_label(row.label).of_which:
             times = [time for time in times if time not in openings[row.parent]]  # a movement indented under it
-        if row.has_numbers and (own := _row_time(row.label, calendar)) and _is_opening(own):
+        if row.has_numbers and (own := row_time(row.label, calendar)) and _is_opening(own):
             openings[row.index] = [own]
         if is_period_heading(row):
-            is_wrapped = above is not None and is_period_heading(above) and not _names_year(times)
+            is_wrapped = above is not None and is_period_heading(above) and not names_year(times)
             governing = governing + times if is_wrapped else times
         elif not row.has_numbers and read_label(row.label).role == "total":  # "Total" heads a block for all the months
             governing = times = []
-        elif has_blocks and not _names_year(times):  # the tree may have closed the heading, or kept half of it
+        elif has_blocks and not names_year(times):  # the tree may have closed the heading, or kept half of it
             times = governing + [time for time in times if time not in governing]
         if not times and (month := months.get(row.index)):
             times = [TimeWords(month_range=(month, month), nature="flow")]
@@ -69,7 +66,7 @@ def _date_by_last_rows(rows: list[Row], found: list[list[TimeWords]]) -> None:
     """Each year's block may have its date only at its foot: "Total at 31 December 2024"."""
     balances = {row.index for row in rows if row.has_numbers}
     dated = [at for at, times in enumerate(found) if times and rows[at].parent not in balances]
-    if len(dated) < 2 or not all(rows[at].has_numbers and _names_year(found[at]) for at in dated):
+    if len(dated) < 2 or not all(rows[at].has_numbers and names_year(found[at]) for at in dated):
         return
     blocks = [range(above + 1, below) for above, below in pairwise([-1, *dated])]
     first, second = ({rows[at].label for at in block if rows[at].has_numbers} for block in blocks[:2])
@@ -101,7 +98,7 @@ def without_own_dates(times: list[TimeWords], row: Row, calendar: FiscalCalendar
     """Under "Date of award" or "Year granted", a row's date is its name, even if it is a year's last day."""
     if not row.has_numbers or _is_called_balance(row):
         return times
-    own = [_row_time(label, calendar) for label in row.labels]
+    own = [row_time(label, calendar) for label in row.labels]
     return [time for time in times if time not in own or time.edge]
 
 
@@ -122,11 +119,11 @@ def event_days(section: Section, calendar: FiscalCalendar) -> dict[int, date]:
     return days if are_events and max(days.values()) <= calendar.end + UNTIL_SIGNED else {}
 
 
-def _names_year(times: list[TimeWords]) -> bool:
+def names_year(times: list[TimeWords]) -> bool:
     return any(time.years or time.prior or any(match.year for match in time.dates) for time in times)
 
 
-def _row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> TimeWords | None:
+def row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> TimeWords | None:
     """What a row label says of time, unless its dates are part of a name or of a contract."""
     time = read_time(label)
     if time.dates:
@@ -136,6 +133,8 @@ def _row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> Time
             return time
         return TimeWords(prior=True) if time.prior and not time.rest else None
     text = fold(label)
+    if time.dates and are_landmarks(time, calendar) and words("periods.statement_extract").match(text):
+        return time
     if len(time.rest) > (MAX_LABEL_REST if is_own else MAX_HEADING_REST) or words("periods.not_a_balance").search(text):
         return None
     if time.dates:
@@ -162,41 +161,6 @@ def _unless_aside(found: re.Match[str]) -> str:
     return " " if len(read_time(found[0]).rest) > MAX_DATE_PADDING else found[0]
 
 
-def row_periods(
-    section: Section,
-    row_times: list[list[TimeWords]],
-    frames: list[TimeFrame],
-    natures: tuple[Nature, ...],
-    calendar: FiscalCalendar,
-    is_judged: bool,
-) -> tuple[list[Period], set[int]]:
-    """Each row's period, and the places of the rows that the balances around them date.
-
-    `is_judged` says that the model gave the natures, so that no rule need guess those after the last balance.
-    """
-    balances = [
-        index
-        for index, (row, frame) in enumerate(zip(section.rows, frames, strict=True))
-        if row_times[index] and frame.edge and frame.day and _row_time(row.label, calendar) and _is_balance(row)
-    ]
-    for index in balances:
-        section.rows[index].edge = frames[index].edge
-    periods = [frame.period(nature) for frame, nature in zip(frames, natures, strict=True)]
-    for index in balances:
-        periods[index] = Period("instant", None, frames[index].day)
-    is_cash_flow = section.table.context.statement == "cash_flow"
-    rolled = {} if is_cash_flow else dict(_roll_forward(section.rows, frames, balances, calendar))
-    # A month's movement keeps its month.
-    rolled = {at: period for at, period in rolled.items() if not any(time.month_range for time in row_times[at])}
-    rolled |= dict(_before_rolls(row_times, frames, balances, periods, rolled, calendar))
-    rolled = dict(_after_rolls(section.rows, row_times, frames, balances, periods, rolled)) | rolled
-    periods = [rolled.get(at, period) for at, period in enumerate(periods)]
-    _span_totals(section.rows, row_times, periods, calendar)
-    if len(balances) > 1 and frames[balances[-1]].edge == "closing" and not is_judged:
-        _break_down(section.rows, frames, balances[-1], periods, is_cash_flow)
-    return periods, set(rolled)
-
-
 def row_frames(column: TimeFrame, row_times: list[list[TimeWords]], calendar: FiscalCalendar) -> list[TimeFrame]:
     return [_row_frame(column, times, calendar) if times else column for times in row_times]
 
@@ -211,110 +175,3 @@ def _row_frame(column: TimeFrame, times: list[TimeWords], calendar: FiscalCalend
             frame = replace(frame, nature=column.nature, months=column.months if column.month_day else None)
         frame = narrow(frame, time, calendar)
     return frame
-
-
-def _is_balance(row: Row) -> bool:
-    """A blank opening balance still opens a roll-forward; a date above a block of rows does not."""
-    return row.has_numbers or not is_period_heading(row)
-
-
-def _roll_forward(
-    rows: list[Row], frames: list[TimeFrame], balances: list[int], calendar: FiscalCalendar
-) -> Iterator[tuple[int, Period]]:
-    """Rows between two balances are the movements from one to the other."""
-    for above, below in zip(balances, balances[1:], strict=False):
-        opening, closing = frames[above].day, frames[below].day
-        if opening is None or closing is None or opening > closing:
-            continue
-        before = rows[below - 1]
-        if frames[above].edge == "closing" and not before.has_numbers and before.parent is None:
-            continue  # a new block, such as depreciation after cost
-        is_headed = (rows[below].parent or 0) > rows[above].index
-        if opening == closing and (rows[above].label == rows[below].label or is_headed):
-            continue  # the next block's opening balance
-        for index in range(above + 1, below):
-            if opening == closing:  # restatements of the opening balance
-                moves = words("periods.movement").match(fold(rows[index].label))  # on to the next thing's opening
-                if not moves and (frames[below].edge == "opening" or below - above <= MAX_RESTATEMENTS):
-                    yield index, Period("instant", None, opening)
-            elif not _is_part_of(rows[index], rows[above]) and not _is_under_a_date(rows, index):
-                yield index, Period("duration", max(opening + DAY, calendar.year_start(closing)), closing)
-
-
-def _before_rolls(
-    row_times: list[list[TimeWords]],
-    frames: list[TimeFrame],
-    balances: list[int],
-    periods: list[Period],
-    rolled: dict[int, Period],
-    calendar: FiscalCalendar,
-) -> Iterator[tuple[int, Period]]:
-    """A new provision has no opening balance, so its first charges are of the year of its first closing one."""
-    first = balances[0] if balances else 0
-    if first + 1 in rolled and frames[first].edge == "closing" and _names_year(row_times[first]):
-        end = frames[first].end
-        for at in (at for at in range(first) if not row_times[at] and frames[at].end > end):
-            yield at, Period(periods[at].type, periods[at].start and calendar.year_start(end), end)
-
-
-def _after_rolls(
-    rows: list[Row],
-    row_times: list[list[TimeWords]],
-    frames: list[TimeFrame],
-    balances: list[int],
-    periods: list[Period],
-    rolled: dict[int, Period],
-) -> Iterator[tuple[int, Period]]:
-    """Headed rows after last year's roll-forward, such as the loans that an allowance is for, are last year's too."""
-    for closing in balances:
-        year, following = rolled.get(closing - 1), rows[closing + 1 : closing + 2]
-        if not (year and year.start and following) or following[0].has_numbers or read_label(following[0].label).block:
-            continue
-        for at in range(closing + 1, len(rows)):
-            if at in rolled or (_names_year(row_times[at]) and frames[at].end != year.end):
-                break
-            if not _names_year(row_times[at]) and frames[at].end > frames[closing].end:
-                yield at, year if periods[at].start else Period("instant", None, year.end)
-
-
-def _span_totals(
-    rows: list[Row], row_times: list[list[TimeWords]], periods: list[Period], calendar: FiscalCalendar
-) -> None:
-    """A total of October, November and December is of the quarter."""
-    parts: list[Period | None] = []
-    for at, row in enumerate(rows):
-        if not row.has_numbers:
-            continue
-        if read_label(row.label).role not in ("total", "blank"):
-            parts.append(periods[at] if row_times[at] else None)
-            continue
-        days = [day for part in parts if part and part.start and part.end for day in (part.start, part.end)]
-        if len(days) == 2 * len(parts) and len(set(parts)) > 1 and min(days) >= calendar.year_start(max(days)):
-            periods[at] = Period("duration", min(days), max(days))
-        parts = []
-
-
-def _break_down(rows: list[Row], frames: list[TimeFrame], last: int, periods: list[Period], flows_follow: bool) -> None:
-    """Rows after the closing balance say what it is made of, unless they name flows."""
-    for index in range(last + 1, len(rows)):
-        nature = read_nature(rows[index].label) or ("flow" if flows_follow else "stock")
-        if frames[index].day is None and (nature == "stock" or rows[index].parent == rows[last].index):
-            periods[index] = periods[last]
-
-
-def _is_under_a_date(rows: list[Row], index: int) -> bool:
-    """Cost and depreciation under "At 31 December 2024:", down to their net amount, make up that balance."""
-    for row in reversed(rows[max(index - MAX_BALANCE_PARTS, 0) : index]):
-        time = read_time(row.label)
-        if time.dates or time.edge or read_label(row.label).block == "net":
-            return (
-                bool(time.dates)
-                and not row.has_numbers
-                and time.nature != "flow"
-                and read_label(rows[index].label).block is not None
-            )
-    return False
-
-
-def _is_part_of(row: Row, balance: Row) -> bool:
-    return row.parent == balance.index and row.link == "of_which"

@@ -48,6 +48,8 @@ def _axis(printed: UnitWords, measure: str | None, currency: str | None, foreign
 def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit:
     path = tuple(text for text in column.path if is_change(column) or not words("units.whole_table").search(fold(text)))
     printed = _translated_unit(column, section) or _heading_unit(path)
+    if printed.kind in ("money", "per_share") and (printed.scale or 0) <= 0 and _counts_shares(path):
+        return AxisUnit(UnitWords(), "shares", is_plain=True)  # the row of units has a $ under every heading
     measures = [read_measure(text, "column") for text in reversed(path)]
     measure = (
         "per_share"
@@ -77,6 +79,10 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     bare = bare and not (is_change(column) and printed.currency == "dollar")
     is_plain = any(words("units.plain_heading").search(fold(text)) for text in path[-1:])
     return axis._replace(has_bare_sign=bare and not is_exposure, is_plain=is_plain)
+
+
+def _counts_shares(path: tuple[str, ...]) -> bool:
+    return any(words("units.count_heading").fullmatch(fold(text)) for text in path[-2:])
 
 
 def is_beyond_percent(size: Decimal, places: int) -> bool:
