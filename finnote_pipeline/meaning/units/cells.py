@@ -145,7 +145,8 @@ class SectionUnits:
             return {"other", "shares"} if self._is_about_shares else {"other"}
         if claim == KindClaim("ratio", "row") and row in self._quotient_rows:
             has_percent = any(number.unit.kind == "ratio" for number in self.by_column[column])
-            return {"ratio", "other"} if has_percent or not self.table.scale else {"other"}  # so many times
+            is_multiple = words("units.multiple").search(self._quotient_rows[row]) and not has_percent
+            return {"other"} if is_multiple else {"ratio", "other"}
         is_signed = claim.kind == "money" and self.rows.get(row, _SILENT).has_bare_sign
         if number.unit.currency or heading.currency or is_signed:
             return {"money", "per_share"}
@@ -192,8 +193,9 @@ class SectionUnits:
         return {row.index for row in self.section.rows if read_label_unit(row.label).kind == "other"}
 
     @cached_property
-    def _quotient_rows(self) -> set[int]:
-        return {row.index for row in self.section.rows if words("units.quotient").search(fold(row.label))}
+    def _quotient_rows(self) -> dict[int, str]:
+        labels = {row.index: fold(row.label) for row in self.section.rows}
+        return {index: label for index, label in labels.items() if words("units.quotient").search(label)}
 
     @cached_property
     def _is_about_shares(self) -> bool:
