@@ -6,13 +6,13 @@ from datetime import date
 from functools import partial, reduce
 
 from finnote_pipeline.language.calendar import FiscalCalendar
-from finnote_pipeline.language.period_words import read_time
+from finnote_pipeline.language.period_words import TimeWords, read_time
 from finnote_pipeline.language.time_frames import TimeFrame, are_landmarks, narrow
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.periods.captions import caption_frame, lead_in
 from finnote_pipeline.meaning.periods.columns import column_frames, names_a_time, names_its_year
 from finnote_pipeline.meaning.periods.natures import SectionNatures, nature_by_heading
-from finnote_pipeline.meaning.periods.rolls import row_periods
+from finnote_pipeline.meaning.periods.rolls import ColumnRolls
 from finnote_pipeline.meaning.periods.rows import (
     beside_dated_columns,
     event_days,
@@ -37,37 +37,47 @@ class SectionPeriods:
         self, section: Section, calendar: FiscalCalendar, stated: dict[int, Nature], lent: TimeFrame | None = None
     ) -> None:
         self.section, self.calendar = section, calendar
-        self.caption = caption = caption_frame(section, calendar) or lent
-        self.base = caption or TimeFrame.current(calendar)
+        self.caption = caption_frame(section, calendar) or lent
+        self.base = self.caption or TimeFrame.current(calendar)
         self.columns = {column.index: column for column in section.columns}
         self.frames = dict(zip(self.columns, column_frames(section, self.base, calendar), strict=True))
-        undated, above = replace(self.base, edge=None), "caption" if caption else "report"
-        self._column_sources = {
-            index: "column" if _days(frame) != _days(undated) or names_a_time(self.columns[index], calendar) else above
-            for index, frame in self.frames.items()
-        }
-        edges = [column.index for column in section.columns if column.edge]
-        self._column_sources |= {index: "column" for index in self.frames if edges and edges[0] < index < edges[-1]}
-        self._rolled: set[int] = set()  # rows that the balances around them date
+        self._column_sources = self._read_column_sources()
+        self._dated = {index for index, column in self.columns.items() if names_its_year(column, calendar)}
         has_terms = words("periods.term_date").search(fold(" ".join(section.corner))) is not None
-        self.row_times = read_row_times(section.rows, calendar, has_terms)
-        if section.table.context.statement == "balance_sheet" and set(self._column_sources.values()) == {"column"}:
-            self.row_times = [[] for _ in section.rows]  # its labels give the dates of share counts, not their own
-        dated = {index for index, column in self.columns.items() if names_its_year(column, calendar)}
-        names_terms = has_terms and any(words("periods.term_heading").search(fold(text)) for text in section.corner)
-        for at, row in enumerate(section.rows):
-            if names_terms and (dated or caption):
-                self.row_times[at] = without_own_dates(self.row_times[at], row, calendar)
-            if self.row_times[at] and (dated or has_terms):
-                frames = (self.frames[index] for index in dated if (row.index, index) in section.cells)
-                is_of_several = len({frame.day or frame.end for frame in frames}) > 1
-                self.row_times[at] = beside_dated_columns(self.row_times[at], row, is_of_several, calendar)
-        self._has_dated_columns = bool(dated)
-        self._events = {} if dated or has_terms else event_days(section, calendar)
+        self.row_times = self._read_row_times(has_terms)
+        self._events = {} if self._dated or has_terms else event_days(section, calendar)
+        self._rolled: set[int] = set()  # the places of the rows that the balances around them date
         self.natures = SectionNatures(section, lead_in(section.table.context.caption), stated)
         self._row_frames = {frame: row_frames(frame, self.row_times, calendar) for frame in set(self.frames.values())}
         self._natures: dict[int, tuple[Nature, ...]] = {}
         self._places = {row.index: at for at, row in enumerate(section.rows)}
+
+    def _read_column_sources(self) -> dict[int, str]:
+        edges = [index for index, column in self.columns.items() if column.edge]
+        return {
+            index: "column"
+            if _days(frame) != _days(self.base)
+            or names_a_time(self.columns[index], self.calendar)
+            or (edges and edges[0] < index < edges[-1])
+            else ("caption" if self.caption else "report")
+            for index, frame in self.frames.items()
+        }
+
+    def _read_row_times(self, has_terms: bool) -> list[list[TimeWords]]:
+        """Without the dates that are a grant's or a maturity, and no period."""
+        section, calendar = self.section, self.calendar
+        if section.table.context.statement == "balance_sheet" and set(self._column_sources.values()) == {"column"}:
+            return [[] for _ in section.rows]  # its labels give the dates of share counts, not their own
+        found = read_row_times(section.rows, calendar, has_terms)
+        names_terms = has_terms and any(words("periods.term_heading").search(fold(text)) for text in section.corner)
+        for at, row in enumerate(section.rows):
+            if names_terms and (self._dated or self.caption):
+                found[at] = without_own_dates(found[at], row, calendar)
+            if found[at] and (self._dated or has_terms):
+                frames = (self.frames[index] for index in self._dated if (row.index, index) in section.cells)
+                is_of_several = len({frame.day or frame.end for frame in frames}) > 1
+                found[at] = beside_dated_columns(found[at], row, is_of_several, calendar)
+        return found
 
     def source(self, row: int, column: int) -> str:
         """Where the period is printed. "report" is for a table that names none, and so is of the report's own."""
@@ -132,10 +142,9 @@ class SectionPeriods:
                     for at, (key, nature) in enumerate(zip(keys, natures, strict=True))
                 )
             if (frame, natures) not in known:
-                known[frame, natures], rolled = row_periods(
-                    section, self.row_times, frames, natures, self.calendar, bool(flow), self._has_dated_columns
-                )
-                self._rolled |= rolled
+                rolls = ColumnRolls(section, self.row_times, frames, self.calendar)
+                known[frame, natures] = rolls.periods(natures, is_judged=bool(flow), has_own_year=bool(self._dated))
+                self._rolled |= rolls.dated.keys()
             periods.update(zip(keys, known[frame, natures], strict=True))
         events = {(row, at): Period("instant", None, day) for row, day in self._events.items() for at in self.frames}
         return periods | events | dict(self._beside_events())

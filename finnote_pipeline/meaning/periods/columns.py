@@ -37,15 +37,16 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
             for column in columns
         ]
         return [narrow(balance, replace(times[0], nature=None), calendar) if times else balance for times in dated]
-    frames = [_column_frame(base, column, calendar) for column in columns]
-    _date_by_short_years(columns, frames, replace(base, edge=None), calendar)
+    frames, undated = [_column_frame(base, column, calendar) for column in columns], replace(base, edge=None)
+    _date_by_short_years(columns, frames, undated, calendar)
     _mark_interim_comparatives(columns, frames, calendar)
     _mark_last_quarter(columns, frames)
     _count_weeks(columns, frames, calendar)
-    _mark_movement_columns(columns, frames, replace(base, edge=None))
-    _date_by_both_sides(columns, frames, replace(base, edge=None), calendar)
-    _date_by_neighbours(columns, frames, replace(base, edge=None))
-    _date_by_latest(columns, frames, replace(base, edge=None))
+    _mark_movement_columns(columns, frames, undated)
+    _date_by_both_sides(frames, undated)
+    _date_restatements(columns, frames, undated, calendar)
+    _date_by_neighbours(columns, frames, undated)
+    _date_by_latest(columns, frames, undated)
     return frames
 
 
@@ -124,17 +125,21 @@ def _date_by_neighbours(columns: list[Column], frames: list[TimeFrame], undated:
             frames[index] = block[-1]
 
 
-def _date_by_both_sides(
-    columns: list[Column], frames: list[TimeFrame], undated: TimeFrame, calendar: FiscalCalendar
-) -> None:
+def _date_by_both_sides(frames: list[TimeFrame], undated: TimeFrame) -> None:
     """In "31 December | 1 January | effect of a new standard", in any order, all is of that one moment."""
     dated = [frame for frame in frames if frame != undated]
     if {frame.edge for frame in dated} == {"closing", "opening"} and len({frame.day for frame in dated}) == 1:
         moment = replace(dated[0], edge=None, nature="stock")
         frames[:] = [moment if frame == undated else frame for frame in frames]
+
+
+def _date_restatements(
+    columns: list[Column], frames: list[TimeFrame], undated: TimeFrame, calendar: FiscalCalendar
+) -> None:
+    """In "2023 | Increase | 2023 restated", the increase is 2023's."""
     for left, right in pairwise(at for at, column in enumerate(columns) if names_a_time(column, calendar)):
         is_restated = words("periods.restated").search(fold(" ".join(columns[right].path))) is not None
-        if is_restated and frames[left].end == frames[right].end:  # "2023 | Increase | 2023 restated"
+        if is_restated and frames[left].end == frames[right].end:
             for at in (at for at in range(left + 1, right) if frames[at] == undated):
                 frames[at] = replace(frames[right], edge=None)
 
