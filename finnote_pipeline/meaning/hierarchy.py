@@ -105,6 +105,9 @@ def _set_reach(numbered: list[_Node]) -> None:
 def _close_finished(stack: list[_Node], node: _Node, flat: bool, next_numbered: Label | None) -> Link | None:
     """Pop the stack until its top is the node's parent, and say how the node hangs from it."""
     label = node.label
+    if stack and (label.has("after_activities") or (node.place.is_heading and label.has("activity"))):
+        # The next page of a cash flow statement may have a wider margin, which is no indent.
+        del stack[next((at for at, other in enumerate(stack) if other.label.has("activity")), len(stack)) :]
     if node.is_period:
         if earlier := [depth for depth, other in enumerate(stack) if other.is_period]:
             del stack[earlier[0] :]

@@ -1,5 +1,6 @@
 """The row tree, as the layout proposes it and the sums settle it."""
 
+from accounts import accounts, read
 from drawing import Report, extract, notes
 
 
@@ -48,3 +49,15 @@ def test_a_word_under_a_former_vocabulary_key_still_counts(tmp_path, monkeypatch
         assert vocabulary.words("totals.of_which").match("dont stocks")
     finally:
         vocabulary.reload()
+
+
+def test_a_wider_margin_puts_no_activity_under_another(tmp_path):
+    rows = [
+        "|2024|2023",
+        "Operating activities",
+        "   Profit|812|704",
+        "     Financing activities",
+        "        Loans repaid|(95)|(80)",
+    ]
+    facts = read(accounts().borderless([*rows, "     Cash at beginning of year|431|392"]), tmp_path)
+    assert (facts["(95)"].row_path[0], len(facts["431"].row_path)) == ("Financing activities", 1)
