@@ -169,3 +169,8 @@ def test_rows_under_dated_columns_keep_their_years_above_a_roll_forward(tmp_path
     assert (
         read(accounts().borderless([*rows, "Balance at December 31, 2023|3,329|"]), tmp_path)["869"].period_end == END
     )
+
+
+def test_a_year_with_its_own_figures_is_no_part_of_the_heading_above(tmp_path):
+    rows = ["Year Ended December 31,", "2025|715", "2026|631", "2027|563", "Thereafter|3,545"]
+    assert read(accounts().borderless(rows), tmp_path)["715"].row_path[-1] == "2025"

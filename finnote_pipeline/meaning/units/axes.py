@@ -64,7 +64,8 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     if is_exposure:
         printed = UnitWords()  # a column called 美元 holds what is owed in dollars, in the table's own unit
     has_amounts = own and own[0].unit.currency and not any(number.unit.kind == "ratio" for number in own)
-    has_amounts = has_amounts or 2 * sum(is_beyond_percent(n.size, n.places) for n in own if not n.unit) > len(own)
+    if printed.kind == "ratio":
+        has_amounts = has_amounts or 2 * sum(is_beyond_percent(n.size, n.places) for n in own if not n.unit) > len(own)
     if "ratio" in (printed.kind, measure) and has_amounts:
         printed, measure = UnitWords(), None  # "% of profit" stands over the amounts too
     if not printed and (_is_percent_at_both_ends(own, section) or _is_percent_at_the_top(column, own, section)):

@@ -81,7 +81,9 @@ def declared_unit(section: Section, numbers: Numbers, statements: StatementHabit
 
 def count_scale(section: Section, statements: StatementHabits) -> int:
     """The scale that a table's own caption or headings print without a currency, and excepts only rates from."""
-    own = (text for _, texts in _places(section, statements)[:2] for text in texts)
+    context = section.table.context
+    afar = set(context.caption) - set(context.near_caption)  # the table before may have counted square feet
+    own = (text for _, texts in _places(section, statements)[:2] for text in texts if text not in afar)
     plain = (
         text for text in own if not words("units.exception").search(words("units.except_rates").sub("", fold(text)))
     )

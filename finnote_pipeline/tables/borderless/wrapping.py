@@ -39,7 +39,7 @@ class WordColumn:
             return -5.0
         if a.count("(") > a.count(")"):
             return 5.0
-        if is_year(b) and _lacks_its_year(a):
+        if self.has_figures[index] and is_year(b) and _lacks_its_year(a):
             return 10.0
         if is_year(a) and not self.has_figures[index] and lower[0].span.text[:1].isupper():
             return -10.0 if not self.has_figures[index + 1] else -4.0
