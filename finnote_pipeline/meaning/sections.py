@@ -9,7 +9,7 @@ from itertools import pairwise
 from finnote_pipeline.language.dates import find_dates
 from finnote_pipeline.language.figures import compact, is_dash, is_figure, is_year
 from finnote_pipeline.language.numbers import read_number
-from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.language.vocabulary import CJK, fold, words
 from finnote_pipeline.meaning.bands import header_bands
 from finnote_pipeline.meaning.hierarchy import build_hierarchy
 from finnote_pipeline.meaning.panels import find_panels, join_panels, part_last_year
@@ -281,9 +281,9 @@ def _rows(table: Table, rows: Rows, body: list[int], labels: list[int], start: i
 
 
 def _is_bold(label: Cell, row: list[Cell], start: int) -> bool:
-    """On a scan a few dense characters pass for bold, so the row's amounts must look it too."""
+    """On a scan a few dense Chinese characters pass for bold, so the row's amounts must look it too."""
     amounts = (cell for cell in row if cell.column >= start and len(cell.text) > 1 and is_figure(cell.text))
-    return label.bold and (label.confidence == 1 or all(cell.bold for cell in amounts))
+    return label.bold and (label.confidence == 1 or not CJK.search(label.text) or all(cell.bold for cell in amounts))
 
 
 def _add_details(section: Section) -> None:

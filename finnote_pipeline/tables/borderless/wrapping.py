@@ -41,6 +41,8 @@ class WordColumn:
             return 5.0
         if self.has_figures[index] and is_year(b) and _lacks_its_year(a):
             return 10.0
+        if not self.has_figures[index] and is_year(b) and any(map(is_year, self.texts[index + 2 : index + 3])):
+            return -10.0  # "Year ended December 31," over a list of years
         if is_year(a) and not self.has_figures[index] and lower[0].span.text[:1].isupper():
             return -10.0 if not self.has_figures[index + 1] else -4.0
         if vocabulary.words("borderless.openers").match(b) or _ITEM_NUMBER.match(b):
