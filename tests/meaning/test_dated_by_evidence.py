@@ -174,3 +174,11 @@ def test_rows_under_dated_columns_keep_their_years_above_a_roll_forward(tmp_path
 def test_a_year_with_its_own_figures_is_no_part_of_the_heading_above(tmp_path):
     rows = ["Year Ended December 31,", "2025|715", "2026|631", "2027|563", "Thereafter|3,545"]
     assert read(accounts().borderless(rows), tmp_path)["715"].row_path[-1] == "2025"
+
+
+def test_taiwans_closing_cash_is_a_balance(tmp_path):
+    report = notes().new_page().lines("合并现金流量表", "单位：元 币种：人民币")
+    report.table(
+        ["项目|2024年度|2023年度", "年初现金及约当现金余额|800,805|795,247", "年底现金及约当现金余额|919,186|800,805"]
+    )
+    assert dated(chinese(report, tmp_path)["919,186"])[:2] == (None, END)

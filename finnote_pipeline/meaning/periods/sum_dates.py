@@ -66,7 +66,9 @@ def _possible_openings(each: _Sum) -> list[Fact]:
     if len(balances) != 1 or len(each.addends) < 2 or any(addend.period_end != each.end for addend in each.addends):
         return []
     ends = each.addends[0], each.addends[-1]
-    return [fact for fact in balances if fact in ends and fact.row != each.total.row and fact.basis.period != "row"]
+    (opening,) = balances
+    is_open = opening in ends and opening.row != each.total.row and not opening.is_total
+    return [opening] if is_open and opening.basis.period != "row" else []
 
 
 def _balances(section: Section) -> Iterator[str]:
