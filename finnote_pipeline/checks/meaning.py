@@ -27,7 +27,7 @@ def check_meaning(sections: list[Section], period_end: date | None) -> list[Chec
     tables = [section for section in sections if section.table.source == "table" and section.facts]
     statements = _Prints([s for s in tables if s.table.context.statement not in (None, "equity")])
     everywhere = _Prints(tables)
-    largest = max((abs(fact.value) for fact in statements.facts if fact.value), default=Decimal())
+    largest = max((fact.size for fact in statements.facts), default=Decimal())
     habits = StatementHabits(amounts=len(statements.facts), largest=largest)
     checks = list(_undated_twins(tables))
     # Where the parent has a chapter of its own, a part of a group's note that equals the parent's line is no slip.
@@ -161,7 +161,7 @@ def _repeats_layout(before: Section, section: Section) -> bool:
 def _outsized(section: Section, statements: _Prints, habits: StatementHabits) -> Iterator[Check]:
     """An amount far too large for the company shows that a scale does not hold for all that it was given to."""
     scaled = [fact for fact in _amounts(section) if fact.scale > 0 and fact.basis.scale != "cell"]
-    too_large = (fact for fact in scaled if not habits.could_have(abs(fact.value or Decimal()), MOST_TIMES_STATEMENTS))
+    too_large = (fact for fact in scaled if not habits.could_have(fact.size, MOST_TIMES_STATEMENTS))
     # Another currency may be a thousand times smaller.
     if huge := next((fact for fact in too_large if fact.unit == statements.facts[0].unit), None):
         alike = [fact for fact in scaled if fact.scale == huge.scale]

@@ -88,7 +88,7 @@ class FactReader:
         known = (fact for fact in facts if fact.basis.scale != GUESSED)
         scaled = [fact for fact in known if fact.basis.scale in _PRINTED_NEAR or table.context.statement]
         # A table too large for the company may have taken another column's "in billions", and must not pass it on.
-        largest = max((abs(fact.value) for fact in scaled if fact.value and fact.unit.is_money), default=Decimal())
+        largest = max((fact.size for fact in scaled if fact.unit.is_money), default=Decimal())
         if table.context.statement or self._habits.could_have(largest, MOST_IF_ASSUMED):
             self.repeats.add_scaled(scaled)
         if table.context.statement not in (None, "equity"):
@@ -106,7 +106,7 @@ class FactReader:
                 self._most_shares = max(self._most_shares, most_shares(facts))
             self._habits.amounts += len(amounts)
             self._habits.places.update(fact.decimals + fact.scale for fact in amounts)
-            self._habits.largest = max([self._habits.largest, *(abs(fact.value) for fact in amounts if fact.value)])
+            self._habits.largest = max([self._habits.largest, *(fact.size for fact in amounts)])
 
     def read(self, table: Table) -> list[Section]:
         """The sections of one of the report's tables, or of another reading of one, with their facts."""
@@ -117,11 +117,12 @@ class FactReader:
             unsure = [fact for fact in section.facts.values() if _is_unsure(fact)]
             for kind in {fact.unit.kind for fact in unsure} & {"money", "shares"}:
                 self._rescale([fact for fact in unsure if fact.unit.kind == kind])
-            if table.source == "table" and not table.context.statement:
+            if table.source != "table":
+                continue
+            if not table.context.statement:
                 self._rescale(self._outsized(section))
-            if table.source == "table":
-                check_share_counts(section, self._most_shares)
-            if table.source == "table" and not table.context.statement:
+            check_share_counts(section, self._most_shares)
+            if not table.context.statement:
                 self._redate(list(section.facts.values()))
         return sections
 
@@ -143,9 +144,9 @@ class FactReader:
 
     def _outsized(self, section: Section) -> list[Fact]:
         """Amounts too large for the company, and those printed like them: "in billions" may head other columns."""
-        amounts = [(fact, abs(fact.value or Decimal())) for fact in section.facts.values() if fact.unit.is_money]
-        styles = {(f.scale, f.decimals) for f, size in amounts if not self._habits.could_have(size, MOST_IF_ASSUMED)}
-        return [fact for fact, _ in amounts if fact.scale and (fact.scale, fact.decimals) in styles]
+        amounts = [fact for fact in section.facts.values() if fact.unit.is_money]
+        styles = {(f.scale, f.decimals) for f in amounts if not self._habits.could_have(f.size, MOST_IF_ASSUMED)}
+        return [fact for fact in amounts if fact.scale and (fact.scale, fact.decimals) in styles]
 
     def _rescale(self, facts: list[Fact]) -> None:
         """A table that prints no scale of its own takes the one in which others print its figures."""

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.numbers import Number
@@ -17,6 +17,7 @@ from finnote_pipeline.model.rounding import half_unit
 from finnote_pipeline.model.unit import Unit
 
 Numbers = dict[tuple[int, int], Number]
+_Choice = TypeVar("_Choice")
 FEWEST_DIGITS = 3  # shorter figures match by chance
 UNIQUE_DIGITS = 5  # shorter figures coincide by chance, so they need the same label too
 FEWEST_DATING = 3  # figures; a balance or two may not have moved since last year
@@ -102,8 +103,7 @@ class Repeats:
                     for other in others
                 }
                 support.update({scaled: min(weight, PROOF) for scaled, weight in weights.items()})
-        (best, weight), (_, rival), *_ = *support.most_common(2), (None, 0), (None, 0)
-        return best if weight >= PROOF and weight > 2 * rival else None
+        return _clear_winner(support, PROOF)
 
     def add_dated(self, facts: list[Fact]) -> None:
         """Facts that their own row or column dates."""
@@ -112,9 +112,9 @@ class Repeats:
     def _dated_like(self, fact: Fact) -> list[Fact]:
         """Those of other tables that are this amount, as exactly as it is printed or more so."""
         if len(self._sizes) < len(self._dated):
-            self._dated.sort(key=_size)
-            self._sizes = list(map(_size, self._dated))
-        size, slack = _size(fact), half_unit(fact.decimals)
+            self._dated.sort(key=lambda dated: dated.size)
+            self._sizes = [dated.size for dated in self._dated]
+        size, slack = fact.size, half_unit(fact.decimals)
         near = self._dated[bisect_left(self._sizes, size - slack) : bisect(self._sizes, size + slack)]
         return [other for other in near if other.table_id != fact.table_id and other.decimals >= fact.decimals]
 
@@ -125,12 +125,14 @@ class Repeats:
             if (others := self._dated_like(fact)) and (length := len(digits_of(fact))) >= FEWEST_DIGITS:
                 twins = (other for other in others if length >= UNIQUE_DIGITS or subject_of(other) == subject_of(fact))
                 votes.update({twin.period_end for twin in twins})
-        (best, count), (_, rival), *_ = *votes.most_common(2), (None, 0), (None, 0)
-        return best if count >= FEWEST_DATING and count > 2 * rival and not votes[facts[0].period_end] else None
+        day = _clear_winner(votes, FEWEST_DATING)
+        return day if day and not votes[facts[0].period_end] else None
 
 
-def _size(fact: Fact) -> Decimal:
-    return abs(fact.value or Decimal())
+def _clear_winner(votes: Counter[_Choice], fewest: int) -> _Choice | None:
+    """The choice with enough votes, and more than twice those of the next."""
+    (best, count), (_, rival), *_ = *votes.most_common(2), (None, 0), (None, 0)
+    return best if count >= fewest and count > 2 * rival else None
 
 
 def _kind_of(fact: Fact) -> tuple[int, str, tuple[str, ...]]:
@@ -139,4 +141,4 @@ def _kind_of(fact: Fact) -> tuple[int, str, tuple[str, ...]]:
 
 def printed_size(fact: Fact) -> Decimal:
     """The figure before its scale."""
-    return _size(fact).scaleb(-fact.scale)
+    return fact.size.scaleb(-fact.scale)

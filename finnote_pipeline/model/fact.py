@@ -57,6 +57,10 @@ class Fact(Struct, array_like=True, gc=False):
     standard_name: str = ""  # what a reviewer says that its line is
     half_units: int = 1  # of its last digit: how far it may be from the exact amount
 
+    @property
+    def size(self) -> Decimal:
+        return abs(self.value or Decimal())
+
     def rescale(self, scale: int) -> None:
         """Take the printed figure to be in another power of ten."""
         shift = scale - self.scale

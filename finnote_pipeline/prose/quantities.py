@@ -1,6 +1,5 @@
 """Complete an amount's unit from its sentence, and say when the sentence leaves it in doubt."""
 
-from decimal import Decimal
 from typing import NamedTuple
 
 from finnote_pipeline.language.numbers import Number, read_number
@@ -38,7 +37,7 @@ def read_quantity(mention: Mention, sentence: Sentence, profile: Profile, omitte
     if _is_per_share(mention, number, sentence):
         reading += f"/{SHARES}"
     elif _lacks_scale(number, sentence):
-        size = _size(number)
+        size = number.size
         if passage.in_cell and passage.table_scale and number.unit.kind == "shares":
             doubt = UNSTATED_SCALE if size < MAX_SCALED_SHARES else ""  # "except shares, which are in thousands"
         elif (scale := _stated_scale(sentence, amount, profile)) in _SCALE_WORDS and size < MAX_SCALED:
@@ -83,12 +82,8 @@ def _spell_out(amount: Amount, text: Text) -> str:
     return printed[amount.start : amount.end].strip() + amount.borrowed
 
 
-def _size(number: Number) -> Decimal:
-    return abs(number.value or Decimal(0))
-
-
 def _is_per_share(mention: Mention, number: Number, sentence: Sentence) -> bool:
-    if number.unit.kind != "money" or number.unit.scale or _size(number) > MAX_PRICE:
+    if number.unit.kind != "money" or number.unit.scale or number.size > MAX_PRICE:
         return False
     folded, _, grammar = sentence.text
     is_priced = number.places > 1 and grammar.about_prices.search(folded)

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.dates import DAY
 from finnote_pipeline.language.period_words import without_years
+from finnote_pipeline.meaning.periods.agreement import PLAIN_SUMS
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.period import Period
 from finnote_pipeline.model.section import Section
 
-_SUMS = ("column_total", "row_total", "roll_forward")
+_SUMS = (*PLAIN_SUMS, "roll_forward")
 ASSUMED = ("report", "caption")  # nothing in its own row or column dates it
 
 
@@ -27,17 +28,18 @@ def date_by_sums(sections: list[Section], checks: list[Check], calendar: FiscalC
         if section.table.source != "table" or section.table.context.statement == "balance_sheet":
             continue
         facts = {fact.fact_id: fact for fact in section.facts.values() if fact.period_end}
+        if len({fact.period_end for fact in facts.values()}) < 2:
+            continue
         sums = [
             _Sum([facts[addend] for addend, _ in check.addends], facts[check.total], end)
             for check in checks
             if check.total in facts and check.total and check.kind in _SUMS and check.addends and check.holds
             if all(addend in facts for addend, _ in check.addends) and (end := facts[check.total].period_end)
         ]
-        if len({fact.period_end for fact in facts.values()}) > 1:
-            _date_rolls(section, sums, calendar)
-            balances = set(_balances(section))
-            for each in sums:
-                _share_date(each, balances, calendar)
+        _date_rolls(section, sums, calendar)
+        balances = set(_balances(section))
+        for each in sums:
+            _share_date(each, balances, calendar)
 
 
 def _date_rolls(section: Section, sums: list[_Sum], calendar: FiscalCalendar) -> None:
