@@ -170,7 +170,7 @@ def _outsized(section: Section, statements: _Prints, habits: StatementHabits) ->
 
 def _out_of_bounds(section: Section, period_end: date | None) -> Iterator[Check]:
     facts = list(section.facts.values())
-    if dear := [f for f in facts if f.unit.kind == "per_share" and printed_size(f) >= MOST_PER_SHARE]:
+    if dear := [f for f in facts if f.unit.kind == "per_share" and max(f.size, printed_size(f)) >= MOST_PER_SHARE]:
         yield _conflict("size", f"{dear[0].raw_text} is too much for one share", dear[0], None, dear)
     unsigned = (fact for fact in facts if fact.unit.kind == "ratio" and fact.basis.scale != "cell")
     if amounts := [fact for fact in unsigned if is_beyond_percent(printed_size(fact), fact.decimals + fact.scale)]:

@@ -1,5 +1,7 @@
 """Write back on a section what its sums have settled: each total's addends, and the rows' parents and paths."""
 
+from collections.abc import Iterator
+
 from finnote_pipeline.checks.evidence import Finding
 from finnote_pipeline.checks.lines import SumAxis
 from finnote_pipeline.model.section import Place, Section, Sum
@@ -42,7 +44,24 @@ def _settle_parents(finding: Finding, places: dict[int, Place]) -> bool:
         if adopts and place.index > total.position and (place.parent is None or place.parent < total.position):
             place.parent = total.position
         moved |= place.parent != before
-    return moved
+    return _lift_total(total.place, addends, places) or moved
+
+
+def _lift_total(total: Place, addends: set[int], places: dict[int, Place]) -> bool:
+    """A grand total, or a net amount, follows the last group of its addends and is no member of it."""
+    before = total.parent
+    while total.parent is not None and total.edge is None:
+        inside = [addend for addend in addends if total.parent in _ancestors(places[addend], places)]
+        if not inside or len(inside) == len(addends):
+            break
+        total.parent = places[total.parent].parent
+    return total.parent != before
+
+
+def _ancestors(place: Place, places: dict[int, Place]) -> Iterator[int]:
+    while place.parent is not None:
+        yield place.parent
+        place = places[place.parent]
 
 
 def _are_its_parts(finding: Finding) -> bool:

@@ -9,9 +9,10 @@ from finnote_pipeline.language.units import read_unit_words
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR
-from finnote_pipeline.tables.headers import Rows, count_header_rows, has_values, looks_like_headings
+from finnote_pipeline.tables.headers import Rows, count_header_rows, has_values, is_entry, looks_like_headings
 
 _REMARK = re.compile(r"^[a-z]|[.,;。，；]$|\d,\d")
+_BRACKETED_AMOUNT = re.compile(r"\([a-z]{3} ?[1-9][\d,.]* ?[^\d\s]*\)$")  # an equivalent: (USD 6,775 千元)
 ROWS_AHEAD = 7  # in which a second header must have figures under it
 
 
@@ -49,7 +50,9 @@ def _second_header(table: Table, rows: Rows, index: int, header: list[Cell]) -> 
     """How many rows from this one are a header."""
     row = rows[index]
     texts = [cell for cell in row if cell.column and cell.text]
-    if not texts or has_values(row):
+    if not texts or has_values(row) or any(_BRACKETED_AMOUNT.match(fold(cell.text)) for cell in texts):
+        return 0
+    if not row[0].column and is_entry(row[0].text, [cell.text for cell in texts]):
         return 0
     # Words alone over figures head them, whatever they say, unless they are a line of a remark.
     stands_alone = len(texts) == sum(bool(cell.text) for cell in row) == 1

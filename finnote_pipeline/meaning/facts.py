@@ -22,7 +22,7 @@ from finnote_pipeline.meaning.periods.agreement import agree_on_natures
 from finnote_pipeline.meaning.periods.cells import SectionPeriods
 from finnote_pipeline.meaning.periods.sum_dates import ASSUMED, date_by_sums
 from finnote_pipeline.meaning.repeats import Numbers, Repeats
-from finnote_pipeline.meaning.scope import Scoped, ScopeReader, headed_scopes, row_scope
+from finnote_pipeline.meaning.scope import Scoped, ScopeReader
 from finnote_pipeline.meaning.sections import table_to_sections
 from finnote_pipeline.meaning.units.cells import CellUnit, SectionUnits
 from finnote_pipeline.meaning.units.declared import (
@@ -33,7 +33,7 @@ from finnote_pipeline.meaning.units.declared import (
 )
 from finnote_pipeline.meaning.units.share_counts import check_share_counts, most_shares
 from finnote_pipeline.model.fact import Basis, Check, Fact
-from finnote_pipeline.model.period import Period
+from finnote_pipeline.model.period import NO_PERIOD, Period
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.rounding import half_units_off
 from finnote_pipeline.model.section import Column, Row, Section
@@ -45,7 +45,6 @@ UNLABELLED = "no row of its table has a label"
 MIN_UNLABELLED_ROWS = 3  # a table of one or two rows may be named by its headings alone
 HEADLESS = "its column has no heading, so its period is unknown"
 LAST_YEARS = "unlabelled figures in brackets under each row may be last year's, and not negative"
-_UNDATED = Period("instant", None, None)
 _PRINTED_NEAR = ("cell", "column", "row", "caption", "foot")
 _MODEL_LANGUAGES = ("en", "bilingual", "zh-Hant", "zh")
 
@@ -68,7 +67,7 @@ class FactReader:
         self.calendar = FiscalCalendar.of(profile)
         self.repeats = Repeats()
         self.usage = StatementUsage()
-        self._scopes = ScopeReader(profile.company_name)
+        self._scopes = ScopeReader(profile)
         self._habits = StatementHabits(profile.scale)
         self._most_shares = Decimal()
         self._last_times: SectionPeriods | None = None
@@ -160,7 +159,7 @@ class FactReader:
     def _sections(self, table: Table) -> list[Section]:
         sections = table_to_sections(table)
         for number, section in enumerate(sections):
-            self._add_facts(section, self._numbers(section), self._scopes.column_scopes(section, number))
+            self._add_facts(section, self._numbers(section), self._scopes.read(section, number))
         return sections
 
     def _numbers(self, section: Section) -> Numbers:
@@ -195,7 +194,7 @@ class FactReader:
         key = (table.table_id, section.rows[0].index if section.rows else 0)
         return self._lent.setdefault(key, last.caption if last and follows else None)
 
-    def _add_facts(self, section: Section, numbers: Numbers, scopes: list[Scoped]) -> None:
+    def _add_facts(self, section: Section, numbers: Numbers, scopes: dict[int, list[Scoped]]) -> None:
         table = section.table
         units = SectionUnits(section, numbers, self.profile, self._habits)
         times, periods, kinds = None, {}, {}
@@ -208,15 +207,14 @@ class FactReader:
             predictions = None if is_template else self._predict(section, numbers, times, units)
             periods = times.settle(predictions.flow if predictions else None)
             kinds = predictions.kinds if predictions and not is_mainland else {}
-        headed, resolved = headed_scopes(section.rows), units.resolve_all(numbers, kinds)
+        resolved = units.resolve_all(numbers, kinds)
         for row in section.rows:
-            in_row = {scope: row_scope(row, headed.get(row.index), scope) for scope in set(scopes)}
-            for column, scope in zip(section.columns, scopes, strict=True):
+            for column, scope in zip(section.columns, scopes[row.index], strict=True):
                 key = (row.index, column.index)
                 if (cell := section.cells.get(key)) is None or not (key in numbers or cell.listed):
                     continue
                 source = times.source(*key) if times else "sentence"
-                place = _Place(table, row, column, in_row[scope], periods.get(key, _UNDATED), source)
+                place = _Place(table, row, column, scope, periods.get(key, NO_PERIOD), source)
                 if (number := numbers.get(key)) is not None:
                     section.facts[key] = self._fact(place, cell, number, resolved[key])
                 for count, (text, box) in enumerate(cell.listed, 1):

@@ -182,7 +182,8 @@ def _link(top: _Node, node: _Node, flat: bool) -> Link | None:
         return "indent"
     if is_heading:
         return "order" if _heading_holds(top, node) else None
-    if above.announces and top.has_numbers and label.role == "item" and not (label.announces or node.place.is_heading):
+    is_listed = above.announces and top.has_numbers and not top.has_indented_child
+    if is_listed and label.role == "item" and not (label.announces or node.place.is_heading):
         return "indent"
     if above.numbering:
         has_list = not node.place.is_heading and (top.first_link == "of_which" or above.reads("complete_parts"))
@@ -209,7 +210,7 @@ def _heading_holds(heading: _Node, node: _Node) -> bool:
     if heading.is_summed and not node.label.sign and not node.label.closes_group:
         return False  # "Creditors" after the unlabelled total of "Current assets"
     if node.place.is_heading:
-        return heading.order == node.order - 1 and not heading.label.numbering
+        return (heading.order == node.order - 1 or (heading.bold and not node.bold)) and not heading.label.numbering
     is_outside = heading.has_indented_child and not node.label.closes_group and not heading.bold
     return not is_outside or node.indent is None
 

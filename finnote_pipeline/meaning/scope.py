@@ -1,5 +1,6 @@
 """Whose figures a cell holds: the group's, the parent's, or another entity's."""
 
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -7,11 +8,14 @@ from finnote_pipeline.language.headings import without_continuation
 from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.vocabulary import fold, remembered, words
+from finnote_pipeline.meaning.periods.captions import lead_in
 from finnote_pipeline.meaning.profile.names import name_key
+from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Scope
 
 FEWEST_ACCOUNTS_LINES = 3  # such as revenue, current assets and profit, in an associate's summary
+MOST_STEPS = 4  # rows such as goodwill and impairment, from the group's share of net assets to its carrying amount
 
 
 class Scoped(NamedTuple):
@@ -19,32 +23,31 @@ class Scoped(NamedTuple):
     source: str  # row, column, caption, statement or chapter
 
 
-def _section_scope(section: Section, before: Scoped | None, is_continued: bool) -> Scoped:
-    context = section.table.context
+def _scope_evidence(section: Section, before: Scoped | None, is_continued: bool) -> Iterator[Scoped]:
+    """What is said of a whole section, the strongest first. Its columns and rows may still say otherwise."""
+    context, near = section.table.context, section.table.context.near_caption
     if context.scope == "other_entity":
-        return Scoped(context.scope, "chapter")
-    near = context.near_caption
+        yield Scoped(context.scope, "chapter")
     # "... of the Company and the" may wrap before "Bank as of December 31:".
-    own = [line for before, line in pairwise(("", *near)) if not words("layout.unfinished_title").search(fold(before))]
-    for text in (*section.corner, *reversed(own), *context.headings[-1:] * (not context.statement)):
-        if scope := _padded_scope(text):
-            return Scoped(scope, "caption")
+    own = [line for above, line in pairwise(("", *near)) if not words("layout.unfinished_title").search(fold(above))]
+    titles = (*section.corner, *reversed(own), *context.headings[-1:] * (not context.statement))
+    yield from (Scoped(scope, "caption") for title in titles if (scope := _padded_scope(title)))
     if context.statement:
-        return Scoped(context.scope, "statement")
+        yield Scoped(context.scope, "statement")
     if not context.in_accounts and any(words("tables.parent_statement").fullmatch(fold(line)) for line in near):
-        return Scoped("parent", "caption")
-    is_summary = words("layout.other_entity").search(fold(" ".join(near)))
-    is_own = words("tables.own_summary").search(fold(" ".join((context.note or "", *near))))
-    if (is_summary and not is_own) or _summarises_an_investee(section):
-        return Scoped("other_entity", "caption")
+        yield Scoped("parent", "caption")
+    if _is_called_a_summary(section) or _summarises_an_investee(section):
+        yield Scoped("other_entity", "caption")
     # 本行 over this year's table heads last year's too, which has only a date above it.
-    if (
-        before
-        and before.source in ("caption", "column")
-        and (is_continued or all(map(_says_nothing_new, context.caption)))
-    ):
-        return Scoped(before.scope, "caption")
-    return Scoped(context.scope, "chapter")
+    if before and before.source in ("caption", "column") and (is_continued or _says_nothing_new(context.caption)):
+        yield Scoped(before.scope, "caption")
+    yield Scoped(context.scope, "chapter")
+
+
+def _is_called_a_summary(section: Section) -> bool:
+    context = section.table.context
+    is_own = words("tables.own_summary").search(fold(" ".join((context.note or "", *context.near_caption))))
+    return not is_own and words("layout.other_entity").search(fold(" ".join(context.near_caption))) is not None
 
 
 def _summarises_an_investee(section: Section) -> bool:
@@ -53,8 +56,7 @@ def _summarises_an_investee(section: Section) -> bool:
     titles = (context.note or "", *context.headings[-1:])
     if not (context.in_accounts and any(words("tables.investee_note").search(fold(title)) for title in titles)):
         return False
-    bare = ((row, " ".join(read_label(row.label).text.split())) for row in section.rows)
-    lines = {label: row.index for row, label in bare if words("tables.accounts_line").fullmatch(label)}
+    lines = {label: row.index for row in section.rows if (label := _accounts_line(row))}
     if len(lines) < FEWEST_ACCOUNTS_LINES:
         return False
     above = (row.label for row in section.rows if row.index < min(lines.values()) and not row.has_numbers)
@@ -62,8 +64,11 @@ def _summarises_an_investee(section: Section) -> bool:
     return not words("tables.share_of_accounts").search(about)
 
 
-def _says_nothing_new(line: str) -> bool:
-    return without_continuation(line)[1] or not line.endswith((":", "：", "。", "."))
+def _says_nothing_new(caption: tuple[str, ...]) -> bool:
+    """Whether it has only titles and dates, or only the footnotes of the table above."""
+    if caption and words("tables.footnote").match(fold(caption[0])) and caption[-1].endswith("."):
+        return not words("periods.introduces_table").search(fold(" ".join(caption)))
+    return all(without_continuation(line)[1] or not line.endswith((":", "：", "。", ".")) for line in caption)
 
 
 def named_scope(text: str) -> Scope | None:
@@ -74,7 +79,7 @@ def named_scope(text: str) -> Scope | None:
     return "parent" if words("tables.parent_name").fullmatch(folded) else None
 
 
-def headed_scopes(rows: list[Row]) -> dict[int, Scope]:
+def _headed_scopes(rows: list[Row]) -> dict[int, Scope]:
     """By row. Where "Group" or "Company" opens a table, each holds to the next, through totals and other headings."""
     found: dict[int, Scope] = {}
     standing = None
@@ -86,13 +91,20 @@ def headed_scopes(rows: list[Row]) -> dict[int, Scope]:
     return found
 
 
-def row_scope(row: Row, headed: Scope | None, column: Scoped) -> Scoped:
-    """An associate's own figures end with the group's share of them, and what the group carries it at."""
-    if headed:
-        return Scoped(headed, "row")
-    if column.scope == "other_entity" and _is_groups_share(row.path):
-        return Scoped("consolidated", "row")
-    return column
+def _groups_rows(rows: list[Row]) -> set[int]:
+    """An associate's own figures end with the group's share of them, and the steps to what the group carries it at."""
+    shares = [at for at, row in enumerate(rows) if _is_groups_share(row.path)]
+    found = {rows[at].index for at in shares}
+    for above, below in pairwise(shares):
+        steps = rows[above + 1 : below]
+        if len(steps) <= MOST_STEPS and not any(_accounts_line(row) or row.is_heading for row in steps):
+            found.update(row.index for row in steps)
+    return found
+
+
+def _accounts_line(row: Row) -> str | None:
+    label = " ".join(read_label(row.label).text.split())
+    return label if words("tables.accounts_line").fullmatch(label) else None
 
 
 def _is_groups_share(path: tuple[str, ...]) -> bool:
@@ -102,14 +114,36 @@ def _is_groups_share(path: tuple[str, ...]) -> bool:
 class ScopeReader:
     """Reads sections in their order, since one may go on under the heading of the one before."""
 
-    def __init__(self, company_name: str | None) -> None:
-        self._own_name = _bare_name(company_name or "")
+    def __init__(self, profile: Profile) -> None:
+        self._own_name = _bare_name(profile.company_name or "")
+        # In the US "the Bank" is a holding company's subsidiary. Elsewhere it is the listed company itself.
+        self._holds_a_bank = profile.market == "us" and not words("tables.own_bank").search(
+            fold(profile.company_name or "")
+        )
         self._before: dict[tuple[str, int], tuple[Scoped | None, bool]] = {}  # kept for a second reading
         self._is_parent_by_name = False  # as in Australian statements, beside "Consolidated"
         self._last: tuple[Section, Scoped] | None = None
 
-    def column_scopes(self, section: Section, number: int) -> list[Scoped]:
-        """Of a table's section with this number."""
+    def read(self, section: Section, number: int) -> dict[int, list[Scoped]]:
+        """For each row of a table's section with this number, the scope in each column."""
+        columns, headed = self._column_scopes(section, number), _headed_scopes(section.rows)
+        is_of_others = any(scoped.scope == "other_entity" for scoped in columns)
+        groups = _groups_rows(section.rows) if is_of_others else set()
+        found = dict.fromkeys((row.index for row in section.rows), columns)
+        for row in section.rows:
+            if self._is_of_subsidiary_bank(row.path[:-1]):
+                found[row.index] = [Scoped("other_entity", "row")] * len(columns)
+            elif row.index in headed:
+                own = Scoped(headed[row.index], "row")  # the holder, beside a column of its investees' own profits
+                found[row.index] = [c if c == Scoped("other_entity", "column") else own for c in columns]
+            elif row.index in groups:
+                found[row.index] = [Scoped("consolidated", "row") if c.scope == "other_entity" else c for c in columns]
+        return found
+
+    def _is_of_subsidiary_bank(self, texts: Iterable[str]) -> bool:
+        return self._holds_a_bank and any(words("tables.subsidiary_bank").search(fold(text)) for text in texts)
+
+    def _column_scopes(self, section: Section, number: int) -> list[Scoped]:
         table, key = section.table, (section.table.table_id, number)
         if key not in self._before:
             follows = (
@@ -120,8 +154,10 @@ class ScopeReader:
             self._before[key] = (self._last[1], number > 0) if self._last and follows else (None, False)
         if self._is_parent_by_name and _has_name(section.corner, self._own_name):
             default = Scoped("parent", "caption")
+        elif self._is_of_subsidiary_bank([" ".join(lead_in(table.context.caption))]):
+            default = Scoped("other_entity", "caption")
         else:
-            default = _section_scope(section, *self._before[key])
+            default = next(_scope_evidence(section, *self._before[key]))
         scopes = _column_scopes(section, default, self._own_name)
         if table.context.statement and self._own_name and len(set(scopes)) > 1:
             self._is_parent_by_name |= any(_has_name(column.path, self._own_name) for column in section.columns)

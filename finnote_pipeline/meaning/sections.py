@@ -127,7 +127,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
             labels, start = [0], 1
         elif not start and _names_rows(cells, figures, texts):
             labels = [1] if texts[1] > figures[1] and _are_holdings(cells, figures) else [0]
-        elif not start and len(figures) > 1 and [i for i in texts if texts[i] > len(body) / 2] == [stop - 1]:
+        elif not start and len(figures) > 1 and [i for i in texts if texts[i] >= len(body) / 2] == [stop - 1]:
             labels = [stop := stop - 1]  # the right half of a table across two pages may repeat its labels there
         elif not start and all(paths[:stop]):  # a list of records names them in any column
             labels = [i for i in sorted(texts) if i < stop and texts[i] > len(body) / 2 > figures[i]][:1]

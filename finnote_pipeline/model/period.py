@@ -12,3 +12,6 @@ class Period(NamedTuple):
     type: PeriodType
     start: date | None
     end: date | None  # None for a contract term that names no period
+
+
+NO_PERIOD = Period("instant", None, None)

@@ -21,7 +21,7 @@ def correct_facts(extraction: Extraction, corrections: dict[str, list[Decision]]
     def amend(read: Fact) -> Fact:
         stored = facts.get(read.fact_id, read)
         fact = _with_doubts(read, stored) if read.table_id in reworded else replace(stored, is_total=False)
-        return _corrected(fact, corrections[fact.fact_id], extraction) if fact.fact_id in corrections else fact
+        return _corrected(fact, corrections[fact.fact_id]) if fact.fact_id in corrections else fact
 
     reader = FactReader(extraction.profile, tables)
     return conclude(extraction, [read_table(table, reader, amend) for table in tables])
@@ -44,7 +44,7 @@ def _with_doubts(read: Fact, stored: Fact) -> Fact:
     return replace(read, doubt=doubt, needs_sum=stored.needs_sum, evidence=stored.evidence)
 
 
-def _corrected(fact: Fact, decisions: list[Decision], extraction: Extraction) -> Fact:
+def _corrected(fact: Fact, decisions: list[Decision]) -> Fact:
     scale = fact.scale
     figure = None if fact.value is None else fact.value.scaleb(-scale)
     places = fact.decimals + scale
@@ -58,7 +58,7 @@ def _corrected(fact: Fact, decisions: list[Decision], extraction: Extraction) ->
         if change.name:
             fact = replace(fact, standard_name=change.name)
         if change.period_end:
-            fact = _dated(fact, change, extraction)
+            fact = _dated(fact, change)
         fact = with_remark(fact, "relabelled" if change.rewords or change.name else "corrected", decision)
         unit = Unit.from_code(change.unit) if change.unit else fact.unit
         given = {"currency": change.unit, "scale": change.scale, "period": change.period_end, "scope": change.scope}
@@ -73,13 +73,11 @@ def _places(figure: Decimal) -> int:
     return len(f"{figure:f}".partition(".")[2])
 
 
-def _dated(fact: Fact, change: Correction, extraction: Extraction) -> Fact:
-    start, end = extraction.profile.period_start, change.period_end
+def _dated(fact: Fact, change: Correction) -> Fact:
     return replace(
         fact,
         period_type="duration" if change.period_start else "instant",
         period_start=change.period_start,
-        period_end=end,
-        is_comparative=bool(start and end and end < start),
+        period_end=change.period_end,
         doubt="" if fact.doubt == HEADLESS else fact.doubt,
     )

@@ -25,7 +25,7 @@ def find_hidden_tables(document: Document, tables: list[Table], profile: Profile
     time_reader = TimeReader(calendar)
     hidden: list[Table] = []
     counts: Counter[int] = Counter()
-    sentences = list(_sentences(document, tables, time_reader))
+    sentences = list(find_sentences(document, tables, time_reader))
     omitted = OmittedScales(sentences, tables, profile)
     for sentence in sentences:
         page = sentence.page
@@ -37,7 +37,7 @@ def find_hidden_tables(document: Document, tables: list[Table], profile: Profile
     return hidden
 
 
-def _sentences(document: Document, tables: list[Table], time_reader: TimeReader) -> Iterator[Sentence]:
+def find_sentences(document: Document, tables: list[Table], time_reader: TimeReader) -> Iterator[Sentence]:
     has_notes = any(section.in_accounts and section.note and not section.statement for section in document.sections)
     footnotes = Footnotes(tables, time_reader.calendar)
     for passage in chain(find_paragraphs(document), find_cell_passages(document, tables, time_reader.calendar)):

@@ -5,7 +5,7 @@ from itertools import accumulate, groupby
 
 from finnote_pipeline.prose.clauses import Clause
 from finnote_pipeline.prose.passages import ITEM_BREAK
-from finnote_pipeline.prose.time_roles import TimeRoles
+from finnote_pipeline.prose.time_roles import CUE_REACH, TimeRoles
 from finnote_pipeline.prose.times import TimeReader, When
 from finnote_pipeline.prose.tokens import Kind, Text
 
@@ -30,26 +30,36 @@ class Dater:
         """A time after the amounts is theirs. A time before them holds until another takes its place."""
         trailing = [self.roles.trailing(clause) for clause in clauses]
         for index, clause in enumerate(clauses[1:]):
-            if clause.before and self.text.grammar.restating.match(self.text.folded, clause.before[0].start):
+            if self._restates(clause):
                 trailing[index] = trailing[index] or trailing[index + 1]  # $9 million, or $0.02 a share, in 2023
         governing: list[list[When]] = []
         for clause, leading, own in zip(clauses, self._leading_times(clauses, trailing), trailing, strict=True):
-            if governing and not own and _is_part(clause) and not clause.has(Kind.TIME):
+            if governing and not own and (_is_part(clause) or self._restates(clause)) and not clause.has(Kind.TIME):
                 leading = governing[-1]
             is_listed = len(leading) == len(clause.series) > 1 != len(own)
             governing.append(leading if is_listed and not _are_flows_from(own, leading) else own or leading)
         counts = {sum(len(clause.series) for clause in clauses), *(len(clause.series) for clause in clauses)}
         inherited = inherited if len(inherited) in (1, *counts) else []
+        shareable = [[] if self._is_starting_point(c) else own for c, own in zip(clauses, trailing, strict=True)]
         for index in range(len(clauses)):
             is_vague = [when.is_relative for when in governing[index]] == [True]  # "arising during the period"
             if is_vague and len(inherited) == len(clauses[index].series) > 1:
                 governing[index] = inherited
-            governing[index] = governing[index] or _shared(clauses, trailing, governing, index) or inherited
+            shared = (_shared(clauses, times, governing, index) for times in (shareable, trailing))
+            governing[index] = governing[index] or next(filter(None, shared), inherited)
         times = self._distribute(clauses, governing)
         for index, clause in enumerate(clauses):
             is_undated = not trailing[index] and not clause.has(Kind.TIME)
             times[index].is_doubtful |= index > 0 and is_undated and self._is_compared(clause)
         return times
+
+    def _restates(self, clause: Clause) -> bool:
+        return bool(clause.before and self.text.grammar.restating.match(self.text.folded, clause.before[0].start))
+
+    def _is_starting_point(self, clause: Clause) -> bool:
+        """In "fell by $3 from $9 in 2023 to $6 in 2024", the first year is not the fall's."""
+        start = clause.series[0].start
+        return self.text.grammar.starting_from.search(self.text.folded, max(start - CUE_REACH, 0), start) is not None
 
     def _is_compared(self, clause: Clause) -> bool:
         """Whether it opens with "compared with", and so is of another period than the clause before it."""

@@ -5,7 +5,6 @@ from finnote_pipeline.model.table import Scope
 from finnote_pipeline.prose.mentions import Mention
 from finnote_pipeline.prose.names import Namer, Phrase
 from finnote_pipeline.prose.sentences import Sentence
-from finnote_pipeline.prose.tokens import tokenize
 
 
 def settle_scope(mention: Mention, sentence: Sentence, company_name: str) -> Scope:
@@ -13,6 +12,8 @@ def settle_scope(mention: Mention, sentence: Sentence, company_name: str) -> Sco
     (folded, _, grammar), context = sentence.text, sentence.passage.context
     if mention.scope:
         return mention.scope
+    if grammar.own_result.search(mention.words) and words("prose.parents_result").search(fold(sentence.passage.text)):
+        return "parent"
     is_its_own = grammar.company_figure.search(mention.words)
     if is_its_own and (scope := _Owners(sentence, company_name).of(mention.twin or mention)):
         return scope
@@ -23,13 +24,13 @@ def settle_scope(mention: Mention, sentence: Sentence, company_name: str) -> Sco
 class _Owners:
     def __init__(self, sentence: Sentence, company_name: str) -> None:
         self.text, self.grammar, self.context = sentence.text, sentence.text.grammar, sentence.passage.context
-        self.namer = Namer(sentence.text)
+        self.namer, self.tokens = Namer(sentence.text), sentence.tokens
         self.company_name = fold(company_name)
         self.own_scope: Scope = "parent" if self.context.scope == "parent" else "consolidated"
 
     def of(self, mention: Mention) -> Scope | None:
         """The company last named before the amount, or else the one that the heading names."""
-        *earlier, own = self.namer.pieces([token for token in tokenize(self.text) if token.end <= mention.amount.start])
+        *earlier, own = self.namer.pieces([token for token in self.tokens if token.end <= mention.amount.start])
         if words("prose.history_heading").search(fold(" ".join(self.context.headings[-2:]))):
             return self._last_named(own)  # the others that it names are its founders
         for phrase in (own, *(phrase for phrase in reversed(earlier) if not self.grammar.idle.match(phrase.folded))):

@@ -3,15 +3,15 @@
 from finnote_pipeline.language.dates import DAY
 from finnote_pipeline.language.period_words import read_nature
 from finnote_pipeline.language.vocabulary import fold, words
-from finnote_pipeline.model.period import Nature, Period
+from finnote_pipeline.model.period import NO_PERIOD, Nature, Period
 from finnote_pipeline.prose.grammar import Grammar
 from finnote_pipeline.prose.mentions import Mention
+from finnote_pipeline.prose.natures import nature_by_model
 from finnote_pipeline.prose.sentences import Sentence
 from finnote_pipeline.prose.times import TimeReader, When
 
 MONTH = 31 * DAY
 PHRASE = 30  # characters after an amount that still speak of it
-_NO_PERIOD = Period("instant", None, None)
 
 
 def settle_period(mention: Mention, sentence: Sentence, time_reader: TimeReader) -> Period:
@@ -19,7 +19,7 @@ def settle_period(mention: Mention, sentence: Sentence, time_reader: TimeReader)
     if when and when.is_inherited and grammar.possession.search(sentence.text.folded, 0, mention.amount.start):
         when = None  # "We have a facility of", whatever the sentence before told of
     if (when and _is_not_of(when, mention, sentence)) or _measures_a_term(mention, sentence, time_reader):
-        return _NO_PERIOD
+        return NO_PERIOD
     if when and when.is_inherited and when.is_event:
         when = _after_event(mention, when, grammar, time_reader)
     if when and when.is_cited:
@@ -27,10 +27,10 @@ def settle_period(mention: Mention, sentence: Sentence, time_reader: TimeReader)
             year = time_reader.fiscal_year_of(when.end)
             return Period("duration", year.start, year.end)
         if not _is_balance(mention, grammar):
-            return _NO_PERIOD
+            return NO_PERIOD
         when = None
     if when is None and mention.amount.quantity != "named_ratio" and not _is_current(mention, sentence, time_reader):
-        return _NO_PERIOD
+        return NO_PERIOD
     when = when or time_reader.current
     has_passed = when.end <= time_reader.current.end
     is_closing = when.nature == "stock" and when.end == time_reader.current.end and not mention.is_compared
@@ -52,6 +52,8 @@ def _is_not_of(when: When, mention: Mention, sentence: Sentence) -> bool:
     """Annual pay is not of the day that the sentence mentions, nor a contract term of an earlier sentence's time."""
     grammar = sentence.text.grammar
     if when.is_event and grammar.yearly.search(mention.words):
+        return True
+    if when.is_inherited and not when.is_event and _is_on_day_of_deal(mention, sentence):
         return True
     if when.is_inherited and (grammar.term.search(mention.words) or _is_on_unstated_day(mention, sentence)):
         return not _is_balance(mention, grammar) or grammar.threshold.search(mention.words) is not None
@@ -75,6 +77,10 @@ def _is_on_unstated_day(mention: Mention, sentence: Sentence) -> bool:
     )
 
 
+def _is_on_day_of_deal(mention: Mention, sentence: Sentence) -> bool:
+    return sentence.text.grammar.deal_day.search(sentence.text.folded, 0, mention.amount.start) is not None
+
+
 def _after_event(mention: Mention, event: When, grammar: Grammar, time_reader: TimeReader) -> When | None:
     """After a sentence on an event, what remains is the present balance, and what was booked is that year's."""
     if _is_balance(mention, grammar) or grammar.remainder.search(mention.words):
@@ -85,11 +91,22 @@ def _after_event(mention: Mention, event: When, grammar: Grammar, time_reader: T
 
 
 def _nature(mention: Mention, sentence: Sentence) -> Nature:
+    return plain_nature(mention, sentence) or nature_by_model(mention, sentence) or nature_by_words(mention, sentence)
+
+
+def plain_nature(mention: Mention, sentence: Sentence) -> Nature | None:
+    """What the sentence itself leaves no doubt of."""
     first, grammar = mention.twin or mention, sentence.text.grammar
     if _is_balance(first, grammar):
         return "stock"
-    if grammar.earned.search(first.words):
+    if grammar.earned.search(first.words) or grammar.change.search(first.words):
         return "flow"
+    own = (when for when in (mention.when, first.when) if when and not when.is_inherited)
+    return next((when.nature for when in own if when.nature), None)
+
+
+def nature_by_words(mention: Mention, sentence: Sentence) -> Nature:
+    first, grammar = mention.twin or mention, sentence.text.grammar
     for when in (mention.when, first.when):
         if when and when.nature:
             return when.nature
@@ -118,7 +135,7 @@ def _is_current(mention: Mention, sentence: Sentence, time_reader: TimeReader) -
     (folded, _, grammar), context = sentence.text, sentence.passage.context
     titles = fold(" ".join(context.headings[-3:]))
     is_limit = grammar.threshold.search(mention.words) is not None
-    if _is_on_unstated_day(mention, sentence):
+    if _is_on_unstated_day(mention, sentence) or _is_on_day_of_deal(mention, sentence):
         return False
     if grammar.possession.search(folded, 0, mention.amount.start) and not is_limit:
         return not words("prose.later_heading").search(titles)

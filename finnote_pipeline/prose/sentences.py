@@ -26,6 +26,7 @@ DENSE = 3  # amounts that make a sentence a table, whatever it is about
 class Sentence:
     passage: Passage
     text: Text
+    tokens: list[Token]
     offset: int  # in the passage
     mentions: list[Mention]
     heading: str  # what all its items stand under: the table row that it speaks of, or its own lead-in
@@ -55,7 +56,8 @@ def read_sentences(passage: Passage, time_reader: TimeReader, in_notes: bool) ->
             or _footnote_times(passage, texts)
         )
         if mentions := SentenceReader(text, tokens, time_reader, fallback).read(inherited):
-            yield Sentence(passage, text, starts[index], mentions, passage.row_label or Namer(text).heading(tokens))
+            heading = passage.row_label or Namer(text).heading(tokens)
+            yield Sentence(passage, text, tokens, starts[index], mentions, heading)
 
 
 def _title(context: Context) -> tuple[str, ...]:

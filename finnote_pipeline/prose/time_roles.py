@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from finnote_pipeline.prose.clauses import Clause, has_dated_aside
@@ -142,11 +143,18 @@ class TimeRoles:
         end = next((index for index, token in enumerate(clause.after) if token.kind in stops), None)
         is_the_nexts = partial(self.text.grammar.own_amount_follows.match, self.text.folded)
         candidates = [named for named in self._find(clause.after[:end]) if not is_the_nexts(named.start)]
+        if not candidates and len(clause.series) > 1 and self._ends_in_pairing(clause):
+            candidates = self._find(clause.after)[-1:]
         before = self.leading(clause.before, []) if candidates else None
         if paired := [named for named in candidates if len(named.whens) == len(clause.series) > 1]:
             return [] if before and has_dated_aside(clause.series[-1]) else paired[0].whens
         fits = self._is_the_verbs if is_chinese else self._is_the_amounts
         return next((named.whens for named in candidates if fits(named, clause.after[0].start, before)), [])
+
+    def _ends_in_pairing(self, clause: Clause) -> bool:
+        """Other words may come between: "$3 and $5 of interest, net of tax, in 2024 and 2023, respectively"."""
+        kinds = [token.kind for token in clause.after]
+        return Kind.STOP not in kinds and (Kind.TIME, Kind.RESPECTIVELY) in pairwise(kinds)
 
     def _is_the_verbs(self, named: NamedTime, amounts_end: int, before: NamedTime | None) -> bool:
         """100元已于2024年内转入收入, but not 100元的2024年新增借款."""

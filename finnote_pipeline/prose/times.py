@@ -44,7 +44,7 @@ class TimeReader:
             first, last = sorted(map(int, grammar.year.findall(folded, tokens[0].start, tokens[-1].end)))
             years = range(first, last + 1)
             return [replace(self.ending_on(self.calendar.year_named(year), None), label=str(year)) for year in years]
-        texts = [folded[token.start : token.end] for token in tokens]
+        texts = _with_shared_year([folded[token.start : token.end] for token in tokens], grammar)
         if len(texts) == 1 and (both := grammar.two_lengths.search(texts[0])):
             # "The three and six months ended June 30" are a quarter and the year to date.
             to_date = self.resolve(texts[0][both.end() :], grammar)
@@ -163,6 +163,14 @@ def time_series(tokens: list[Token], text: Text) -> list[list[Token]]:
             else:
                 found.append([token])
     return found
+
+
+def _with_shared_year(texts: list[str], grammar: Grammar) -> list[str]:
+    """The last of a series may print what is common to all: 114及113年度, "6 October and 8 October 2020"."""
+    if grammar.is_chinese:
+        return [f"{text}年" if len(texts) > 1 and text[-1].isdigit() else text for text in texts]
+    year = next((found.year for found in find_dates(texts[-1]) if found.year), None) if len(texts) > 1 else None
+    return [f"{text} {year}" if year and [d.year for d in find_dates(text)] == [None] else text for text in texts]
 
 
 def _is_bare_date(text: str, grammar: Grammar) -> bool:

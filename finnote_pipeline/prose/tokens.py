@@ -124,7 +124,9 @@ def _read_amount(text: str, number: re.Match[str], floor: int, grammar: Grammar)
         is_negative = "(" in prefix[0] and text.startswith(")", last)
         tail = grammar.suffix.match(text, last + is_negative) or grammar.bare_scale.match(text, last + is_negative)
         amount.end = tail.end() if tail else last + is_negative
-        if _is_bracketed_loss(text, amount, grammar):
+        if upper := grammar.range_end.match(text, last):  # "£350-400 million"
+            amount.borrowed = upper["scale"]
+        elif _is_bracketed_loss(text, amount, grammar):
             scale = grammar.bare_scale.match(text, amount.end + 1)  # "($82) million"
             amount.start, amount.end = amount.start - 1, scale.end() if scale else amount.end + 1
     elif suffix := grammar.suffix.match(text, last):

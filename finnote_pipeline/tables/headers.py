@@ -81,5 +81,11 @@ def looks_like_headings(row: list[Cell]) -> bool:
     return bool(texts) and known >= len(texts) / 2 and all(len(text) < MAX_HEADING_LENGTH for text in texts)
 
 
+def is_entry(label: str, texts: list[str]) -> bool:
+    """Whether a line in a table's body gives terms, such as "Maturity date | May 2025", and so heads nothing."""
+    has_digits = all(any(map(str.isdigit, text)) for text in texts)
+    return has_digits and words("tables.term_row").match(fold(label)) is not None
+
+
 def header_text(rows: Rows) -> list[str]:
     return [compact(cell.text) for row in rows for cell in row if cell.text]

@@ -94,20 +94,20 @@ def bag_of(text: str) -> tuple[int, ...]:
 
 
 def english_bag(text: str) -> tuple[int, ...]:
-    return to_bag(_with_pairs(_english_stems(text)))
+    return to_bag(with_pairs(english_stems(text)))
 
 
-def _english_stems(text: str) -> list[str]:
+def english_stems(text: str) -> list[str]:
     return [word if len(word) <= STEM + 1 else word[:STEM] for word in _WORD.findall(fold(text))]
 
 
 def _stems(text: str) -> list[str]:
     """Chinese has no spaces, so each pair of characters stands for a word. Bilingual text is read in English."""
-    stems = _english_stems(text)
+    stems = english_stems(text)
     return stems if len(stems) > 1 or text.isascii() else _CHINESE_PAIR.findall(fold(text)) + stems
 
 
-def _with_pairs(stems: list[str]) -> tuple[int, ...]:
+def with_pairs(stems: list[str]) -> tuple[int, ...]:
     """The words, the pairs of words, and the first and last word as such."""
     pairs = map(" ".join, zip(("^", *stems), (*stems, "$$"), strict=True))
     return (*map(hash_token, stems), *map(hash_token, pairs)) if stems else ()
@@ -123,4 +123,4 @@ def _phrase(text: str) -> tuple[int, ...]:
     stems = _stems(text)
     if stems and not stems[0].isascii():  # pairs of Chinese pairs are too rare to learn
         return hash_token(f"^ {stems[0]}"), hash_token(f"{stems[-1]} $$"), *map(hash_token, reversed(stems))
-    return _with_pairs(stems)
+    return with_pairs(stems)

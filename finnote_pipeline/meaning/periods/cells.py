@@ -20,7 +20,8 @@ from finnote_pipeline.meaning.periods.rows import (
     row_frames,
     without_own_dates,
 )
-from finnote_pipeline.model.period import Nature, Period, PeriodType
+from finnote_pipeline.meaning.periods.unstated import UNSTATED, UnstatedTimes
+from finnote_pipeline.model.period import NO_PERIOD, Nature, Period, PeriodType
 from finnote_pipeline.model.section import Section
 
 MOST_ROWS = 0.6  # the first year's may have run into its account's name
@@ -46,6 +47,7 @@ class SectionPeriods:
         has_terms = words("periods.term_date").search(fold(" ".join(section.corner))) is not None
         self.row_times = self._read_row_times(has_terms)
         self._events = {} if self._dated or has_terms else event_days(section, calendar)
+        self._unstated: set[tuple[int, int]] = set()
         self._rolled: set[int] = set()  # the places of the rows that the balances around them date
         self.natures = SectionNatures(section, lead_in(section.table.context.caption), stated)
         self._row_frames = {frame: row_frames(frame, self.row_times, calendar) for frame in set(self.frames.values())}
@@ -81,6 +83,8 @@ class SectionPeriods:
 
     def source(self, row: int, column: int) -> str:
         """Where the period is printed. "report" is for a table that names none, and so is of the report's own."""
+        if (row, column) in self._unstated:
+            return UNSTATED
         if self.row_times[self._places[row]] or row in self._events:
             return "row"
         source = self._column_sources[column]
@@ -147,7 +151,10 @@ class SectionPeriods:
                 self._rolled |= rolls.dated.keys()
             periods.update(zip(keys, known[frame, natures], strict=True))
         events = {(row, at): Period("instant", None, day) for row, day in self._events.items() for at in self.frames}
-        return periods | events | dict(self._beside_events())
+        periods |= events | dict(self._beside_events())
+        if unstated := UnstatedTimes(section, self.calendar):
+            self._unstated = {key for key, period in periods.items() if unstated.cover(*key, period, self.source(*key))}
+        return periods | dict.fromkeys(self._unstated, NO_PERIOD)
 
     def _beside_events(self) -> Iterator[tuple[tuple[int, int], Period]]:
         """A list of purchases or loans dates each row, yet gives its revenue since then, or its 期末余额."""

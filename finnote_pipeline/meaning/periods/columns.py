@@ -43,6 +43,7 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
     _mark_last_quarter(columns, frames)
     _count_weeks(columns, frames, calendar)
     _mark_movement_columns(columns, frames, undated)
+    _date_by_lone_heading(columns, frames, calendar)
     _date_by_both_sides(frames, undated)
     _date_restatements(columns, frames, undated, calendar)
     _date_by_neighbours(columns, frames, undated)
@@ -125,6 +126,20 @@ def _date_by_neighbours(columns: list[Column], frames: list[TimeFrame], undated:
             frames[index] = block[-1]
 
 
+def _date_by_lone_heading(columns: list[Column], frames: list[TimeFrame], calendar: FiscalCalendar) -> None:
+    """A header's only date is that of the whole table, though it is set over one column: "Level 1" of three."""
+    times = [[read_time(text) for text in column.path] for column in columns]
+    dated = [at for at, own in enumerate(times) if any(t.dates or t.years or t.prior or t.current for t in own)]
+    if len(dated) != 1 or len(columns) < 3 or any(frame.edge == "opening" for frame in frames):
+        return
+    top, *lower = times[dated[0]]
+    if any(time.rest for time in lower) and not top.rest and top.dates and names_its_year(columns[dated[0]], calendar):
+        lone = frames[dated[0]]
+        frames[:] = [
+            replace(lone, edge=frame.edge and lone.edge, nature=frame.nature or lone.nature) for frame in frames
+        ]
+
+
 def _date_by_both_sides(frames: list[TimeFrame], undated: TimeFrame) -> None:
     """In "31 December | 1 January | effect of a new standard", in any order, all is of that one moment."""
     dated = [frame for frame in frames if frame != undated]
@@ -190,6 +205,8 @@ def _column_frame(base: TimeFrame, column: Column, calendar: FiscalCalendar) -> 
     opened = base.edge == "opening"
     if words("periods.against_last_year").search(fold("".join(column.path))):
         times = [replace(time, prior=False, edge=None) for time in times]
+    if words("periods.base_year").search(fold(" ".join(column.path))):
+        times = [TimeWords(years=(year + 1,)) for year in joined.years]  # "Change from 2023" is of 2024
     for time in times:
         if opened and time.edge == "opening" and not (time.dates or time.years):
             time = replace(time, edge="closing")  # 期初 over 期初余额 goes back once, not twice

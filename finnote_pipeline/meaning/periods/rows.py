@@ -143,7 +143,7 @@ def row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> TimeW
             return None
         if len(time.rest) <= 1 and (time.is_range or is_landmark or time.months):
             return time
-        if time.is_range and is_landmark and is_own:  # "Income from 1.1.-31.12.2021"
+        if time.is_range and is_landmark:  # "Income from 1.1.-31.12.2021"
             return time
         is_balance = is_landmark and time.nature != "flow" and not words("periods.dated_event").search(text)
         return time if is_balance or words("periods.dated_label").search(text) else None

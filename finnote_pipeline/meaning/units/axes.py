@@ -23,6 +23,7 @@ from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.unit import Kind
 
 LARGEST_RATE = 1000  # a label may speak of a rate or a dividend a share while its row holds amounts
+LARGEST_PRICE = 10_000  # of a share in yen, which is printed with its decimals
 DEAR_SHARE = 100  # a smaller figure with a currency sign may be an amount per share
 LARGEST_CHANGE = 1_000_000  # per cent
 _KINDS: dict[str | None, Kind] = {kind: kind for kind in ("money", "ratio", "shares", "per_share", "other")}
@@ -163,12 +164,19 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
     measure = next((found for text in texts if (found := read_measure(text, "row"))), None)
     if printed.kind == "money" and printed.scale is None:
         printed = UnitWords()  # "hedges in USD" are still stated in the table's currency
-    if measure in ("ratio", "per_share") and any(n.size >= LARGEST_RATE and n.unit.kind != "ratio" for n in own):
+    if measure in ("ratio", "per_share") and any(_is_too_large(number, measure) for number in own):
         measure = None
     has_sign = any(words("units.sign_in_brackets").search(fold(text)) for text in texts)
+    if not (printed or measure) and words("units.per_thing").search(label := fold(row.label)):
+        has_sign |= any(n.unit.currency for n in own) or words("units.priced").search(label) is not None
     is_named = any(words("units.plain_label").match(fold(text).rstrip(":")) for text in texts[:2])
     is_plain = is_named and not any(n.unit.currency for n in own)
     return _axis(printed, measure, currency)._replace(has_bare_sign=has_sign, is_plain=is_plain)
+
+
+def _is_too_large(number: Number, measure: str) -> bool:
+    most = LARGEST_PRICE if measure == "per_share" and number.places == 2 else LARGEST_RATE
+    return number.size >= most and number.unit.kind != "ratio"
 
 
 def excepted(
@@ -191,6 +199,19 @@ def coded_rows(section: Section) -> dict[int, str]:
     rows = [row for row in section.rows if row.has_numbers]
     codes = {row.index: row.label for row in rows if len(row.labels) > 1 and read_currency_name(row.label) == row.label}
     return codes if len(codes) == len(rows) and not section.corner else {}
+
+
+def listed_currencies(section: Section) -> dict[int, str]:
+    """A list of holdings gives each company's equity in the currency that a column names, under a bare "1,000"."""
+    codes = {
+        row.index: code
+        for row in section.rows
+        for text in (*row.labels[1:], *row.details)
+        if (code := read_currency_name(text)) == text
+    }
+    units = [read_label_unit(text) for column in section.columns for text in column.path]
+    is_open = any(unit.scale and not unit.kind for unit in units) and not any(unit.currency for unit in units)
+    return codes if is_open and 2 * len(codes) > len(section.rows) else {}
 
 
 def odd_rows(numbers: Numbers) -> set[int]:

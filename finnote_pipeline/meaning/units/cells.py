@@ -16,6 +16,7 @@ from finnote_pipeline.meaning.units.axes import (
     coded_rows,
     column_axis,
     excepted,
+    listed_currencies,
     odd_rows,
     percent_blocks,
     row_axis,
@@ -80,7 +81,8 @@ class SectionUnits:
         }
         for axes, index, unit in excepted(section, by_row, by_column):
             (self.rows if axes == "row" else self.columns)[index] = AxisUnit(unit, None, is_plain=True)
-        for index, code in coded_rows(section).items():
+        listed = {} if self.table.currency and not self.is_declared_afar else listed_currencies(section)
+        for index, code in (coded_rows(section) | listed).items():
             self.rows[index] = AxisUnit(UnitWords(currency=code), None)
         for index in percent_blocks(section, numbers):
             if self.rows[index].named in (None, "ratio") and not self.rows[index].printed:
@@ -169,6 +171,8 @@ class SectionUnits:
         """Money is the rule, so whichever names something else wins: printed units first, then names."""
         if cell.kind and (cell.kind != "money" or self.prose):
             return KindClaim(cell.kind, "cell", is_printed=True)
+        if row.printed.kind == "other" and column.printed.kind == "ratio" and cell.kind is None:
+            return KindClaim("other", "row", is_printed=True)  # "Expected term (years)" among rates
         claims = (
             (column.printed.kind, "column", True),
             (row.printed.kind, "row", True),

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import inf
 
 from msgspec.structs import replace
 
@@ -20,6 +21,7 @@ COLUMN_REACH = 8.0  # up or down, to another number of the same column
 WIDE_SPACE = 0.42  # more than a word space, even in justified text
 CLOSER_REACH = 2.5  # US filings set ")" and "%" in cells of their own
 MARK_REACH = 1.0  # from a number to its footnote mark
+SIGN_REACH = 5.0  # from "US$" at the left of a wide column to its figure
 REMARK_WIDTH = 16.0  # a longer text that starts with a number is a sentence
 
 _LEADER = re.compile(r"(?: ?[.·…_]){4,} ?|…{2,}")
@@ -206,7 +208,7 @@ def _join_signs(line: list[Fragment], ends: Ends) -> list[Fragment]:
         gap = (fragment.x0 - (last.marks[-1] if last.marks else last.span).x1) / last.size
         if gap < MARK_REACH and _is_mark(fragment, last, ends):
             last.marks.append(fragment.span)
-        elif fragment.is_figure and is_opener(last.folded) and (gap < MARK_REACH or not last.folded.isalpha()):
+        elif fragment.is_figure and _is_sign_of_next(last, gap, opens_line=len(joined) == 1):
             joined[-1] = _joined(last, fragment, fragment)
             if len(joined) > 1 and joined[-2].folded == "(" and last.folded != "(":  # ( $ 933 )
                 joined[-2:] = [_joined(joined[-2], joined[-1], joined[-1])]
@@ -218,6 +220,13 @@ def _join_signs(line: list[Fragment], ends: Ends) -> list[Fragment]:
         else:
             joined.append(fragment)
     return joined
+
+
+def _is_sign_of_next(fragment: Fragment, gap: float, *, opens_line: bool) -> bool:
+    """A row of a table by currency may be called "US$", while a bare $ may stand far from its figure."""
+    text = fragment.folded
+    reach = MARK_REACH if text.isalpha() else SIGN_REACH if opens_line and text[:1].isalpha() else inf
+    return gap < reach and is_opener(text)
 
 
 def _is_mark(fragment: Fragment, last: Fragment, ends: Ends) -> bool:

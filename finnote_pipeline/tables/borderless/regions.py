@@ -21,6 +21,7 @@ from finnote_pipeline.tables.borderless.pane import (
 from finnote_pipeline.tables.borderless.predictions import ALIGNMENT_ODDS, Role, weigh
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape, ends_open
 from finnote_pipeline.tables.borderless.word_tables import find_word_tables
+from finnote_pipeline.tables.headers import is_entry
 
 MAX_BODY_GAP = 5.0  # steps between lines: a statement leaves this much room before "Liabilities"
 MAX_LINES_WITHOUT_FIGURES = 12  # a cash flow statement in a template has runs of empty rows
@@ -137,7 +138,7 @@ def _body_end(pane: Pane, start: int) -> int:
 
 def _interrupts(pane: Pane, outline: TableOutline, between: list[TextLine], below: TextLine) -> bool:
     """Whether the lines between two rows hold a new header, a sentence or a note's heading."""
-    headed = [line for line in between if heads_figures(pane, outline, line)]
+    headed = [line for line in between if heads_figures(pane, outline, line) and not _gives_terms(outline, line)]
     is_subheader = len(headed) == 1 and _is_subheader(outline, headed[0])
     if headed and not is_subheader and not _heads_few(outline, headed, below):
         return True
@@ -152,6 +153,10 @@ def _interrupts(pane: Pane, outline: TableOutline, between: list[TextLine], belo
         return True
     margin = min(below.x0, outline.x0)
     return any(line.is_numbered and line.x0 < margin - 2.2 * line.size and line.size > below.size for line in outside)
+
+
+def _gives_terms(outline: TableOutline, line: TextLine) -> bool:
+    return is_entry(line.fragments[0].folded, [fragment.folded for fragment in outline.over_figures(line)])
 
 
 def _heads_few(outline: TableOutline, headed: list[TextLine], below: TextLine) -> bool:

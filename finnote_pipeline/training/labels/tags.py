@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from finnote_pipeline.errors import FinnoteError
 from finnote_pipeline.meaning.labels import KINDS
 from finnote_pipeline.model.box import Box
+from finnote_pipeline.model.table import Source
 from finnote_pipeline.model.unit import Unit
 
 UNKNOWN = -1
@@ -30,13 +31,13 @@ class Tag(NamedTuple):
 Tags = dict[int, list[Tag]]  # by page
 
 
-def read_tags(paths: Iterable[Path]) -> dict[str, Tags]:
+def read_tags(paths: Iterable[Path], source: Source = "table") -> dict[str, Tags]:
     """By report. Each line is a JSON object, as the model card describes."""
     tags: dict[str, Tags] = defaultdict(lambda: defaultdict(list))
     for path in paths:
         for number, line in enumerate(path.read_bytes().splitlines(), 1):
             try:
-                if line.strip() and (row := json.loads(line)).get("kind", "table") == "table":
+                if line.strip() and (row := json.loads(line)).get("kind", "table") == source:
                     tags[row["report"]][int(row["page"])].append(_tag(row))
             except (ValueError, KeyError, TypeError, AttributeError) as error:
                 raise FinnoteError(f"{path}, line {number}: not a tagged number ({error!r})") from error
