@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from finnote_pipeline.checks.evidence import Finding
 from finnote_pipeline.checks.lines import SumAxis
-from finnote_pipeline.model.section import Place, Section, Sum
+from finnote_pipeline.meaning.hierarchy import is_period_heading
+from finnote_pipeline.model.section import Place, Row, Section, Sum
 
 # Balances and net amounts are summed over items in their turn, so a plain sum must not leave them out.
 _NO_TOTALS = ("roll_forward", "net_of_allowance", "identity", "difference")
@@ -50,12 +51,16 @@ def _settle_parents(finding: Finding, places: dict[int, Place]) -> bool:
 def _lift_total(total: Place, addends: set[int], places: dict[int, Place]) -> bool:
     """A grand total, or a net amount, follows the last group of its addends and is no member of it."""
     before = total.parent
-    while total.parent is not None and total.edge is None:
+    while total.parent is not None and total.edge is None and not _dates_rows(places[total.parent]):
         inside = [addend for addend in addends if total.parent in _ancestors(places[addend], places)]
         if not inside or len(inside) == len(addends):
             break
         total.parent = places[total.parent].parent
     return total.parent != before
+
+
+def _dates_rows(place: Place) -> bool:
+    return isinstance(place, Row) and is_period_heading(place)
 
 
 def _ancestors(place: Place, places: dict[int, Place]) -> Iterator[int]:

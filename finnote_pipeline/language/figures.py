@@ -9,7 +9,7 @@ from finnote_pipeline.language.vocabulary import fold, remembered, words
 YEAR = r"(?:19|20)\d\d"
 _DATE = re.compile(rf"(?:{YEAR}\.\d\d?\.\d\d?|\d\d?\.\d\d?\.(?:{YEAR}|[012]\d))\**")
 _YEAR = re.compile(rf"{YEAR}\**")
-_DASH = re.compile(r"[$£€]?(?:[-_/\\一]{1,4}|n/?a|nil|不适用|无)%?")
+_DASH = re.compile(r"[$£€]?(?:[-_/\\一]{1,4}|\(-\)|n/?a|nil|不适用|无)%?")
 
 
 def currency_mark() -> str:

@@ -13,6 +13,7 @@ from finnote_pipeline.tables.headers import Rows, count_header_rows, has_values,
 
 _REMARK = re.compile(r"^[a-z]|[.,;。，；]$|\d,\d")
 _BRACKETED_AMOUNT = re.compile(r"\([a-z]{3} ?[1-9][\d,.]* ?[^\d\s]*\)$")  # an equivalent: (USD 6,775 千元)
+FEWEST_COUNTED = 5  # columns; 1, 2 and 3 may be amounts
 ROWS_AHEAD = 7  # in which a second header must have figures under it
 
 
@@ -25,13 +26,22 @@ def header_bands(table: Table, rows: Rows) -> Iterator[tuple[list[Cell], range]]
         count = _second_header(table, rows, index, header) if may_head else 0
         if not count and _is_next_title(table, rows[index], header) and index + 1 < len(rows):
             count = (below := _second_header(table, rows, index + 1, header)) and below + 1
-        if count:
+        if index == start and _counts_columns(rows[index]):
+            header, start = header + [cell for cell in rows[index] if cell.text], index + 1
+            index = start
+        elif count:
             yield header, range(start, index)
             header = _renew(header, [cell for row in rows[index : index + count] for cell in row if cell.text])
             start = index = index + count
         else:
             index += 1
     yield header, range(start, len(rows))
+
+
+def _counts_columns(row: list[Cell]) -> bool:
+    """As "In year: 1 2 3 4 5" does, over an insurer's payouts."""
+    texts = [cell.text for cell in row if cell.column and cell.text]
+    return len(texts) >= FEWEST_COUNTED and texts == [str(number + 1) for number in range(len(texts))]
 
 
 def _is_next_title(table: Table, row: list[Cell], header: list[Cell]) -> bool:

@@ -265,6 +265,8 @@ def _rows(table: Table, rows: Rows, body: list[int], labels: list[int], start: i
         has_numbers = any(
             start <= c.column < stop and c.text and (holds_value(c) or is_dash(c.text)) for c in rows[index]
         )
+        if has_numbers and labels and not own and table.method != "ruled":
+            own = _label_among_figures(rows[index], start, stop)
         # A blank outer label repeats the one above, when an inner label stands beside it.
         first_own = own[0].column if own and in_force and min(in_force) < own[0].column else -1
         if first_own > 0 and words("tables.grand_total").fullmatch(compact(own[0].text)):
@@ -278,6 +280,13 @@ def _rows(table: Table, rows: Rows, body: list[int], labels: list[int], start: i
         if named or has_numbers:
             result.append(row)
     return result
+
+
+def _label_among_figures(row: list[Cell], start: int, stop: int) -> list[Cell]:
+    """The total of a wide table's last column may have its label just before it."""
+    first, *others = [cell for cell in row if cell.text]
+    is_label = start <= first.column < stop and len(first.text) > MAX_DETAIL_LENGTH and not holds_value(first)
+    return [first] if is_label and first.text[0].isupper() and all(map(holds_value, others)) else []
 
 
 def _is_bold(label: Cell, row: list[Cell], start: int) -> bool:

@@ -36,6 +36,7 @@ class AxisUnit(NamedTuple):
     foreign: bool = False  # a column of amounts in their original currency
     has_bare_sign: bool = False  # headed £ or HK$, with no scale
     is_plain: bool = False  # its name leaves no doubt: "Number of shares"
+    is_by_figures: bool = False  # no heading says per cent, but some of its figures do
 
 
 def _axis(printed: UnitWords, measure: str | None, currency: str | None, foreign: bool = False) -> AxisUnit:
@@ -69,7 +70,10 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
         has_amounts = has_amounts or 2 * sum(is_beyond_percent(n.size, n.places) for n in own if not n.unit) > len(own)
     if "ratio" in (printed.kind, measure) and has_amounts:
         printed, measure = UnitWords(), None  # "% of profit" stands over the amounts too
-    if not printed and (_is_percent_at_both_ends(own, section) or _is_percent_at_the_top(column, own, section)):
+    by_figures = not printed and (
+        _is_percent_at_both_ends(own, section) or _is_percent_at_the_top(column, own, section)
+    )
+    if by_figures:
         printed = UnitWords("ratio", PERCENT)
     plain = [number.size for number in own if not number.unit]
     if measure in ("ratio", "per_share") and not printed.kind and max(plain, default=0) > LARGEST_CHANGE:
@@ -80,7 +84,7 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     bare = printed.scale is None and any(words("units.bare_sign").search(fold(text)) for text in column.path)
     bare = bare and not (is_change(column) and printed.currency == "dollar")
     is_plain = any(words("units.plain_heading").search(fold(text)) for text in path[-1:])
-    return axis._replace(has_bare_sign=bare and not is_exposure, is_plain=is_plain)
+    return axis._replace(has_bare_sign=bare and not is_exposure, is_plain=is_plain, is_by_figures=by_figures)
 
 
 def _counts_shares(path: tuple[str, ...]) -> bool:
@@ -215,10 +219,10 @@ def listed_currencies(section: Section) -> dict[int, str]:
 
 
 def odd_rows(numbers: Numbers) -> set[int]:
-    """Rows of small decimals among whole thousands or millions: rates and prices that no word marks."""
+    """Rows of small decimals among thousands or millions that have fewer: rates and prices that no word marks."""
     plain = {key: number for key, number in numbers.items() if number.value and number.unit.kind in (None, "money")}
     small = {key for key, number in plain.items() if number.places > 1 and number.size < LARGEST_RATE}
-    whole = Counter(column for (_, column), n in plain.items() if not n.places and n.size >= LARGEST_RATE)
+    whole = Counter(column for (_, column), n in plain.items() if n.places < 2 and n.size >= LARGEST_RATE)
     rivals = Counter(column for _, column in small)
     outnumbered = {row for row, column in small if whole[column] > rivals[column]}
     return outnumbered - {row for row, _ in plain.keys() - small}

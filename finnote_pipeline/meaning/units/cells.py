@@ -171,7 +171,7 @@ class SectionUnits:
         """Money is the rule, so whichever names something else wins: printed units first, then names."""
         if cell.kind and (cell.kind != "money" or self.prose):
             return KindClaim(cell.kind, "cell", is_printed=True)
-        if row.printed.kind == "other" and column.printed.kind == "ratio" and cell.kind is None:
+        if row.printed.kind == "other" and column.is_by_figures and cell.kind is None:
             return KindClaim("other", "row", is_printed=True)  # "Expected term (years)" among rates
         claims = (
             (column.printed.kind, "column", True),
@@ -190,6 +190,14 @@ class SectionUnits:
         if self.table:
             return KindClaim(self.table.kind or "money", self.source, self.table.kind == "other")
         return KindClaim("money" if self.assumed[1] != GUESSED or self._names_money else "other", "label")
+
+    @cached_property
+    def _scale_covers_counts(self) -> bool:
+        """A line such as "(In thousands, except revenue per member)" has no currency, and lists all that it spares."""
+        section = self.section
+        headings = (text for column in section.columns for text in column.path)
+        said = fold(" ".join((*section.table.context.near_caption, *section.corner, *headings)))
+        return self.table.kind is None and words("units.all_but_prices").search(said) is not None
 
     @cached_property
     def _measured_rows(self) -> set[int]:
@@ -225,7 +233,8 @@ class SectionUnits:
         if kind == "ratio":
             return CellUnit(Unit(kind), PERCENT if scale is None else scale, source, claim.source)
         if kind == "other":
-            if scale is None and self.table.kind == "other" and not self.prose:
+            is_covered = self.table.kind == "other" or (claim.source == "model" and self._scale_covers_counts)
+            if scale is None and is_covered and not self.prose:
                 scale, source = self.table.scale, self.source
             return CellUnit(Unit(kind), scale or 0, source, claim.source)
         if kind == "shares":

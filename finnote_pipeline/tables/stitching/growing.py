@@ -135,6 +135,8 @@ class GrowingTable:
         if is_labelled and [_label(row) for row in mine] != [_label(row) for row in theirs]:
             return False
         header, first = piece.rows[: piece.header_rows], int(is_labelled)
+        if not is_labelled and self._repeats_corner(piece):
+            return False
         old, new = _paths(self.rows[: self.table.header_rows], 1), _paths(header, first)
         if is_labelled:  # last year's table has the same lowest headings
             old, new = {path[-1:] for path in old}, {path[-1:] for path in new}
@@ -145,13 +147,17 @@ class GrowingTable:
 
     def continue_across(self, piece: Piece) -> bool:
         """Take in the further columns that the facing page has for the same rows."""
-        if not piece.header_rows or not self.table.header_rows:
+        if not piece.header_rows or not self.table.header_rows or self._repeats_corner(piece):
             return False
         pairs = facing_rows(self.rows[self.table.header_rows :], piece.rows[piece.header_rows :], piece.grid.page - 1)
         if pairs:
             valued = [cell.column for _, row in pairs for cell in row if is_amount(cell.text) or is_dash(cell.text)]
             self._add_columns(piece, pairs, 0, max(valued) + 1)
         return bool(pairs)
+
+    def _repeats_corner(self, piece: Piece) -> bool:
+        """The next page of a numbered list starts with figures too, but under the same first heading."""
+        return "" != _label(piece.rows[0]) == _label(self.rows[0])
 
     def _add_columns(self, piece: Piece, pairs: list[tuple[list[Cell], list[Cell]]], first: int, stop: int) -> None:
         """Append the piece's columns from `first` up to `stop`. `pairs` has each of its body rows after the table's."""

@@ -1,0 +1,118 @@
+"""Tables whose digits are read right, and whose layout suggests another date, unit, scope or parent."""
+
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from accounts import accounts, read
+from drawing import Report, extract
+
+END, BEFORE = date(2024, 12, 31), date(2023, 12, 31)
+
+
+def test_a_date_over_one_column_is_the_whole_tables(tmp_path):
+    rows = ["|Carrying amount|December 31, 2023|Level 2", "^|^|Level 1|^", "Notes receivable|412|35|485"]
+    report = accounts().table([*rows, "Debt|5,792|61|6,572"], [130, 110, 130, 90])
+    assert {read(report, tmp_path)[text].period_end for text in ("412", "35", "6,572")} == {BEFORE}
+
+
+def test_a_change_is_of_the_later_year(tmp_path):
+    rows = ["|2023|2022|Increase/ (Decrease)", "Salaries|30,889|25,568|5,321", "Rent|3,916|3,258|658"]
+    assert read(accounts().borderless(rows, [130, 90, 90, 150]), tmp_path)["5,321"].period_end == BEFORE
+
+
+def test_a_change_from_a_year_is_not_of_that_year(tmp_path):
+    rows = ["|2024|Change from 2023", "Revenue|30,889|12%", "Profit|3,916|7%"]
+    assert read(accounts().borderless(rows, [130, 90, 150]), tmp_path)["12%"].period_end == END
+
+
+def test_a_row_of_maturity_dates_is_no_header(tmp_path):
+    rows = ["|2024|2023", "Notional amount|4,555|3,646", "Carrying amount|755|560"]
+    rows += ["Maturity date|March 2025|March 2024", "Change in value|540|3,923"]
+    fact = read(accounts().borderless(rows), tmp_path)["3,923"]
+    assert (fact.column_path, fact.period_end) == (("2023",), BEFORE)
+
+
+def test_a_row_that_counts_the_columns_heads_them(tmp_path):
+    rows = ["|Paid|Paid|Paid|Paid|Paid", "In year:|1|2|3|4|5", "Motor|16.4%|19.6%|21.1%|17.0%|11.2%"]
+    facts = read(accounts().borderless([*rows, "Fire|26.4%|29.6%|11.1%|7.0%|1.2%"], [90, *[70] * 5]), tmp_path)
+    assert "3" not in facts
+    assert facts["21.1%"].column_path[-1] == "3"
+
+
+def test_a_row_called_by_a_currency_sign_is_in_its_columns_currency(tmp_path):
+    rows = ["|2024|2023", "|HK$'000|HK$'000", "Sterling|18,789|33,429", "US$|1,352|3,102"]
+    fact = read(accounts().borderless(rows), tmp_path)["1,352"]
+    assert (fact.row_path, fact.unit.code) == (("US$",), "HKD")
+
+
+def test_each_holding_is_in_the_currency_that_its_row_names(tmp_path):
+    rows = ["Name|Currency|Equity 1,000", "Tern GmbH|EUR|2,026", "Skua S.A.|PLN|14,597", "Auk LLC|USD|1,774"]
+    fact = read(accounts().table(rows, [170, 90, 110]), tmp_path)["14,597"]
+    assert (fact.unit.code, fact.value) == ("PLN", 14_597_000)
+
+
+@pytest.mark.parametrize(
+    ("row", "unit", "value"),
+    [
+        ("Percentage change in earnings per share|12.5|64.8", "ratio", "0.125"),
+        ("Revenue per passenger|$12.5|$14.6", "USD", "12.5"),
+        ("Vessel calendar days|12.5|8,418", "other", "12.5"),
+    ],
+)
+def test_a_row_that_its_tables_unit_does_not_cover(tmp_path, row, unit, value):
+    rows = ["|2024|2023", "Revenue|$19,175|$35,619", "Expenses|12,263|12,089", row]
+    facts = read(accounts().lines("(In thousands of US dollars)").borderless(rows, [250, 90, 90]), tmp_path)
+    fact = facts.get("12.5") or facts["$12.5"]
+    assert (fact.unit.code, fact.value) == (unit, Decimal(value))
+
+
+def test_years_among_rates_are_no_rate(tmp_path):
+    rows = ["|2024|2023", "Volatility|51.2%|48.3%", "Expected term (years)|6.25|6.10", "Dividend yield|1.5%|1.2%"]
+    assert read(accounts().borderless(rows), tmp_path)["6.25"].unit.code == "other"
+
+
+def test_a_column_headed_per_cent_outranks_its_rows_tons(tmp_path):
+    rows = ["|2024|Change (%)", "Copper (tons)|5,120|4.83", "Zinc (tons)|6,250|6.10"]
+    assert read(accounts().borderless(rows), tmp_path)["4.83"].unit.code == "ratio"
+
+
+def test_an_amount_per_share_in_a_scale_is_bounded_too(tmp_path):
+    rows = ["|2024|2023", "Dividend|$2,500 million/share|$1.10", "Interim|$0.40|$0.30"]
+    checks = extract(accounts().table(rows, [130, 170, 90]).save(tmp_path)).checks
+    assert [check.kind for check in checks if not check.holds] == ["size"]
+
+
+def test_a_grand_total_does_not_stand_under_its_last_group(tmp_path):
+    rows = ["|2024|2023", "Executive directors:", " Ann Finch|4,517|3,906", " Ann Wren|2,212|1,189", "Other directors:"]
+    rows += [" Ann Lark|1,300|800", " Ann Rook|411|522", "-", "|8,440|6,417"]
+    facts = read(accounts().borderless(rows), tmp_path)
+    assert (facts["411"].row_path, facts["8,440"].row_path) == (("Other directors:", "Ann Rook"), ())
+
+
+def test_a_row_after_the_indented_parts_is_not_one_of_them(tmp_path):
+    rows = ["|2024|2023", "Result from investments:|2,090|2,350", " Associates|2,080|2,400", " Other|10|(50)"]
+    fact = read(accounts().borderless([*rows, "Reversal of a levy|-|895"]), tmp_path)["895"]
+    assert fact.row_path == ("Reversal of a levy",)
+
+
+def test_the_steps_to_an_associates_carrying_amount_are_the_groups(tmp_path):
+    rows = ["|2024|2023", "Current assets|5,405|4,421", "Current liabilities|(1,861)|(1,360)", "Net assets|3,544|3,061"]
+    rows += ["Group's share of net assets|1,063|918", "Exchange realignment|187|263", "Carrying amount|1,250|1,181"]
+    report = accounts().heading("9. Interests in associates").borderless([*rows, "Revenue|6,898|5,426"])
+    facts = read(report, tmp_path)
+    assert [facts[text].scope for text in ("3,544", "187", "6,898")] == ["other_entity", "consolidated", "other_entity"]
+
+
+def test_a_footnote_does_not_end_an_investees_tables(tmp_path):
+    report = accounts().lines("The following tables include summarized financial information of the joint venture:")
+    report.borderless(["|2024|2023", "Loans|26,995|26,180", "Deposits|4,889|4,356"]).lines("(1) Amounts at cost.")
+    report.borderless(["|Year 2024|Year 2023", "Interest income|466|903", "Tax|75|159"])
+    assert read(report, tmp_path)["466"].scope == "other_entity"
+
+
+def test_the_bank_of_an_american_holding_company_is_its_subsidiary(tmp_path):
+    report = Report().lines("Larkspur Bancshares Inc.", "FORM 10-K", "For the fiscal year ended December 31, 2024")
+    report.new_page().heading("Note 9 - Regulatory Matters").lines("(Dollars in thousands)")
+    rows = ["|2024|2023", "Company:", " Total capital|$49,554|$41,848", "Bank:", " Total capital|$47,312|$39,970"]
+    assert read(report.borderless(rows), tmp_path)["$47,312"].scope == "other_entity"
