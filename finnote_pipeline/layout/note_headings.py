@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from finnote_pipeline.language.figures import YEAR, compact, is_amount, is_year
 from finnote_pipeline.language.headings import Numbering, read_numbering, without_continuation
 from finnote_pipeline.language.vocabulary import CJK, entry, fold, fold_in_place, words
@@ -17,6 +19,7 @@ MAX_MISFIT = 4.0  # a numbered line that fits no open level better is a list's i
 SAME_SIZE, SMALLER_TYPE, DISPLAY_SIZE = 0.6, 1.6, 13.5  # points
 _NOTE_LEVEL_STYLES = ("arabic", "decimal", "chinese_bracketed")
 _COLUMN_YEARS = re.compile(rf"(?: {YEAR}){{2,}}$")
+MARK_SIZE = 0.8  # of its title's
 LOOKAHEAD = 4  # blocks: a bilingual page sets the translation between a title's lines
 
 
@@ -53,6 +56,7 @@ def read_heading(line: Line, following: list[Line | Grid]) -> Heading | None:
 
 
 def read_numbered_line(line: Line, following: list[Line | Grid]) -> Heading | None:
+    line = _without_footnote_mark(line)
     numbering = read_numbering(line.text) or _bare_number(line)
     if numbering is None:
         return None
@@ -76,9 +80,18 @@ def read_numbered_line(line: Line, following: list[Line | Grid]) -> Heading | No
     if unit := words("layout.unit_after_title").search(fold_in_place(title)):
         title = title[: unit.start()]
     is_sentence = not body.bold and width > SENTENCE_WIDTH
+    if is_sentence and title.count("（") > title.count("）"):
+        return None  # a footnote that wraps inside its brackets
     continued |= continued_below
     title, is_scanned = title.rstrip(":： "), body.confidence < 1
     return Heading(*numbering[:3], title, body.size, body.bold, continued, is_sentence, is_scanned=is_scanned)
+
+
+def _without_footnote_mark(line: Line) -> Line:
+    last = line.spans[-1]
+    if len(line.spans) < 2 or len(last.text) > 1 or last.size > MARK_SIZE * line.spans[-2].size:
+        return line
+    return replace(line, text=line.text.removesuffix(last.text).rstrip(), spans=line.spans[:-1])
 
 
 def _bare_number(line: Line) -> Numbering | None:

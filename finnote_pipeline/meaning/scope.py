@@ -31,7 +31,7 @@ def _scope_evidence(section: Section, before: Scoped | None, is_continued: bool)
     # "... of the Company and the" may wrap before "Bank as of December 31:".
     own = [line for above, line in pairwise(("", *near)) if not words("layout.unfinished_title").search(fold(above))]
     titles = (*section.corner, *reversed(own), *context.headings[-1:] * (not context.statement))
-    yield from (Scoped(scope, "caption") for title in titles if (scope := _padded_scope(title)))
+    yield from (Scoped(scope, "caption") for title in titles if (scope := _titled_scope(title)))
     if context.statement:
         yield Scoped(context.scope, "statement")
     if not context.in_accounts and any(words("tables.parent_statement").fullmatch(fold(line)) for line in near):
@@ -167,8 +167,8 @@ class ScopeReader:
 
 def _column_scopes(section: Section, default: Scoped, own_name: str) -> list[Scoped]:
     named = [_column_scope(column) for column in section.columns]
-    if own_name and "consolidated" in named:  # Australian statements head the parent's columns with its name
-        is_own = (_has_name(column.path, own_name) for column in section.columns)
+    if "consolidated" in named:
+        is_own = (_names_the_parent(column, own_name) for column in section.columns)
         named = [scope or ("parent" if own else None) for scope, own in zip(named, is_own, strict=True)]
     if default.scope == "other_entity":  # a list of associates gives what the group carries each at
         return [Scoped("consolidated", "column") if _is_groups_share(c.path) else default for c in section.columns]
@@ -187,6 +187,12 @@ def _column_scopes(section: Section, default: Scoped, own_name: str) -> list[Sco
     return [Scoped(scope, "column") if scope else default for scope in named]
 
 
+def _names_the_parent(column: Column, own_name: str) -> bool:
+    """Beside the group's. Australian statements head the parent's columns with its name, and a bank's with 银行."""
+    is_named = bool(own_name) and _has_name(column.path, own_name)
+    return is_named or any(words("tables.parent_beside_group").fullmatch(fold(text)) for text in column.path)
+
+
 def _is_own_figure(column: Column) -> bool:
     """In a list of subsidiaries, each one's own capital or profit."""
     return any(words("tables.own_figure").match(fold(text)) for text in column.path[-1:])
@@ -202,6 +208,14 @@ def _bare_name(heading: str) -> str:
 
 def _column_scope(column: Column) -> Scope | None:
     return next(filter(None, map(_padded_scope, column.path)), None)
+
+
+def _titled_scope(title: str) -> Scope | None:
+    """Also of "Financial instruments - Company"."""
+    _, dash, whose = fold(title).rpartition(" - ")
+    return _padded_scope(title) or (
+        named_scope(whose) if dash and words("tables.entity_suffix").fullmatch(whose) else None
+    )
 
 
 @remembered

@@ -27,6 +27,7 @@ _ROW_NUMBER = re.compile(r"\(?(\d{1,6})(?:\.(\d{1,3}))?[).]?\**")
 _FOOTNOTE_MARK = re.compile(r"(?:\((?:\d\d?|[a-z])\))+")
 _NOTE_NUMBER = re.compile(rf"\d\d?(?:\.\d\d?)?[a-z]?(?:\(\w+\))?|{_FOOTNOTE_MARK.pattern}")
 RISING_SHARE = 0.7  # the numbers start again under each heading
+FEWEST_GROUP_TOTALS = 3  # in an inner column of labels, for each to be that of its outer label
 MIN_FORM_COLUMNS = 8
 MAX_DETAIL_LENGTH = 16  # a debt's age, and not a remark
 
@@ -110,7 +111,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         valued = [i for i in sorted(figures) if i not in ignored and figures[i] >= texts[i] * (1 if i else 4) / 2]
         if not valued:
             return
-        first = valued[0]
+        first = _after_bands(cells, valued[0]) or valued[0]
         while (
             first > 1 and not texts[first - 1] and paths[first - 1] not in ((), paths[0]) and first - 1 not in ignored
         ):
@@ -142,6 +143,16 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         if table.method != "prose":
             _add_details(section)
         yield section
+
+
+def _after_bands(cells: list[Cell], first: int) -> int | None:
+    """Sizes of holding, "1 - 1,000" and "1,001 - 5,000", may be set as three columns. The figures follow them."""
+    lower, joints, upper = ([cell.text for cell in cells if cell.column == first + at] for at in range(3))
+    if len(joints) < 3 or not all(map(is_dash, joints)):
+        return None
+    bounds = zip(map(read_number, upper), map(read_number, lower[1:]), strict=False)
+    steps = [start.size - end.size for end, start in bounds if end and start]
+    return first + 3 if len(steps) > 1 and set(steps) == {1} else None
 
 
 def _places_under_header(table: Table, header: list[Cell], cells: list[Cell]) -> list[int]:
@@ -258,6 +269,7 @@ def _lists_days(cells: list[Cell]) -> bool:
 
 def _rows(table: Table, rows: Rows, body: list[int], labels: list[int], start: int, stop: int) -> list[Row]:
     under_rule = set(table.rows_under_rule)
+    totals = Counter(c.column for index in body for c in rows[index] if c.column in labels[1:] and _is_total(c))
     in_force: dict[int, Cell] = {}
     result = []
     for index in body:
@@ -269,7 +281,7 @@ def _rows(table: Table, rows: Rows, body: list[int], labels: list[int], start: i
             own = _label_among_figures(rows[index], start, stop)
         # A blank outer label repeats the one above, when an inner label stands beside it.
         first_own = own[0].column if own and in_force and min(in_force) < own[0].column else -1
-        if first_own > 0 and words("tables.grand_total").fullmatch(compact(own[0].text)):
+        if first_own > 0 and _is_total(own[0]) and totals[first_own] < FEWEST_GROUP_TOTALS:
             first_own = -1
         in_force = {i: c for i, c in in_force.items() if c.row + c.row_span > index or i < first_own}
         in_force |= {cell.column: cell for cell in own}
@@ -280,6 +292,10 @@ def _rows(table: Table, rows: Rows, body: list[int], labels: list[int], start: i
         if named or has_numbers:
             result.append(row)
     return result
+
+
+def _is_total(cell: Cell) -> bool:
+    return words("tables.grand_total").fullmatch(compact(cell.text)) is not None
 
 
 def _label_among_figures(row: list[Cell], start: int, stop: int) -> list[Cell]:

@@ -20,6 +20,8 @@ def settle_period(mention: Mention, sentence: Sentence, time_reader: TimeReader)
         when = None  # "We have a facility of", whatever the sentence before told of
     if (when and _is_not_of(when, mention, sentence)) or _measures_a_term(mention, sentence, time_reader):
         return NO_PERIOD
+    if _is_where_it_started(mention, sentence):
+        return NO_PERIOD
     if when and when.is_inherited and when.is_event:
         when = _after_event(mention, when, grammar, time_reader)
     if when and when.is_cited:
@@ -59,6 +61,15 @@ def _is_not_of(when: When, mention: Mention, sentence: Sentence) -> bool:
         return not _is_balance(mention, grammar) or grammar.threshold.search(mention.words) is not None
     is_vague = when.is_relative or (when.is_event and when.end - when.start < MONTH)
     return is_vague and grammar.threshold.search(mention.words) is not None
+
+
+def _is_where_it_started(mention: Mention, sentence: Sentence) -> bool:
+    """In "rose from $9 to $12 during 2024", the sentence gives no time for the $9."""
+    folded, _, grammar = sentence.text
+    if not grammar.moved_from.search(folded, 0, mention.amount.start):
+        return False
+    later = (other for other in sentence.mentions if other.amount.start > mention.amount.start)
+    return any(other.item is mention.item and other.when == mention.when for other in later)
 
 
 def _measures_a_term(mention: Mention, sentence: Sentence, time_reader: TimeReader) -> bool:

@@ -83,9 +83,11 @@ def _spell_out(amount: Amount, text: Text) -> str:
 
 
 def _is_per_share(mention: Mention, number: Number, sentence: Sentence) -> bool:
-    if number.unit.kind != "money" or number.unit.scale or number.size > MAX_PRICE:
-        return False
     folded, _, grammar = sentence.text
+    if number.unit.kind != "money" or number.unit.scale:
+        return False
+    if number.size > MAX_PRICE:
+        return grammar.a_share.match(folded, mention.amount.end) is not None
     is_priced = number.places > 1 and grammar.about_prices.search(folded)
     name = "".join(mention.item.path[-1:]) + "|"
     is_its_change = not mention.is_primary and number.places > 1 and grammar.per_share.search(name)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from finnote_pipeline.language.calendar import QUARTER, WEEK, YEAR, FiscalCalendar, months_between, nominal
-from finnote_pipeline.language.dates import DAY, add_months, find_dates, find_month, month_end
+from finnote_pipeline.language.dates import DAY, MINGUO_ERA, add_months, find_dates, find_month, month_end
 from finnote_pipeline.language.numerals import small_number
 from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.time_frames import TimeFrame, narrow
@@ -14,6 +14,7 @@ from finnote_pipeline.prose.grammar import Grammar
 from finnote_pipeline.prose.tokens import Kind, Text, Token
 
 CENTURY = "20"  # of FY23
+_SHORT_MINGUO = re.compile(r"民国(\d\d)(?=年)")  # alone, 91 would be 1991
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +53,11 @@ class TimeReader:
             label = printed[tokens[0].start + both.end() : tokens[0].end]
             return [replace(quarter, label=both[0].rpartition(" and")[0]), replace(to_date, label=label)]
         whens = [self.resolve(text, grammar) for text in texts]
-        model = min(whens, key=lambda when: (when.is_year, when.nature != "flow"))
+        fullest = min(whens, key=lambda when: (when.is_year, when.nature != "flow"))
         resolved = []
-        for token, text, when in zip(tokens, texts, whens, strict=True):
+        for at, (token, text, when) in enumerate(zip(tokens, texts, whens, strict=True)):
+            # Chinese prints the days after the years that share them, and may do so twice in one series.
+            model = next((later for later in whens[at:] if grammar.is_chinese and not later.is_year), fullest)
             if when.is_year and when is not model:
                 when = self.in_year_of(model, when)
             elif model.nature == "flow" and when.start == when.end and _is_bare_date(text, grammar):
@@ -95,6 +98,7 @@ class TimeReader:
 
     def resolve(self, text: str, grammar: Grammar) -> When:
         text = grammar.short_year.sub(lambda prefix: "fy " * prefix[0].startswith("fy") + CENTURY, text)
+        text = _SHORT_MINGUO.sub(lambda found: str(MINGUO_ERA + int(found[1])), text)
         time = read_time(text)
         if time.dates:
             return self._dated(text, grammar)

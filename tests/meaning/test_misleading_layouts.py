@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 from accounts import accounts, read
-from drawing import Report, extract
+from drawing import Report, extract, notes
 
 END, BEFORE = date(2024, 12, 31), date(2023, 12, 31)
 
@@ -116,3 +116,61 @@ def test_the_bank_of_an_american_holding_company_is_its_subsidiary(tmp_path):
     report.new_page().heading("Note 9 - Regulatory Matters").lines("(Dollars in thousands)")
     rows = ["|2024|2023", "Company:", " Total capital|$49,554|$41,848", "Bank:", " Total capital|$47,312|$39,970"]
     assert read(report.borderless(rows), tmp_path)["$47,312"].scope == "other_entity"
+
+
+def test_bands_set_as_three_columns_are_labels(tmp_path):
+    rows = ["Size of holding|||Holders", "1|-|1,000|244,583", "1,001|-|5,000|132,679", "5,001|-|10,000|12,495"]
+    facts = read(accounts().table([*rows, "10,001|-|100,000|5,803"], [110, 30, 80, 90]), tmp_path)
+    assert "5,000" not in facts
+    assert facts["12,495"].value == 12_495
+
+
+def test_cost_less_depreciation_are_balances_under_a_year(tmp_path):
+    rows = ["|Year ended 31 December 2024|", "|Plant|Vehicles", "Additions|310|95", "Disposals|(41)|(12)"]
+    rows += ["Cost|8,934|2,210", "Accumulated depreciation|(3,120)|(870)"]
+    facts = read(accounts().borderless(rows, [170, 170, 90]), tmp_path)
+    assert [facts[text].period_type for text in ("310", "8,934", "(870)")] == ["duration", "instant", "instant"]
+
+
+def test_a_title_that_ends_in_company_is_the_parents(tmp_path):
+    report = accounts().heading("9. Financial instruments - Company")
+    assert (
+        read(report.borderless(["|2024|2023", "Loans|3,837|2,116", "Cash|16|44"]), tmp_path)["3,837"].scope == "parent"
+    )
+
+
+def test_a_title_keeps_its_place_beside_a_footnote_mark(tmp_path):
+    report = accounts()
+    report.write(60, report.y, "9. Income Taxes", bold=True)
+    report.write(135, report.y - 3, "1", size=5)
+    report.lines("").borderless(["|2024|2023", "Current tax|554|410", "Deferred tax|(76)|31"])
+    assert read(report, tmp_path)["554"].note == "Income Taxes"
+
+
+def test_last_years_table_may_say_so_in_its_title(tmp_path):
+    report = notes("1、其他应收款").lines("上年年末处于第一阶段的坏账准备：", "单位：元")
+    report.table(["类别|账面余额|坏账准备", "押金|1,375,470.14|68,773.51", "往来款|314,314.41|15,715.72"])
+    assert read(report, tmp_path)["314,314.41"].period_end == BEFORE
+
+
+def test_a_change_beside_last_years_column_is_this_years(tmp_path):
+    report = notes("1、经营情况").table(
+        ["地区|发电量|上年同期|同比", "山东|5,120|4,880|4.92%", "河北|6,250|6,100|2.46%"]
+    )
+    assert read(report, tmp_path)["4.92%"].period_end == END
+
+
+def test_holders_counted_before_publication_have_no_date(tmp_path):
+    rows = [
+        "项目|户数",
+        "截至报告期末普通股股东总数(户)|192,430",
+        "年度报告披露日前上一月末的普通股股东总数(户)|207,894",
+    ]
+    facts = read(notes("1、股东总数").table(rows, [300, 90]), tmp_path)
+    assert [facts[text].period_end for text in ("192,430", "207,894")] == [END, None]
+
+
+def test_a_quantity_of_options_is_not_in_the_tables_yuan(tmp_path):
+    report = notes("1、各项权益工具").lines("单位：元")
+    report.table(["类别|数量|金额", "管理人员|120,000|1,560,000.00", "销售人员|45,000|585,000.00"])
+    assert read(report, tmp_path)["45,000"].unit.code == "shares"

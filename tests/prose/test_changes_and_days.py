@@ -37,6 +37,10 @@ def facts_of(tmp_path):
             "We paid $2.1 million and $3.5 million of interest, net of tax, in 2024 and 2023, respectively.",
             (date(2023, 1, 1), BEFORE),
         ),
+        ("The facility was increased from $3.5 million to $6.0 million on July 20, 2024.", (None, None)),
+        ("An impairment of $3.5 million was recorded in Q4 2023.", (date(2023, 10, 1), BEFORE)),
+        ("On initial recognition, the equity component was $3.5 million.", (None, None)),
+        ("Deferred financing fees were $3.5 million as of December 31,2023.", (None, BEFORE)),
         ("On 6 October and 8 October, 2023, $3.5 million and $2.1 million were drawn.", (None, date(2023, 10, 6))),
     ],
 )
@@ -47,6 +51,11 @@ def test_the_time_that_is_the_amounts_own(facts_of, text, period):
 
 def test_the_lower_end_of_a_range_shares_its_scale(facts_of):
     assert [fact.value for fact in facts_of("We spent $350-400 million on the plant in 2024.")] == [350_000_000]
+
+
+def test_a_scale_that_a_line_break_cuts(tmp_path):
+    report = english_notes().lines("Income tax assets included claims of $364 mil-", "lion at December 31, 2024.")
+    assert [fact.value for fact in prose_facts(read(report, tmp_path))] == [364_000_000]
 
 
 def test_the_parents_result_in_the_place_of_its_income_statement(facts_of):

@@ -145,4 +145,5 @@ def _names_one_period(line: str, calendar: FiscalCalendar) -> bool:
         phrase = words("periods.dating_phrase").search(folded := fold(line))
         is_introduced = phrase is not None and (line.endswith(":") or not read_time(folded[phrase.end() :]).rest)
         return len(_years(time)) <= (2 if time.is_range else 1) and (is_short or is_introduced)
-    return (time.prior or time.edge is not None or time.months is not None) and len(time.rest) <= 2
+    is_bare = len(time.rest) <= 2 or words("periods.titled_time").match(fold(line)) is not None
+    return (time.prior or time.edge is not None or time.months is not None) and is_bare

@@ -115,6 +115,8 @@ def _date_by_neighbours(columns: list[Column], frames: list[TimeFrame], undated:
             compared = [frame for frame in block if not time.years or frame.end <= frames[index].end]
             if len(block) == 1 and not time.years:  # in "2024 | 2023 | change | 2022 | change" the last is 2023's
                 compared += carried
+            if frames[index] == undated and read_time(" ".join(columns[index - 1].path)).prior:
+                compared.append(undated)  # "last year" has this year beside it, even where no heading says so
             frames[index], is_closed = (
                 replace(max(compared or [frames[index]], key=lambda frame: frame.end), edge=None),
                 True,

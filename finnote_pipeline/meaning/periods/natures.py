@@ -1,7 +1,10 @@
 """Whether a row's figures flow over a period or stand at a date, where no date in the row says so."""
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise, takewhile
 
+from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.period_words import read_nature
 from finnote_pipeline.language.time_frames import TimeFrame
 from finnote_pipeline.language.vocabulary import fold, words
@@ -10,6 +13,7 @@ from finnote_pipeline.model.section import Column, Row, Section
 
 MAX_ODD_SHARE = 0.2  # of the rows; with more of the other nature, the table is mixed
 CAPTION_LINES = 2
+MOST_PARTS = 4  # cost, depreciation, impairment and the net amount
 # How sure the model must be to overrule a heading. Segment tables list assets under "Year ended".
 SURE_OF_BALANCE, SURE_OF_FLOW = 0.85, 0.9
 SURE_AGAINST_WORDS = {"flow": 0.35, "stock": 0.65}  # the probability of a flow, by what the word lists say
@@ -22,6 +26,8 @@ class SectionNatures:
         self.rows = section.rows
         self.statement = section.table.context.statement
         self.certain = [_certain_nature(row) for row in self.rows]
+        for at in _cost_less_depreciation(self.rows):
+            self.certain[at] = "stock"
         self.by_label = [_nature_by_label(row) for row in self.rows]
         self.by_title = self.title = _title_nature(section, caption[-CAPTION_LINES:])
         self.stated = [stated.get(row.index) for row in self.rows]
@@ -79,11 +85,20 @@ class SectionNatures:
 
 def _certain_nature(row: Row) -> Nature | None:
     labels = [words("periods.label_padding").sub("", fold(label)) for label in row.path[-2:]]
-    is_owed = any(words("periods.owed").match(fold(text)) for text in row.details)  # in a column of accounts
+    accounts = (*row.details, row.label) if len(row.labels) > 1 else row.details  # in a column of their own
+    is_owed = any(words("periods.owed").match(fold(text)) for text in accounts)
     if is_owed or any(words("periods.always_stock").fullmatch(label) for label in labels):
         return "stock"
     is_under_flow = len(labels) > 1 and words("periods.flow_group").match(labels[0])
     return "flow" if is_under_flow or (labels and words("periods.always_flow").fullmatch(labels[-1])) else None
+
+
+def _cost_less_depreciation(rows: list[Row]) -> Iterator[int]:
+    """The places of cost, accumulated depreciation and their net amount: balances, even under "Year ended"."""
+    for at, (row, below) in enumerate(pairwise(rows)):
+        if row.has_numbers and read_label(row.label).block == "cost" and read_label(below.label).block:
+            run = takewhile(lambda each: each.has_numbers and read_label(each.label).block, rows[at : at + MOST_PARTS])
+            yield from range(at, at + len(list(run)))
 
 
 @lru_cache(maxsize=1 << 12)

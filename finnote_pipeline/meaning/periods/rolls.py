@@ -46,8 +46,11 @@ class ColumnRolls:
             self.dated |= dict(self._after_rolls(periods))
         periods = [self.dated.get(at, period) for at, period in enumerate(periods)]
         self._span_totals(periods)
-        if len(self.balances) > 1 and self.frames[self.balances[-1]].edge == "closing" and not is_judged:
-            self._break_down(periods)
+        if len(self.balances) > 1 and self.frames[last := self.balances[-1]].edge == "closing":
+            if any(words("periods.cash_analysis").search(fold(row.label)) for row in self.rows[last + 1 : last + 2]):
+                periods[last:] = [periods[last]] * len(periods[last:])
+            elif not is_judged:
+                self._break_down(periods)
         return periods
 
     def _movements(self) -> Iterator[tuple[int, Period]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from finnote_pipeline.language.figures import is_amount
 from finnote_pipeline.language.numbers import Number
 from finnote_pipeline.language.units import (
     PERCENT,
@@ -58,7 +59,7 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
         if "per_share" in measures and measures[0] != "shares"
         else next((m for m in measures if m and m != "count"), None)
     )
-    if measure is None and "count" in measures:
+    if measure is None and "count" in measures and not any(read_label_unit(row.label).scale for row in section.rows):
         about = fold(" ".join((*section.table.context.headings[-1:], *section.table.context.caption[-1:])))
         measure = "shares" if words("units.shares_counted").search(about) else "other"
     currency = next(filter(None, map(read_currency_name, column.path)), None)
@@ -163,7 +164,7 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
     dealt = (fold(text) for text in row.path if words("units.bought_or_sold").match(fold(text)))
     foreign = {code for text in dealt for code in read_currencies_in(text)} - {own_currency}
     currency = currency or (foreign.pop() if len(foreign) == 1 else None)  # "Sell USD / Buy AUD"
-    units = ((read_label_unit(text), text) for text in texts)
+    units = ((read_label_unit(text), text) for text in texts if not is_amount(text))  # a band may end at 10,000
     printed = next((unit for unit, text in units if unit and (unit.scale or not read_currency_name(text))), UnitWords())
     measure = next((found for text in texts if (found := read_measure(text, "row"))), None)
     if printed.kind == "money" and printed.scale is None:

@@ -37,6 +37,7 @@ from finnote_pipeline.model.unit import Kind, Unit
 WHOLE_SCALES = {3, 6}  # amounts in 万元 and 亿元 are printed with decimals
 SURE_OF_KIND = 0.55  # for the model to overrule the word lists
 SURE_OF_MONEY = 0.75  # of unseen issuers' numbers that the model gives less, over half are no money
+MOST_DOUBTED = 0.25  # of its amounts; with more, a table may count aircraft throughout
 MOST_SHARES = 10**12  # the largest Chinese banks have a third of that
 MOST_US_SHARES = 5 * 10**10  # more shows that the table's scale is not for its share counts
 _SILENT = AxisUnit(UnitWords(), None)
@@ -104,6 +105,10 @@ class SectionUnits:
     ) -> dict[tuple[int, int], CellUnit]:
         """Where a table has no money and no shares, its "in thousands" can only be said of its members or feet."""
         found = {key: self.resolve(*key, number, chances.get(key)) for key, number in numbers.items()}
+        money = [key for key, unit in found.items() if unit.unit.is_money and unit.scale]
+        doubted = sum(found[key].scale_source == GUESSED for key in money)
+        if doubted > MOST_DOUBTED * len(money) and not self._shows_money:
+            found |= {key: found[key]._replace(scale_source=GUESSED) for key in money}
         kinds = {unit.unit.kind for unit in found.values()}
         if kinds - {"ratio"} == {"other"} and not self.prose and (scale := count_scale(self.section, self.statements)):
             counts = (
@@ -190,6 +195,13 @@ class SectionUnits:
         if self.table:
             return KindClaim(self.table.kind or "money", self.source, self.table.kind == "other")
         return KindClaim("money" if self.assumed[1] != GUESSED or self._names_money else "other", "label")
+
+    @cached_property
+    def _shows_money(self) -> bool:
+        """Whether a figure, a heading or a label bears out the unit that stands above the table."""
+        axes = (*self.columns.values(), *self.rows.values())
+        has_signs = any(number.unit.currency for own in self.by_row.values() for number in own)
+        return has_signs or bool(self._account_rows) or any(axis.printed.currency for axis in axes)
 
     @cached_property
     def _scale_covers_counts(self) -> bool:

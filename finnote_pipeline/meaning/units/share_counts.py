@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
+from finnote_pipeline.language.period_words import without_years
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.repeats import printed_size
 from finnote_pipeline.meaning.units.declared import GUESSED
@@ -38,9 +39,9 @@ def check_share_counts(section: Section, most: Decimal) -> None:
         for fact in counts:
             fact.rescale(0)
             fact.basis = replace(fact.basis, scale="figures")
-    elif columns := {fact.column for fact in too_many}:
+    elif headings := {without_years(fact.column_path) for fact in too_many}:
         for fact in counts:
-            fact.doubt = fact.doubt or TOO_MANY * (fact.column in columns)
+            fact.doubt = fact.doubt or TOO_MANY * (without_years(fact.column_path) in headings)
 
 
 def _is_unsaid(fact: Fact) -> bool:
