@@ -164,7 +164,8 @@ class FactReader:
 
     def _numbers(self, section: Section) -> Numbers:
         comma = self.profile.decimal_comma
-        rows = {row.index for row in section.rows if not words("tables.code_row").fullmatch(fold(row.label))}
+        is_code = words("tables.code_row").fullmatch
+        rows = {row.index for row in section.rows if section.table.source == "prose" or not is_code(fold(row.label))}
         texts = {key: (c.claims and c.claims.reading) or c.text for key, c in section.cells.items() if key[0] in rows}
         if section.is_bracketed:
             texts = {key: text.strip("()") for key, text in texts.items()}

@@ -66,6 +66,7 @@ def _summarises_an_investee(section: Section) -> bool:
 
 def _says_nothing_new(caption: tuple[str, ...]) -> bool:
     """Whether it has only titles and dates, or only the footnotes of the table above."""
+    caption = tuple(line for line in caption if line.strip("_"))  # a rule over footnotes may be typed
     if caption and words("tables.footnote").match(fold(caption[0])) and caption[-1].endswith("."):
         return not words("periods.introduces_table").search(fold(" ".join(caption)))
     return all(without_continuation(line)[1] or not line.endswith((":", "：", "。", ".")) for line in caption)

@@ -17,6 +17,8 @@ def settle_scope(mention: Mention, sentence: Sentence, company_name: str) -> Sco
     is_its_own = grammar.company_figure.search(mention.words)
     if is_its_own and (scope := _Owners(sentence, company_name).of(mention.twin or mention)):
         return scope
+    if context.scope == "parent" and grammar.of_the_group.match(folded):
+        return "consolidated"
     is_the_groups = context.scope == "other_entity" and grammar.reporting_entity.search(folded)
     return "consolidated" if is_the_groups else context.scope
 

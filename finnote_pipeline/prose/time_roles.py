@@ -170,6 +170,7 @@ class TimeRoles:
         """Not if two things speak against it: another time before, a relative clause between, an event or old year."""
         folded, _, grammar = self.text
         first, is_remark = named.first, grammar.relative_clause.search(folded, amounts_end, named.start) is not None
+        is_remark |= first.is_relative and grammar.cause.search(folded, amounts_end, named.start) is not None
         is_ahead = self.time_reader.current.end < first.start < first.end
         is_old = first.end.year < self.time_reader.current.end.year - YEARS_REPORTED
         return not is_ahead and sum((before is not None, is_remark, first.is_event or is_old)) < 2

@@ -174,3 +174,35 @@ def test_a_quantity_of_options_is_not_in_the_tables_yuan(tmp_path):
     report = notes("1、各项权益工具").lines("单位：元")
     report.table(["类别|数量|金额", "管理人员|120,000|1,560,000.00", "销售人员|45,000|585,000.00"])
     assert read(report, tmp_path)["45,000"].unit.code == "shares"
+
+
+def test_the_steps_between_two_rows_of_one_year_are_that_years(tmp_path):
+    rows = ["|Profit|Tax", "Year ended December 31, 2023 reported|7,161|1,337", "Litigation|353|136"]
+    rows += ["Year ended December 31, 2023 adjusted|7,514|1,473", "Year ended December 31, 2024 reported|6,539|612"]
+    assert read(accounts().borderless(rows), tmp_path)["353"].period_end == BEFORE
+
+
+def test_the_number_of_an_accounting_standard_is_no_year(tmp_path):
+    report = accounts().lines("As of December 31, 2023, before ASU 2016-02, minimum payments were as follows:")
+    report.borderless(["|Leases|Other", "Land|3,335|410", "Buildings|2,400|377"])
+    assert read(report, tmp_path)["3,335"].period_end == BEFORE
+
+
+def test_a_face_value_is_in_its_rows_currency_and_its_carrying_amount_is_not(tmp_path):
+    rows = [
+        "Issuer|Currency|Face value (million)|2024 (€ million)",
+        "Tern GmbH|EUR|1,250|1,248",
+        "Auk LLC|U.S.$|1,500|1,223",
+    ]
+    facts = read(accounts().table(rows, [100, 70, 140, 140]), tmp_path)
+    assert [facts[text].unit.code for text in ("1,250", "1,500", "1,223")] == ["EUR", "USD", "EUR"]
+
+
+def test_a_sign_that_tops_a_column_of_foreign_amounts_is_not_their_currency(tmp_path):
+    rows = ["项目|外币|汇率|账面金额", "日元|$8,240,401|0.0462|$380,706", "欧元|1,510|7.5257|11,364"]
+    assert read(notes("1、外币货币性项目").lines("单位：元").table(rows), tmp_path)["$8,240,401"].unit.code == "JPY"
+
+
+def test_a_row_of_note_numbers_gives_no_facts(tmp_path):
+    rows = ["|Shares|Reserves", "Opening|9,167|76,113", "Closing|9,190|77,020", "Note|10|11"]
+    assert not {"10", "11"} & set(read(accounts().borderless(rows), tmp_path))

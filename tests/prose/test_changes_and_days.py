@@ -41,6 +41,11 @@ def facts_of(tmp_path):
         ("An impairment of $3.5 million was recorded in Q4 2023.", (date(2023, 10, 1), BEFORE)),
         ("On initial recognition, the equity component was $3.5 million.", (None, None)),
         ("Deferred financing fees were $3.5 million as of December 31,2023.", (None, BEFORE)),
+        (
+            "In 2023, a loss of $3.5 million was recognized due to lower bond yields during the year.",
+            (date(2023, 1, 1), BEFORE),
+        ),
+        ("Between 2019 and 2023, the Company loaned an affiliate $3.5 million.", (date(2019, 1, 1), BEFORE)),
         ("On 6 October and 8 October, 2023, $3.5 million and $2.1 million were drawn.", (None, date(2023, 10, 6))),
     ],
 )
@@ -56,6 +61,12 @@ def test_the_lower_end_of_a_range_shares_its_scale(facts_of):
 def test_a_scale_that_a_line_break_cuts(tmp_path):
     report = english_notes().lines("Income tax assets included claims of $364 mil-", "lion at December 31, 2024.")
     assert [fact.value for fact in prose_facts(read(report, tmp_path))] == [364_000_000]
+
+
+def test_the_groups_figure_in_the_parents_notes(tmp_path):
+    report = english_notes().new_page().heading("Notes to the Company financial statements").heading("1. Going concern")
+    report.lines("The Group had cash of $6.5 million at December 31, 2024.", "Loans were $1.2 million at that date.")
+    assert [fact.scope for fact in prose_facts(read(report, tmp_path))] == ["consolidated", "parent"]
 
 
 def test_the_parents_result_in_the_place_of_its_income_statement(facts_of):

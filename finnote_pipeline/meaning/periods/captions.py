@@ -67,12 +67,9 @@ def _day_of_deal(section: Section, lead_in: str, calendar: FiscalCalendar) -> da
 
 
 def _without_citations(caption: tuple[str, ...]) -> tuple[str, ...]:
-    """The year in 《…（2004年修订）》 or 公告[2008]43号 is that of a regulation. Its title may wrap."""
-    if not any("《" in line or "号" in line for line in caption):
-        return caption
-    return tuple(
-        words("periods.citation").sub(lambda found: "\n" * found[0].count("\n"), "\n".join(caption)).split("\n")
-    )
+    """The year in 《…（2004年修订）》, 公告[2008]43号 or ASU 2016-02 is that of a regulation. Its title may wrap."""
+    text = words("periods.citation").sub(lambda found: "\n" * found[0].count("\n"), "\n".join(caption))
+    return tuple(text.split("\n")) if caption else ()
 
 
 def _lists_holdings(section: Section) -> bool:

@@ -85,7 +85,7 @@ class SectionNatures:
 
 def _certain_nature(row: Row) -> Nature | None:
     labels = [words("periods.label_padding").sub("", fold(label)) for label in row.path[-2:]]
-    accounts = (*row.details, row.label) if len(row.labels) > 1 else row.details  # in a column of their own
+    accounts = (*row.details, row.label) if len(row.labels) > 2 else row.details  # a column after the two parties
     is_owed = any(words("periods.owed").match(fold(text)) for text in accounts)
     if is_owed or any(words("periods.always_stock").fullmatch(label) for label in labels):
         return "stock"

@@ -55,7 +55,16 @@ def read_row_times(rows: list[Row], calendar: FiscalCalendar, has_terms: bool) -
         found.append(times)
     if not has_terms:
         _date_by_last_rows(rows, found)
+        _date_between_flows(rows, found)
     return found
+
+
+def _date_between_flows(rows: list[Row], found: list[list[TimeWords]]) -> None:
+    """The steps from "Year ended 2020, reported" to "Year ended 2020, adjusted" are of that year too."""
+    for above, below in pairwise([at for at, times in enumerate(found) if times]):
+        first, last = (replace(found[at][-1], rest="") for at in (above, below))
+        if first == last and first.nature == "flow" and names_year([first]) and rows[above].has_numbers:
+            found[above + 1 : below] = [[first]] * (below - above - 1)
 
 
 def _is_opening(time: TimeWords) -> bool:

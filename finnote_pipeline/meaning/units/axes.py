@@ -219,6 +219,14 @@ def listed_currencies(section: Section) -> dict[int, str]:
     return codes if is_open and 2 * len(codes) > len(section.rows) else {}
 
 
+def columns_in_row_currency(columns: dict[int, AxisUnit], rows: dict[int, AxisUnit]) -> list[int]:
+    """Beside "(€ million)", a face value under "(million)" is in the currency that each row names."""
+    named = [row.currency for row in rows.values() if row.currency]
+    if 2 * len(named) <= len(rows) or len(set(named)) < 2 or not any(c.printed.currency for c in columns.values()):
+        return []
+    return [index for index, c in columns.items() if c.printed.scale and not (c.printed.kind or c.named)]
+
+
 def odd_rows(numbers: Numbers) -> set[int]:
     """Rows of small decimals among thousands or millions that have fewer: rates and prices that no word marks."""
     plain = {key: number for key, number in numbers.items() if number.value and number.unit.kind in (None, "money")}

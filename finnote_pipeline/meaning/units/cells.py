@@ -15,6 +15,7 @@ from finnote_pipeline.meaning.units.axes import (
     AxisUnit,
     coded_rows,
     column_axis,
+    columns_in_row_currency,
     excepted,
     listed_currencies,
     odd_rows,
@@ -85,6 +86,8 @@ class SectionUnits:
         listed = {} if self.table.currency and not self.is_declared_afar else listed_currencies(section)
         for index, code in (coded_rows(section) | listed).items():
             self.rows[index] = AxisUnit(UnitWords(currency=code), None)
+        for index in columns_in_row_currency(self.columns, self.rows):
+            self.columns[index] = self.columns[index]._replace(foreign=True)
         for index in percent_blocks(section, numbers):
             if self.rows[index].named in (None, "ratio") and not self.rows[index].printed:
                 self.rows[index] = AxisUnit(UnitWords("ratio", PERCENT), None)
@@ -299,6 +302,7 @@ class SectionUnits:
     def _currency(self, stated: list[tuple[UnitWords, str]], column: AxisUnit, row: AxisUnit) -> tuple[str | None, str]:
         found = [(unit.currency, where) for unit, where in stated]
         if column.foreign:
+            found = [each for each in found if each[0] != "dollar" or not row.currency]  # a $ may only top the column
             found.append((row.currency, "row"))
         else:
             found += [(self.table.currency, self.source), (self.profile.currency, "profile")]
