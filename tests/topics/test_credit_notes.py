@@ -236,6 +236,14 @@ def test_financial_liabilities_are_debt_without_their_derivatives(tmp_path):
     assert by_name(topics, "debt", 1000) == {"bonds": 3000, "loans": 1700}
 
 
+def test_a_line_that_equals_an_instrument_by_chance_does_not_count_it_again(tmp_path):
+    sheet = [*ASSETS, "Current liabilities", "Borrowings|4,795", "Other financial liabilities|205"]
+    sheet += ["Trade payables|2,000", "Total current liabilities|7,000", *EQUITY]
+    note = ["Bonds|3,000", "Bank loans|1,590", "Lease liabilities|205", "Total|4,795"]
+    topics = Topics(english(notes={"Borrowings": [note]}, balance=sheet), tmp_path)
+    assert by_name(topics, "debt", 1000) == {"bonds": 3000, "loans": 1590, "leases": 205}
+
+
 def test_a_schedule_whose_caption_leaves_out_leases(tmp_path):
     schedule = ["|Amount", "2025|700", "2026|1,150", "2027|2,400", "Later|700", "Total future maturities|4,950"]
     notes = {

@@ -110,6 +110,7 @@ class _Splitter:
         for size in range(2, len(self.debts) + 1 if len(self.debts) <= MAX_LINES else 0):
             for group in combinations(self.debts, size):
                 self._split(group)
+        self._drop_coincidences()
         self._split_current_parts()
         for balance in self.debts:
             if balance.is_current and balance.instrument and not self._is_printed(balance):
@@ -142,6 +143,17 @@ class _Splitter:
                 self.lines = {split: old for split, old in self.lines.items() if set(split).isdisjoint(group)}
                 self.lines[group], self.printed[group] = lines, printing
                 return
+
+    def _drop_coincidences(self) -> None:
+        """A line such as "Other financial liabilities" may by chance equal an instrument of another line."""
+        cells = {
+            group: {fact.fact_id for line in lines for fact, _ in line.figures[AMOUNT]}
+            for group, lines in self.lines.items()
+        }
+        taken = {fact_id for group, own in cells.items() if not group[0].is_mixed for fact_id in own}
+        self.lines = {
+            group: lines for group, lines in self.lines.items() if not (group[0].is_mixed and cells[group] & taken)
+        }
 
     def _split_current_parts(self) -> None:
         """Where they have no note, the notes of the long-term lines may each deduct their part."""
