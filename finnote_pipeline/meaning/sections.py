@@ -53,7 +53,7 @@ def _is_form_row(row: list[Cell], table: Table, header: list[Cell]) -> bool:
     if len(row) > 2 and {(c.column, c.column_span) for c in row} <= {(c.column, c.column_span) for c in header}:
         return False
     labelled = all(label.text and not holds_value(label) for label in row[::2])
-    return labelled and bool(_pairs(row)) and not words("tables.grand_total").fullmatch(compact(row[0].text))
+    return labelled and bool(_pairs(row)) and not _is_total(row[0])
 
 
 def _pairs(row: list[Cell]) -> list[tuple[Cell, Cell]]:
