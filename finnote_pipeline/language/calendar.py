@@ -39,7 +39,8 @@ class FiscalCalendar:
         ends = (*self.known_ends, self.start - DAY, *[self.end] * self.is_full_year)
         self._year_ends = {nominal(day).year: day for day in ends}
         self._latest = max(ends)
-        self.is_weekly = any(day != nominal(day) for day in (*ends, self.end))
+        self._is_fixed = len(set(ends)) > 1 and len({(day.month, day.day) for day in ends}) == 1  # such as 4 April
+        self.is_weekly = any(day != nominal(day) for day in (*ends, self.end)) and not self._is_fixed
 
     @classmethod
     def of(cls, profile: Profile) -> "FiscalCalendar | None":
@@ -54,7 +55,8 @@ class FiscalCalendar:
         if year not in self._year_ends:
             known = self._latest if year > self._latest.year else min(self._year_ends.values())
             day = add_months(nominal(known), YEAR * (year - nominal(known).year))
-            self._year_ends[year] = self._in_whole_weeks(day, known)
+            same_day = add_months(known, YEAR * (year - nominal(known).year))
+            self._year_ends[year] = same_day if self._is_fixed else self._in_whole_weeks(day, known)
         return self._year_ends[year]
 
     def _in_whole_weeks(self, day: date, known: date) -> date:
@@ -134,11 +136,14 @@ class FiscalCalendar:
 
     def part_of_year(self, day: date, months: int, number: int) -> tuple[date, date]:
         """The first and last day of a quarter or a half of the fiscal year that a day closes or is in."""
-        end = self.period_end_near(add_months(nominal(self.year_start(day) - DAY), months * number))
-        return self.start_of(months, end), end
+        opening = nominal(self.year_start(day) - DAY)
+        before, end = (self.period_end_near(add_months(opening, months * count)) for count in (number - 1, number))
+        return before + DAY, end
 
     def day_of(self, match: DateMatch, year: int) -> date:
         """A printed date, in the given year if it prints none."""
-        if match.may_be_month_first and self.month_first:
-            match = match._replace(month=match.day, day=match.month)
-        return match.in_year(match.year or year)
+        day = match.in_year(match.year or year)
+        if not match.may_be_month_first:
+            return day
+        swapped = date(day.year, day.day, day.month)  # 10/01/2017 opens a year that ends in September
+        return max((swapped, day) if self.month_first else (day, swapped), key=self.is_landmark)

@@ -29,6 +29,7 @@ class Numbering(NamedTuple):
     number: int
     mark: str  # the punctuation after the number
     title: str  # the rest, as printed
+    part: int = 0  # the 3 of "Note 3.1" or "C1"
 
 
 class StatementTitle(NamedTuple):
@@ -46,7 +47,10 @@ def read_numbering(text: str) -> Numbering | None:
     start = fold_in_place(text[:24])
     for style, pattern in _styles():
         if (match := pattern.match(start)) and (number := small_number(match["n"].replace(" ", ""), style)) is not None:
-            return Numbering(style, number, match[0].strip()[-1:].strip("0123456789"), text[match.end() :].strip())
+            if style == "note" and text[match.start("n")].islower():  # "Note a:" is a footnote
+                return None
+            mark, part = match[0].strip()[-1:].strip("0123456789"), match.groupdict().get("part")
+            return Numbering(style, number, mark, text[match.end() :].strip(), small_number(part or "0", "letter") or 0)
     return None
 
 

@@ -69,6 +69,6 @@ def chinese_amount(whole: str, fraction: str) -> Decimal | None:
 def small_number(text: str, style: str = "") -> int | None:
     if text.isdecimal():
         return int(text)
-    if style == "letter":
+    if style in ("letter", "note") and text.isascii():
         return ord(text) - ord("a") + 1
     return _ROMAN.index(text) + 1 if text in _ROMAN else chinese_integer(text)

@@ -151,6 +151,9 @@ def _on(frame: TimeFrame, day: date, nature: Nature | None, calendar: FiscalCale
 def _in_year(frame: TimeFrame, year: int, time: TimeWords, calendar: FiscalCalendar) -> TimeFrame:
     if frame.month_day:
         month, day = frame.month_day
+        if time.is_fiscal:  # September of "fiscal 2010" is in 2009, if the year ends in June
+            last = nominal(calendar.year_named(year, is_fiscal=True))
+            year = last.year - (date(last.year, month, 1) > last + WEEK)
         printed = date(year, month, min(day, month_end(year, month).day))
         is_nominal = calendar.is_weekly and printed == nominal(printed)
         return _on(frame, calendar.period_end_near(printed) if is_nominal else printed, None, calendar)
@@ -160,6 +163,8 @@ def _in_year(frame: TimeFrame, year: int, time: TimeWords, calendar: FiscalCalen
         end = calendar.period_end_near(add_months(nominal(calendar.end), -YEAR * max(back, 0)))
         return _on(frame, end, "flow", calendar)
     end = min(end, calendar.end)  # an interim report's own year
+    if frame.months == QUARTER and frame.nature == "flow" and not (time.quarter or time.month_range):
+        return _on(frame, end, "flow", calendar)  # an annual report compares its last quarter
     return replace(frame, start=calendar.year_start(end), end=end, day=None, edge=None)
 
 

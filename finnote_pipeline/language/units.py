@@ -8,7 +8,8 @@ from finnote_pipeline.language.figures import YEAR
 from finnote_pipeline.language.vocabulary import each_word, entry, fold, named_words, words
 from finnote_pipeline.model.unit import Kind
 
-PERCENT = -2  # as a power of ten
+PERCENT = CENTS = -2  # as a power of ten
+DOLLAR, YEN_OR_YUAN = SHARED_SIGNS = "dollar", "yen_or_yuan"  # the report says which currency they mean
 # The first that matches wins: 流动比率 is a multiple, though it ends as a percentage's name does.
 _MEASURES = {
     "column": ("per_share", "other", "ratio", "shares", "foreign", "money", "count"),
@@ -58,11 +59,13 @@ def _scan(text: str) -> tuple[UnitWords, str]:
     rest += text[at:]
     kinds = found["kind"]
     scale = int(found["scale"][0]) if found["scale"] else None
-    currency = min(found["currency"], key=lambda name: name == "dollar", default=None)  # "$NZD"
+    currency = min(found["currency"], key=SHARED_SIGNS.__contains__, default=None)  # "$NZD"
+    if scale == CENTS and words("units.pence").search(text):
+        currency = "GBP"  # also in a report in dollars
     kind: Kind | None = None
     if "percent" in kinds or "permille" in kinds:
         return UnitWords("ratio", PERCENT if "percent" in kinds else -3), rest
-    if "per_share" in kinds or (scale == -2 and "other" not in kinds):
+    if "per_share" in kinds or (scale == CENTS and "other" not in kinds):
         kind = "per_share"
     elif "other" in kinds:
         kind = "other"
@@ -158,7 +161,8 @@ def read_currency_in(folded: str) -> str | None:
 
 def read_currencies_in(folded: str) -> set[str]:
     """Every currency that a text names. A bare "dollar" is none."""
-    return {code for code, pattern in named_words("units.currency").items() if pattern.search(folded)} - {"dollar"}
+    named = {code for code, pattern in named_words("units.currency").items() if pattern.search(folded)}
+    return named.difference(SHARED_SIGNS)
 
 
 def read_scale_in(folded: str) -> int | None:

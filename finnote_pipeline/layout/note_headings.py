@@ -18,6 +18,7 @@ MAX_SKIP = 4  # headings that a report may leave out of its numbering, or that w
 MAX_MISFIT = 4.0  # a numbered line that fits no open level better is a list's item
 SAME_SIZE, SMALLER_TYPE, DISPLAY_SIZE = 0.6, 1.6, 13.5  # points
 _NOTE_LEVEL_STYLES = ("arabic", "decimal", "chinese_bracketed")
+_TOLD_BY_RUNS = ("note", "decimal")
 _COLUMN_YEARS = re.compile(rf"(?: {YEAR}){{2,}}$")
 MARK_SIZE = 0.8  # of its title's
 LOOKAHEAD = 4  # blocks: a bilingual page sets the translation between a title's lines
@@ -35,11 +36,17 @@ class Heading:
     is_sentence: bool  # plain type that fills the line: most likely an item of a list
     is_note: bool = False  # known to be a note's own title
     is_scanned: bool = False  # so its size and weight are only judged from its ink
+    part: int = 0
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """In the order of notes: 2, 3.1, 3.2, 4."""
+        return (self.part, self.number) if self.part else (self.number, 0)
 
     @property
     def is_like_a_footnote(self) -> bool:
-        """ "Note 1:" in plain type, which only a run of them shows to be titles."""
-        return self.style == "note" and self.mark == ":" and not (self.bold or self.title.isupper())
+        """ "Note 1:" or "2.1" in plain type, which only a run of them shows to be titles."""
+        return self.style in _TOLD_BY_RUNS and self.mark == ":" and not (self.bold or self.title.isupper())
 
     def repeats(self, other: "Heading") -> bool:
         """Printed again on a later page."""
@@ -74,8 +81,10 @@ def read_numbered_line(line: Line, following: list[Line | Grid]) -> Heading | No
     if words("layout.not_a_title").search(fold(title)) or _has_amounts(line, numbering):
         return None
     is_large = body.size > DISPLAY_SIZE and not CJK.search(title)  # Taiwan sets all its text so large
-    if title[0].islower() or not (numbering.mark or body.bold or is_large or len(line.spans) > 1 or title.isupper()):
+    is_set_off = numbering.mark or body.bold or is_large or len(line.spans) > 1 or title.isupper()
+    if title[0].islower() or not (is_set_off or numbering.style in _TOLD_BY_RUNS):
         return None  # a sentence that happens to start with a number
+    numbering = numbering if is_set_off else numbering._replace(mark=":")  # no surer than a footnote's
     title, continued_below = without_continuation(_with_next_lines(title, line, following))
     if unit := words("layout.unit_after_title").search(fold_in_place(title)):
         title = title[: unit.start()]
@@ -84,7 +93,8 @@ def read_numbered_line(line: Line, following: list[Line | Grid]) -> Heading | No
         return None  # a footnote that wraps inside its brackets
     continued |= continued_below
     title, is_scanned = title.rstrip(":： "), body.confidence < 1
-    return Heading(*numbering[:3], title, body.size, body.bold, continued, is_sentence, is_scanned=is_scanned)
+    style, number, mark, _, part = numbering
+    return Heading(style, number, mark, title, body.size, body.bold, continued, is_sentence, False, is_scanned, part)
 
 
 def _without_footnote_mark(line: Line) -> Line:
@@ -134,7 +144,7 @@ def read_closing_title(line: Line) -> Heading | None:
 
 
 def read_schedule_title(line: Line) -> Heading | None:
-    """A 10-K's schedules of the whole group follow those of the parent alone."""
+    """A 10-K's schedules follow its notes: one of the parent alone, and others of the whole group."""
     span, title = line.spans[0], unwrap(line.text)
     if len(title) > MAX_WIDTH or not words("layout.group_schedule").fullmatch(fold(title)):
         return None

@@ -31,7 +31,7 @@ FEWEST_NOTES, FEWEST_PAGES = 6, 3  # a list inside one note is shorter, and a li
 FEWEST_WITH_TABLES = 3  # numbered risks or resolutions also make a run, but have no tables
 LARGER_TYPE = 1.15  # times the text's
 ROUGH_SIZE = 0.2  # by which a size judged from ink may be out
-_STYLES = ("note", "arabic")
+_STYLES = ("note", "arabic", "decimal")
 
 
 @dataclass(eq=False)
@@ -63,17 +63,27 @@ def find_note_titles(pages: list[PageFlow], statements: Container[int], text_siz
         for title in _candidates(pages, statements)
         if not title.heading.is_like_a_footnote or title.heading.size > LARGER_TYPE * text_size
     ]
-    found: list[_Title] = []
-    while run := max(_runs(titles), key=_tables_under, default=None):
-        found += run
-        titles = titles[titles.index(run[-1]) + 1 :]  # the parent's notes may follow, numbered from 1 again
-        titles = [title for title in titles if title.look == run[0].look]
+    parents = {title.heading.place for title in titles if title.heading.style == "note"}
+    titles = [title for title in titles if (title.heading.part, 0) not in parents]
+    whole = [title for title in titles if title.heading.style != "decimal"]
+    found = _best_runs(whole)
+    if not found and len({title.heading.place for title in whole if title.heading.bold}) < FEWEST_NOTES:
+        found = _best_runs(titles)  # 2.1 is a note only where 2 is none
     if not found and _is_long(unnumbered := _unnumbered(pages, statements, text_size)):
         found = unnumbered
     for title in reversed(found):
         if title.inside:
             _cut_grid(title, *title.inside)
     return {id(title.line): replace(title.heading, is_note=True) for title in found}
+
+
+def _best_runs(titles: list[_Title]) -> list[_Title]:
+    found: list[_Title] = []
+    while run := max(_runs(titles), key=_tables_under, default=None):
+        found += run
+        titles = titles[titles.index(run[-1]) + 1 :]  # the parent's notes may follow, numbered from 1 again
+        titles = [title for title in titles if title.look == run[0].look]
+    return found
 
 
 def _from_the_statements(pages: list[PageFlow], statements: Container[int]) -> Iterator[tuple[PageFlow, int, int]]:
@@ -161,13 +171,20 @@ def _size(title: _Title) -> int:
 
 def _longest_run(titles: list[_Title]) -> list[_Title]:
     """Of a title that is printed again on later pages, the first print is taken."""
-    best: dict[int, list[_Title]] = {}  # by the number that it ends on
+    best: dict[tuple[int, int], list[_Title]] = {}  # by the number that it ends on
     for title in titles:
-        number = title.heading.number
-        before = max((best.get(number - step, []) for step in range(1, MAX_SKIP + 1)), key=len)
-        if len(before) >= len(best.get(number, [])):
-            best[number] = [*before, title]
+        place = title.heading.place
+        earlier = (best[last] for last in sorted(best, reverse=True) if _may_follow(place, last))
+        before = max(earlier, key=len, default=[])
+        if len(before) >= len(best.get(place, [])):
+            best[place] = [*before, title]
     return max(best.values(), key=len, default=[])
+
+
+def _may_follow(place: tuple[int, int], last: tuple[int, int]) -> bool:
+    if place[0] == last[0]:
+        return 0 < place[1] - last[1] <= MAX_SKIP
+    return 0 < place[0] - last[0] <= MAX_SKIP and place[1] <= MAX_SKIP
 
 
 def _tables_under(run: list[_Title]) -> int:

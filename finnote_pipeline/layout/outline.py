@@ -21,7 +21,7 @@ from finnote_pipeline.layout.note_headings import (
     read_part_title,
     read_schedule_title,
 )
-from finnote_pipeline.layout.note_runs import find_note_titles
+from finnote_pipeline.layout.note_runs import LARGER_TYPE, find_note_titles
 from finnote_pipeline.layout.page_texts import sampled
 from finnote_pipeline.layout.statements import ends_a_sentence, find_primary_titles
 from finnote_pipeline.model.document import Line, PageFlow
@@ -48,11 +48,15 @@ def outline(pages: list[PageFlow], language: str) -> list[Context]:
     return walker.sections
 
 
-def _belongs_to_a_statement(heading: Heading) -> bool:
+def _belongs_to_a_statement(heading: Heading, text_size: float) -> bool:
     """Whether a numbered line under a statement's title is one of its rows or footnotes."""
     if heading.continued or words("layout.statement_row").search(fold(heading.title)):
         return True
-    if heading.bold or heading.style in ("part", *entry("layout.outer_styles")):
+    if (
+        heading.bold
+        or heading.size > LARGER_TYPE * text_size > 0
+        or heading.style in ("part", *entry("layout.outer_styles"))
+    ):
         return False
     return heading.number > 1 or heading.is_sentence or heading.title.endswith(".") or heading.style != "arabic"
 
@@ -71,12 +75,11 @@ class _Walker:
     def __init__(self, pages: list[PageFlow], language: str) -> None:
         self.primary = find_primary_titles(pages)
         self.notes: dict[int, Heading] = {}  # the titles that are still to come
-        self.smallest_title = 0.0
+        self.text_size = 0.0
         if not language.startswith("zh"):  # Chinese notes are numbered afresh in each chapter
             sizes = [block.spans[0].size for page in sampled(pages) for block in page.blocks if isinstance(block, Line)]
-            text_size = median(sizes or [0.0])
-            self.notes = find_note_titles(pages, self.primary, text_size)
-            self.smallest_title = FOOTNOTE_TYPE * text_size
+            self.text_size = median(sizes or [0.0])
+            self.notes = find_note_titles(pages, self.primary, self.text_size)
         self.language = language
         self.sections = [Context()]
         self.open: list[Heading] = []
@@ -123,14 +126,20 @@ class _Walker:
             return True
         if self.in_accounts and not self.notes and (heading := read_schedule_title(line)):
             self._close_headings()
-            self.notes_scope = "consolidated"
+            self.notes_scope = (
+                "parent" if words("layout.parent_heading").search(fold(heading.title)) else "consolidated"
+            )
             self._enter(heading, len(self.open))
             return True
         if self.in_accounts and (heading := read_appendix_title(line, following)):
             self._enter(heading, sum(other.style == "part" for other in self.open))
             return True
         heading = read_heading(line, following)
-        if heading and (heading.bold or heading.size >= self.smallest_title) and self._read_numbered(heading):
+        if (
+            heading
+            and (heading.bold or heading.size >= FOOTNOTE_TYPE * self.text_size)
+            and self._read_numbered(heading)
+        ):
             if heading.style == "part" and not self.in_accounts:
                 self._read_unit_in_title(line, following)
             return True
@@ -251,10 +260,15 @@ class _Walker:
         if self.language == "bilingual" and CJK.match(heading.title):
             self.translating = self.on_page.get(key, self.translating)
             return key in self.on_page
+        if heading.style == "note" and heading.part:
+            if not self.in_accounts:  # "C3 Energy" is a name
+                return False
+            if any(other.place == (heading.part, 0) for other in self.open):  # "Note 4.1" under "Note 4"
+                heading.style = "decimal"
         depth = self._depth(heading)
         if depth is None:
             return False
-        if self.statement and _belongs_to_a_statement(heading):
+        if self.statement and _belongs_to_a_statement(heading, self.text_size):
             return False
         self.translating = None
         if self.statement or depth == len(self.open) or not heading.repeats(self.open[depth]):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.language.figures import compact, is_amount
 from finnote_pipeline.language.headings import StatementTitle, read_statement_title
-from finnote_pipeline.language.vocabulary import CJK, named_words, words
+from finnote_pipeline.language.vocabulary import CJK, fold, named_words, words
 from finnote_pipeline.model.document import Line, PageFlow
 from finnote_pipeline.model.table import Grid, Scope
 from finnote_pipeline.pages.lines import unwrap
@@ -28,6 +28,7 @@ class _Found(NamedTuple):
     is_titled: bool = True
     cells: int = 0
     columns: int = 0
+    names_entity: bool = False  # "Acme SA balance sheet"
 
 
 def find_primary_titles(pages: list[PageFlow]) -> dict[int, StatementTitle]:
@@ -38,9 +39,10 @@ def find_primary_titles(pages: list[PageFlow]) -> dict[int, StatementTitle]:
             runs.append([])
         runs[-1].append(found)
     runs = [kept for run in runs if (kept := _without_lookalikes(run))]
-    if not runs:
+    # A management report prints the parent's statements in short, under its name.
+    best = max((run for run in runs if not all(_names_entity(f.title.title) for f in run)), key=_merit, default=None)
+    if best is None:
         return {}
-    best = max(runs, key=_merit)
     main = best + _strays(best, runs)
     seen = {(found.title.kind, found.title.scope) for found in main}
     later = [
@@ -48,13 +50,17 @@ def find_primary_titles(pages: list[PageFlow]) -> dict[int, StatementTitle]:
         for run in runs[runs.index(best) + 1 :]
         for found in run
         if found.is_titled
-        and (_may_follow_the_notes(found.title) or _are_statutory(run, seen))
+        and (_may_follow_the_notes(found.title) or _are_statutory(run, seen, best[0]))
         and (found.title.kind, "parent") not in seen
     ]
     return {
         block: title._replace(scope="parent") if title.scope is None and (title.kind, "consolidated") in seen else title
         for _, _, block, title, *_ in main + later
     }
+
+
+def _names_entity(text: str) -> bool:
+    return words("layout.entity_accounts").match(fold(text)) is not None
 
 
 def _strays(main: list[_Found], runs: list[list[_Found]]) -> list[_Found]:
@@ -86,16 +92,22 @@ def _may_follow_the_notes(title: StatementTitle) -> bool:
     return title.scope == "parent" and bool(is_separate)
 
 
-def _are_statutory(run: list[_Found], seen: set[tuple[str, Scope | None]]) -> bool:
-    """A bare "Income statement" and "Balance sheet" for two years, a page each, after the consolidated ones."""
+def _are_statutory(run: list[_Found], seen: set[tuple[str, Scope | None]], main: _Found) -> bool:
+    """An "Income statement" and a "Balance sheet" for two years after the consolidated ones.
+
+    They take a page each, unless they are said to be the legal entity's.
+    """
     kinds = {found.page: found.title.kind for found in run}
-    return len(set(kinds.values())) > 1 and all(
+
+    def looks_whole(found: _Found) -> bool:
+        is_sized = found.columns <= MAX_STATUTORY_COLUMNS and found.cells >= MIN_ROWS * found.columns
+        return is_sized and found.title.kind == kinds[found.page]
+
+    return len({found.title.kind for found in run}) > 1 and all(
         found.title.scope is None
-        and found.title.kind == kinds[found.page]
         and (found.title.kind, "consolidated") in seen
         and not CJK.search(found.title.title)
-        and found.columns <= MAX_STATUTORY_COLUMNS
-        and found.cells >= MIN_ROWS * found.columns
+        and (looks_whole(found) or (found.names_entity and not main.names_entity))
         for found in run
     )
 
@@ -127,7 +139,8 @@ def _statements(pages: list[PageFlow]) -> Iterator[_Found]:
                     if waiting and lines_since <= 2 and waiting[0].title.kind == title.kind:  # its translation
                         waiting.append(_Found(lines, page.number, id(block), waiting[0].title))
                     else:
-                        waiting = [_Found(lines, page.number, id(block), title)]
+                        named = any(map(_names_entity, (block.text, *page.running)))
+                        waiting = [_Found(lines, page.number, id(block), title, names_entity=named)]
                     lines_since = 0
                 elif lines_since > MAX_LINES_TO_GRID:
                     waiting = []

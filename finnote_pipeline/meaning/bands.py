@@ -107,5 +107,5 @@ def _names_period(cell: Cell) -> bool:
 
 
 def _is_unit(cell: Cell) -> bool:
-    text = fold(cell.text)
+    text = words("units.after_unit").sub("", fold(cell.text))
     return bool(words("borderless.unit_lines").match(text) or read_unit_words(text)) and not _is_dated(cell)

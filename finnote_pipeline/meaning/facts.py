@@ -11,6 +11,7 @@ from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.digits import groups_in_lakhs
 from finnote_pipeline.language.numbers import Number, read_number
 from finnote_pipeline.language.time_frames import TimeFrame
+from finnote_pipeline.language.units import DOLLAR, read_unit_words
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.contents import is_an_index, lists_exhibits, lists_pages, may_be_a_chart
 from finnote_pipeline.meaning.labels import SHIPPED, LabelModel, LabelPredictions
@@ -267,7 +268,7 @@ class FactReader:
     def _doubt(self, cell: Cell, number: Number) -> str:
         if number.value is None:
             return MALFORMED
-        is_foreign = self.profile.market == "tw" and number.unit.currency not in (None, "dollar", self.profile.currency)
+        is_foreign = self.profile.market == "tw" and number.unit.currency not in (None, DOLLAR, self.profile.currency)
         return MAYBE_EQUIVALENT if is_foreign and number.value < 0 and "(" in fold(cell.text) else ""
 
 
@@ -279,7 +280,9 @@ def _doubt_unnamed(section: Section) -> None:
     """Without headings, this year's column cannot be told from last year's."""
     if section.table.method == "prose":
         return
-    bare = {column.index for column in section.columns if not column.path}
+    paths = Counter(column.path for column in section.columns)
+    has_only_units = all(read_unit_words(fold(text)) for path in paths for text in path)
+    bare = {c.index for c in section.columns if not c.path or (has_only_units and paths[c.path] > 1)}
     per_row = Counter(row for row, column in section.facts if column in bare)
     headless = bare if max(per_row.values(), default=0) > 1 else set()
     unlabelled = len(section.rows) >= MIN_UNLABELLED_ROWS and not any(row.labels for row in section.rows)

@@ -33,7 +33,7 @@ def find_panels(paths: list[tuple[str, ...]], texts: Counter[int], figures: Coun
         return [Panel(left, left + 1, stop) for left, stop in pairwise([*starts, len(paths)])]
     half = len(paths) // 2
     mirrored = len(paths) % 2 == 0 and first < half and paths[first:half] == paths[half + first :]
-    if mirrored and texts[half] > figures[half]:
+    if mirrored and any(texts[at] > figures[at] for at in range(half, half + first)):  # a code may come first
         return [Panel(0, first, half), Panel(half, half + first, len(paths))]
     labelled = [column for column in starts if texts[column] > figures[column]]
     panels = [Panel(left, left + 1, stop) for left, stop in pairwise([*labelled, len(paths)])]

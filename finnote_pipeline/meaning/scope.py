@@ -14,7 +14,7 @@ from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.table import Scope
 
-FEWEST_ACCOUNTS_LINES = 3  # such as revenue, current assets and profit, in an associate's summary
+FEWEST_ACCOUNTS_LINES = 2  # such as revenue and current assets, in an associate's summary
 MOST_STEPS = 4  # rows such as goodwill and impairment, from the group's share of net assets to its carrying amount
 
 
@@ -30,12 +30,15 @@ def _scope_evidence(section: Section, before: Scoped | None, is_continued: bool)
         yield Scoped(context.scope, "chapter")
     # "... of the Company and the" may wrap before "Bank as of December 31:".
     own = [line for above, line in pairwise(("", *near)) if not words("layout.unfinished_title").search(fold(above))]
-    titles = (*section.corner, *reversed(own), *context.headings[-1:] * (not context.statement))
+    is_a_list = len(section.corner) > 1 or not context.in_accounts  # there "Company" heads the names of others
+    corner = [text for text in section.corner if not (is_a_list and words("tables.names_column").fullmatch(fold(text)))]
+    titles = (*corner, *reversed(own), *context.headings[-1:] * (not context.statement))
     yield from (Scoped(scope, "caption") for title in titles if (scope := _titled_scope(title)))
     if context.statement:
         yield Scoped(context.scope, "statement")
-    if not context.in_accounts and any(words("tables.parent_statement").fullmatch(fold(line)) for line in near):
-        yield Scoped("parent", "caption")
+    is_parents = words("tables.parent_statement").fullmatch
+    if not context.in_accounts and any(is_parents(fold(line)) for line in (*near, *section.corner)):
+        yield Scoped("parent", "statement")
     if _is_called_a_summary(section) or _summarises_an_investee(section):
         yield Scoped("other_entity", "caption")
     # 本行 over this year's table heads last year's too, which has only a date above it.
@@ -57,9 +60,13 @@ def _summarises_an_investee(section: Section) -> bool:
     if not (context.in_accounts and any(words("tables.investee_note").search(fold(title)) for title in titles)):
         return False
     lines = {label: row.index for row in section.rows if (label := _accounts_line(row))}
-    if len(lines) < FEWEST_ACCOUNTS_LINES:
+    headed = {
+        fold(text) for c in section.columns for text in c.path if words("tables.accounts_column").match(fold(text))
+    }
+    is_whole = words("tables.in_full").search(fold(" ".join((*context.near_caption, *section.corner))))
+    if max(len(lines), len(headed) - 1) < FEWEST_ACCOUNTS_LINES and not is_whole:
         return False
-    above = (row.label for row in section.rows if row.index < min(lines.values()) and not row.has_numbers)
+    above = (row.label for row in section.rows if row.index < min(lines.values(), default=0) and not row.has_numbers)
     about = fold(" ".join((*context.near_caption, *above, *(text for c in section.columns for text in c.path))))
     return not words("tables.share_of_accounts").search(about)
 
@@ -131,8 +138,9 @@ class ScopeReader:
         is_of_others = any(scoped.scope == "other_entity" for scoped in columns)
         groups = _groups_rows(section.rows) if is_of_others else set()
         found = dict.fromkeys((row.index for row in section.rows), columns)
+        has_groups_rows = self._holds_a_bank and any(named_scope(row.label) == "consolidated" for row in section.rows)
         for row in section.rows:
-            if self._is_of_subsidiary_bank(row.path[:-1]):
+            if self._is_of_subsidiary_bank(row.path if has_groups_rows else row.path[:-1]):
                 found[row.index] = [Scoped("other_entity", "row")] * len(columns)
             elif row.index in headed:
                 own = Scoped(headed[row.index], "row")  # the holder, beside a column of its investees' own profits
@@ -171,7 +179,9 @@ def _column_scopes(section: Section, default: Scoped, own_name: str) -> list[Sco
     if "consolidated" in named:
         is_own = (_names_the_parent(column, own_name) for column in section.columns)
         named = [scope or ("parent" if own else None) for scope, own in zip(named, is_own, strict=True)]
-    if default.scope == "other_entity":  # a list of associates gives what the group carries each at
+    if default.scope == "other_entity" and not {"consolidated", "parent"} <= set(
+        named
+    ):  # a list of associates gives what the group carries each at
         return [Scoped("consolidated", "column") if _is_groups_share(c.path) else default for c in section.columns]
     if words("tables.company_list").search(fold(section.table.context.note or "")) and any(
         map(_is_own_figure, section.columns)

@@ -123,6 +123,8 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         labels = [i for i in labels if i in used or i == labels[0]]  # a form's blank half names no row
         if labels and not left and 0 in ignored and _lists_days(cells):
             labels = [0, *labels]
+        elif labels and labels[-1] + 1 in ignored and _dates_balances(labels[-1] + 1, cells):
+            labels.append(labels[-1] + 1)
         labels = labels or [i for i in range(left, start) if texts[i] > figures[i]] or list(range(left, start))[:1]
         if not start and len(figures) > 1 and _are_steps([cell for cell in cells if cell.column == 0]):
             labels, start = [0], 1
@@ -265,6 +267,13 @@ def _lists_days(cells: list[Cell]) -> bool:
     """Whether the first column dates each row, as in a list of dealings."""
     texts = [fold(cell.text) for cell in cells if cell.column == 0]
     return len(texts) > 2 and sum(bool(find_dates(text)) for text in texts) >= len(texts) - 1  # all but a total
+
+
+def _dates_balances(column: int, cells: list[Cell]) -> bool:
+    """Australian lists of share issues print "Balance", and its date in the next column."""
+    dated = {cell.row for cell in cells if cell.column == column and find_dates(fold(cell.text))}
+    labels = (fold(cell.text) for cell in cells if cell.column == column - 1 and cell.row in dated)
+    return sum(words("periods.balance_word").search(label) is not None for label in labels) > 1
 
 
 def _rows(table: Table, rows: Rows, body: list[int], labels: list[int], start: int, stop: int) -> list[Row]:

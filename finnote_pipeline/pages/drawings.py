@@ -19,6 +19,7 @@ THINNEST_PATCH = 1.6  # a line that strikes text through is thinner
 SAME_LINE = 1.0  # a rule that is drawn cell by cell steps up and down by this much
 DOT_GAP = 2.6  # in a dotted rule
 MIN_RULE_LENGTH = 4.0  # word processors paint a small square at each corner of a cell
+BESIDE = 1.0  # from the middle of a white rule to the shading that shows it
 THIN_IMAGE = 16  # pixels across a dotted rule that is painted as an image
 # Of a colour's darkest part.
 WHITE = 0.97  # white in CMYK comes out a little darker than 1
@@ -74,8 +75,11 @@ def paths_to_shapes(paths: list[Path]) -> tuple[list[Box], list[Box], list[Patch
 
 
 def _lies_on(box: Box, fills: list[Box]) -> bool:
+    """Whether a stroke has colour on both its sides: on one fill, or between two shaded cells."""
     x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    return any(x0 + 1 <= x <= x1 - 1 and y0 + 1 <= y <= y1 - 1 for x0, y0, x1, y1 in fills)
+    is_level = box[2] - box[0] > box[3] - box[1]
+    sides = ((x, y - BESIDE), (x, y + BESIDE)) if is_level else ((x - BESIDE, y), (x + BESIDE, y))
+    return all(any(x0 <= x <= x1 and y0 <= y <= y1 for x0, y0, x1, y1 in fills) for x, y in sides)
 
 
 def thin_images(images: list[PaintedImage]) -> list[Box]:

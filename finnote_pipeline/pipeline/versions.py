@@ -90,7 +90,8 @@ def _code(stage: str) -> tuple[str, frozenset[str], bool]:
     files = stage_files(stage)
     text = "\n".join([_entry_source(stage), *(_source(path) for path in files if path.suffix == ".py")])
     data = _files_digest(path for path in files if path.suffix != ".py")
-    libraries = [_library_version(name) for name in _LIBRARIES if re.search(f'(import |from |"){name}', text)]
+    named = [name for name in _LIBRARIES if any(lead + name in text for lead in ("import ", "from ", '"'))]
+    libraries = [_library_version(name) for name in named]
     code = hashlib.sha256(text.encode()).hexdigest()
     readers = [path for path in files if path.suffix == ".py" and path.parent != _VOCABULARY]  # its loader names many
     sections = sections_named(_entry_source(stage)).union(*(sections_named(_source(path)) for path in readers))

@@ -50,7 +50,8 @@ def _amounts(sentences: list[Sentence]) -> list[str]:
 
 
 def _are_bare(amounts: list[str]) -> bool:
-    bare = sum(text[-1:].isdigit() for text in amounts)
+    """Those like £118,000 are written out in ones."""
+    bare = sum(text[-1:].isdigit() and not text.endswith(",000") for text in amounts)
     return bare >= FEWEST_BARE and bare > BARE_SHARE * len(amounts)
 
 

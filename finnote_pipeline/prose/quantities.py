@@ -102,4 +102,6 @@ def _lacks_scale(number: Number, sentence: Sentence) -> bool:
 
 
 def _is_among_scaled(sentence: Sentence) -> bool:
-    return bool(sentence.passage.table_scale or read_declared_unit(sentence.passage.context.general_unit).scale)
+    context = sentence.passage.context
+    is_general = any(read_declared_unit(text).scale for text in (context.general_unit, *context.running))
+    return bool(sentence.passage.table_scale) or is_general

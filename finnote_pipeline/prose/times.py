@@ -7,7 +7,7 @@ from datetime import date
 from finnote_pipeline.language.calendar import QUARTER, WEEK, YEAR, FiscalCalendar, months_between, nominal
 from finnote_pipeline.language.dates import DAY, MINGUO_ERA, add_months, find_dates, find_month, month_end
 from finnote_pipeline.language.numerals import small_number
-from finnote_pipeline.language.period_words import read_time
+from finnote_pipeline.language.period_words import TimeWords, read_time
 from finnote_pipeline.language.time_frames import TimeFrame, narrow
 from finnote_pipeline.model.period import Nature
 from finnote_pipeline.prose.grammar import Grammar
@@ -126,6 +126,8 @@ class TimeReader:
             replace(time, prior=prior and time.edge is None, months=None),
             self.calendar,
         )
+        if year == self.calendar.end.year - 1 and grammar.same_period.search(text):
+            frame = narrow(TimeFrame.current(self.calendar), TimeWords(prior=True), self.calendar)
         if frame.day:
             return replace(self._on(frame.day), is_relative=not year)
         if quarters := grammar.first_quarters.search(text):

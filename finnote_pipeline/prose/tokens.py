@@ -124,7 +124,7 @@ def _read_amount(text: str, number: re.Match[str], floor: int, grammar: Grammar)
         is_negative = "(" in prefix[0] and text.startswith(")", last)
         tail = grammar.suffix.match(text, last + is_negative) or grammar.bare_scale.match(text, last + is_negative)
         amount.end = tail.end() if tail else last + is_negative
-        if upper := grammar.range_end.match(text, last):  # "£350-400 million"
+        if upper := grammar.range_end.match(text, last):  # "£350-400 million", or "EUR 3.8 (4.1) million"
             amount.borrowed = upper["scale"]
         elif _is_bracketed_loss(text, amount, grammar):
             scale = grammar.bare_scale.match(text, amount.end + 1)  # "($82) million"

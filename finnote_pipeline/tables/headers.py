@@ -70,7 +70,8 @@ def _is_divided(headings: list[Cell], below: Rows) -> bool:
 def _refines(row: list[Cell], above: list[Cell]) -> bool:
     """Whether a row of words under a complete header row is more header, not the first row of text."""
     first = next((cell.text for cell in row if cell.column == 0), "")
-    if first and any(cell.column == 0 and cell.text for cell in above):
+    is_named = first and not words("tables.year_heading").fullmatch(fold(first))
+    if is_named and any(cell.column == 0 and cell.text for cell in above):
         return False
     return looks_like_headings(row)
 
@@ -83,6 +84,8 @@ def looks_like_headings(row: list[Cell]) -> bool:
 
 def is_entry(label: str, texts: list[str]) -> bool:
     """Whether a line in a table's body gives terms, such as "Maturity date | May 2025", and so heads nothing."""
+    if label and words("tables.answers").fullmatch(fold(" ".join(texts))):
+        return True
     has_digits = all(any(map(str.isdigit, text)) for text in texts)
     return has_digits and words("tables.term_row").match(fold(label)) is not None
 

@@ -17,11 +17,14 @@ from finnote_pipeline.tables.lattice import Block, Lattice, rules_to_lattices
 from finnote_pipeline.tables.outer_headings import add_outer_headings
 
 _DIGIT = re.compile(r"\d")
+_WORD = re.compile(r"[^\W\d]{2}")
 _PART_OF_A_NUMBER = re.compile(r"-?\d{0,3}(?:,\d{3})*(?:,\d{0,2})?(?:\.\d*)?")
 _WITH_ASIDES = re.compile(r"([\d,.]+|[-–—])((?:\n[(\[](?:[\d,.]+|[-–—])[)\]])+)")
 _SMALL_AMOUNTS = re.compile(r"[$£€] ?\d{1,3}(?:\n\d{1,3})+")  # joined, they would pass for one wrapped number
 HEADER_REACH = 32.0  # points above a grid
 MAX_LATTICE_CELLS = 20_000  # more is hatching or graph paper
+FEWEST_DRAWING_ROWS = 3  # the rest of a row that a page break cuts is mostly blank too
+LONGEST_TICK = 4  # characters of a figure in a chart
 MAX_CROWDED_SHARE = 0.3  # of the figures
 
 
@@ -30,20 +33,38 @@ def find_ruled(page: Page) -> tuple[list[Grid], list[Span]]:
     grids: list[Grid] = []
     spans = page.spans
     lattices = rules_to_lattices(page.horizontals, page.verticals) if page.verticals else []
+    lattices = [each for each in lattices if len(each.xs) > 2 and len(each.ys) > 1]
     # Smallest first, so that a frame around the page does not swallow the tables in it.
     for lattice in sorted(lattices, key=lambda found: found.ys[-1] - found.ys[0]):
-        xs, ys = lattice.xs, lattice.ys
-        if len(xs) < 3 or len(ys) < 2 or len(xs) * len(ys) > MAX_LATTICE_CELLS:
+        inside, outside = _inside_and_outside(lattice, spans)
+        if not inside or len(lattice.xs) * len(lattice.ys) > MAX_LATTICE_CELLS:
             continue
-        inside: list[Span] = []
-        outside: list[Span] = []
-        for span in spans:
-            within = ys[0] < (span.y0 + span.y1) / 2 < ys[-1] and xs[0] < (span.x0 + span.x1) / 2 < xs[-1]
-            (inside if within else outside).append(span)
-        if inside and (grid := _lattice_to_grid(lattice, inside, page.number)) and _is_whole(grid, lattice, outside):
+        grid = _lattice_to_grid(lattice, inside, page.number)
+        if grid and _is_whole(grid, lattice, _without_neighbours(outside, grid, lattices)):
             grids.append(grid)
             spans = add_outer_headings(grid, outside, page.horizontals)
     return grids, spans
+
+
+def _inside_and_outside(lattice: Lattice, spans: list[Span]) -> tuple[list[Span], list[Span]]:
+    (left, *_, right), (top, *_, bottom) = lattice.xs, lattice.ys
+    inside: list[Span] = []
+    outside: list[Span] = []
+    for span in spans:
+        within = top < (span.y0 + span.y1) / 2 < bottom and left < (span.x0 + span.x1) / 2 < right
+        (inside if within else outside).append(span)
+    return inside, outside
+
+
+def _without_neighbours(spans: list[Span], grid: Grid, lattices: list[Lattice]) -> list[Span]:
+    """A ruled table that stands beside this one, with words of its own in its last row, is no part of it."""
+    for lattice in lattices:
+        is_level = lattice.ys[0] < grid.box.y1 and grid.box.y0 < lattice.ys[-1]
+        if is_level and (lattice.xs[0] > grid.box.x1 or lattice.xs[-1] < grid.box.x0):
+            inside, outside = _inside_and_outside(lattice, spans)
+            if any(span.y0 > lattice.ys[-2] and _WORD.search(span.text) for span in inside):
+                spans = outside
+    return spans
 
 
 def _lattice_to_grid(lattice: Lattice, spans: list[Span], page: int) -> Grid | None:
@@ -72,7 +93,7 @@ def _lattice_to_grid(lattice: Lattice, spans: list[Span], page: int) -> Grid | N
                 crowds[len(cells) - 1] = count
     if crowds and _set_asides(cells, set(crowds), len(xs) - 1):
         crowds = {}
-    if len(blocks) < 2 or _is_crowded(cells, sum(crowds.values())):
+    if len(blocks) < 2 or _is_crowded(cells, sum(crowds.values())) or _is_a_drawing(cells, len(ys) - 1):
         return None
     cells.sort(key=lambda cell: (cell.row, cell.column))
     return Grid(page, Box(xs[0], ys[0], xs[-1], ys[-1]), ys, xs, cells)
@@ -91,6 +112,14 @@ def _set_asides(cells: list[Cell], crowded: set[int], columns: int) -> bool:
 def _is_crowded(cells: list[Cell], crowded: int) -> bool:
     """Whether so many figures share their cells that the rules do not show the structure."""
     return crowded > 2 and crowded > MAX_CROWDED_SHARE * (crowded + sum(is_well_formed(cell.text) for cell in cells))
+
+
+def _is_a_drawing(cells: list[Cell], rows: int) -> bool:
+    """The bars of a chart and the boxes of a diagram enclose cells too, but leave the first row and column blank."""
+    if rows < FEWEST_DRAWING_ROWS or any(len(cell.text) > LONGEST_TICK and is_amount(cell.text) for cell in cells):
+        return False
+    parts = cells, [cell for cell in cells if not cell.row], [cell for cell in cells if not cell.column]
+    return all(sum(bool(cell.text) for cell in part) <= len(part) / 2 for part in parts)
 
 
 def _column_of(span: Span, xs: list[float]) -> int:
@@ -161,7 +190,7 @@ def _divide(block: Block, spans: list[Span], lattice: Lattice) -> list[tuple[Blo
 
 def _separate_figures(spans: list[Span], text: str) -> int:
     """How many figures a cell holds. One number wrapped over lines is one."""
-    if len(spans) > 2 and all(len(s.text) < 3 and (s.text.isdigit() or is_dash(s.text)) for s in spans):
+    if len(spans) > 2 and all(len(s.text) < 4 and (s.text.isdigit() or is_dash(s.text)) for s in spans):
         return len(spans)  # counts, one under another
     if not _DIGIT.search(text):
         return 0

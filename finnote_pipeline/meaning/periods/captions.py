@@ -57,7 +57,8 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
 def _day_of_deal(section: Section, lead_in: str, calendar: FiscalCalendar) -> date | None:
     """What was acquired stands at the day of the purchase, which a paragraph above gives."""
     dates = read_time(section.table.context.deal).dates
-    if not dates or not words("periods.at_deal").search(fold(lead_in)):
+    rows = (words("periods.deal_row").match(fold(row.label)) for row in section.rows)
+    if not dates or not (words("periods.at_deal").search(fold(lead_in)) or any(rows)):
         return None
     headings = fold(" ".join(text for column in section.columns for text in column.path))
     if len(section.columns) > 1 and not words("periods.deal_column").search(headings):  # each may be another purchase

@@ -72,7 +72,18 @@ class SectionPeriods:
             return [[] for _ in section.rows]  # its labels give the dates of share counts, not their own
         found = read_row_times(section.rows, calendar, has_terms)
         names_terms = has_terms and any(words("periods.term_heading").search(fold(text)) for text in section.corner)
+        quarter = next((text for text in section.corner if words("periods.quarter_ended").fullmatch(fold(text))), None)
         for at, row in enumerate(section.rows):
+            if quarter and row.labels and (time := read_time(f"{quarter} {row.labels[0]}")).dates and not time.rest:
+                found[at] = [
+                    *(
+                        other
+                        for other in found[at]
+                        if not other.dates or other.dates[0].year and not time.dates[0].year
+                    ),
+                    time,
+                ]
+                continue
             if names_terms and (self._dated or self.caption):
                 found[at] = without_own_dates(found[at], row, calendar)
             if found[at] and (self._dated or has_terms):

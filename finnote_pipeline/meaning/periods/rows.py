@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
-from finnote_pipeline.language.calendar import FiscalCalendar
+from finnote_pipeline.language.calendar import YEAR, FiscalCalendar
 from finnote_pipeline.language.dates import DAY, find_month
 from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.period_words import TimeWords, read_time
@@ -32,7 +32,9 @@ def read_row_times(rows: list[Row], calendar: FiscalCalendar, has_terms: bool) -
     governing: list[TimeWords] = []
     openings: dict[int | None, list[TimeWords]] = {}
     months = {
-        row.index: named[0] for row in rows if (named := find_month(fold(row.label))) and not _DIGIT.search(row.label)
+        row.index: named[0]
+        for row in rows
+        if not _DIGIT.search(row.label) and (named := find_month(_BRACKETED.sub("", fold(row.label))))
     }
     months = months if len(set(months.values())) >= FEWEST_MONTHS else {}
     has_blocks = sum(map(is_period_heading, rows)) > 1
@@ -183,4 +185,7 @@ def _row_frame(column: TimeFrame, times: list[TimeWords], calendar: FiscalCalend
         elif time.years:
             frame = replace(frame, nature=column.nature, months=column.months if column.month_day else None)
         frame = narrow(frame, time, calendar)
+        if column.part and time.dates and time.months == YEAR:  # "First quarter" over "Year ended 30 June 2024:"
+            start, end = calendar.part_of_year(frame.end, *column.part)
+            frame = replace(frame, start=start, end=end, part=column.part)
     return frame

@@ -86,6 +86,8 @@ class FiscalYears:
             return self.ranges[day][0] - DAY
         like = next((end for end in (day, self.end) if end != nominal(end)), day)
         before = add_months(nominal(day), -YEAR)
+        if like == nominal(like) and day.weekday() != self.end.weekday():  # so its years are not of whole weeks
+            return before if before in self.mentions else None
         return self._named_end(before, like) or (self._end_by_policy(before, like) if like != nominal(like) else None)
 
     def _end_by_policy(self, day: date, like: date) -> date | None:
@@ -106,6 +108,9 @@ class FiscalYears:
         )
         same_weekday = [other for other in likeliest if other.weekday() == like.weekday()]
         if like != nominal(like):
+            fixed = [other for other in likeliest[:1] if (other.month, other.day) == (like.month, like.day)]
+            if fixed and not printed.intersection(same_weekday):  # a year to 4 April ends on any weekday
+                return fixed[0]
             return next(iter(same_weekday or sorted(printed)), None)
         if day in printed:
             return day

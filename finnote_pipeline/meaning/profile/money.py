@@ -7,6 +7,8 @@ from decimal import Decimal
 from finnote_pipeline.language.digits import RUN, read_digits
 from finnote_pipeline.language.numbers import read_number
 from finnote_pipeline.language.units import (
+    DOLLAR,
+    SHARED_SIGNS,
     UnitWords,
     read_currency_in,
     read_declared_unit,
@@ -18,9 +20,10 @@ from finnote_pipeline.meaning.profile.ballot import Ballot
 from finnote_pipeline.meaning.profile.places import Places, matches
 from finnote_pipeline.model.profile import Profile
 
-BARE_DOLLAR = "dollar"
 SAMPLED_CELLS = 4000
 CLEAR_MAJORITY = 3  # times as many figures as the other decimal mark, or the next scale, has
+MENTIONS_IN_FULL = 10  # of currencies; one "US$" in a note on risks says little
+MOST_CURRENCIES = 2  # over one statement: its own, and that of a translation
 NAME_REACH = 24  # characters from "thousands" to the end of "of Swiss francs"
 SMALLEST_FIGURE = 100  # smaller ones match a sentence by chance
 
@@ -28,21 +31,20 @@ SMALLEST_FIGURE = 100  # smaller ones match a sentence by chance
 def settle_money(profile: Profile, places: Places, ballot: Ballot) -> None:
     found = list(_unit_witnesses(places))
     for unit, place, page, printed, weight in found:
-        if unit.currency and unit.currency != BARE_DOLLAR:
+        if unit.currency and unit.currency not in SHARED_SIGNS:
             ballot.add("currency", unit.currency, place, page, printed, weight)
         if unit.scale is not None:
             ballot.add("scale", unit.scale, place, page, printed, weight)
-    profile.dollar = _dollar(profile.market, ballot, any(unit.currency == BARE_DOLLAR for unit, *_ in found))
+    profile.dollar = _dollar(profile.market, ballot, any(unit.currency == DOLLAR for unit, *_ in found))
     for unit, place, page, printed, weight in found:
-        if unit.currency == BARE_DOLLAR:
+        if unit.currency == DOLLAR:
             ballot.add("currency", profile.dollar, place, page, printed, weight)
     counts = {name: len(pattern.findall(places.sample)) for name, pattern in named_words("identity.currency").items()}
     for name, count in counts.items():
         if count:
-            currency = profile.dollar if name == BARE_DOLLAR else name
-            ballot.add(
-                "currency", currency, "text", None, f"named {count} times in a sample", 3 * count / sum(counts.values())
-            )
+            currency = profile.dollar if name == DOLLAR else name
+            weight = 3 * count / max(sum(counts.values()), MENTIONS_IN_FULL)
+            ballot.add("currency", currency, "text", None, f"named {count} times in a sample", weight)
     if places.statements and (currency := entry("identity.currency_of_market").get(profile.market)):
         ballot.add("currency", currency, "market", None, str(profile.market), 0.5)
     if not ballot.of("scale"):
@@ -56,8 +58,9 @@ def _unit_witnesses(places: Places) -> Iterator[tuple[UnitWords, str, int, str, 
     for statement in places.statements:
         units = [(read_declared_unit(text), text) for text in (*statement.caption, *statement.columns[:1])]
         units += [(read_label_unit(text), text) for text in statement.columns[1:]]
+        rivals = len({unit.currency for unit, _ in units} - {None})  # a table of exchange rates may follow a statement
         for unit, text in dict(units).items():
-            if unit.kind in (None, "money"):
+            if unit.kind in (None, "money") and rivals <= MOST_CURRENCIES:
                 yield unit, "statement", statement.page, text, 5
         if statement.marked:
             sign = UnitWords(currency=read_currency_in(fold(statement.marked)))
@@ -68,7 +71,7 @@ def _unit_witnesses(places: Places) -> Iterator[tuple[UnitWords, str, int, str, 
         yield UnitWords(currency=read_currency_in(match[0])), "policy", page, match[0], 4
     for page, match in matches("identity.scale_policy", places.policies):  # "all figures are in NOK million"
         sentence = match.string[match.start() : match.end() + NAME_REACH].partition(".")[0]
-        if (currency := read_currency_in(sentence)) != BARE_DOLLAR:
+        if (currency := read_currency_in(sentence)) != DOLLAR:
             yield UnitWords(currency=currency), "text", page, sentence, 2
     for page, match in matches("identity.dollar_means", places.cover + places.front):
         yield UnitWords(currency=read_currency_in(match[0])), "text", page, match[0], 2

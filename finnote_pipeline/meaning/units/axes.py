@@ -1,23 +1,26 @@
 """What a column's heading or a row's label says of its unit, where its figures bear that out."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from itertools import takewhile
 from typing import NamedTuple
 
 from finnote_pipeline.language.figures import is_amount
 from finnote_pipeline.language.numbers import Number
 from finnote_pipeline.language.units import (
+    DOLLAR,
     PERCENT,
     UnitWords,
     read_currencies_in,
+    read_currency_in,
     read_currency_name,
     read_label_unit,
     read_measure,
     read_scale_in,
     read_unit_words,
 )
-from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.language.vocabulary import entry, fold, words
 from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.meaning.units.declared import is_change
 from finnote_pipeline.model.section import Column, Row, Section
@@ -50,6 +53,8 @@ def _axis(printed: UnitWords, measure: str | None, currency: str | None, foreign
 
 def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit:
     path = tuple(text for text in column.path if is_change(column) or not words("units.whole_table").search(fold(text)))
+    if _sets_codes_before_dollars(section):
+        path = tuple(text[text.index(" $") + 1 :] if _currency_before_dollar(text) else text for text in path)
     printed = _translated_unit(column, section) or _heading_unit(path)
     if printed.kind in ("money", "per_share") and (printed.scale or 0) <= 0 and _counts_shares(path):
         return AxisUnit(UnitWords(), "shares", is_plain=True)  # the row of units has a $ under every heading
@@ -63,7 +68,8 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
         about = fold(" ".join((*section.table.context.headings[-1:], *section.table.context.caption[-1:])))
         measure = "shares" if words("units.shares_counted").search(about) else "other"
     currency = next(filter(None, map(read_currency_name, column.path)), None)
-    is_exposure = currency and not printed.scale and section.table.context.in_accounts and _names_exposure(section)
+    is_in_notes = section.table.context.in_accounts and not section.table.context.statement
+    is_exposure = currency and not printed.scale and is_in_notes and _names_exposure(section)
     if is_exposure:
         printed = UnitWords()  # a column called 美元 holds what is owed in dollars, in the table's own unit
     has_amounts = own and own[0].unit.currency and not any(number.unit.kind == "ratio" for number in own)
@@ -81,11 +87,33 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
         measure = None
     elif measure == "ratio" and not printed and len(plain) == len(own) and max(plain, default=0) == 1:
         printed = UnitWords("ratio", 0)  # shares of a total of 1
-    axis = _axis(printed, measure, currency, "foreign" in measures and measure in ("foreign", "money"))
+    axis = _axis(
+        printed or _price_unit(measure, path),
+        measure,
+        currency,
+        "foreign" in measures and measure in ("foreign", "money"),
+    )
     bare = printed.scale is None and any(words("units.bare_sign").search(fold(text)) for text in column.path)
-    bare = bare and not (is_change(column) and printed.currency == "dollar")
+    bare = bare and not (is_change(column) and printed.currency == DOLLAR)
     is_plain = any(words("units.plain_heading").search(fold(text)) for text in path[-1:])
     return axis._replace(has_bare_sign=bare and not is_exposure, is_plain=is_plain, is_by_figures=by_figures)
+
+
+def _sets_codes_before_dollars(section: Section) -> bool:
+    """Beside "EUR $m", "USD $m" too holds what is owed in that currency, in the report's own dollar."""
+    named = {_currency_before_dollar(text) for column in section.columns for text in column.path}
+    return bool(named - {None, DOLLAR, *entry("identity.dollars")})
+
+
+def _currency_before_dollar(heading: str) -> str | None:
+    name, sign, _ = heading.partition(" $")
+    return read_currency_name(name) if sign else None
+
+
+def _price_unit(measure: str | None, texts: Iterable[str]) -> UnitWords:
+    """ "Share price (£)" may stand in a report in dollars."""
+    signs = (words("units.sign_in_brackets").search(fold(text)) for text in texts if measure == "per_share")
+    return next((UnitWords("per_share", 0, read_currency_in(sign[0])) for sign in signs if sign), UnitWords())
 
 
 def _counts_shares(path: tuple[str, ...]) -> bool:
@@ -165,10 +193,13 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
     foreign = {code for text in dealt for code in read_currencies_in(text)} - {own_currency}
     currency = currency or (foreign.pop() if len(foreign) == 1 else None)  # "Sell USD / Buy AUD"
     units = ((read_label_unit(text), text) for text in texts if not is_amount(text))  # a band may end at 10,000
-    printed = next((unit for unit, text in units if unit and (unit.scale or not read_currency_name(text))), UnitWords())
-    measure = next((found for text in texts if (found := read_measure(text, "row"))), None)
+    stating = ((unit, text) for unit, text in units if unit and (unit.scale or not read_currency_name(text)))
+    printed, stated_by = next(stating, (UnitWords(), None))
+    measure, named_by = next(((found, text) for text in texts if (found := read_measure(text, "row"))), (None, None))
     if printed.kind == "money" and printed.scale is None:
         printed = UnitWords()  # "hedges in USD" are still stated in the table's currency
+    if printed.kind == "money" and named_by == row.label != stated_by:
+        printed = UnitWords()  # "Per share" under "Financial ($000)"
     if measure in ("ratio", "per_share") and any(_is_too_large(number, measure) for number in own):
         measure = None
     has_sign = any(words("units.sign_in_brackets").search(fold(text)) for text in texts)
@@ -176,7 +207,16 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
         has_sign |= any(n.unit.currency for n in own) or words("units.priced").search(label) is not None
     is_named = any(words("units.plain_label").match(fold(text).rstrip(":")) for text in texts[:2])
     is_plain = is_named and not any(n.unit.currency for n in own)
-    return _axis(printed, measure, currency)._replace(has_bare_sign=has_sign, is_plain=is_plain)
+    axis = _axis(printed or _price_unit(measure, [row.label] if len(row.labels) == 1 else []), measure, currency)
+    return axis._replace(has_bare_sign=has_sign, is_plain=is_plain)
+
+
+def rows_per_share(section: Section, by_row: dict[int, list[Number]]) -> list[int]:
+    """ "Per share data:" may stand in the corner, as the heading of the rows down to the next."""
+    if not any(words("units.per_share_corner").match(fold(text)) for text in section.corner):
+        return []
+    rows = (row.index for row in takewhile(lambda row: row.has_numbers, section.rows) if row.index in by_row)
+    return [row for row in rows if all(n.places > 1 and not _is_too_large(n, "per_share") for n in by_row[row])]
 
 
 def _is_too_large(number: Number, measure: str) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from finnote_pipeline.language.numbers import Number
-from finnote_pipeline.language.units import PERCENT, UnitWords, read_label_unit
+from finnote_pipeline.language.units import DOLLAR, PERCENT, YEN_OR_YUAN, UnitWords, read_label_unit
 from finnote_pipeline.language.vocabulary import entry, fold, words
 from finnote_pipeline.meaning.labels import KINDS
 from finnote_pipeline.meaning.repeats import Numbers
@@ -21,10 +21,12 @@ from finnote_pipeline.meaning.units.axes import (
     odd_rows,
     percent_blocks,
     row_axis,
+    rows_per_share,
 )
 from finnote_pipeline.meaning.units.declared import (
     GUESSED,
     MOST_IF_ASSUMED,
+    DeclaredUnit,
     StatementHabits,
     assumed_scale,
     count_scale,
@@ -61,15 +63,15 @@ class SectionUnits:
     def __init__(self, section: Section, numbers: Numbers, profile: Profile, statements: StatementHabits) -> None:
         self.profile, self.section, self.statements = profile, section, statements
         self.prose = section.table.method == "prose"
-        self.table, self.source = (
-            (UnitWords(), "sentence") if self.prose else declared_unit(section, numbers, statements)
+        self.table, self.source, is_inherited = (
+            DeclaredUnit(UnitWords(), "sentence") if self.prose else declared_unit(section, numbers, statements)
         )
         self.assumed = assumed_scale(section, numbers, profile, statements)
         # HK$500 is five hundred dollars, whatever the notes in general are stated in.
         self.is_declared_afar = self.source in ("general", "running_head", GUESSED)
         self.signs_mean_ones = self.is_declared_afar and not (statements.print_signs or section.table.context.statement)
         is_habit = statements.head_with_signs or (section.table.context.statement and self.source == "running_head")
-        self.headings_mean_ones = self.is_declared_afar and not (is_habit and self.table.scale)
+        self.headings_mean_ones = (self.is_declared_afar or is_inherited) and not (is_habit and self.table.scale)
         by_row: dict[int, list[Number]] = defaultdict(list)
         by_column: dict[int, list[Number]] = defaultdict(list)
         for (row, column), number in numbers.items():
@@ -81,6 +83,9 @@ class SectionUnits:
         self.rows = {
             r.index: row_axis(r, headings, by_row[r.index], profile.currency) for r in section.rows if r.index in by_row
         }
+        for index in rows_per_share(section, by_row):
+            if not (self.rows[index].named or self.rows[index].printed):
+                self.rows[index] = self.rows[index]._replace(named="per_share")
         for axes, index, unit in excepted(section, by_row, by_column):
             (self.rows if axes == "row" else self.columns)[index] = AxisUnit(unit, None, is_plain=True)
         listed = {} if self.table.currency and not self.is_declared_afar else listed_currencies(section)
@@ -95,6 +100,7 @@ class SectionUnits:
         counts = [
             c.index for c in section.columns if scale and _counts_too_many(c, by_column[c.index], scale, statements)
         ]
+        counts = [index for index in counts if self.columns[index].named != "shares"]  # that one has its own scale
         self.columns |= dict.fromkeys(counts, AxisUnit(UnitWords(), "shares", is_plain=True))
         if WHOLE_SCALES & {scale, *(axis.printed.scale for axis in self.columns.values())}:
             for index in odd_rows(numbers) & self.rows.keys():
@@ -254,7 +260,8 @@ class SectionUnits:
             return CellUnit(Unit(kind), scale or 0, source, claim.source)
         if kind == "shares":
             if not (scale or self.prose or source == "cell"):  # a heading "Shares" leaves the scale to the table
-                scale, source = share_scale(self.section, self.table), self.source if self.table else "label"
+                scale = share_scale(self.section, self.table, self.source)
+                source = self.source if self.table else "label"
             return CellUnit(Unit(kind), scale or 0, source, claim.source)
         currency, currency_source = self._currency([*fitting, *stated], column, row)
         if kind == "per_share":
@@ -272,6 +279,8 @@ class SectionUnits:
     def _table_scale(self, cell: UnitWords, column: AxisUnit) -> tuple[int, str]:
         if self.prose or (self.signs_mean_ones and cell.currency) or (self.headings_mean_ones and column.has_bare_sign):
             return 0, "cell" if cell.currency or self.prose else "column"
+        if self.table.kind == "other" and self.table.currency:  # ($/boe)
+            return 0, self.source
         if self._lacks_its_signs:
             return self.table.scale or self.assumed[0], GUESSED
         if self.table.scale is not None and self.table.kind in (None, "money"):
@@ -302,16 +311,18 @@ class SectionUnits:
     def _currency(self, stated: list[tuple[UnitWords, str]], column: AxisUnit, row: AxisUnit) -> tuple[str | None, str]:
         found = [(unit.currency, where) for unit, where in stated]
         if column.foreign:
-            found = [each for each in found if each[0] != "dollar" or not row.currency]  # a $ may only top the column
+            found = [each for each in found if each[0] != DOLLAR or not row.currency]  # a $ may only top the column
             found.append((row.currency, "row"))
         else:
             found += [(self.table.currency, self.source), (self.profile.currency, "profile")]
         currency, source = next((each for each in found if each[0]), (None, GUESSED))
-        if currency == "dollar":
-            named = (
-                each for each in found if each[0] in entry("identity.dollars") and each[1] not in ("column", "profile")
-            )
+        if currency == DOLLAR:
+            vague = ("column", "profile") if column.currency else ("profile",)  # "US$" alone may name an exposure
+            named = (each for each in found if each[0] in entry("identity.dollars") and each[1] not in vague)
             return next(named, (self.profile.dollar or "USD", "profile"))
+        if currency == YEN_OR_YUAN:
+            is_chinese = self.profile.currency == "CNY" or self.profile.language.startswith("zh")
+            return "CNY" if is_chinese else "JPY", "profile"
         return currency, source
 
 
@@ -333,4 +344,6 @@ def _speaks_for(unit: UnitWords, kind: Kind) -> bool:
     """HK$'000 over a column says nothing of the scale of its per-share amounts, while a bare $ does."""
     if kind == "per_share":
         return unit.kind == kind or (unit.kind == "money" and not unit.scale)
+    if kind == "shares" and unit.kind == "other":  # 千份, or "thousands of units"
+        return bool(unit.scale)
     return unit.kind == kind or (unit.kind is None and kind in ("money", "shares", "other"))

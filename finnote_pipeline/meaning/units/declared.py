@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import NamedTuple
 
 from finnote_pipeline.language.units import (
     UnitWords,
+    read_currency_in,
     read_currency_name,
     read_declared_unit,
     read_label_unit,
@@ -20,6 +22,7 @@ from finnote_pipeline.model.table import Context
 from finnote_pipeline.pages.lines import unwrap
 
 GUESSED = "default"  # the source of what nothing in the report bears out
+_EARLIER = "earlier"
 LARGE_AMOUNT = 10_000  # with cents, it can only be money in ones
 # Times the largest figure of the statements. A bank's derivatives may be many times its assets.
 MOST_IF_DECLARED, MOST_IF_ASSUMED = 100, 5
@@ -48,8 +51,27 @@ class StatementHabits:
         return self.amounts < FEWEST_AMOUNTS or amount <= times * self.largest
 
 
-def declared_unit(section: Section, numbers: Numbers, statements: StatementHabits) -> tuple[UnitWords, str]:
-    """The unit, and where it is printed."""
+class DeclaredUnit(NamedTuple):
+    unit: UnitWords
+    source: str
+    is_inherited: bool = False  # from the caption of an earlier table
+
+
+def declared_unit(section: Section, numbers: Numbers, statements: StatementHabits) -> DeclaredUnit:
+    unit, where = _nearest_unit(section, numbers, statements)
+    if where in (_EARLIER, "general", "running_head", GUESSED) and (currency := _only_currency(section, statements)):
+        return DeclaredUnit(UnitWords("money", 0, currency), "caption")
+    return DeclaredUnit(unit, "caption", is_inherited=True) if where == _EARLIER else DeclaredUnit(unit, where)
+
+
+def _only_currency(section: Section, statements: StatementHabits) -> str | None:
+    """Where the statements' corner says "€ thousand", a table with "€" in its corner is in ones."""
+    texts = map(fold, (*section.corner, *section.table.context.caption[-1:]))
+    bare = (text for text in texts if words("units.only_currency").fullmatch(text))
+    return next(map(read_currency_in, bare), None) if statements.amounts and not statements.head_with_signs else None
+
+
+def _nearest_unit(section: Section, numbers: Numbers, statements: StatementHabits) -> tuple[UnitWords, str]:
     has_signs = any(number.unit.currency for number in numbers.values())
     declared = [
         (unit, where)
@@ -111,7 +133,7 @@ def _places(section: Section, statements: StatementHabits) -> list[tuple[str, It
         ("caption", (*section.corner, *first_rows, *for_all, *caption)),
         ("column", centred if len(centred) == 1 else ()),
         ("foot", [line for line in context.foot if words("units.foot").search(fold(line))]),
-        ("caption", [text for text in reversed(context.inherited) if _still_holds(text, context, statements)]),
+        (_EARLIER, [text for text in reversed(context.inherited) if _still_holds(text, context, statements)]),
         ("running_head", context.running),
         ("general", (context.general_unit,)),
     ]
@@ -199,13 +221,15 @@ def _is_under(section: Section, numbers: Numbers, path: str) -> bool:
     return not has_signs and words(path).search(caption) is not None
 
 
-def share_scale(section: Section, table: UnitWords) -> int:
+def share_scale(section: Section, table: UnitWords, source: str) -> int:
     """The scale of share counts. "In millions, except per share" covers them, while 单位：千元 does not."""
     context = section.table.context
     headings = (text for column in section.columns for text in column.path)
     text = fold(" ".join((*context.running, context.general_unit, *context.caption, *section.corner, *headings)))
-    if match := words("units.share_scale").search(text):
-        return read_scale_in(match[0]) or 0
+    if said := words("units.share_scale").findall(text):
+        return read_scale_in(said[-1]) or 0
+    if source == "general" and words("units.rounding_policy").search(text):
+        return 0
     covers_shares = table.kind is None or (table.kind == "money" and words("units.except_per_share").search(text))
     if table.kind == "shares" or (covers_shares and not words("units.except_shares").search(text)):
         return table.scale or 0

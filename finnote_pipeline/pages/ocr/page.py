@@ -13,7 +13,7 @@ from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.pages.ocr.cleaning import clean
 from finnote_pipeline.pages.ocr.foreign_layer import borrow_readings
 from finnote_pipeline.pages.ocr.opencv import PixelBox
-from finnote_pipeline.pages.ocr.phrases import inked_columns, is_dash
+from finnote_pipeline.pages.ocr.phrases import is_dash
 from finnote_pipeline.pages.ocr.picture import Letter, Picture
 from finnote_pipeline.pages.ocr.separators import mend_separators
 from finnote_pipeline.pages.ocr.sheet import InkSheet, Lens, picture_to_sheet
@@ -23,8 +23,8 @@ from finnote_pipeline.pages.ocr.straightening import level, turned
 FIRST_LENS = Lens(fill=0.66, blur=0.5)
 # A currency sign has no neighbours to tell it by, and narrow letters need room, or the recognizer drops them.
 WIDE_LENS = Lens(fill=0.7, stretch=1.25, blur=0.4)
-DIGITS_LENS = Lens(fill=0.63, stretch=0.87, blur=0.4)  # quicker; at a stretch of 0.7 it begins to drop zeros
-DIGIT_WIDTH = 0.72  # of the height of its line; Chinese characters are wider
+# Digits and Chinese read as well through it, and sooner. At a stretch of 0.7 it begins to drop zeros.
+NARROW_LENS = Lens(fill=0.63, stretch=0.87, blur=0.4)
 SHORT = 3.0  # heights of a glyph
 LONGEST_LABEL = 0.55  # of the paper's width; running text is not worth the wider lens
 SAMPLE = 6  # runs of print that are read to tell which way up a page is, or whether a picture is a table
@@ -70,7 +70,7 @@ def read_picture(picture: Picture, foreign: list[Letter], only_table: bool) -> P
 
 def _read_phrases(sheet: InkSheet, foreign: list[Letter]) -> list[Span]:
     is_chinese = _is_chinese(sheet)
-    borrowed = borrow_readings(sheet, foreign, FIRST_LENS)
+    borrowed = borrow_readings(sheet, foreign, NARROW_LENS if is_chinese else FIRST_LENS)
     readings = {
         box: borrowed.get(box) or read_phrase(sheet, box, _lens(sheet, box, is_chinese)) for box in sheet.phrases
     }
@@ -78,16 +78,13 @@ def _read_phrases(sheet: InkSheet, foreign: list[Letter]) -> list[Span]:
 
 
 def _is_chinese(sheet: InkSheet) -> bool:
-    return any(CJK.search(sheet.read(box, FIRST_LENS).text) for box in sorted(sheet.sample(5 * SAMPLE))[:3])
+    return any(CJK.search(sheet.read(box, NARROW_LENS).text) for box in sorted(sheet.sample(5 * SAMPLE))[:3])
 
 
 def _lens(sheet: InkSheet, box: PixelBox, is_chinese: bool) -> Lens:
-    x0, y0, x1, y1 = box
-    if x1 - x0 < (SHORT * sheet.glyph if is_chinese else LONGEST_LABEL * sheet.ink.shape[1]):
+    if box[2] - box[0] < (SHORT * sheet.glyph if is_chinese else LONGEST_LABEL * sheet.ink.shape[1]):
         return WIDE_LENS
-    widths = [right - left for left, right in inked_columns(sheet.ink, box)]
-    is_amount = is_chinese and len(widths) > 6 and np.percentile(widths, 85) < DIGIT_WIDTH * (y1 - y0)
-    return DIGITS_LENS if is_amount else FIRST_LENS
+    return NARROW_LENS if is_chinese else FIRST_LENS
 
 
 def _has_amounts(sheet: InkSheet) -> bool:

@@ -32,6 +32,7 @@ _GLUED = re.compile(
 _NEXT_CELLS_BRACKET = re.compile(r"[\u4e00-\u9fff）] ?\($")  # and against a long label
 _LEADING_AMOUNT = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+(\.\d\d)?|\d+\.\d\d+%?) ")
 _FOOTNOTE = re.compile(r"\([1-9a-hlsLS]\)")  # Hong Kong marks a holding long (L) or short (S)
+_WITH_ASIDE = re.compile(r"-?[\d.]+%? (\(\d+\.\d+%?\)|\(\d+%\)|\(-?[\d.]+ ?[-–,] ?-?\d{1,2}(?:\.\d+)?\))")
 _WORD = re.compile(r"\S+")
 _HAS_DIGIT = re.compile(r"[\d$—–-]")
 
@@ -124,11 +125,22 @@ def _split(fragment: Fragment, ends: Ends, opens_line: bool) -> list[Fragment]:
         return [fragment]
     if is_range(fragment.folded):
         return [fragment]
+    if _has_aside(fragment, ends):
+        fragment.shape, fragment.is_figure = Shape.AMOUNT, True
+        return [fragment]
     cuts = _cuts(fragment, ends, opens_line)
     if not cuts:
         return [fragment]
     pieces = [span.slice(start, stop) for start, stop in pairwise([0, *cuts, len(span.text)])]
     return [span_to_fragment(piece) for piece in pieces if piece.text]
+
+
+def _has_aside(fragment: Fragment, ends: Ends) -> bool:
+    """Statistics print a share or a range in the figure's own cell: 142 (71.0). A negative amount has a column."""
+    span, found = fragment.span, _WITH_ASIDE.fullmatch(fragment.span.text)
+    if not found or span.edges[found.start(1)] - span.edges[found.start(1) - 1] > WIDE_SPACE * span.size:
+        return False
+    return not _ends_column(span, len(span.text), ends)
 
 
 def _cuts(fragment: Fragment, ends: Ends, opens_line: bool) -> list[int]:

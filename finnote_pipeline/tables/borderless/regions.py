@@ -33,6 +33,7 @@ MIN_TICKS = 4  # of a chart's axis
 _MONTH_ENDS = {"30", "31"}
 _PAGE_NUMBER = re.compile(r"-? ?(\d{1,4}) ?-?\d*")
 _SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})+ ")
+_NUMBERED_TITLE = re.compile(rf"{_SECTION_NUMBER.pattern}\W?[^\W\d]")
 _GROUPED = re.compile(r"\d[,.]\d{3}")
 _CODE = re.compile(r"0\d{3,}")  # a stock code or a company's number, on a page of addresses
 _NOT_DIGITS = re.compile(r"\D")
@@ -246,7 +247,8 @@ def _is_contents(rows: list[TextLine], header: list[TextLine], heading: list[Tex
 def _lists_sections(rows: list[TextLine]) -> bool:
     """Titles numbered 2.1 and 2.1.1, each with its page, in one column or two."""
     others = [f.folded for row in rows for f in row.figures if not _SECTION_NUMBER.match(f.folded + " ")]
-    numbered = sum(any(_SECTION_NUMBER.match(f.folded + " ") for f in row.fragments[:-1]) for row in rows)
+    titles = ([f"{a.folded} {b.folded}" for a, b in pairwise(row.fragments)] for row in rows)
+    numbered = sum(any(map(_NUMBERED_TITLE.match, own)) for own in titles)
     return (
         len(others) > 0.6 * len(rows)
         and numbered > 0.6 * len(rows)

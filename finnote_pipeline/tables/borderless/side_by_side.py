@@ -11,6 +11,7 @@ from finnote_pipeline.layout.gutters import SPREAD_WIDTH, cut_at_gutters
 from finnote_pipeline.layout.paragraphs import MIN_LINE_WIDTH, paragraph_lines
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page
+from finnote_pipeline.pages.drawings import join_segments
 from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.tables.borderless.columns import MIN_WALLS
 from finnote_pipeline.tables.borderless.fragments import Fragment
@@ -180,8 +181,9 @@ def _has_labels(side: list[Fragment], rows: list[float]) -> bool:
 
 
 def _is_ruled_alone(page: Page, side: list[Fragment]) -> bool:
-    """Whether rules run from this side's labels to its last figures, and no further."""
+    """Whether rules or shaded bands run from this side's labels to its last figures, and no further."""
     x0, y0, x1, y1 = Box.around(Box(f.x0, f.y0, f.x1, f.y1) for f in side)
     ends = [f.x1 for f in side if f.shape == Shape.AMOUNT]
-    rules = [r for r in page.horizontals if y0 < r.at < y1 + RULE_SLACK and abs(r.start - x0) < RULE_SLACK]
+    bands = join_segments([(bottom, left, right) for left, _, right, bottom in page.fills])
+    rules = [r for r in page.horizontals + bands if y0 < r.at < y1 + RULE_SLACK and abs(r.start - x0) < RULE_SLACK]
     return sum(min(ends) < rule.end < x1 + 2 * RULE_SLACK for rule in rules) > 1

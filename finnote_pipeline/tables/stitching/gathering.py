@@ -21,6 +21,7 @@ MAX_REMARK_LINES = 4  # of indented text between two parts of one table
 MAX_LABEL_ROW_HEIGHT, FOOTNOTE_SIZE = 32.0, 9.5  # points: a padded row of one line, and type below 五号
 MAX_SPILT_LINES, SPILT_FOOT_ZONE = 2, 50.0  # points from the top
 _FOOTNOTE_MARK = re.compile(r"\d{1,2} |[注註*]")
+_DEAL_HINT = re.compile("cqui|bought")  # the full search is slow
 _ENDS_IN_FOLIO = re.compile(r"(?:^| )\d{1,3}$")
 MAX_LINES_BETWEEN = 12  # two parts of one table: signatures, repeated headings and units
 
@@ -48,8 +49,8 @@ def structure_tables(document: Document) -> list[Table]:
                     last and document.sections[last.section].headings == document.sections[block.section].headings
                 )
                 earlier = tables[-1] if same_section else None
-                if earlier and last and last.page == page.number and block.method != "ruled":
-                    earlier.lend_header(piece)
+                if last and last.page == page.number and block.method != "ruled":
+                    tables[-1].lend_header(piece)
                 tables.append(GrowingTable(table_id, piece, _context(document, page, block, between, earlier)))
             last, between = block, []
     if tables:
@@ -161,7 +162,7 @@ def _context(
 
 def _last_deal(lines: list[str]) -> str:
     text = " ".join(lines)
-    deals = [found[0] for found in words("periods.deal").finditer(fold(text))] if "cqui" in text else []
+    deals = [found[0] for found in words("periods.deal").finditer(fold(text))] if _DEAL_HINT.search(text) else []
     return deals[-1] if deals else ""
 
 

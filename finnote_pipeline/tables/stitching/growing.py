@@ -4,10 +4,12 @@ from msgspec.structs import replace
 
 from finnote_pipeline.language.figures import compact, is_amount, is_dash, is_figure
 from finnote_pipeline.language.period_words import read_time
-from finnote_pipeline.language.vocabulary import words
+from finnote_pipeline.language.units import read_label_unit, read_unit_words
+from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.document import Line
 from finnote_pipeline.model.page import Frame
 from finnote_pipeline.model.table import Cell, Context, Grid, Table
+from finnote_pipeline.pages.lines import unwrap
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR
 from finnote_pipeline.tables.headers import (
     Rows,
@@ -22,6 +24,7 @@ from finnote_pipeline.tables.stitching.cut_rows import is_cut, mend
 from finnote_pipeline.tables.stitching.facing import facing_rows
 
 SAME_EDGE = 8.0  # points: edges lie midway between figures, whose widths vary
+MAX_UNIT_LENGTH = 32  # characters of "Number of shares ’000"
 MIN_SIDEWAYS_ROWS = 2
 MIN_SHARED_LABELS = 0.8  # the labels of a table continued sideways may wrap differently
 
@@ -176,14 +179,18 @@ class GrowingTable:
     def lend_header(self, piece: Piece) -> None:
         """Australian notes print their years once, over several tables of a page that keep to the same columns."""
         header, edges = self.rows[: self.table.header_rows], piece.grid.column_edges
-        if piece.header_rows or self.ruled or len(edges) != len(self.edges) or self._repeats_labels(piece):
+        own = piece.rows[: piece.header_rows]  # "£'000" over each column does not tell them apart
+        if len(_paths(own, 1)) > 1 or self.ruled or len(edges) != len(self.edges) or self._repeats_labels(piece):
+            return
+        if not all(_is_only_unit(cell.text) for row in own for cell in row if cell.column):
             return
         dated = [path for path in _paths(header, 1) if HAS_YEAR.search(" ".join(path))]
         if len(dated) == len(edges) - 2 > 1 and all(
             abs(a - b) < SAME_EDGE for a, b in zip(edges[2:], self.edges[2:], strict=True)
         ):
-            piece.rows[:0] = [[replace(cell) for cell in row if cell.column] for row in header]
-            piece.header_rows = len(header)
+            lent = [[_without_unit(cell) if own else replace(cell) for cell in row if cell.column] for row in header]
+            piece.rows[:0] = lent
+            piece.header_rows += len(header)
 
     def _deepen_header(self, count: int) -> None:
         if (added := count - self.table.header_rows) > 0:
@@ -264,6 +271,17 @@ class GrowingTable:
         theirs = [label for row in piece.rows[piece.header_rows :] if (label := _label(row))]
         shared = sum(label in mine for label in theirs)
         return len(set(theirs)) > 2 and mine[:1] == theirs[:1] and shared >= MIN_SHARED_LABELS * len(theirs)
+
+
+def _is_only_unit(heading: str) -> bool:
+    return len(heading) < MAX_UNIT_LENGTH and bool(read_label_unit(unwrap(heading))) and not HAS_YEAR.search(heading)
+
+
+def _without_unit(heading: Cell) -> Cell:
+    """What stands from its first line down to its year."""
+    lines = heading.text.split("\n")
+    last = max((at for at, line in enumerate(lines) if HAS_YEAR.search(fold(line))), default=len(lines) - 1)
+    return replace(heading, text="\n".join(line for line in lines[: last + 1] if not read_unit_words(fold(line))))
 
 
 def _label(row: list[Cell]) -> str:
