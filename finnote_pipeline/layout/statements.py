@@ -1,7 +1,7 @@
 """Find the primary statements: by their titles, and by their rows where no title can be read."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from finnote_pipeline.language.figures import compact, is_amount
@@ -34,15 +34,15 @@ class _Found(NamedTuple):
 def find_primary_titles(pages: list[PageFlow]) -> dict[int, StatementTitle]:
     """The titles of the primary statements, by the id of their line or grid."""
     runs: list[list[_Found]] = []
-    for found in _statements(pages):
+    # Before the group's, a management report prints the parent's statements in short, under its name.
+    for found in dropwhile(lambda found: _names_entity(found.title.title), _statements(pages)):
         if not runs or found.lines - runs[-1][-1].lines > MAX_LINES_BETWEEN:
             runs.append([])
         runs[-1].append(found)
     runs = [kept for run in runs if (kept := _without_lookalikes(run))]
-    # A management report prints the parent's statements in short, under its name.
-    best = max((run for run in runs if not all(_names_entity(f.title.title) for f in run)), key=_merit, default=None)
-    if best is None:
+    if not runs:
         return {}
+    best = max(runs, key=_merit)
     main = best + _strays(best, runs)
     seen = {(found.title.kind, found.title.scope) for found in main}
     later = [
