@@ -38,6 +38,8 @@ class FiscalCalendar:
         self.is_full_year = (self.end - self.start).days > 350
         ends = (*self.known_ends, self.start - DAY, *[self.end] * self.is_full_year)
         self._year_ends = {nominal(day).year: day for day in ends}
+        if self.is_full_year:  # a lengthened year may pass over a whole calendar year
+            self._year_ends.setdefault(nominal(self.end).year - 1, self.start - DAY)
         self._latest = max(ends)
         self._is_fixed = len(set(ends)) > 1 and len({(day.month, day.day) for day in ends}) == 1  # such as 4 April
         self.is_weekly = any(day != nominal(day) for day in (*ends, self.end)) and not self._is_fixed

@@ -163,7 +163,8 @@ def read_appendix_title(line: Line, following: list[Line | Grid]) -> Heading | N
 def opens_parents_part(line: Line) -> bool:
     """ "Company financial statements" in display type. In small type it heads a paragraph of the group's policies."""
     is_title = line.spans[0].size > DISPLAY_SIZE and len(line.text) < MAX_WIDTH
-    return is_title and words("layout.parent_part").fullmatch(fold(line.text)) is not None
+    title = numbering.title if (numbering := read_numbering(line.text)) else line.text
+    return is_title and words("layout.parent_part").fullmatch(fold(title)) is not None
 
 
 def _with_next_lines(title: str, line: Line, following: list[Line | Grid]) -> str:

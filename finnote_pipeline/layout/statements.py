@@ -198,6 +198,7 @@ def _title_inside(grid: Grid) -> StatementTitle | None:
     for cell in grid.cells:
         if cell.row >= TITLE_ROWS:
             break
-        if cell.column == 0 and (title := read_statement_title(unwrap(cell.text))):
+        texts = () if cell.column else (unwrap(cell.text), cell.text.partition("\n")[0])  # a unit may stand under it
+        if title := next(filter(None, map(read_statement_title, texts)), None):
             return title if title.scope else None
     return None

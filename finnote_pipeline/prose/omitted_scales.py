@@ -13,6 +13,7 @@ MAX_SCALED = 1_000_000  # a bare figure from here up is in ones, unless the stat
 FEWEST_BARE, BARE_SHARE = 8, 0.5  # Even such a report writes "$2.5 billion" now and then.
 FEWEST_REPEATED, REPEATED_SHARE = 4, 0.15  # of the bare amounts that are too long to match a table's by chance
 TELLING_DIGITS = 4
+MILLIONS = 6
 
 
 class OmittedScales:
@@ -29,6 +30,9 @@ class OmittedScales:
         """That of an amount of money which prints none."""
         if size >= self._limit:
             return None
+        has_tenths = size > 1 and size.as_tuple().exponent == -1  # no one writes $5.4 for five dollars and forty cents
+        if has_tenths and general_scale(context) == MILLIONS:
+            return MILLIONS
         return (self._follows_rule and general_scale(context)) or (self._shown if context.in_accounts else None)
 
 

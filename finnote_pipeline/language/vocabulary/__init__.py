@@ -25,6 +25,7 @@ _remembering: list[Any] = []
 
 CJK = re.compile("[\u3400-\u9fff]")
 _SPACE_BESIDE_CJK = re.compile(r"(?<=[\u3000-\u9fff]) | (?=[\u3000-\u9fff])")
+_QUOTED = re.compile(r"\{(currency_code|currency_word)\}")  # lists that many words share
 _SPELLINGS = {
     **dict.fromkeys("’‘`´", "'"),
     **dict.fromkeys("–—−‐‑―─", "-"),
@@ -129,8 +130,9 @@ def entry(path: str) -> Any:
 
 
 def compile_words(path: str, *alternatives: str) -> re.Pattern[str]:
+    pattern = "|".join(f"(?:{word})" for word in alternatives) or "(?!)"
     try:
-        return re.compile("|".join(f"(?:{word})" for word in alternatives) or "(?!)")
+        return re.compile(_QUOTED.sub(lambda name: f"(?:{words(f'units.{name[1]}').pattern})", pattern))
     except re.error as error:
         raise FinnoteError(f"vocabulary entry '{path}' is not a valid regular expression: {error}") from error
 

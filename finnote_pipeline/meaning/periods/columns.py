@@ -82,7 +82,7 @@ def _spreads_over_years(section: Section, calendar: FiscalCalendar) -> bool:
     if len(years) < 2 or any(time.dates and time.dates[0].year for time in times):
         return False
     around = (*section.table.context.caption[-2:], *(text for column in section.columns for text in column.path))
-    is_ahead = sum(year > calendar.end.year for year in years) > 1 and min(years) >= calendar.end.year
+    is_ahead = len({year for year in years if year > calendar.end.year}) > 1 and min(years) >= calendar.end.year
     return is_ahead or words("periods.vintage").search(fold(" ".join(around))) is not None
 
 
@@ -213,7 +213,8 @@ def _column_frame(base: TimeFrame, column: Column, calendar: FiscalCalendar) -> 
         if opened and time.edge == "opening" and not (time.dates or time.years):
             time = replace(time, edge="closing")  # 期初 over 期初余额 goes back once, not twice
         opened |= time.edge == "opening"
-        if time.years and not time.rest and min(time.years) > calendar.end.year:  # what falls due in that year
+        is_ahead = time.years and not time.rest and min(time.years) > calendar.end.year
+        if is_ahead and not calendar.knows(min(time.years), is_fiscal=time.is_fiscal):  # what falls due in that year
             return replace(TimeFrame.current(calendar), day=calendar.end, nature="stock")
         if is_name(time, calendar):
             time = replace(time, years=())

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from datetime import date
+from itertools import pairwise
 
 from finnote_pipeline.language.calendar import HALF, QUARTER, WEEK, WEEK_WINDOWS, YEAR, months_between, nominal
-from finnote_pipeline.language.dates import DAY, add_months
+from finnote_pipeline.language.dates import DAY, add_months, find_dates
 from finnote_pipeline.language.period_words import read_time
-from finnote_pipeline.language.vocabulary import named_words, words
+from finnote_pipeline.language.vocabulary import fold, named_words, words
 from finnote_pipeline.meaning.profile.period import PeriodVote, dates_in, stated_ends
 from finnote_pipeline.meaning.profile.places import PageText, matches
 
@@ -56,6 +57,8 @@ class FiscalYears:
             start, page, text = self.ranges[self.end]
             self.ballot.add("period_start", start, "statement", page, text, 4)
             return start - DAY
+        if moved := self._end_of_former_year():
+            return moved
         is_interim = YEAR not in self.lengths if self.lengths else self.profile.report_type in ("interim", "quarterly")
         for statement, days in self.headed if is_interim else ():
             # An interim balance sheet compares with the last year's end.
@@ -69,6 +72,19 @@ class FiscalYears:
         if named := self._named_end(day, self.end):
             return named
         return day if self.end == nominal(self.end) else self.end - round((self.end - day) / WEEK) * WEEK
+
+    def _end_of_former_year(self) -> date | None:
+        """A company that has moved its year's end compares the period with one that ended in another month."""
+        earlier = {day for _, days in self.headed for day in days if day < self.end}
+        compared = (s for s, days in self.headed if s.kind == "income_statement" and earlier.issubset(days))
+        if len(earlier) != 1 or (statement := next(compared, None)) is None:
+            return None
+        day = min(earlier)
+        months = months_between(day, self.end)
+        if day != nominal(day) or months == YEAR or not LONGEST_INTERIM < months <= LONGEST_YEAR:
+            return None
+        self.ballot.add("period_start", day + DAY, "statement", statement.page, " ".join(statement.columns), 4)
+        return day
 
     def _months_covered(self) -> int:
         kind = self.profile.report_type
@@ -124,10 +140,9 @@ class FiscalYears:
         columns = (
             text for statement, _ in self.headed if statement.kind != "balance_sheet" for text in statement.columns
         )
-        texts = [
-            *(text for text in columns if not read_time(text).is_range),
-            *(text.printed for text in self.places.auditor),
-        ]
+        texts = [*columns, *(text.printed for text in self.places.auditor)]
+        if any(_opens(day, text) for text in texts):
+            return False
         is_compared = any(
             day in days and day - DAY not in days for days in map(dates_in, texts) if self.end in days or len(days) == 1
         )
@@ -163,3 +178,12 @@ class FiscalYears:
                 )
         profile.year_offset = int(self.ballot.winner("year_offset") or 0)
         profile.fiscal_offset = min(profile.fiscal_offset, profile.year_offset)
+
+
+def _opens(day: date, printed: str) -> bool:
+    """Whether a day opens a range. A year's first and last days fall on one weekday, as the ends of 52 weeks do."""
+    text = fold(printed)
+    return any(
+        first.in_year(first.year or day.year) == day and read_time(text[first.start : last.end]).is_range
+        for first, last in pairwise(find_dates(text))
+    )

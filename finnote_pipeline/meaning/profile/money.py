@@ -35,7 +35,9 @@ def settle_money(profile: Profile, places: Places, ballot: Ballot) -> None:
             ballot.add("currency", unit.currency, place, page, printed, weight)
         if unit.scale is not None:
             ballot.add("scale", unit.scale, place, page, printed, weight)
-    profile.dollar = _dollar(profile.market, ballot, any(unit.currency == DOLLAR for unit, *_ in found))
+    profile.dollar = _dollar(
+        profile.market or ballot.winner("market"), ballot, any(unit.currency == DOLLAR for unit, *_ in found)
+    )
     for unit, place, page, printed, weight in found:
         if unit.currency == DOLLAR:
             ballot.add("currency", profile.dollar, place, page, printed, weight)

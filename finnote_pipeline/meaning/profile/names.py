@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from finnote_pipeline.language.vocabulary import CJK, each_word, fold, fold_in_place, words
 from finnote_pipeline.meaning.profile.ballot import Ballot
@@ -71,6 +71,8 @@ def _witnesses(places: Places) -> Iterator[tuple[str, str, PageText, float]]:
         ("policy", "identity.accounts_of", places.policies[:3]),
     ):
         yield from ((name, place, PageText(page, name), 4) for page, name in _named_by(path, texts))
+    for page, name in islice(_named_by("identity.introduced", places.policies), 1):  # the cover may show only a brand
+        yield name, "policy", PageText(page, name), 1
 
 
 def names_in(printed: str) -> list[str]:

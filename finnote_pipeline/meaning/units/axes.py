@@ -219,6 +219,15 @@ def rows_per_share(section: Section, by_row: dict[int, list[Number]]) -> list[in
     return [row for row in rows if all(n.places > 1 and not _is_too_large(n, "per_share") for n in by_row[row])]
 
 
+def rows_after_per_share(rows: dict[int, AxisUnit], by_row: dict[int, list[Number]], section: Section) -> list[int]:
+    """The last line of "Earnings per share:" is often called "Net income". Its cents tell it from the amounts."""
+    in_cents = {row for row in rows if all(n.places > 1 and not _is_too_large(n, "per_share") for n in by_row[row])}
+    if section.table.context.statement != "income_statement" or 2 * len(in_cents) > len(rows):
+        return []
+    per_share = {row for row in in_cents if rows[row].named == "per_share"}
+    return [row for row in in_cents if row - 1 in per_share and not any(n.unit.kind == "ratio" for n in by_row[row])]
+
+
 def _is_too_large(number: Number, measure: str) -> bool:
     most = LARGEST_PRICE if measure == "per_share" and number.places == 2 else LARGEST_RATE
     return number.size >= most and number.unit.kind != "ratio"

@@ -21,6 +21,7 @@ from finnote_pipeline.meaning.units.axes import (
     odd_rows,
     percent_blocks,
     row_axis,
+    rows_after_per_share,
     rows_per_share,
 )
 from finnote_pipeline.meaning.units.declared import (
@@ -83,7 +84,7 @@ class SectionUnits:
         self.rows = {
             r.index: row_axis(r, headings, by_row[r.index], profile.currency) for r in section.rows if r.index in by_row
         }
-        for index in rows_per_share(section, by_row):
+        for index in rows_per_share(section, by_row) + rows_after_per_share(self.rows, by_row, section):
             if not (self.rows[index].named or self.rows[index].printed):
                 self.rows[index] = self.rows[index]._replace(named="per_share")
         for axes, index, unit in excepted(section, by_row, by_column):

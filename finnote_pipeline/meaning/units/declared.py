@@ -24,6 +24,7 @@ from finnote_pipeline.pages.lines import unwrap
 GUESSED = "default"  # the source of what nothing in the report bears out
 _EARLIER = "earlier"
 LARGE_AMOUNT = 10_000  # with cents, it can only be money in ones
+LAKHS_AND_CRORES = 5, 7  # which are printed with two decimals too
 # Times the largest figure of the statements. A bank's derivatives may be many times its assets.
 MOST_IF_DECLARED, MOST_IF_ASSUMED = 100, 5
 THOUSANDS, INDEX_BASE = 3, 100  # a performance graph starts every line at 100
@@ -166,7 +167,7 @@ def _is_currency_row(label: str) -> bool:
 def assumed_scale(section: Section, numbers: Numbers, profile: Profile, statements: StatementHabits) -> tuple[int, str]:
     """The scale of money in a table that declares none. Notes follow their statements, if their figures allow."""
     plain = [number for number in numbers.values() if number.unit.kind in (None, "money")]
-    if any(number.places == 2 and number.size > LARGE_AMOUNT for number in plain):
+    if profile.scale not in LAKHS_AND_CRORES and any(n.places == 2 and n.size > LARGE_AMOUNT for n in plain):
         return 0, "figures"
     if section.table.context.in_accounts:
         are_rates = 2 * sum(number.places > 1 for number in plain) > len(plain)

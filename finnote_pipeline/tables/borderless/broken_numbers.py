@@ -22,7 +22,7 @@ def mend_numbers(fragments: list[Fragment]) -> list[Fragment]:
     pieces = [f for f in fragments if f.shape != Shape.DASH and _PIECE.fullmatch(f.folded)]
     swaps: dict[Fragment, Fragment | None] = {}
     for at, first in enumerate(pieces):
-        if first not in swaps and "," in first.folded and len(chain := _chain(first, pieces[at + 1 :])) > 1:
+        if first not in swaps and "," in first.folded and len(chain := _chain(first, pieces[at + 1 :], fragments)) > 1:
             swaps |= dict.fromkeys(chain)
             swaps[first] = _with_minus(chain, fragments, swaps)
     return _with_notes([kept for fragment in fragments if (kept := swaps.get(fragment, fragment))])
@@ -45,14 +45,19 @@ def _is_under(upper: Fragment, lower: Fragment) -> bool:
     return lower.x0 < upper.x1 and upper.x0 < lower.x1 and 0.5 < (lower.y1 - upper.y1) / upper.size < MAX_STEP
 
 
-def _chain(first: Fragment, later: list[Fragment]) -> list[Fragment]:
+def _chain(first: Fragment, later: list[Fragment], fragments: list[Fragment]) -> list[Fragment]:
     chain, text = [first], first.folded
     for piece in later:
         if piece.y1 - chain[-1].y1 > MAX_STEP * first.size:
             break
         if not _is_under(chain[-1], piece):
             continue
-        is_cut = is_cut_short(text) or piece.folded[0] in ",."
+        # American accounts print 36 cents as .36, so a row of them under a row of amounts ends no number.
+        is_cut = (
+            is_cut_short(text)
+            or piece.folded[0] == ","
+            or (piece.folded[0] == "." and not _is_labelled(piece, fragments))
+        )
         if not (is_cut and could_begin_amount(text + piece.folded)):
             break
         chain.append(piece)
@@ -61,6 +66,11 @@ def _chain(first: Fragment, later: list[Fragment]) -> list[Fragment]:
     return (
         chain if not is_cut_short(text) and is_well_formed(text) and (text.count(",") > 1 or "." in text) else [first]
     )
+
+
+def _is_labelled(piece: Fragment, fragments: list[Fragment]) -> bool:
+    level = (f for f in fragments if f.shape == Shape.WORDS and abs(f.y1 - piece.y1) < piece.size / 4)
+    return any(f.folded.isascii() for f in level)
 
 
 def _with_minus(chain: list[Fragment], fragments: list[Fragment], swaps: dict[Fragment, Fragment | None]) -> Fragment:

@@ -26,7 +26,8 @@ SPAN_ODDS = 3.0  # how sure the network must be, in log odds, to change the colu
 
 
 def _are_spaced_letters(left: Fragment, right: Fragment) -> bool:
-    single = len(left.folded) == len(right.folded) == 1 and CJK.match(right.folded) is not None
+    is_era_year = len(left.folded) == 3 and left.folded.isdigit() and right.folded[0] == "年"  # Taiwan's 113 年 度
+    single = is_era_year or (len(left.folded) == len(right.folded) == 1 and CJK.match(right.folded) is not None)
     return single and right.x0 - left.x1 < SPACED_LETTERS * right.size
 
 
@@ -230,6 +231,14 @@ class HeaderReader:
 
     def _repeated_names(self, heading: ColumnHeading, first: int, last: int) -> int:
         """How many of a run's columns the headings below would not tell apart."""
+        inner, outer = self.columns[first], self.columns[last]
+        if (
+            last == first + 1
+            and first in self.numeric
+            and inner.lines.isdisjoint(outer.lines)
+            and HAS_YEAR.search(heading.text)
+        ):
+            return 0  # a year's items, and further right its totals
         lower = [h for h in self.placed if h.y0 > heading.y0]
         names = {"".join(h.text for h in lower if h.covers(column)) for column in range(first, last + 1)}
         return last + 1 - first - len(names)
