@@ -140,7 +140,7 @@ class FiscalCalendar:
         """The first and last day of a quarter or a half of the fiscal year that a day closes or is in."""
         opening = nominal(self.year_start(day) - DAY)
         before, end = (self.period_end_near(add_months(opening, months * count)) for count in (number - 1, number))
-        return before + DAY, end
+        return before + DAY if self.is_year_end(end) else self.start_of(months, end), end  # it has any 53rd week
 
     def day_of(self, match: DateMatch, year: int) -> date:
         """A printed date, in the given year if it prints none."""

@@ -104,7 +104,8 @@ def _group_sign(group: Label) -> int:
 @lru_cache(maxsize=1 << 15)
 def read_label(printed: str) -> Label:
     numbering = read_numbering(printed)
-    if numbering and not (numbering.title and numbering.style != "decimal" and (numbering.mark or printed[0] > "9")):
+    is_figure = numbering and (numbering.style == "decimal" or numbering.part)  # 2.5, or a rating such as A1
+    if numbering and (is_figure or not (numbering.title and (numbering.mark or printed[0] > "9"))):
         numbering = None
     whole = fold(numbering.title if numbering else printed)
     of_which = words("totals.of_which").match(whole)

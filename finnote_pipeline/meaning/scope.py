@@ -179,9 +179,8 @@ def _column_scopes(section: Section, default: Scoped, own_name: str) -> list[Sco
     if "consolidated" in named:
         is_own = (_names_the_parent(column, own_name) for column in section.columns)
         named = [scope or ("parent" if own else None) for scope, own in zip(named, is_own, strict=True)]
-    if default.scope == "other_entity" and not {"consolidated", "parent"} <= set(
-        named
-    ):  # a list of associates gives what the group carries each at
+    # A list of associates gives what the group carries each at.
+    if default.scope == "other_entity" and not {"consolidated", "parent"} <= set(named):
         return [Scoped("consolidated", "column") if _is_groups_share(c.path) else default for c in section.columns]
     if words("tables.company_list").search(fold(section.table.context.note or "")) and any(
         map(_is_own_figure, section.columns)

@@ -85,3 +85,19 @@ def test_tables_before_the_statements_and_after_the_last_note_have_no_note(tmp_p
     report.lines("").borderless(["|2024|2023", *figures(88)])
     notes = {fact.raw_text: fact.note for fact in extract(report.save(tmp_path)).facts}
     assert (notes["77,201"], notes["8,201"], notes["88,201"]) == (None, "Leases", None)
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        ["A1", "A2", "A3", "B1", "B2", "C1", "C2", "C3"],
+        ["1.1", "1.2", "2.1", "2.2", "2.3", "3.1", "3.2", "4.1"],
+        [f"NOTE {letter} -" for letter in "ABCDEFGH"],
+    ],
+)
+def test_notes_may_be_lettered_or_numbered_within_parts(tmp_path, numbers):
+    report = statements()
+    for number, (printed, title) in enumerate(zip(numbers, TITLES, strict=True), 1):
+        report.new_page().lines("The group makes tools.", "").heading(f"{printed} {title}")
+        report.borderless(["|2024|2023", *figures(number)])
+    assert notes_of(report, tmp_path) == TITLES

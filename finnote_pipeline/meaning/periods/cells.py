@@ -75,14 +75,8 @@ class SectionPeriods:
         quarter = next((text for text in section.corner if words("periods.quarter_ended").fullmatch(fold(text))), None)
         for at, row in enumerate(section.rows):
             if quarter and row.labels and (time := read_time(f"{quarter} {row.labels[0]}")).dates and not time.rest:
-                found[at] = [
-                    *(
-                        other
-                        for other in found[at]
-                        if not other.dates or other.dates[0].year and not time.dates[0].year
-                    ),
-                    time,
-                ]
+                above = (t for t in found[at] if not t.dates or (t.dates[0].year and not time.dates[0].year))
+                found[at] = [*above, time]
                 continue
             if names_terms and (self._dated or self.caption):
                 found[at] = without_own_dates(found[at], row, calendar)

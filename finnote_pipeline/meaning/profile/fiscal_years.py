@@ -124,7 +124,7 @@ class FiscalYears:
         )
         same_weekday = [other for other in likeliest if other.weekday() == like.weekday()]
         if like != nominal(like):
-            fixed = [other for other in likeliest[:1] if (other.month, other.day) == (like.month, like.day)]
+            fixed = [other for other in likeliest[:1] if (other.month, other.day) == (self.end.month, self.end.day)]
             if fixed and not printed.intersection(same_weekday):  # a year to 4 April ends on any weekday
                 return fixed[0]
             return next(iter(same_weekday or sorted(printed)), None)

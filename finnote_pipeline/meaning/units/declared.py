@@ -167,10 +167,11 @@ def _is_currency_row(label: str) -> bool:
 def assumed_scale(section: Section, numbers: Numbers, profile: Profile, statements: StatementHabits) -> tuple[int, str]:
     """The scale of money in a table that declares none. Notes follow their statements, if their figures allow."""
     plain = [number for number in numbers.values() if number.unit.kind in (None, "money")]
-    if profile.scale not in LAKHS_AND_CRORES and any(n.places == 2 and n.size > LARGE_AMOUNT for n in plain):
+    has_cents = profile.scale not in LAKHS_AND_CRORES
+    if has_cents and any(number.places == 2 and number.size > LARGE_AMOUNT for number in plain):
         return 0, "figures"
     if section.table.context.in_accounts:
-        are_rates = 2 * sum(number.places > 1 for number in plain) > len(plain)
+        are_rates = 2 * sum(number.places > (1 if has_cents else 2) for number in plain) > len(plain)
         if not profile.scale and (statements.hide_a_scale or hides_a_scale(section)):
             return 0, GUESSED
         is_sure = not profile.scale or section.table.context.statement

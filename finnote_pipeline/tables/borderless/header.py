@@ -231,13 +231,8 @@ class HeaderReader:
 
     def _repeated_names(self, heading: ColumnHeading, first: int, last: int) -> int:
         """How many of a run's columns the headings below would not tell apart."""
-        inner, outer = self.columns[first], self.columns[last]
-        if (
-            last == first + 1
-            and first in self.numeric
-            and inner.lines.isdisjoint(outer.lines)
-            and HAS_YEAR.search(heading.text)
-        ):
+        is_pair = last == first + 1 and first in self.numeric and HAS_YEAR.search(heading.text)
+        if is_pair and self.columns[first].lines.isdisjoint(self.columns[last].lines):
             return 0  # a year's items, and further right its totals
         lower = [h for h in self.placed if h.y0 > heading.y0]
         names = {"".join(h.text for h in lower if h.covers(column)) for column in range(first, last + 1)}
