@@ -98,3 +98,12 @@ def test_a_year_stands_over_its_items_and_their_totals(tmp_path):
     facts = read(report.borderless(rows, [215, 40, 57, 57, 57, 57]), tmp_path)
     years = [facts[text].period_end.year for text in ("8,215", "46,912", "7,644", "43,650")]
     assert years == [2014, 2014, 2013, 2013]
+
+
+def test_a_half_year_is_compared_with_the_last_whole_year_too(tmp_path):
+    report = Report().lines("Larkfield Tools plc", "Interim results for the six months ended 30 June 2024")
+    report.new_page().heading("Consolidated Income Statement").lines("(In thousands of euros)")
+    columns = ["|Half year to|Half year to|Year to", "|30 June 2024|30 June 2023|31 December 2023"]
+    report.borderless([*columns, "Revenue|48,123|39,771|81,002", "Profit|5,481|7,482|14,003"])
+    profile = profile_of(report.save(tmp_path))
+    assert (profile.report_type, profile.period_start) == ("interim", date(2024, 1, 1))

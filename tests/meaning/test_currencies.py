@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 from accounts import accounts, read
-from drawing import Report, profile_of
+from drawing import Report
 from sentences import english_notes, paragraph, prose_facts
 from sentences import read as read_with_prose
 
@@ -100,9 +100,14 @@ def test_tenths_of_a_dollar_follow_the_rule_of_millions(tmp_path):
     assert [fact.value for fact in prose_facts(read_with_prose(report, tmp_path))] == [5_400_000]
 
 
-def test_the_first_note_names_a_company_whose_cover_shows_a_brand(tmp_path):
-    report = Report().lines("Norrvent", "Annual Report for the year ended 31 December 2024")
-    report.new_page().heading("Consolidated Balance Sheet").lines("(In millions of euros)")
-    report.borderless(["|2024|2023", "Inventories|48,123|39,771", "Cash|5,481|7,482"])
-    report.new_page().lines("Norrvent Aktiebolag (publ) has its registered office in Lund.")
-    assert profile_of(report.save(tmp_path)).company_name == "Norrvent Aktiebolag"
+def test_a_statement_with_an_unknown_title_keeps_its_own_unit(tmp_path):
+    report = Report().lines("Larkfield Tooling Limited", "Annual Report for the year ended 31 December 2024")
+    report.new_page().borderless(["MNOK|2024|2023", "Sales|3,842|3,515", "Assets|5,101|4,902"])
+    report.heading("Independent Auditor's Report").lines("We have audited the accounts.")
+    lines = ["Revenue", "Goods", "Wages", "Rent", "Interest", "Profit before tax", "Tax", "Earnings per share"]
+    report.new_page().heading("Our year in figures").lines("(Amounts in NOK thousand)")
+    report.borderless(["|2024|2023", *(f"{line}|{at},116|{at},420" for at, line in enumerate(lines, 11))])
+    for title in ("Consolidated Balance Sheet", "Consolidated Statement of Cash Flows"):
+        report.new_page().heading(title).lines("(Amounts in NOK thousand)")
+        report.borderless(["|2024|2023", "Inventories|48,123|39,771", "Cash|5,481|7,482"])
+    assert money(read(report, tmp_path)["11,116"]) == ("NOK", 3)

@@ -200,3 +200,16 @@ def test_the_subsidiaries_are_no_part_of_the_name_that_the_auditor_gives(tmp_pat
     opening = "We have audited the balance sheets of Fernhill Laboratories and subsidiaries (the Company)."
     report.lines("To the shareholders of the company", opening)
     assert profile_of(report.save(tmp_path)).company_name == "Fernhill Laboratories"
+
+
+def test_the_first_note_names_a_company_whose_cover_shows_a_brand(tmp_path):
+    report = Report().lines("Norrvent", "Annual Report for the year ended 31 December 2024")
+    report.new_page().heading("Consolidated Balance Sheet").lines("(In millions of euros)")
+    report.borderless(["|2024|2023", "Inventories|48,123|39,771", "Cash|5,481|7,482"])
+    report.new_page().lines("Norrvent Aktiebolag (publ) has its registered office in Lund.")
+    assert profile_of(report.save(tmp_path)).company_name == "Norrvent Aktiebolag"
+
+
+def test_a_broker_is_the_issuer_of_its_own_report(tmp_path):
+    report = Report().lines("证券简称：东澜证券 证券代码：002963", "东澜证券股份有限公司", "2015 年年度报告")
+    assert profile_of(report.save(tmp_path)).company_name == "东澜证券股份有限公司"

@@ -28,6 +28,7 @@ class FiscalYears:
             for _, text in self.headings
             if (months := read_time(text).months)
             if months in range(QUARTER, YEAR + 1, QUARTER) or dates_in(text)[:1] == [end]  # else it may be last time's
+            if not _ends_in_another_month(text, end)  # a British half year is compared with the last whole year too
         }
         self.ranges = {
             days[1]: (days[0], page, text)
@@ -178,6 +179,11 @@ class FiscalYears:
                 )
         profile.year_offset = int(self.ballot.winner("year_offset") or 0)
         profile.fiscal_offset = min(profile.fiscal_offset, profile.year_offset)
+
+
+def _ends_in_another_month(printed: str, end: date) -> bool:
+    months = {nominal(day).month for day in dates_in(printed)}
+    return bool(months) and nominal(end).month not in months
 
 
 def _opens(day: date, printed: str) -> bool:

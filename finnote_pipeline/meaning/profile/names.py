@@ -24,6 +24,7 @@ def name_key(name: str) -> str:
 
 def company_name(places: Places, ballot: Ballot) -> str | None:
     found = [each for each in _witnesses(places) if len(name_key(each[0])) > 1]
+    found = [each for each in found if not _is_a_sponsor(each[0], each[1], places)]
     addressed = [name for name, place, *_ in found if place == "auditor"]
     # Small capitals may turn a name's first word into lower case, which then is lost.
     found = [
@@ -42,6 +43,12 @@ def company_name(places: Places, ballot: Ballot) -> str | None:
         if uses := places.sample.count(fold(name)):
             ballot.add(FIELD, name, "text", None, f"named {uses} times in a sample", min(uses / USES_IN_FULL, 1))
     return ballot.winner(FIELD)
+
+
+def _is_a_sponsor(name: str, place: str, places: Places) -> bool:
+    """A broker on a cover has sponsored the issue, unless the shares are its own."""
+    is_broker = place in ("cover", "text") and words("identity.broker").search(fold(name))
+    return bool(is_broker) and not name.startswith(tuple(short_names(places)))
 
 
 def _is_oddly_cased(name: str) -> bool:

@@ -6,6 +6,7 @@ from itertools import takewhile
 from math import inf
 
 from finnote_pipeline.language.dates import find_dates
+from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.tables.borderless import repeats
 from finnote_pipeline.tables.borderless.columns import AlignedColumn
@@ -100,7 +101,8 @@ class HeaderReader:
 
     def _parted(self, fragment: Fragment, line: TextLine) -> list[Fragment]:
         met = [index for index, column in enumerate(self.columns) if column.overlap(fragment) > 0]
-        if len(met) < 2:
+        time = read_time(fragment.folded) if len(met) > 1 else None
+        if time is None or (time.months and len(time.dates) == 1 and not time.rest):  # "52 weeks ended 2 April 2023"
             return [fragment]
         whole, lower = ColumnHeading.of(fragment), [h for h in self.placed if h.y0 > fragment.middle]
         beside = [ColumnHeading.of(other) for other in line.fragments if other is not fragment]

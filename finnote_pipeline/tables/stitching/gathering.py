@@ -150,6 +150,9 @@ def _context(
 ) -> Context:
     section = document.sections[grid.section]
     own = [line.text for line in between if document.sections[line.section].headings == section.headings]
+    if section.statement and not section.headings:  # it is known by its rows, so no title has opened its section
+        own = [line.text for line in between if any(line is block for block in page.blocks)]
+        earlier = earlier if earlier and earlier.table.context.statement else None
     inherited: tuple[str, ...] = ()
     if earlier and not between and earlier.is_only_header:  # left on the page before, with columns that do not fit
         own = [*earlier.table.context.caption, *(unwrap(cell.text) for cell in earlier.rows[0] if cell.text)]
