@@ -101,15 +101,16 @@ class HeaderReader:
 
     def _parted(self, fragment: Fragment, line: TextLine) -> list[Fragment]:
         met = [index for index, column in enumerate(self.columns) if column.overlap(fragment) > 0]
-        time = read_time(fragment.folded) if len(met) > 1 else None
-        if time is None or (time.months and len(time.dates) == 1 and not time.rest):  # "52 weeks ended 2 April 2023"
+        if len(met) < 2:
             return [fragment]
         whole, lower = ColumnHeading.of(fragment), [h for h in self.placed if h.y0 > fragment.middle]
         beside = [ColumnHeading.of(other) for other in line.fragments if other is not fragment]
         if lower and (drawn := self.drawn.of(whole, beside, lower)) and drawn[0] < drawn[1]:
             return [fragment]
         under = [self._under(index, whole) for index in met]
-        if under[0] and under[0] is under[-1]:
+        time = read_time(fragment.folded)
+        is_period = time.months and len(time.dates) == 1 and not time.rest  # "52 weeks ended 2 April 2023"
+        if under[0] and (under[0] is under[-1] or is_period):
             return [fragment]
         if parts := part_over_headings(fragment, under):
             return parts
