@@ -107,3 +107,10 @@ def test_a_half_year_is_compared_with_the_last_whole_year_too(tmp_path):
     report.borderless([*columns, "Revenue|48,123|39,771|81,002", "Profit|5,481|7,482|14,003"])
     profile = profile_of(report.save(tmp_path))
     assert (profile.report_type, profile.period_start) == ("interim", date(2024, 1, 1))
+
+
+def test_a_year_that_was_shortened_is_not_taken_for_a_whole_one(tmp_path):
+    report = note(annual("31 March 2021", "|Period ended 31 March 2021|Year ended 30 September 2020"))
+    facts = read(report.borderless(["|2021|2020", "Wages|9,101|8,202", "Pension costs|1,303|1,404"]), tmp_path)
+    assert span(facts["48,123"]) == span(facts["9,101"]) == (date(2020, 10, 1), date(2021, 3, 31))
+    assert span(facts["39,771"]) == (date(2019, 10, 1), date(2020, 9, 30))

@@ -82,7 +82,7 @@ class FiscalYears:
             return None
         day = min(earlier)
         months = months_between(day, self.end)
-        if day != nominal(day) or months == YEAR or not LONGEST_INTERIM < months <= LONGEST_YEAR:
+        if day != nominal(day) or months == YEAR or not QUARTER <= months <= LONGEST_YEAR:
             return None
         self.ballot.add("period_start", day + DAY, "statement", statement.page, " ".join(statement.columns), 4)
         return day
