@@ -36,6 +36,14 @@ def statements(report, folder):
         ("Statements of Consolidated Earnings (Loss)", "income_statement", "consolidated"),
         ("Consolidated Statements of Shareowners’ Equity (Deficit)", "equity", "consolidated"),
         ("Non-consolidated Statement of Financial Condition", "balance_sheet", "parent"),
+        ("Income statement, Group", "income_statement", "consolidated"),
+        ("Balance sheet, Parent Company", "balance_sheet", "parent"),
+        ("Balance Sheet of the Larkfield Holding Group", "balance_sheet", "consolidated"),
+        ("(ii) [Non-consolidated Statement of Income]", "income_statement", "parent"),
+        ("Company profit and loss account for 2010", "income_statement", "parent"),
+        ("2. Consolidated balance sheet after appropriation", "balance_sheet", "consolidated"),
+        ("Statements of cash flows - indirect method", "cash_flow", None),
+        ("Consolidated cash flow table", "cash_flow", "consolidated"),
     ],
 )
 def test_titles(text, kind, scope):

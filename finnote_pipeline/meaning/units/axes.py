@@ -216,16 +216,22 @@ def rows_per_share(section: Section, by_row: dict[int, list[Number]]) -> list[in
     if not any(words("units.per_share_corner").match(fold(text)) for text in section.corner):
         return []
     rows = (row.index for row in takewhile(lambda row: row.has_numbers, section.rows) if row.index in by_row)
-    return [row for row in rows if all(n.places > 1 and not _is_too_large(n, "per_share") for n in by_row[row])]
+    return [row for row in rows if _are_in_cents(by_row[row])]
 
 
 def rows_after_per_share(rows: dict[int, AxisUnit], by_row: dict[int, list[Number]], section: Section) -> list[int]:
     """The last line of "Earnings per share:" is often called "Net income". Its cents tell it from the amounts."""
-    in_cents = {row for row in rows if all(n.places > 1 and not _is_too_large(n, "per_share") for n in by_row[row])}
-    if section.table.context.statement != "income_statement" or 2 * len(in_cents) > len(rows):
+    if section.table.context.statement != "income_statement":
+        return []
+    in_cents = {row for row in rows if _are_in_cents(by_row[row])}
+    if 2 * len(in_cents) > len(rows):
         return []
     per_share = {row for row in in_cents if rows[row].named == "per_share"}
     return [row for row in in_cents if row - 1 in per_share and not any(n.unit.kind == "ratio" for n in by_row[row])]
+
+
+def _are_in_cents(numbers: list[Number]) -> bool:
+    return all(number.places > 1 and not _is_too_large(number, "per_share") for number in numbers)
 
 
 def _is_too_large(number: Number, measure: str) -> bool:
