@@ -74,8 +74,9 @@ def frozen_family_of(server):
 
 
 def is_gone(process):
+    """A process shows as a zombie once its first thread has ended, but its port listens until the last one has."""
     try:
-        return process.status() == psutil.STATUS_ZOMBIE
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
     except psutil.NoSuchProcess:
         return True
 
@@ -92,9 +93,9 @@ def test_a_report_whose_run_was_starting_when_all_was_killed_is_ingested_after_a
             for member in (killed := frozen_family_of(server)):
                 with suppress(psutil.NoSuchProcess):
                     member.kill()
-        until(lambda: all(map(is_gone, killed)))
+        until(lambda: all(map(is_gone, killed)) and not is_listening(port))
         with ui(home, port, NEVER) as server:
-            assert instance.get_run_by_id(stuck.run_id).is_failure
+            assert instance.get_run_by_id(stuck.run_id).status == dg.DagsterRunStatus.FAILURE
             second = finnote("ui", "--port", free_port())
             assert (second.returncode, second.stdout, len(second.stderr.splitlines())) == (1, "", 1)
             until(lambda: instance.get_latest_materialization_event(dg.AssetKey("largest_facts")))
