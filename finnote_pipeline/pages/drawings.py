@@ -143,7 +143,7 @@ def strokes_to_rules(strokes: list[Box]) -> tuple[list[Rule], list[Rule]]:
     return join_segments(across), join_segments(down)
 
 
-def join_segments(segments: list[tuple[float, float, float]]) -> list[Rule]:
+def join_segments(segments: list[tuple[float, float, float]], gap: float = DOT_GAP) -> list[Rule]:
     """Rules from (at, start, end) segments that lie on one line and nearly touch."""
     lines: list[list[tuple[float, float, float]]] = []
     for at, start, end in sorted(segments):
@@ -154,7 +154,7 @@ def join_segments(segments: list[tuple[float, float, float]]) -> list[Rule]:
     for line in lines:
         rule = None
         for start, end, at in sorted(line):
-            if rule is None or start - rule.end > DOT_GAP:
+            if rule is None or start - rule.end > gap:
                 rules.append(rule := Rule(at, start, end))
             elif end > rule.end:
                 rule.end = end

@@ -1,4 +1,4 @@
-"""Spell ligatures out, so that `LIKE '%profit%'` finds every profit."""
+"""Spell ligatures out and write radicals as characters, so that `LIKE '%profit%'` finds every profit."""
 
 import re
 import unicodedata
@@ -9,12 +9,26 @@ from finnote_pipeline.model.page import Span
 
 WIDE_F = 0.44  # ems; an f alone is at most 0.39 wide, and a ligature at least 0.46
 _LETTERS = re.compile("(ff[il]|f[fil])")
+# Browsers and macOS name a glyph by the radical that shares it. Unicode relates only the Kangxi ones to characters.
+_RADICAL = re.compile("[\u2e80-\u2fd5]")
+_CHARACTERS = str.maketrans(
+    {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0x2E80, 0x2FD6)}
+    | dict(
+        zip(
+            "⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻗⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳⼾",
+            "民虎西见角贝车長长门雨青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟户",
+            strict=True,
+        )
+    )
+)
 
 
 def spell_out(spans: list[Span]) -> None:
     """Some fonts map a ligature to one character, and some to its first letter alone: "proft", "cash fow"."""
     pattern, lost = _clipped_words()
     for span in spans:
+        if _RADICAL.search(span.text):
+            span.text = span.text.translate(_CHARACTERS)
         for match in reversed(list(pattern.finditer(span.text))):
             at = match.start()
             left, right = span.edges[at : at + 2]

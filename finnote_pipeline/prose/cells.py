@@ -1,21 +1,23 @@
 """Find the sentences that stand inside a table's cells."""
 
+import re
 from collections.abc import Iterator
 
 from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.numbers import read_number
 from finnote_pipeline.language.units import read_declared_unit
-from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.language.vocabulary import CJK, fold, words
 from finnote_pipeline.meaning.periods.cells import SectionPeriods
 from finnote_pipeline.meaning.sections import holds_value, table_to_sections
 from finnote_pipeline.model.document import Document
-from finnote_pipeline.model.page import Frame
+from finnote_pipeline.model.page import Frame, Span
 from finnote_pipeline.model.period import Period
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.pages.lines import spans_to_lines, unwrap
 from finnote_pipeline.prose.passages import Passage, PrintedLine
 
 MAX_LABEL_LENGTH = 60
+_ENGLISH_WORD = re.compile(r" [a-z]{2,} ")  # a name in Latin letters has none in lower case
 
 
 def find_cell_passages(document: Document, tables: list[Table], calendar: FiscalCalendar) -> Iterator[Passage]:
@@ -27,12 +29,20 @@ def find_cell_passages(document: Document, tables: list[Table], calendar: Fiscal
         periods = _row_periods(table, calendar) if any(cell.column == 0 for cell in cells) else {}
         for cell in cells:
             if frame := _frame_of(cell, frames[cell.page]):
-                lines = [PrintedLine(line, cell.page, frame) for line in spans_to_lines(list(cell.spans))]
-                passage = Passage(lines, table.context, lead_in=_heading(table, cell), in_cell=True)
-                passage.row_label, passage.table_scale = row_label(table, cell), declared_scale(table)
                 is_label = cell.column == 0 and any(c.row == cell.row and c.column and c.text for c in table.cells)
-                passage.column_periods = periods.get(cell.row, []) if is_label else []
-                yield passage
+                for part in _by_language(spans_to_lines(list(cell.spans))):
+                    lines = [PrintedLine(line, cell.page, frame) for line in part]
+                    passage = Passage(lines, table.context, lead_in=_heading(table, cell), in_cell=True)
+                    passage.row_label, passage.table_scale = row_label(table, cell), declared_scale(table)
+                    passage.column_periods = periods.get(cell.row, []) if is_label else []
+                    yield passage
+
+
+def _by_language(lines: list[list[Span]]) -> list[list[list[Span]]]:
+    """A bilingual cell says in English what it then says in Chinese."""
+    at = next((at for at, line in enumerate(lines) if any(CJK.search(span.text) for span in line)), 0)
+    is_english = any(_ENGLISH_WORD.search(span.text) for line in lines[:at] for span in line)
+    return [lines[:at], lines[at:]] if is_english else [lines]
 
 
 def _is_sentence(cell: Cell) -> bool:

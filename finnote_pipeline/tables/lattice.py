@@ -39,6 +39,12 @@ class Lattice:
                 merged.update(dict.fromkeys(product(range(row, bottom), range(column, right)), block))
         return found, merged
 
+    def divide_first_row(self, y: float) -> None:
+        self.ys.insert(1, y)
+        self.walls = {(row + 1, column) for row, column in self.walls} | {wall for wall in self.walls if not wall[0]}
+        self.ceilings = {(row + bool(row), column) for row, column in self.ceilings}
+        self.ceilings |= {(1, column) for column in range(len(self.xs) - 1)}
+
     def _is_open(self, row: int, left: int, right: int) -> bool:
         return not any((row, c) in self.ceilings or (c > left and (row, c) in self.walls) for c in range(left, right))
 

@@ -12,7 +12,7 @@ from finnote_pipeline.layout.running import split_running
 from finnote_pipeline.model.document import Document, PageFlow
 from finnote_pipeline.model.page import Page, ParsedReport, Span
 from finnote_pipeline.model.table import Grid
-from finnote_pipeline.tables.borderless import WEIGHTS, find_borderless
+from finnote_pipeline.tables.borderless import WEIGHTS, find_borderless, with_unruled_rows
 from finnote_pipeline.tables.ruled import find_ruled
 from finnote_pipeline.tables.stranded import find_stranded_header
 from finnote_pipeline.tables.templates import match_templates
@@ -33,6 +33,7 @@ def find_regions(report_id: str, parsed: ParsedReport, weights: Path | None = WE
     margins = split_running(parsed.pages, [spans for _, spans in ruled])
     found: list[_PageGrids] = []
     for page, (grids, _), (_, spans) in zip(parsed.pages, ruled, margins, strict=True):
+        grids = [with_unruled_rows(page, grid) for grid in grids]
         pinned = match_templates(page, spans)
         borderless = find_borderless(page, _outside(spans, pinned), grids + pinned, weights)
         if boxed := [grid for grid in grids if _is_boxed_header(grid, borderless)]:

@@ -13,7 +13,7 @@ from finnote_pipeline.model.page import Page, Span
 from finnote_pipeline.model.table import Cell, Grid
 from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.tables.cells import spans_to_cell
-from finnote_pipeline.tables.lattice import Block, Lattice, rules_to_lattices
+from finnote_pipeline.tables.lattice import SNAP, Block, Lattice, rules_to_lattices
 from finnote_pipeline.tables.outer_headings import add_outer_headings
 
 _DIGIT = re.compile(r"\d")
@@ -39,6 +39,7 @@ def find_ruled(page: Page) -> tuple[list[Grid], list[Span]]:
         inside, outside = _inside_and_outside(lattice, spans)
         if not inside or len(lattice.xs) * len(lattice.ys) > MAX_LATTICE_CELLS:
             continue
+        _part_at_band(lattice, page.fills, inside)
         grid = _lattice_to_grid(lattice, inside, page.number)
         if grid and _is_whole(grid, lattice, _without_neighbours(outside, grid, lattices)):
             grids.append(grid)
@@ -54,6 +55,19 @@ def _inside_and_outside(lattice: Lattice, spans: list[Span]) -> tuple[list[Span]
         within = top < (span.y0 + span.y1) / 2 < bottom and left < (span.x0 + span.x1) / 2 < right
         (inside if within else outside).append(span)
     return inside, outside
+
+
+def _part_at_band(lattice: Lattice, fills: list[Box], spans: list[Span]) -> None:
+    """A filled header may have no rule under it, and then ends where its fill does."""
+    (left, *_, right), (top, bottom) = lattice.xs, lattice.ys[:2]
+    band = [fill for fill in fills if top < (fill[1] + fill[3]) / 2 < bottom and left < (fill[0] + fill[2]) / 2 < right]
+    if len(lattice.ys) < 3 or any(is_amount(span.text) for span in spans if span.y1 < bottom):
+        return
+    if sum(fill[2] - fill[0] for fill in band if fill[1] < top + SNAP) < right - left - SNAP * len(lattice.xs):
+        return
+    edge = max(fill[3] for fill in band)
+    if sum(edge < span.y0 + 1 and span.y1 < bottom + 1 for span in spans) > 1 and spans[0].y1 < edge + 1:
+        lattice.divide_first_row(edge)
 
 
 def _without_neighbours(spans: list[Span], grid: Grid, lattices: list[Lattice]) -> list[Span]:

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect
-from collections.abc import Sequence
+from functools import reduce
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -15,10 +16,11 @@ from finnote_pipeline.tables.borderless.grid import region_to_grid
 from finnote_pipeline.tables.borderless.pane import Pane
 from finnote_pipeline.tables.borderless.predictions import NetworkPredictions, Predictions
 from finnote_pipeline.tables.borderless.regions import find_regions
+from finnote_pipeline.tables.borderless.rivals import may_be_words, settle
 from finnote_pipeline.tables.borderless.shapes import Shape
 from finnote_pipeline.tables.borderless.side_by_side import split_into_panes
 from finnote_pipeline.tables.borderless.spread_letters import gather_spread_letters
-from finnote_pipeline.tables.borderless.word_tables import has_ruled_headings
+from finnote_pipeline.tables.borderless.words import find_word_tables
 
 WEIGHTS = Path(__file__).with_name("structure.onnx")
 MAX_NODES = 2500  # the graph takes memory by the square, so a denser page is left to alignment
@@ -32,15 +34,35 @@ _STANDS_ALONE = re.compile(r"\d[ %)）*]*$|^\D{0,4}\d[\d,.]{2,}\D{0,8}$")
 
 def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: Path | None = WEIGHTS) -> list[Grid]:
     """The grids among the spans that no ruled grid holds. Without `weights`, alignment works alone."""
-    has_words = has_ruled_headings(page, spans)
-    if not (has_words or any(_STANDS_ALONE.search(span.text) for span in spans) or _has_three_columns(spans)):
+    has_words = _has_columns(spans)
+    if not (has_words or any(_STANDS_ALONE.search(span.text) for span in spans)):
         return []
     fragments = spans_to_nodes(page, spans)
-    has_candidates = _has_candidates(fragments)
-    if not (has_candidates or (has_words and fragments)):
-        return []
+    grids = _find_figure_tables(page, fragments, ruled, weights) if _has_figures(fragments) else []
+    if not has_words:
+        return grids
+    taken = [grid.box for grid in ruled] + [grid.box for grid in grids if not may_be_words(grid)]
+    return reduce(settle, find_word_tables(page, fragments, taken), grids)
+
+
+def with_unruled_rows(page: Page, ruled: Grid) -> Grid:
+    """Rules may part a table's columns and its header, and leave all its rows of words in one."""
+    body = [cell for cell in ruled.cells if cell.row == len(ruled.row_edges) - 2]
+    if len(ruled.row_edges) > 3 or not all(cell.text.count("\n") >= MIN_LINES_OF_WORDS - 1 for cell in body):
+        return ruled
+    fragments = spans_to_nodes(page, [span for span in page.spans if ruled.box.contains(*span.box.centre)])
+    for grid in find_word_tables(page, fragments, []):
+        rows = len(grid.row_edges) - 1 - (grid.header_rows or 0)
+        is_full = sum(cell.row >= (grid.header_rows or 0) for cell in grid.cells) >= 0.8 * rows * len(body)
+        is_whole = all(grid.box.contains(f.centre, f.middle) for f in fragments)
+        if rows >= MIN_LINES_OF_WORDS and is_full and is_whole and len(grid.column_edges) == len(ruled.column_edges):
+            return grid
+    return ruled
+
+
+def _find_figure_tables(page: Page, fragments: list[Fragment], ruled: list[Grid], weights: Path | None) -> list[Grid]:
     predictions = Predictions()
-    if weights and has_candidates and len(fragments) <= MAX_NODES:
+    if weights and len(fragments) <= MAX_NODES:
         predictions = NetworkPredictions(build_graph(page, fragments), weights)
     grids: list[Grid] = []
     for side in split_into_panes(page, fragments, predictions):
@@ -78,18 +100,15 @@ def _without_tabs(page: Page, spans: list[Span]) -> list[Span]:
     return [span for span in spans if id(span) not in large] if large else spans
 
 
-def _has_candidates(fragments: list[Fragment]) -> bool:
-    """Whether there is a number that stands alone, or lines that are set in three columns or more."""
-    if any(fragment.shape == Shape.AMOUNT for fragment in fragments):
-        return True
-    if sum(fragment.is_figure for fragment in fragments) >= MIN_SMALL_FIGURES:
-        return True
-    return _has_three_columns(fragments)
+def _has_figures(fragments: list[Fragment]) -> bool:
+    small = sum(fragment.is_figure for fragment in fragments)
+    return small >= MIN_SMALL_FIGURES or any(fragment.shape == Shape.AMOUNT for fragment in fragments)
 
 
-def _has_three_columns(pieces: Sequence[Span | Fragment]) -> bool:
-    thirds = sum(abs(first.y1 - third.y1) < 2 for first, third in zip(pieces, pieces[2:], strict=False))
-    return thirds >= MIN_LINES_OF_WORDS
+def _has_columns(spans: list[Span]) -> bool:
+    """A quick look for lines on which words stand apart."""
+    apart = sum(abs(a.y1 - b.y1) < a.size and b.x0 > a.x1 and len(a.text) > 1 for a, b in pairwise(spans))
+    return apart >= MIN_LINES_OF_WORDS
 
 
 def _between_grids(pane: list[Fragment], ruled: list[Grid]) -> list[list[Fragment]]:

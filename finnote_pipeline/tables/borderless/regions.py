@@ -1,7 +1,7 @@
 """Find which lines of a pane make tables: by alignment and number density, weighed with the network's predictions."""
 
 import re
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from finnote_pipeline.language import vocabulary
 from finnote_pipeline.language.dates import find_dates
@@ -20,7 +20,6 @@ from finnote_pipeline.tables.borderless.pane import (
 )
 from finnote_pipeline.tables.borderless.predictions import ALIGNMENT_ODDS, Role, weigh
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR, Shape, ends_open
-from finnote_pipeline.tables.borderless.word_tables import find_word_tables
 from finnote_pipeline.tables.headers import is_entry
 
 MAX_BODY_GAP = 5.0  # steps between lines: a statement leaves this much room before "Liabilities"
@@ -29,6 +28,7 @@ MAX_LINES_BELOW = 5  # the last label and its translation may run on under the f
 MAX_HANGING_INDENT = 2.5  # ems
 SENTENCE_EMS = 22.0  # a longer text that ends in a full stop is prose with a number before it
 MIN_DENSITY = 0.22  # of the cells filled: a statement of changes in equity has more, and a chart fewer
+SURE_OF_TABLE = 2.0  # log odds
 MIN_TICKS = 4  # of a chart's axis
 _MONTH_ENDS = {"30", "31"}
 _PAGE_NUMBER = re.compile(r"-? ?(\d{1,4}) ?-?\d*")
@@ -68,7 +68,25 @@ def find_regions(pane: Pane) -> list[Region]:
             for line in lines[start:stop]:
                 line.figures = []
         start = stop
-    return sorted(regions + find_word_tables(pane, regions), key=lambda region: region.body[0].y0)
+    return sorted(regions + _predicted(pane, regions), key=lambda region: region.body[0].y0)
+
+
+def _predicted(pane: Pane, found: list[Region]) -> list[Region]:
+    """Amounts with no labels, as in a scale of payouts, are a table if the network is sure of it and of its header."""
+    role = pane.predictions.role
+    taken = {line for region in found for line in region.header + region.body + region.below}
+    regions = []
+    for is_inside, group in groupby(
+        pane.lines, lambda line: line not in taken and role(line.fragments, Role.OUTSIDE) < 0
+    ):
+        lines = list(group) if is_inside else []
+        first = next((at for at, line in enumerate(lines) if role(line.fragments, Role.HEADER) < 0), 0)
+        region = Region(lines[:first], lines[first:], [])
+        width = max((len(line.fragments) for line in region.header), default=0)
+        rows = sum(sum(f.shape == Shape.AMOUNT for f in line.fragments) > width / 2 > 1 for line in region.body)
+        if rows > 1 and -role(region.fragments, Role.OUTSIDE) > SURE_OF_TABLE:
+            regions.append(region)
+    return regions
 
 
 def _ends_label(above: TextLine, line: TextLine) -> bool:

@@ -196,6 +196,8 @@ def _is_table(header: _Rows, body: _Rows) -> bool:
     rises = len(pages) > max(3, 0.7 * len(rows)) and sum(a <= b for a, b in pairwise(pages)) > 0.8 * len(pages)
     if rises or any(_PAGE.search(row[-1].text) for row in header):
         return False
+    if any(entry.text.startswith("/s/") for row in body for entry in row):
+        return False
     if sum(_CONTENTS.match(row[0].text) is not None for row in body) > len(body) / 3:
         return False
     if any(entry.is_figure for row in rows for entry in row[1:]):
