@@ -12,7 +12,8 @@ from finnote_pipeline.layout.running import split_running
 from finnote_pipeline.model.document import Document, PageFlow
 from finnote_pipeline.model.page import Page, ParsedReport, Span
 from finnote_pipeline.model.table import Grid
-from finnote_pipeline.tables.borderless import WEIGHTS, find_borderless, with_unruled_rows
+from finnote_pipeline.tables.borderless import WEIGHTS, find_borderless
+from finnote_pipeline.tables.borderless.words.walled import with_unruled_rows
 from finnote_pipeline.tables.ruled import find_ruled
 from finnote_pipeline.tables.stranded import find_stranded_header
 from finnote_pipeline.tables.templates import match_templates

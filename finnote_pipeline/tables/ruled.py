@@ -61,12 +61,12 @@ def _part_at_band(lattice: Lattice, fills: list[Box], spans: list[Span]) -> None
     """A filled header may have no rule under it, and then ends where its fill does."""
     (left, *_, right), (top, bottom) = lattice.xs, lattice.ys[:2]
     band = [fill for fill in fills if top < (fill[1] + fill[3]) / 2 < bottom and left < (fill[0] + fill[2]) / 2 < right]
-    if len(lattice.ys) < 3 or any(is_amount(span.text) for span in spans if span.y1 < bottom):
-        return
     if sum(fill[2] - fill[0] for fill in band if fill[1] < top + SNAP) < right - left - SNAP * len(lattice.xs):
         return
     edge = max(fill[3] for fill in band)
-    if sum(edge < span.y0 + 1 and span.y1 < bottom + 1 for span in spans) > 1 and spans[0].y1 < edge + 1:
+    above = [span for span in spans if span.y1 < edge + 1]
+    below = [span for span in spans if edge < span.y0 + 1 and span.y1 < bottom + 1]
+    if len(lattice.ys) > 2 and above and len(below) > 1 and not any(is_amount(span.text) for span in above):
         lattice.divide_first_row(edge)
 
 

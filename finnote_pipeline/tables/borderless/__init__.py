@@ -45,21 +45,6 @@ def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: P
     return reduce(settle, find_word_tables(page, fragments, taken), grids)
 
 
-def with_unruled_rows(page: Page, ruled: Grid) -> Grid:
-    """Rules may part a table's columns and its header, and leave all its rows of words in one."""
-    body = [cell for cell in ruled.cells if cell.row == len(ruled.row_edges) - 2]
-    if len(ruled.row_edges) > 3 or not all(cell.text.count("\n") >= MIN_LINES_OF_WORDS - 1 for cell in body):
-        return ruled
-    fragments = spans_to_nodes(page, [span for span in page.spans if ruled.box.contains(*span.box.centre)])
-    for grid in find_word_tables(page, fragments, []):
-        rows = len(grid.row_edges) - 1 - (grid.header_rows or 0)
-        is_full = sum(cell.row >= (grid.header_rows or 0) for cell in grid.cells) >= 0.8 * rows * len(body)
-        is_whole = all(grid.box.contains(f.centre, f.middle) for f in fragments)
-        if rows >= MIN_LINES_OF_WORDS and is_full and is_whole and len(grid.column_edges) == len(ruled.column_edges):
-            return grid
-    return ruled
-
-
 def _find_figure_tables(page: Page, fragments: list[Fragment], ruled: list[Grid], weights: Path | None) -> list[Grid]:
     predictions = Predictions()
     if weights and len(fragments) <= MAX_NODES:

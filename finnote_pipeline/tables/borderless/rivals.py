@@ -1,35 +1,34 @@
 """Where both readers find a table, that of figures has the last word unless that of words loses nothing."""
 
 from finnote_pipeline.language import vocabulary
-from finnote_pipeline.language.figures import compact, is_amount
+from finnote_pipeline.language.figures import compact, is_amount, is_year
 from finnote_pipeline.language.vocabulary import fold
 from finnote_pipeline.model.table import Cell, Grid
-from finnote_pipeline.tables.borderless.shapes import Shape, is_range, shape_of
+from finnote_pipeline.tables.borderless.shapes import Shape, ends_open, is_range, shape_of
 
 MIN_WORD_SHARE = 0.3  # of the cells beside the labels, in a table that may be one of words
 MIN_FIGURES = 4  # fewer small numbers, such as "(1) (2) (3)" over three columns, make no table of figures
-MIN_KEPT_SHARE = 0.7  # of small numbers; the others are page numbers, or the ends of wrapped sentences
+MIN_KEPT_SHARE = 0.7  # of small numbers; the others are a page's number, or days cut from dates
 
 
 def may_be_words(grid: Grid) -> bool:
     cells = [cell for cell in _body(grid) if cell.column and cell.text]
     worded = sum(any(map(str.isalnum, cell.text)) and not _is_figure(cell) for cell in cells)
-    return _is_slight(grid) or worded > MIN_WORD_SHARE * len(cells)
+    return len(_figures(grid)) < MIN_FIGURES or worded > MIN_WORD_SHARE * len(cells)
 
 
 def settle(grids: list[Grid], words: Grid) -> list[Grid]:
     """The grids with a table of words in the place of those that it overlaps, or as they were."""
     rivals = [grid for grid in grids if grid.box.overlaps(words.box)]
-    if _has_amounts(words) and not (rivals and _is_same_but_for_rows(words, rivals[0])):
+    if _are_amounts(_figures(words)) and not (rivals and _is_same_but_for_rows(words, rivals[0])):
         return grids
-    if all(may_be_words(grid) and (_is_slight(grid) or _keeps_figures(words, grid)) for grid in rivals):
+    if all(may_be_words(grid) and _keeps_figures(words, grid) for grid in rivals):
         return [grid for grid in grids if grid not in rivals] + [words]
     return grids
 
 
-def _has_amounts(grid: Grid) -> bool:
+def _are_amounts(figures: list[Cell]) -> bool:
     """An exhibit's number, such as 10.125, may look like one."""
-    figures = _figures(grid)
     return sum(shape_of(fold(cell.text)) == Shape.AMOUNT or cell.text[0] == "0" for cell in figures) > len(figures) / 4
 
 
@@ -57,12 +56,11 @@ def _is_figure(cell: Cell) -> bool:
     return is_amount(cell.text) or is_range(fold(cell.text))
 
 
-def _is_slight(grid: Grid) -> bool:
-    return len(_figures(grid)) < MIN_FIGURES and not _has_amounts(grid)
-
-
 def _keeps_figures(words: Grid, rival: Grid) -> bool:
     """Whether each figure is still a cell, under the headings that it had."""
+    figures = [figure for figure in _figures(rival) if not _ends_sentence(figure, words)]
+    if len(figures) < MIN_FIGURES and not _are_amounts(figures):
+        return True
     top = words.row_edges[words.header_rows or 0]
     kept = [
         any(
@@ -71,9 +69,19 @@ def _keeps_figures(words: Grid, rival: Grid) -> bool:
             and _headings(rival, figure, top) in _headings(words, cell, top)
             for cell in _body(words)
         )
-        for figure in _figures(rival)
+        for figure in figures
     ]
-    return all(kept) if _has_amounts(rival) else sum(kept) > MIN_KEPT_SHARE * len(kept)
+    return all(kept) if _are_amounts(figures) else sum(kept) > MIN_KEPT_SHARE * len(kept)
+
+
+def _ends_sentence(figure: Cell, words: Grid) -> bool:
+    """A year in brackets, or a figure after "by" or "to", may be all that wraps to a line."""
+    own = figure.text.split("\n")[0]
+    for cell in words.cells:
+        lines = cell.text.split("\n")
+        if cell.box.overlaps(figure.box) and own in lines[1:]:
+            return is_year(own.strip("()")) or ends_open(fold(lines[lines.index(own, 1) - 1]))
+    return False
 
 
 def _begins_with(cell: Cell, figure: Cell) -> bool:

@@ -77,10 +77,10 @@ def _read(region: Region, strip: Strip, page: int) -> Grid | None:
         return None
     levels = header_levels(word_headings(region.header, columns, strip.bars))
     rows = WordRows(region.body, columns, strip.bars)
-    slots, lines = rows.slots(max((stop for _, stop in levels.values()), default=0))
-    if not Draft(region, columns, slots, len(rows.barred), bool(strip.frame)).is_table():
+    slots = rows.slots(max((stop for _, stop in levels.values()), default=0))
+    if not Draft(region, columns, slots, len(rows.barred), is_framed=bool(strip.frame)).is_table():
         return None
-    return slots_to_grid(page, columns, levels, slots, lines)
+    return slots_to_grid(page, columns, levels, slots, rows.row_lines)
 
 
 def _has_column_beside(grid: Grid, fragments: list[Fragment]) -> bool:

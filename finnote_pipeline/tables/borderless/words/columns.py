@@ -57,7 +57,7 @@ def _under_headings(
     for left, right in list(pairwise(columns))[::-1]:
         if left in columns and right in columns and not (is_headed(left) and is_headed(right)):
             is_stray = bool(leaves) and not is_headed(right) and len(right.lines) == 1 < len(left.lines) - 1
-            if is_stray or left.lines.isdisjoint(right.lines):
+            if is_stray or not any(a.y0 < b.y1 and b.y0 < a.y1 for a in left.lines for b in right.lines):
                 left.absorb(right)
                 columns.remove(right)
     return columns

@@ -2,6 +2,7 @@
 
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.pane import Region, TextLine, is_marker, overlap
+from finnote_pipeline.tables.borderless.shapes import Shape
 from finnote_pipeline.tables.borderless.words.strip import LARGER_TYPE, WRAP_GAP, Strip, gap, is_stressed, look
 
 MAX_HEADER_LINES = 7  # headings that are centred in their row interleave
@@ -46,13 +47,28 @@ def header_end(strip: Strip, top: int, seed: int) -> int | None:
         is_underlined = strip.is_underlined(at) and not (strip.is_opened(top) and line.x0 > lines[at + 1].x1)
         if (strip.is_closed(at) or is_underlined) and not _is_divided(line, lines[at + 1]):
             return at + 1
-    return stressed_end if stressed_end > seed else None
+    if stressed_end > seed:
+        return stressed_end
+    return seed + 1 if _stands_over_figures(lines[seed], lines[seed + 1 : seed + 3]) else None
+
+
+def _stands_over_figures(line: TextLine, below: list[TextLine]) -> bool:
+    """Words over a column of numbers, as "Age" is, head it however they are set."""
+    figures = [
+        phrase for other in below for phrase in other.fragments[other.x0 < line.fragments[0].x1 :] if phrase.is_figure
+    ]
+    has_digits = any(map(str.isdigit, line.folded))
+    return not has_digits and any(
+        _met(phrase, figures) and phrase.shape == Shape.WORDS for phrase in line.fragments[1:]
+    )
 
 
 def _goes_on_heading(above: TextLine, line: TextLine, seed: TextLine, *, is_boxed: bool) -> bool:
     is_first = line.x0 < seed.fragments[0].x1
     if is_stressed(seed) and not is_stressed(line):  # a unit or an explanation in light type is set close
         return gap(above, line) < WRAP_GAP / 2 and not is_first
+    if is_stressed(line) and not is_stressed(seed) and len(line.fragments) > 1:
+        return False
     if is_first and len(line.fragments) == 1:  # or it names a section
         return gap(above, line) < WRAP_GAP / (1 if is_boxed else 2)
     is_next_level = _is_divided(above, line) or not is_first or (is_boxed and len(line.fragments) > len(seed.fragments))
@@ -76,6 +92,8 @@ def heads_rows(strip: Strip, region: Region) -> bool:
     heading, first = region.header[-1].fragments[-1], strip.lines.index(region.body[0])
     below = [line.fragments[-1] for line in region.body if len(line.fragments) > 1]
     if sum(look(phrase) == look(heading) for phrase in below) <= len(below) / 2:
+        return True
+    if _stands_over_figures(region.header[-1], region.body[:2]):
         return True
     if not (strip.bar(first) or strip.is_underlined(first - 1)):
         return False

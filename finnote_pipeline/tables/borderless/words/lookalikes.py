@@ -1,4 +1,4 @@
-"""Tell a table of words from what else is set in columns: text, its translation, lists, contents, forms and figures."""
+"""Tell a table of words from what else is set in columns: text, lists, contents, forms, charts and figures."""
 
 from itertools import pairwise
 from statistics import median
@@ -16,28 +16,31 @@ from finnote_pipeline.tables.borderless.words.header import leaf_headings
 from finnote_pipeline.tables.borderless.words.strip import LARGER_TYPE, is_stressed, look
 
 MIN_BARE_ROWS = 4  # with neither a header nor bars
-MIN_BARE_GUTTER = 1.2  # ems
+MAX_LABEL_LINES = 3  # a longer cell in the first column may be a paragraph
+# Distances in ems.
+MIN_GUTTER, MIN_BARE_GUTTER = 0.3, 1.2
+MAX_INDENT = 1.5
 
-_Cells = list[list[Fragment]]
+_Cells = list[list[Fragment]]  # of one column
 
 
 class Draft:
-    """What would be a table of words."""
+    """What would be a table of words. The less of it is drawn, the more regular it must be."""
 
     def __init__(
-        self, region: Region, columns: list[AlignedColumn], slots: list[Slot], barred_rows: int, is_framed: bool
+        self, region: Region, columns: list[AlignedColumn], slots: list[Slot], barred_rows: int, *, is_framed: bool
     ) -> None:
-        self.region, self.columns, self.slots = region, columns, slots
+        self.header, self.body, self.columns, self.slots = region.header, region.body, columns, slots
+        self.leaves = leaf_headings(region.header)
         self.cells = [[slot.fragments for slot in slots if slot.left == at] for at in range(len(columns))]
-        self.rows = sorted({slot.top for slot in slots})
-        self.is_barred = barred_rows > 1 or (barred_rows > 0 and len(self.rows) < 4)
+        self.rows = {slot.top for slot in slots}
         self.is_framed = is_framed
+        self.is_barred = barred_rows > (len(self.rows) >= MIN_BARE_ROWS)
         self.is_bare = not (region.header or self.is_barred)
 
     def is_table(self) -> bool:
         doubts = (
             self._is_sparse,
-            self._has_no_gutter,
             self._is_scattered,
             self._is_outline,
             self._is_directory,
@@ -46,143 +49,129 @@ class Draft:
             self._is_contents,
             self._is_list,
             self._is_running_text,
+            self._has_text_beside,
             self._is_translation,
         )
-        import os
-
-        if os.environ.get("WHY"):
-            region = self.region
-            print(
-                "  ?",
-                self.is_framed,
-                len(region.header),
-                len(self.rows),
-                len(self.columns),
-                (region.header + region.body)[0].folded[:40],
-                "…",
-                region.body[-1].folded[:40],
-                "=>",
-                [d.__name__ for d in doubts if d()],
-            )
         return not any(doubt() for doubt in doubts)
 
     def _is_sparse(self) -> bool:
-        count, header = len(self.columns), self.region.header
+        count = len(self.columns)
         filled = [sum(slot.top <= row < slot.bottom for slot in self.slots) for row in self.rows]
-        full = sum(own >= (2 if header and self.is_barred else max(2, count / 2)) for own in filled)
+        full = sum(own >= (2 if self.header and self.is_barred else max(2, count / 2)) for own in filled)
         if self.is_bare:
             are_terms = all(cell[0].span.bold or cell[0].folded[0] in '“"「' for cell in self.cells[0])
             return full < MIN_BARE_ROWS - are_terms or filled.count(count) < 0.8 * len(filled)
-        if header and len(leaf_headings(header)) < 0.6 * count:
-            return True
-        is_boxed = bool(header) and self.is_framed and filled == [count] and is_stressed(header[-1])
-        return not is_boxed and (full < (2 if header else 3) or full < 0.45 * len(filled))
-
-    def _has_no_gutter(self) -> bool:
-        widest = max(right.x0 - left.x1 for left, right in pairwise(self.columns))
-        return widest < self.region.body[0].size * (MIN_BARE_GUTTER if self.is_bare else 0.3)
-
-    def _is_outline(self) -> bool:
-        """A note's number and title are set apart in bold, as two headings are."""
-        header, body = self.region.header, self.region.body
-        size = median(line.size for line in body)
-        if any(line.size > LARGER_TYPE * size for line in header) and not self.is_barred:
-            return True
-        first = (header or body)[0]
-        if (
-            (header or is_stressed(first))
-            and (first.is_numbered or read_numbering(first.folded))
-            and not read_numbering(first.fragments[-1].folded + " ")
-        ):
-            return True
-        return not (self.is_barred or self.is_framed) and any(line.is_numbered and is_stressed(line) for line in body)
+        if not self.header:
+            return full < max(3, len(filled) / 2)
+        is_one_row = self.is_framed and filled == [count] and is_stressed(self.header[-1])
+        return len(self.leaves) < 0.6 * count or not (is_one_row or full >= max(2, 0.45 * len(filled)))
 
     def _is_scattered(self) -> bool:
-        """The labels of a map, a chart or a diagram line up on no side."""
-        for own in self.cells[1:]:
-            firsts = [cell[0] for cell in own]
-            sides = ([f.x0 for f in firsts], [f.x1 for f in firsts], [f.centre for f in firsts])
-            flush = max(
-                (sum(abs(x - other) < 1.5 * firsts[0].size for other in xs) for xs in sides for x in xs), default=0
-            )
-            if flush < 0.6 * len(firsts):
-                return True
-        return False
+        """The labels of a map, a chart or a diagram leave no gutter, or line up on no side."""
+        widest = max(right.x0 - left.x1 for left, right in pairwise(self.columns))
+        is_close = widest < self.body[0].size * (MIN_BARE_GUTTER if self.is_bare else MIN_GUTTER)
+        return is_close or any(_flush_count(own) < 0.6 * len(own) for own in self.cells[1:] if own)
+
+    def _is_outline(self) -> bool:
+        """A note's number and its title are set apart in bold, as two headings are."""
+        size, first = median(line.size for line in self.body), (self.header or self.body)[0]
+        if not self.is_barred and any(line.size > LARGER_TYPE * size for line in self.header):
+            return True
+        is_numbered = first.is_numbered or read_numbering(first.folded)
+        numbers_columns = read_numbering(first.fragments[-1].folded + " ")  # (1) Provision, (2) Penalty
+        if is_numbered and not numbers_columns and (self.header or is_stressed(first)):
+            return True
+        return not (self.is_barred or self.is_framed) and any(ln.is_numbered and is_stressed(ln) for ln in self.body)
 
     def _is_directory(self) -> bool:
         """A page of directors and advisers has further titles, set like the first, down each of its columns."""
-        if self.is_barred or not self.region.header:
+        if self.is_barred or not self.header:
             return False
-        title = self.region.header[-1].fragments[-1]
-        counts = [[look(phrase) == look(title) for cell in own for phrase in cell] for own in self.cells]
-        return all(0 < sum(own) < len(own) / 2 for own in counts) and sum(counts[-1]) > 1
+        title = look(self.header[-1].fragments[-1])
+        titles = [[look(phrase) == title for cell in own for phrase in cell] for own in self.cells]
+        return all(0 < sum(own) < len(own) / 2 for own in titles) and sum(titles[-1]) > 1
 
     def _is_form(self) -> bool:
-        lines = self.region.header + self.region.body
-        return any(vocabulary.words("borderless.forms").search(line.folded) for line in lines)
+        return any(vocabulary.words("borderless.forms").search(line.folded) for line in self.header + self.body)
 
     def _has_figures(self) -> bool:
-        """Amounts are left to the reader of figures, which knows a chart's from a table's."""
-        leaves = leaf_headings(self.region.header)
-        for at, (column, own) in enumerate(zip(self.columns, self.cells, strict=True)):
-            is_headed = any(column.overlap(leaf) > -leaf.size and any(map(str.isalnum, leaf.folded)) for leaf in leaves)
-            figures = _share(own, frozenset([Shape.AMOUNT, Shape.SERIAL, Shape.YEAR] if at else [Shape.AMOUNT]))
-            if not is_headed and figures > (0 if at else 0.5):
-                return True
-        numeric = sum(_share(own, FIGURES | {Shape.NIL}) > 0.5 and _share(own, FIGURES) > 0.2 for own in self.cells[1:])
-        if all(_share(own, frozenset([Shape.YEAR])) > 0.5 for own in self.cells[1:]) and len(self.columns) > 2:
+        """Figures would become facts, so they are left to their own reader unless they are few and have headings."""
+        labels, *others = self.cells
+        if _share(labels, Shape.AMOUNT) > 0.5 and not self._is_headed(0):
             return True
-        return numeric > (len(self.columns) - 1) / 2
+        if any(
+            _share(own, *FIGURES - {Shape.DASH}, Shape.YEAR) and not self._is_headed(at)
+            for at, own in enumerate(others, 1)
+        ):
+            return True
+        if len(others) > 1 and all(_share(own, Shape.YEAR) > 0.5 for own in others):
+            return True
+        numeric = sum(_share(own, *FIGURES, Shape.NIL) > 0.5 and _share(own, *FIGURES) > 0.2 for own in others)
+        return numeric > len(others) / 2
+
+    def _is_headed(self, column: int) -> bool:
+        over = (leaf for leaf in self.leaves if self.columns[column].overlap(leaf) > -leaf.size)
+        return any(letter.isalnum() for leaf in over for letter in leaf.folded)
 
     def _is_contents(self) -> bool:
         last = [cell[-1].folded for cell in self.cells[-1]]
         pages = [int(text) for text in last if text.isdecimal() and len(text) < 4]
-        rises = len(pages) > 1 and sum(a <= b for a, b in pairwise(pages)) > 0.8 * (len(pages) - 1)
-        is_named = len(leaf_headings(self.region.header)) == len(self.columns) > 2
-        return rises and len(pages) > len(last) / 2 and not is_named
+        rises = sum(a <= b for a, b in pairwise(pages)) > 0.8 * (len(pages) - 1)
+        return rises and len(pages) > max(1, len(last) / 2) and not len(self.leaves) == len(self.columns) > 2
 
     def _is_list(self) -> bool:
-        if self.region.header or (self.is_barred and len(self.columns) > 2):
+        if self.header or len(self.columns) > (2 if self.is_barred else 3):
             return False
         firsts = [cell[0] for cell in self.cells[0]]
-        marked = sum(
-            is_marker(f) or f.is_figure or len(f.folded) < 2 or BULLET.match(f.folded) is not None for f in firsts
-        )
-        return marked > len(firsts) / 2 and len(self.columns) < 4
+        marks = [f for f in firsts if is_marker(f) or f.is_figure or len(f.folded) < 2 or BULLET.match(f.folded)]
+        return len(marks) > len(firsts) / 2
 
     def _is_running_text(self) -> bool:
-        if any(
-            slot.left and slot.bottom - slot.top > max(2, len(self.rows) / 2) and len(slot.fragments) > 5
-            for slot in self.slots
-        ):
-            return True  # it stands beside the table
-        first = self.cells[0]
-        if (
-            sum(cell[0].span.text[0].islower() for cell in first) > len(first) / 5
-            and any(len(cell) > 1 or " " in cell[0].folded for cell in first)
-            and not (self.is_barred and all(len(cell) < 4 for cell in first))
-        ):
+        """Its first column is paragraphs, or begins its rows in mid-sentence."""
+        labels = self.cells[0]
+        has_long = any(len(cell) > MAX_LABEL_LINES for cell in labels)
+        are_names = all(len(cell) == 1 and " " not in cell[0].folded for cell in labels)  # such as event_time
+        if _lowercase_share(labels) > 0.2 and not are_names and (has_long or not self.is_barred):
             return True
-        if self.is_framed and self.is_barred and self.region.header and len(first) > 0.3 * len(self.rows):
+        if self.is_framed and self.is_barred and self.header and len(labels) > 0.3 * len(self.rows):
             return False
-        prose = sum(len(paragraph_lines([phrase.span for phrase in cell])) for cell in first if len(cell) > 2)
-        return prose > sum(map(len, first)) / (2 if self.is_framed else 4) or (
-            self.is_bare and max(map(len, first)) > 3
-        )
+        return _prose_share(labels) > (0.5 if self.is_framed else 0.25) or (self.is_bare and has_long)
+
+    def _has_text_beside(self) -> bool:
+        """The page's other column passes for one tall cell, or for many with no heading."""
+        tall = (slot for slot in self.slots if slot.left and slot.bottom - slot.top > max(2, len(self.rows) / 2))
+        if any(len(slot.fragments) > 2 * MAX_LABEL_LINES for slot in tall):
+            return True
+        last = self.cells[-1]
+        is_heading = self._is_headed(-1) and look(self.leaves[-1]) == look(self.leaves[0])
+        return len(self.leaves) > 1 and not is_heading and 0.15 < _lowercase_share(last) < 0.7 and not self.is_framed
 
     def _is_translation(self) -> bool:
         worded = [
-            [cell for cell in own if cell[0].shape == Shape.WORDS and not is_marker(cell[0])] for own in self.cells
+            [cell[0] for cell in own if cell[0].shape == Shape.WORDS and not is_marker(cell[0])] for own in self.cells
         ]
-        chinese = [sum(CJK.search(cell[0].folded) is not None for cell in own) > len(own) / 2 for own in worded if own]
-        return (
-            len(chinese) < 5
-            and chinese[-1:] != chinese[:1]
-            and chinese in (sorted(chinese), sorted(chinese)[::-1])
-            and abs(2 * sum(chinese) - len(chinese)) < 2
-            and (len(chinese) != 3 or not self.is_framed)
-        )
+        chinese = [sum(CJK.search(f.folded) is not None for f in own) > len(own) / 2 for own in worded if own]
+        if not 1 < len(chinese) < 5 or (len(chinese) == 3 and self.is_framed):  # names in two languages, and a post
+            return False
+        half = len(chinese) // 2
+        return {*chinese[:half]}.isdisjoint(chinese[-half:])
 
 
-def _share(cells: _Cells, shapes: frozenset[Shape]) -> float:
+def _share(cells: _Cells, *shapes: Shape) -> float:
     return sum(all(phrase.shape in shapes for phrase in cell) for cell in cells) / max(len(cells), 1)
+
+
+def _lowercase_share(cells: _Cells) -> float:
+    return sum(cell[0].span.text[0].islower() for cell in cells) / max(len(cells), 1)
+
+
+def _prose_share(cells: _Cells) -> float:
+    prose = (paragraph_lines([phrase.span for phrase in cell]) for cell in cells if len(cell) >= MAX_LABEL_LINES)
+    return sum(map(len, prose)) / max(sum(map(len, cells)), 1)
+
+
+def _flush_count(cells: _Cells) -> int:
+    """How many cells at most begin, end or are centred at one place."""
+    firsts = [cell[0] for cell in cells]
+    sides = [f.x0 for f in firsts], [f.x1 for f in firsts], [f.centre for f in firsts]
+    return max(sum(abs(x - other) < MAX_INDENT * firsts[0].size for other in xs) for xs in sides for x in xs)

@@ -11,143 +11,140 @@ from finnote_pipeline.tables.borderless.pane import TextLine, overlap
 from finnote_pipeline.tables.borderless.shapes import Shape
 from finnote_pipeline.tables.borderless.words.bars import Bars
 from finnote_pipeline.tables.borderless.words.columns import reach
-from finnote_pipeline.tables.borderless.words.strip import gap, is_stressed
+from finnote_pipeline.tables.borderless.words.strip import WRAP_GAP, gap, is_stressed
 from finnote_pipeline.tables.borderless.wrapping import WordColumn
 
-# Distances in ems.
-PADDING = 0.13  # more than the leading varies by rounding
-LOOSEST_LEADING = 0.75
+PADDING = 0.13  # ems; more than the gap between two lines of a cell varies by rounding
+FULL = 0.75  # of the columns, which a row without a bar fills if others have one
+SURE = 4.0  # log odds against a wrap, where two numbers are stacked or a line leaves room for the next word
+
+_Entries = list[list[Fragment]]  # what one column has on each line
 
 
 class WordRows:
-    """Each place between two lines is known by the index of the lower."""
+    """A place between two lines is known by the index of the lower."""
 
     def __init__(self, lines: list[TextLine], columns: list[AlignedColumn], bars: Bars) -> None:
         self.lines, self.columns, self.bars = lines, columns, bars
-        self.entries: list[list[list[Fragment]]] = [[[] for _ in lines] for _ in columns]
+        self.entries: list[_Entries] = [[[] for _ in lines] for _ in columns]
         for at, line in enumerate(lines):
             for phrase in line.fragments:
                 self.entries[reach(phrase, columns)[0]][at].append(phrase)
-        limits = [column.x0 for column in columns[1:]]
-        self.wording = [
-            WordColumn(own, [False] * len(lines), limit)
-            for own, limit in zip(self.entries, [*limits, None], strict=True)
-        ]
+        limits = [*(column.x0 for column in columns[1:]), None]
+        self.wording = [WordColumn(own, [False] * len(lines), x) for own, x in zip(self.entries, limits, strict=True)]
         self.places = range(1, len(lines))
         self.barred = {at: cut for at in self.places if (cut := self._cut_columns(at))}
         self.leading = _leading(self.entries)
+        self.rows = [range(*bounds) for bounds in pairwise([0, *sorted(self._starts()), len(lines)])]
+        self.row_lines = [lines[row.start : row.stop] for row in self.rows]
+
+    def slots(self, first_row: int) -> list[Slot]:
+        """A cell spans the rows whose bars stop short of it."""
+        slots = []
+        for column, own in enumerate(self.entries):
+            tops = [at for at, row in enumerate(self.rows) if column in self.barred.get(row.start, {column})]
+            for top, bottom in pairwise([*tops, len(self.rows)]):
+                lines = slice(self.rows[top].start, self.rows[bottom - 1].stop)
+                if phrases := [phrase for entry in own[lines] for phrase in entry]:
+                    right = self._right_end(phrases, column, lines)
+                    slots.append(Slot(phrases, first_row + top, first_row + bottom, column, right))
+        return slots
+
+    def _right_end(self, phrases: list[Fragment], column: int, lines: slice) -> int:
+        """A cell spans the empty columns that it runs into. How far a label would is not seen."""
+        right = max(reach(phrase, self.columns).stop for phrase in phrases) if column else 1
+        return next((at for at in range(column + 1, right) if any(self.entries[at][lines])), right)
 
     def _cut_columns(self, at: int) -> set[int]:
-        """The columns that a bar crosses. A label beside several rows is not cut, and an underline cuts no row."""
+        """The columns that a bar crosses. A line to sign on crosses one, and parts no rows."""
         bars = self.bars.between(self.lines[at - 1].middle, self.lines[at].middle)
         cut = {index for index, column in enumerate(self.columns) if any(_covers(bar, column) for bar in bars)}
         is_wide = len(cut) > 1 or (len(self.columns) == 2 and cut == {1} and not self.entries[0][at])
         return cut if is_wide else set()
 
-    def starts(self) -> list[int]:
+    def _starts(self) -> set[int]:
         """A kind of mark that parts most rows is taken to part them all."""
         barred = set(self.barred)
-        padded = {at for at in self.places if at not in barred and self._is_padded(at)}
+        padded = {at for at in self.places if at not in barred and self._gap(at) > self.leading + PADDING}
         padded = {at for at in padded if self._begins_row(at, padded | barred)}
-        if len(barred) > 1 and len(padded) < len(barred):
+        if len(barred) > max(1, len(padded)):
             usual = median(self._gap(at) for at in barred)
             padded = {at for at in padded if self._gap(at) > usual - 2 * PADDING}
         marked = barred | padded
-        worded = self._worded(marked)
-        return sorted({0} | marked | (worded if len(worded) > len(marked) - len(self._sections(marked)) else set()))
-
-    def _sections(self, marked: set[int]) -> set[int]:
-        """The marks above and below a line that stands alone."""
-        alone = [at for at in marked if at + 1 in marked and len(self.lines[at].fragments) == 1]
-        return {*alone, *(at + 1 for at in alone)} | (
-            {1} if 1 in marked and len(self.lines[0].fragments) == 1 else set()
-        )
+        worded = self._between_labels(marked) | {at for at in self.places if at not in marked and self._is_entry(at)}
+        if len(barred) > 1:
+            worded = {at for at in worded if len(self.lines[at].fragments) > FULL * len(self.columns)}
+        return marked | worded if len(worded) > len(marked - self._around_sections(marked)) else marked
 
     def _gap(self, at: int) -> float:
         return gap(self.lines[at - 1], self.lines[at])
 
-    def _is_padded(self, at: int) -> bool:
-        return self._gap(at) > self.leading + PADDING
+    def _around_sections(self, marked: set[int]) -> set[int]:
+        alone = [at for at in {0, *marked} if at + 1 in marked and len(self.lines[at].fragments) == 1]
+        return {*alone, *(at + 1 for at in alone)}
 
     def _begins_row(self, at: int, marked: set[int]) -> bool:
-        """A paragraph within a cell is padded too, but nothing begins beside it."""
-        stop = min((other for other in marked if other > at), default=len(self.lines))
+        """A paragraph within a cell is padded too, but little begins beside it."""
         start = max((other for other in marked if other < at), default=0)
-        below, above = (
-            {i for i, own in enumerate(self.entries) if any(own[a:b])} for a, b in ((at, stop), (start, at))
-        )
+        stop = min((other for other in marked if other > at), default=len(self.lines))
+        above, below = self._filled(slice(start, at)), self._filled(slice(at, stop))
+        if len(self.barred) > 1 and 1 < len(below) <= FULL * len(self.columns) and above != {0}:
+            return False
         if 0 in below:
-            return len(below) > 1 or stop - at < 3
-        if above == {0}:
-            return True
-        return len(below) > 1 and len(below) >= (len(self.columns) - 1) * 0.6
+            return len(below) > 1 or stop - at < 3  # or it names a section
+        return above == {0} or len(below) >= max(2, 0.6 * (len(self.columns) - 1))
 
-    def _worded(self, marked: set[int]) -> set[int]:
+    def _filled(self, lines: slice) -> set[int]:
+        return {column for column, own in enumerate(self.entries) if any(own[lines])}
+
+    def _between_labels(self, marked: set[int]) -> set[int]:
         """Between two entries of the first column, the place where the least runs on."""
-        labelled = [at for at, entry in enumerate(self.entries[0]) if entry]
         found = set()
-        for upper, lower in pairwise(labelled):
-            between = [at for at in range(upper + 1, lower + 1) if self._gap(at) > self.leading - PADDING]
-            if not between or not marked.isdisjoint(range(upper + 1, lower + 1)):
-                continue
-            best = min(reversed(between), key=lambda at: self._runs_on(at) + (at < lower))
-            if lower > upper + 1 or self._parts_labels(best):
-                found.add(best)
+        for upper, lower in pairwise(at for at, entry in enumerate(self.entries[0]) if entry):
+            between = range(lower, upper, -1)
+            clear = [at for at in between if self._gap(at) > self.leading - PADDING]
+            if clear and marked.isdisjoint(between):
+                best = min(clear, key=lambda at: self._runs_on(at) + (at < lower))
+                if len(between) > 1 or self._parts_labels(best):
+                    found.add(best)
         return found
 
-    def _runs_on(self, at: int) -> float:
-        stacked = sum(
-            all(len(entry) == 1 and entry[0].shape != Shape.WORDS for entry in own[at - 1 : at + 1])
-            for own in self.entries
-        )
-        return sum(column.runs_on(at - 1) or 0.0 for column in self.wording) - 4 * stacked
+    def _is_entry(self, at: int) -> bool:
+        """Whether two lines under one label each fill three columns or more, with nothing that runs on."""
+        is_full = all(own[at - 1] and own[at] for own in self.entries[1:])
+        return is_full and len(self.columns) > 3 and self._runs_on(at) < -len(self.columns)
 
     def _parts_labels(self, at: int) -> bool:
+        """Whether the first column's entries on two neighbouring lines are of two rows."""
         above, line = self.lines[at - 1 : at + 1]
         if len(line.fragments) == 1:  # the label's last words, or a section's name
             return is_stressed(line) and not above.fragments[0].span.bold
-        if (
-            len(above.fragments) == 1
-            and at > 1
-            and self.entries[0][at - 2]
-            and (self.wording[0].runs_on(at - 1) or 0) < 2
-        ):
+        ends_label = len(above.fragments) == 1 and at > 1 and bool(self.entries[0][at - 2])
+        if ends_label and (self.wording[0].runs_on(at - 1) or 0) < 2:
             return True
-        fresh = sum(bool(own[at]) and not own[at - 1] for own in self.entries)
-        ended = sum(bool(own[at - 1]) and not own[at] for own in self.entries)
-        return self._runs_on(at) - 3 * fresh + 2 * ended < len(line.fragments) * 0.5
+        upper, lower = self._filled(slice(at - 1, at)), self._filled(slice(at, at + 1))
+        return self._runs_on(at) - 3 * len(lower - upper) + 2 * len(upper - lower) < len(lower) / 2
 
-    def slots(self, first_row: int) -> tuple[list[Slot], list[list[TextLine]]]:
-        """The cells, and each row's lines."""
-        bounds = list(pairwise([*self.starts(), len(self.lines)]))
-        slots: list[Slot] = []
-        for column, own in enumerate(self.entries):
-            tops = [row for row, (at, _) in enumerate(bounds) if column in self.barred.get(at, {column})]
-            for top, bottom in pairwise([*tops, len(bounds)]):
-                phrases = [phrase for entry in own[bounds[top][0] : bounds[bottom - 1][1]] for phrase in entry]
-                if phrases:
-                    slots.append(
-                        Slot(
-                            phrases,
-                            first_row + top,
-                            first_row + bottom,
-                            column,
-                            self._right(phrases, column, bounds[top]),
-                        )
-                    )
-        return slots, [self.lines[start:stop] for start, stop in bounds]
-
-    def _right(self, phrases: list[Fragment], column: int, row: tuple[int, int]) -> int:
-        """A cell spans the empty columns that it runs into. How far a label would is not seen."""
-        right = max(reach(phrase, self.columns).stop for phrase in phrases) if column else 1
-        return next((at for at in range(column + 1, right) if any(self.entries[at][slice(*row)])), right)
+    def _runs_on(self, at: int) -> float:
+        """The log odds, over all columns, that a line continues the one above."""
+        odds = 0.0
+        for own, wording in zip(self.entries, self.wording, strict=True):
+            if (score := wording.runs_on(at - 1)) is not None:
+                odds += -SURE if _cannot_wrap(own[at - 1][-1], own[at][0], wording.widest) else score
+        return odds
 
 
-def _leading(entries: list[list[list[Fragment]]]) -> float:
+def _cannot_wrap(upper: Fragment, lower: Fragment, widest: float) -> bool:
+    word = lower.span.slice(0, len(lower.span.text.split(" ")[0]) if lower.folded.isascii() else 1)
+    has_room = upper.x1 + word.x1 - word.x0 + upper.size < widest and abs(upper.x0 - lower.x0) < 1
+    return has_room or Shape.WORDS not in (upper.shape, lower.shape)
+
+
+def _leading(columns: list[_Entries]) -> float:
     """The gap between two lines of one cell. A loose one is believed only where the text is seen to run on."""
-    pairs = (pair for own in entries for pair in pairwise(entry[0] for entry in own if entry))
+    pairs = (pair for own in columns for pair in pairwise(entry[0] for entry in own if entry))
     gaps = (((b.y0 - a.y1) / b.size, b.span.text[0].islower() and not a.span.text[0].islower()) for a, b in pairs)
-    return min((gap for gap, runs_on in gaps if -0.2 < gap < LOOSEST_LEADING * (1 + runs_on)), default=0.0)
+    return min((gap for gap, runs_on in gaps if -2 * PADDING < gap < WRAP_GAP * (1 + runs_on)), default=0.0)
 
 
 def _covers(bar: Rule, column: AlignedColumn) -> bool:
