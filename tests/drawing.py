@@ -105,7 +105,7 @@ class Paper:
         self.document = pymupdf.open()
         self.page = self.document.new_page(width=width, height=height)
 
-    def lines(self, top, stops, text, step=13):
+    def lines(self, top, stops, text, step=13, bold=False):
         """Cells are parted by "|". A stop is a left edge, or, if negative, a right edge. "---" draws a rule."""
         writer = pymupdf.TextWriter(self.page.rect)
         y = top
@@ -115,7 +115,7 @@ class Paper:
                 continue
             for stop, cell in zip(stops, line.split("|"), strict=False):
                 if cell.strip():
-                    font = LATIN if max(cell) < "\u2e80" else CHINESE
+                    font = CHINESE if max(cell) >= "\u2e80" else BOLD if bold else LATIN
                     writer.append((stop if stop > 0 else -stop - font.text_length(cell, SIZE), y), cell, font, SIZE)
             y += step
         writer.write_text(self.page)
@@ -123,6 +123,10 @@ class Paper:
 
     def rule(self, y, x0, x1):
         self.page.draw_line((x0, y), (x1, y), width=0.5)
+        return self
+
+    def shade(self, x0, y0, x1, y1):
+        self.page.draw_rect((x0, y0, x1, y1), color=None, fill=(0.85, 0.9, 1), overlay=False)
         return self
 
     def read(self):

@@ -8,7 +8,7 @@ from finnote_pipeline.tables.borderless import find_borderless
 from finnote_pipeline.tables.ruled import find_ruled
 from finnote_pipeline.training.examples import LabelledPage
 from finnote_pipeline.training.generator import BENCHMARK_SEEDS
-from finnote_pipeline.training.scoring import adjacencies, compare
+from finnote_pipeline.training.scoring import adjacencies, compare, readings
 from finnote_pipeline.training.sources import (
     Report,
     generated_pages,
@@ -38,6 +38,8 @@ def score_pages(pages: Iterable[LabelledPage], weights: Path | None) -> Counter[
         ]
         true, read = (sum((adjacencies(g.cells) for g in grids), Counter()) for grids in (labelled.grids, scored))
         tally.update({"relations": true.total() + read.total(), "shared relations": 2 * (true & read).total()})
+        words = sum((adjacencies(g.cells) for g in labelled.grids if not any(readings(g))), Counter())
+        tally.update({"word relations": words.total(), "right word relations": (words & read).total()})
     return tally
 
 
@@ -63,7 +65,7 @@ def ablate(held_out: list[Report], weights: Path) -> str:
         tallies = [score_pages(pages, each) for each in (None, weights)]
         if not tallies[0]["numbers"]:
             continue
-        for what in ("numbers", "tables"):
+        for what in filter(tallies[0].get, ("numbers", "tables", "word relations")):
             before, after = (f"{tally[f'right {what}'] / tally[what]:.1%}" for tally in tallies)
             rows.append((f"{name}: {what} right, of {tallies[0][what]:,}", before, after))
         before, after = (f"{tally['shared relations'] / tally['relations']:.3f}" for tally in tallies)

@@ -3,7 +3,9 @@ import pytest
 from drawing import Report, extract, notes
 
 from finnote_pipeline.demo import draw_report
+from finnote_pipeline.model.page import Span
 from finnote_pipeline.pages import report as reading
+from finnote_pipeline.pages.ligatures import spell_out
 from finnote_pipeline.pipeline import stages
 
 ROWS = ["项目|期末余额|期初余额", "货款|1,100.00|1,200.00"]
@@ -96,3 +98,9 @@ def test_a_ligature_is_spelt_out(tmp_path, names_only_the_f):
         assert clipped != document.xref_stream(names)
         document.update_stream(names, clipped)
     assert texts(report.save(tmp_path))[:3] == ["Cash flow", "Operating profit", "Hens and other fowl"]
+
+
+def test_a_radical_is_written_as_the_character_that_it_stands_for():
+    span = Span("\u2f08\u2ea0币\u2ed3期借款", 0, 0, 63, 9, [9.0 * at for at in range(8)], 9)
+    spell_out([span])
+    assert span.text == "人民币长期借款"

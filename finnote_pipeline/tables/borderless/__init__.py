@@ -3,7 +3,6 @@
 import re
 from bisect import bisect
 from functools import reduce
-from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -20,10 +19,10 @@ from finnote_pipeline.tables.borderless.rivals import may_be_words, settle
 from finnote_pipeline.tables.borderless.shapes import Shape
 from finnote_pipeline.tables.borderless.side_by_side import split_into_panes
 from finnote_pipeline.tables.borderless.spread_letters import gather_spread_letters
-from finnote_pipeline.tables.borderless.words import find_word_tables
+from finnote_pipeline.tables.borderless.words import find_word_tables, has_columns
 
 WEIGHTS = Path(__file__).with_name("structure.onnx")
-MAX_NODES = 2500  # the graph takes memory by the square, so a denser page is left to alignment
+MAX_NODES = 2500  # the graph takes memory by the square, so a denser page is left to the alignment of figures
 TAB_ZONE, TAB_SIZE = 0.09, 1.35  # of the page's width, and of the usual size of its type
 SIGNPOST_WIDTH, SIGNPOST_HEIGHT = 0.14, 0.2  # of the page's
 MIN_SMALL_FIGURES = 3  # a page's number and a note's make no table
@@ -34,12 +33,11 @@ _STANDS_ALONE = re.compile(r"\d[ %)）*]*$|^\D{0,4}\d[\d,.]{2,}\D{0,8}$")
 
 def find_borderless(page: Page, spans: list[Span], ruled: list[Grid], weights: Path | None = WEIGHTS) -> list[Grid]:
     """The grids among the spans that no ruled grid holds. Without `weights`, alignment works alone."""
-    has_words = _has_columns(spans)
-    if not (has_words or any(_STANDS_ALONE.search(span.text) for span in spans)):
+    if not (has_columns(spans) or any(_STANDS_ALONE.search(span.text) for span in spans)):
         return []
     fragments = spans_to_nodes(page, spans)
     grids = _find_figure_tables(page, fragments, ruled, weights) if _has_figures(fragments) else []
-    if not has_words:
+    if len(fragments) > MAX_NODES:
         return grids
     taken = [grid.box for grid in ruled] + [grid.box for grid in grids if not may_be_words(grid)]
     return reduce(settle, find_word_tables(page, fragments, taken), grids)
@@ -88,12 +86,6 @@ def _without_tabs(page: Page, spans: list[Span]) -> list[Span]:
 def _has_figures(fragments: list[Fragment]) -> bool:
     small = sum(fragment.is_figure for fragment in fragments)
     return small >= MIN_SMALL_FIGURES or any(fragment.shape == Shape.AMOUNT for fragment in fragments)
-
-
-def _has_columns(spans: list[Span]) -> bool:
-    """A quick look for lines on which words stand apart."""
-    apart = sum(abs(a.y1 - b.y1) < a.size and b.x0 > a.x1 and len(a.text) > 1 for a, b in pairwise(spans))
-    return apart >= MIN_LINES_OF_WORDS
 
 
 def _between_grids(pane: list[Fragment], ruled: list[Grid]) -> list[list[Fragment]]:

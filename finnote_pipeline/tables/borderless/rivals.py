@@ -53,7 +53,8 @@ def _figures(grid: Grid) -> list[Cell]:
 
 
 def _is_figure(cell: Cell) -> bool:
-    return is_amount(cell.text) or is_range(fold(cell.text))
+    folded = fold(cell.text)
+    return is_amount(cell.text) or is_range(folded) or shape_of(folded) == Shape.AMOUNT
 
 
 def _keeps_figures(words: Grid, rival: Grid) -> bool:

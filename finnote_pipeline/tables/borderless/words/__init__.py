@@ -1,16 +1,17 @@
 """Find tables whose cells are mostly words, so that no columns of figures show where they and their rows are."""
 
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from finnote_pipeline.layout.paragraphs import MIN_LINE_WIDTH
+from finnote_pipeline.layout.paragraphs import MIN_LINE_WIDTH, paragraph_lines
 from finnote_pipeline.model.box import Box
-from finnote_pipeline.model.page import Page, Rule
+from finnote_pipeline.model.page import Page, Rule, Span
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.grid import slots_to_grid
 from finnote_pipeline.tables.borderless.headings import header_levels
-from finnote_pipeline.tables.borderless.pane import Region
+from finnote_pipeline.tables.borderless.pane import Region, TextLine
 from finnote_pipeline.tables.borderless.words.bars import SAME_EDGE, Bars
 from finnote_pipeline.tables.borderless.words.body import MAX_ROW_LINES, body_end
 from finnote_pipeline.tables.borderless.words.columns import word_columns, word_headings
@@ -18,32 +19,60 @@ from finnote_pipeline.tables.borderless.words.header import first_line, header_e
 from finnote_pipeline.tables.borderless.words.lookalikes import Draft
 from finnote_pipeline.tables.borderless.words.phrases import fragments_to_phrases
 from finnote_pipeline.tables.borderless.words.rows import WordRows
-from finnote_pipeline.tables.borderless.words.strip import Strip, is_stressed
+from finnote_pipeline.tables.borderless.words.strip import MAX_PADDING, Strip, is_stressed
+
+MIN_PAIRS = 2
+MIN_FIRST_COLUMN = 4.2  # ems, with its gutter
+MAX_HEADER_HEIGHT = 120.0  # points above the first bar
 
 
 def find_word_tables(page: Page, fragments: list[Fragment], taken: list[Box]) -> list[Grid]:
     """Bars show how wide a table is, also beside a column of text. Without them it has the page's width to itself."""
+    fragments = _outside(fragments, taken)
+    if not has_columns(fragments):
+        return []
     bars = Bars(page)
     grids: list[Grid] = []
     for frame in (*bars.frames(), []):
-        boxes = taken + [grid.box for grid in grids]
-        fragments = [f for f in fragments if not any(box.contains(f.centre, f.middle) for box in boxes)]
-        found = _tables_in(_strip(fragments, bars, frame, boxes), page.number)
-        grids += (grid for grid in found if not (frame and _has_column_beside(grid, fragments)))
+        if strip := _strip(fragments, bars, frame, taken + [grid.box for grid in grids]):
+            found = [g for g in _tables_in(strip, page.number) if not (frame and _has_column_beside(g, fragments))]
+            fragments = _outside(fragments, [grid.box for grid in found])
+            grids += found
     return grids
 
 
-def _strip(fragments: list[Fragment], bars: Bars, frame: list[Rule], taken: list[Box]) -> Strip:
+def has_columns(pieces: Sequence[Span | Fragment]) -> bool:
+    """A quick look for lines on which words stand apart. A title's number and a ticked box stand close."""
+    pairs = (pair for pair in pairwise(pieces) if abs(pair[0].y1 - pair[1].y1) < pair[0].size)
+    gaps = ((b.x0 - a.x1, a.x1 - a.x0, a.size) for a, b in pairs)
+    return sum(gap > 0 and gap + width > MIN_FIRST_COLUMN * size for gap, width, size in gaps) >= MIN_PAIRS
+
+
+def _outside(fragments: list[Fragment], boxes: list[Box]) -> list[Fragment]:
+    for box in boxes:
+        fragments = [f for f in fragments if not box.contains(f.centre, f.middle)]
+    return fragments
+
+
+def _strip(fragments: list[Fragment], bars: Bars, frame: list[Rule], taken: list[Box]) -> Strip | None:
     if frame:
-        x0, x1 = frame[0].start, frame[0].end
-        fragments = [f for f in fragments if x0 < f.centre < x1 or (f.x0 < x1 - SAME_EDGE and f.x1 > x0 + SAME_EDGE)]
+        x0, x1, top = frame[0].start + SAME_EDGE, frame[0].end - SAME_EDGE, frame[0].at - MAX_HEADER_HEIGHT
+        fragments = [f for f in fragments if f.y0 > top and (x0 < f.centre < x1 or (f.x0 < x1 and f.x1 > x0))]
         taken = [box for box in taken if box.x0 < x1 and box.x1 > x0]
-    return Strip(fragments_to_phrases(fragments), bars, frame, taken)
+        if (
+            len(frame) == 1
+            and sum(
+                0 < frame[0].at - f.middle < MAX_PADDING * f.size and f.x1 - f.x0 < (x1 - x0) / 2 for f in fragments
+            )
+            < 2
+        ):
+            return None  # a rule under a title, or above footnotes
+    return Strip(fragments_to_phrases(fragments), bars, frame, taken) if has_columns(fragments) else None
 
 
 def _tables_in(strip: Strip, page: int) -> Iterator[Grid]:
     lines = strip.lines
-    floor = tried = 0
+    floor, refused = 0, range(0)
     for seed in range(len(lines) - 1):
         if seed < floor or len(lines[seed].fragments) < 2 or strip.is_blocked(seed):
             continue
@@ -51,14 +80,21 @@ def _tables_in(strip: Strip, page: int) -> Iterator[Grid]:
         end = header_end(strip, top, seed)
         if strip.frame and not _is_at_frame(strip, top, end):
             continue
-        if not end and seed < tried:  # part of what was no table
+        if seed in refused and not (end and (strip.frame or _begins_anew(lines[seed], lines[refused.start]))):
             continue
         start = end or top
         stop = body_end(strip, lines[top:start], start)
-        tried = max(tried, stop)
         if stop > start and (grid := _read(Region(lines[top:start], lines[start:stop], []), strip, page)):
             floor = stop
             yield grid
+        elif stop > refused.stop:
+            refused = range(seed, stop)
+
+
+def _begins_anew(line: TextLine, refused: TextLine) -> bool:
+    """Within what was no table, one may begin at a bold header that is not set in the same columns."""
+    starts = [[round(phrase.x0) for phrase in each.fragments] for each in (line, refused)]
+    return is_stressed(line) and not (is_stressed(refused) and starts[0] == starts[1])
 
 
 def _is_at_frame(strip: Strip, top: int, header_end: int | None) -> bool:
@@ -72,6 +108,8 @@ def _is_at_frame(strip: Strip, top: int, header_end: int | None) -> bool:
 def _read(region: Region, strip: Strip, page: int) -> Grid | None:
     if region.header and not heads_rows(strip, region):
         region = Region([], region.header + region.body, [])
+    if not (region.header or strip.frame) and _is_prose(region):
+        return None
     columns = word_columns(region)
     if len(columns) < 2:
         return None
@@ -81,6 +119,12 @@ def _read(region: Region, strip: Strip, page: int) -> Grid | None:
     if not Draft(region, columns, slots, len(rows.barred), is_framed=bool(strip.frame)).is_table():
         return None
     return slots_to_grid(page, columns, levels, slots, rows.row_lines)
+
+
+def _is_prose(region: Region) -> bool:
+    """Most pages in two columns end here, before their rows are worked out."""
+    firsts = [line.fragments[0].span for line in region.body if len(line.fragments) > 1]
+    return sum(span.text[0].islower() for span in paragraph_lines(firsts)) > len(firsts) / 4
 
 
 def _has_column_beside(grid: Grid, fragments: list[Fragment]) -> bool:

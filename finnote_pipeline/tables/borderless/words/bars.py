@@ -11,8 +11,9 @@ from finnote_pipeline.tables.borderless.pane import overlap
 # Distances in points.
 MAX_BREAK = 20.0  # a rule may be left out in each gutter
 SAME_EDGE = 4.0  # between the ends of two bars of one table, or the lines of a double rule
-UNDERLINE_DROP = 0.8
-MIN_FRAME = 120.0
+UNDERLINE_DROP = 0.8  # under the foot of the letters
+MIN_FRAME = 120.0  # a shorter rule stands under a heading or a total
+MAX_FRAMES = 16  # each is searched for tables, and a chart may draw hundreds
 MAX_FILLS = 1500  # a page with more is a map or a traced picture
 
 
@@ -42,7 +43,8 @@ class Bars:
                 frames.append([bar])
             else:
                 frame.append(bar)
-        return sorted(frames, key=lambda frame: frame[0].start - frame[0].end)
+        fullest = sorted(frames, key=len, reverse=True)[:MAX_FRAMES]
+        return sorted(fullest, key=lambda frame: frame[0].start - frame[0].end)
 
 
 def _without_underlines(page: Page) -> list[Rule]:

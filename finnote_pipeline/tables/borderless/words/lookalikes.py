@@ -1,7 +1,7 @@
 """Tell a table of words from what else is set in columns: text, lists, contents, forms, charts and figures."""
 
 from itertools import pairwise
-from statistics import median
+from statistics import median, median_low
 
 from finnote_pipeline.language import vocabulary
 from finnote_pipeline.language.headings import read_numbering
@@ -104,6 +104,8 @@ class Draft:
             for at, own in enumerate(others, 1)
         ):
             return True
+        if len(others) == 1 and _share(others[0], Shape.AMOUNT, Shape.SERIAL) > 0.3:
+            return True
         if len(others) > 1 and all(_share(own, Shape.YEAR) > 0.5 for own in others):
             return True
         numeric = sum(_share(own, *FIGURES, Shape.NIL) > 0.5 and _share(own, *FIGURES) > 0.2 for own in others)
@@ -174,4 +176,5 @@ def _flush_count(cells: _Cells) -> int:
     """How many cells at most begin, end or are centred at one place."""
     firsts = [cell[0] for cell in cells]
     sides = [f.x0 for f in firsts], [f.x1 for f in firsts], [f.centre for f in firsts]
-    return max(sum(abs(x - other) < MAX_INDENT * firsts[0].size for other in xs) for xs in sides for x in xs)
+    middles = ((median_low(xs), xs) for xs in sides)
+    return max(sum(abs(x - middle) < MAX_INDENT * firsts[0].size for x in xs) for middle, xs in middles)

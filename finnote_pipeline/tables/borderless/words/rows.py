@@ -90,6 +90,8 @@ class WordRows:
         above, below = self._filled(slice(start, at)), self._filled(slice(at, stop))
         if len(self.barred) > 1 and 1 < len(below) <= FULL * len(self.columns) and above != {0}:
             return False
+        if len(above) == 1 and 0 not in above and (not start or start in self.barred):
+            return False  # the label is centred beside the paragraphs
         if 0 in below:
             return len(below) > 1 or stop - at < 3  # or it names a section
         return above == {0} or len(below) >= max(2, 0.6 * (len(self.columns) - 1))
@@ -137,7 +139,8 @@ class WordRows:
 def _cannot_wrap(upper: Fragment, lower: Fragment, widest: float) -> bool:
     word = lower.span.slice(0, len(lower.span.text.split(" ")[0]) if lower.folded.isascii() else 1)
     has_room = upper.x1 + word.x1 - word.x0 + upper.size < widest and abs(upper.x0 - lower.x0) < 1
-    return has_room or Shape.WORDS not in (upper.shape, lower.shape)
+    end_alike = not lower.folded.isascii() and upper.folded[-2:] == lower.folded[-2:]  # 公司 under 公司
+    return has_room or end_alike or Shape.WORDS not in (upper.shape, lower.shape)
 
 
 def _leading(columns: list[_Entries]) -> float:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from finnote_pipeline.language.figures import is_well_formed
+from finnote_pipeline.layout.paragraphs import paragraph_lines
 from finnote_pipeline.model.page import Page
 from finnote_pipeline.model.table import Grid
 from finnote_pipeline.tables.borderless.columns import AlignedColumn
@@ -24,6 +25,9 @@ def with_unruled_rows(page: Page, ruled: Grid) -> Grid:
         return ruled
     spans = [span for span in page.spans if any(cell.box.contains(*span.box.centre) for cell in body)]
     lines = fragments_to_phrases(spans_to_fragments(spans))
+    labels = [span for span in spans if body[0].box.contains(*span.box.centre)]
+    if len(paragraph_lines(labels)) > len(labels) / 2:
+        return ruled
     columns = [AlignedColumn(cell.box.x0, cell.box.x1) for cell in body]
     rows = WordRows(lines, columns, Bars(page))
     slots = rows.slots(0)
