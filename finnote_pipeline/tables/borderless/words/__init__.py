@@ -19,7 +19,7 @@ from finnote_pipeline.tables.borderless.words.header import first_line, header_e
 from finnote_pipeline.tables.borderless.words.lookalikes import Draft
 from finnote_pipeline.tables.borderless.words.phrases import fragments_to_phrases
 from finnote_pipeline.tables.borderless.words.rows import WordRows
-from finnote_pipeline.tables.borderless.words.strip import MAX_PADDING, Strip, is_stressed
+from finnote_pipeline.tables.borderless.words.strip import MAX_PADDING, PageStrip, is_stressed
 
 MIN_PAIRS = 2
 MIN_FIRST_COLUMN = 4.2  # ems, with its gutter
@@ -54,23 +54,18 @@ def _outside(fragments: list[Fragment], boxes: list[Box]) -> list[Fragment]:
     return fragments
 
 
-def _strip(fragments: list[Fragment], bars: Bars, frame: list[Rule], taken: list[Box]) -> Strip | None:
+def _strip(fragments: list[Fragment], bars: Bars, frame: list[Rule], taken: list[Box]) -> PageStrip | None:
     if frame:
         x0, x1, top = frame[0].start + SAME_EDGE, frame[0].end - SAME_EDGE, frame[0].at - MAX_HEADER_HEIGHT
         fragments = [f for f in fragments if f.y0 > top and (x0 < f.centre < x1 or (f.x0 < x1 and f.x1 > x0))]
         taken = [box for box in taken if box.x0 < x1 and box.x1 > x0]
-        if (
-            len(frame) == 1
-            and sum(
-                0 < frame[0].at - f.middle < MAX_PADDING * f.size and f.x1 - f.x0 < (x1 - x0) / 2 for f in fragments
-            )
-            < 2
-        ):
+        headings = [f for f in fragments if 0 < frame[0].at - f.middle < MAX_PADDING * f.size]
+        if len(frame) == 1 and sum(f.x1 - f.x0 < (x1 - x0) / 2 for f in headings) < 2:
             return None  # a rule under a title, or above footnotes
-    return Strip(fragments_to_phrases(fragments), bars, frame, taken) if has_columns(fragments) else None
+    return PageStrip(fragments_to_phrases(fragments), bars, frame, taken) if has_columns(fragments) else None
 
 
-def _tables_in(strip: Strip, page: int) -> Iterator[Grid]:
+def _tables_in(strip: PageStrip, page: int) -> Iterator[Grid]:
     lines = strip.lines
     floor, refused = 0, range(0)
     for seed in range(len(lines) - 1):
@@ -97,7 +92,7 @@ def _begins_anew(line: TextLine, refused: TextLine) -> bool:
     return is_stressed(line) and not (is_stressed(refused) and starts[0] == starts[1])
 
 
-def _is_at_frame(strip: Strip, top: int, header_end: int | None) -> bool:
+def _is_at_frame(strip: PageStrip, top: int, header_end: int | None) -> bool:
     """A bar opens the table or closes its header. Under a bold header, the first may close a row."""
     if strip.is_opened(top) or not header_end:
         return strip.is_opened(top)
@@ -105,7 +100,7 @@ def _is_at_frame(strip: Strip, top: int, header_end: int | None) -> bool:
     return any(map(strip.is_closed, range(header_end - 1, min(header_end + reach, len(strip.lines)))))
 
 
-def _read(region: Region, strip: Strip, page: int) -> Grid | None:
+def _read(region: Region, strip: PageStrip, page: int) -> Grid | None:
     if region.header and not heads_rows(strip, region):
         region = Region([], region.header + region.body, [])
     if not (region.header or strip.frame) and _is_prose(region):

@@ -5,7 +5,14 @@ from itertools import combinations, pairwise
 from finnote_pipeline.tables.borderless.columns import AlignedColumn
 from finnote_pipeline.tables.borderless.pane import TextLine, is_marker
 from finnote_pipeline.tables.borderless.words.header import leaf_headings
-from finnote_pipeline.tables.borderless.words.strip import LARGER_TYPE, MAX_PADDING, WRAP_GAP, Strip, gap, is_stressed
+from finnote_pipeline.tables.borderless.words.strip import (
+    LARGER_TYPE,
+    MAX_PADDING,
+    WRAP_GAP,
+    PageStrip,
+    gap,
+    is_stressed,
+)
 
 MAX_ROW_GAP = 3.2  # ems
 UNEVEN_PADDING = 0.35  # ems
@@ -13,7 +20,7 @@ MAX_CROSSING_LINES = 2  # a section's name, or a cell over several columns
 MAX_ROW_LINES = 6  # down to the bar that shows a line to be part of a row
 
 
-def body_end(strip: Strip, header: list[TextLine], start: int) -> int:
+def body_end(strip: PageStrip, header: list[TextLine], start: int) -> int:
     """A line with one phrase, in the first column, is the table's only if it runs on or if rows follow."""
     lines = strip.lines
     columns = [AlignedColumn(leaf.x0, leaf.x1, lines={header[-1]}) for leaf in leaf_headings(header)]
@@ -38,7 +45,7 @@ def body_end(strip: Strip, header: list[TextLine], start: int) -> int:
     return stop
 
 
-def _is_apart(strip: Strip, at: int, before: list[TextLine]) -> bool:
+def _is_apart(strip: PageStrip, at: int, before: list[TextLine]) -> bool:
     above, line = strip.lines[at - 1 : at + 1]
     size = line.fragments[0].size  # a tick or a bullet further right may be larger
     if gap(above, line) > MAX_ROW_GAP or size > LARGER_TYPE * max((row.size for row in before), default=size):
@@ -57,7 +64,7 @@ def _is_next_header(line: TextLine, header: list[TextLine], first: TextLine, *, 
     return is_stressed(line) and not is_stressed(first) and not (header and follows_row)
 
 
-def _is_past_frame(strip: Strip, start: int, at: int) -> bool:
+def _is_past_frame(strip: PageStrip, start: int, at: int) -> bool:
     """Under its last bar, a table goes on only with a row that is padded like those before."""
     lines, line = strip.lines, strip.lines[at]
     if not strip.frame or (bar := strip.bar(at)) is None:
@@ -70,7 +77,7 @@ def _is_past_frame(strip: Strip, start: int, at: int) -> bool:
     return not any(map(strip.is_closed, range(at, min(at + reach, len(lines)))))
 
 
-def _runs_on(strip: Strip, at: int, first: AlignedColumn) -> bool:
+def _runs_on(strip: PageStrip, at: int, first: AlignedColumn) -> bool:
     above, line = strip.lines[at - 1 : at + 1]
     if strip.bar(at):
         return False

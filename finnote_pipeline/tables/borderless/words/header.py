@@ -3,14 +3,14 @@
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.pane import Region, TextLine, is_marker, overlap
 from finnote_pipeline.tables.borderless.shapes import Shape
-from finnote_pipeline.tables.borderless.words.strip import LARGER_TYPE, WRAP_GAP, Strip, gap, is_stressed, look
+from finnote_pipeline.tables.borderless.words.strip import LARGER_TYPE, WRAP_GAP, PageStrip, gap, is_stressed, look
 
 MAX_HEADER_LINES = 7  # headings that are centred in their row interleave
 MAX_HEADING_WIDTH = 30.0  # ems
 MAX_PLAIN_HEADING = 25  # letters of one that is set like the rows
 
 
-def first_line(strip: Strip, seed: int, floor: int) -> int:
+def first_line(strip: PageStrip, seed: int, floor: int) -> int:
     """Cells that are set on their last line, or in their middle, begin above the first line of several phrases."""
     top = seed
     while top > max(floor, seed - MAX_HEADER_LINES) and not strip.bar(top) and _begins_above(strip, top, seed):
@@ -18,7 +18,7 @@ def first_line(strip: Strip, seed: int, floor: int) -> int:
     return top
 
 
-def _begins_above(strip: Strip, top: int, seed: int) -> bool:
+def _begins_above(strip: PageStrip, top: int, seed: int) -> bool:
     above, line = strip.lines[top - 1 : top + 1]
     phrases = strip.lines[seed].fragments
     if strip.is_blocked(top - 1) or above.size > LARGER_TYPE * line.size:
@@ -33,7 +33,7 @@ def _begins_above(strip: Strip, top: int, seed: int) -> bool:
     return is_narrow and (gap(above, line) < wraps * WRAP_GAP / 2 or strip.is_opened(top - 1))
 
 
-def header_end(strip: Strip, top: int, seed: int) -> int | None:
+def header_end(strip: PageStrip, top: int, seed: int) -> int | None:
     """A header ends at a bar, or else where its bold or italic type does."""
     lines, stressed_end = strip.lines, seed
     for at in range(seed, min(seed + MAX_HEADER_LINES, len(lines) - 1)):
@@ -82,7 +82,7 @@ def _is_divided(upper: TextLine, lower: TextLine) -> bool:
     return is_alike and is_more and len(lower.fragments) > 1
 
 
-def heads_rows(strip: Strip, region: Region) -> bool:
+def heads_rows(strip: PageStrip, region: Region) -> bool:
     """Where every row has a bar under it, the first heads the others only if it is set or worded unlike them."""
     phrases = [phrase for line in region.header for phrase in line.fragments]
     if any(p.is_figure and not (is_marker(p) and p.folded[0] == "(") for p in phrases):

@@ -28,7 +28,7 @@ def look(phrase: Fragment) -> tuple[str, bool, int]:
     return "" if font.startswith("Type3") else font, phrase.span.bold, round(2 * phrase.size)
 
 
-class Strip:
+class PageStrip:
     """A place between two lines is known by the index of the lower."""
 
     def __init__(self, lines: list[TextLine], bars: Bars, frame: list[Rule], taken: list[Box]) -> None:
