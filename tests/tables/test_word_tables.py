@@ -1,5 +1,7 @@
 """Tables whose cells are mostly words, and what only looks like one."""
 
+import random
+
 import pytest
 from drawing import Paper, Report, extract, lay_out, notes
 from grids import body, headings
@@ -176,3 +178,44 @@ def test_each_language_of_a_bilingual_cell_is_read_on_its_own(tmp_path):
     report = notes("1、股份支付").table(["项目|条款", "行使价|Set at HK$0.25 per share\n每股股份0.25港元"], [150, 250])
     facts = [fact for fact in extract(report.save(tmp_path), prose=True).facts if "0.25" in fact.raw_text]
     assert [(fact.raw_text, fact.unit.kind) for fact in facts] == [("HK$0.25", "per_share"), ("0.25港元", "per_share")]
+
+
+def random_page(seed):
+    dice, paper, y = random.Random(seed), Paper(), 80
+    stops = sorted(dice.sample(range(40, 500, 45), dice.randint(2, 6)))
+    words = [
+        "",
+        "",
+        "•",
+        "1.",
+        "(a)",
+        "12",
+        "Total",
+        "Owned",
+        "and so on",
+        "Held for sale or for lease",
+        "董事",
+        "2024",
+    ]
+    for _ in range(dice.randint(3, 14)):
+        shifted = [stop + dice.choice((0, 0, 0, 9)) for stop in stops]
+        paper.lines(y, shifted, "|".join(dice.choices(words, k=len(stops))), bold=dice.random() < 0.2)
+        if dice.random() < 0.4:
+            paper.rule(y + 4, dice.choice(stops[:2]) - 4, 560)
+        y += dice.choice((6, 11, 11, 18, 18, 30))
+    return paper
+
+
+def test_any_page_gives_whole_grids_whose_cells_do_not_overlap(grids_of):
+    grids = [grid for seed in range(200) for grid in grids_of(random_page(seed))]
+    assert len(grids) > 20
+    for grid in grids:
+        places = [
+            (row, column)
+            for cell in grid.cells
+            for row in range(cell.row, cell.row + cell.row_span)
+            for column in range(cell.column, cell.column + cell.column_span)
+        ]
+        assert len(places) == len(set(places))
+        assert all(row < len(grid.row_edges) - 1 and column < len(grid.column_edges) - 1 for row, column in places)
+        assert (grid.row_edges, grid.column_edges) == (sorted(grid.row_edges), sorted(grid.column_edges))

@@ -34,8 +34,10 @@ def find_word_tables(page: Page, fragments: list[Fragment], taken: list[Box]) ->
     bars = Bars(page)
     grids: list[Grid] = []
     for frame in (*bars.frames(), []):
-        if strip := _strip(fragments, bars, frame, taken + [grid.box for grid in grids]):
-            found = [g for g in _tables_in(strip, page.number) if not (frame and _has_column_beside(g, fragments))]
+        boxes = taken + [grid.box for grid in grids]
+        if strip := _strip(fragments, bars, frame, boxes):
+            found = [grid for grid in _tables_in(strip, page.number) if not any(map(grid.box.overlaps, boxes))]
+            found = [grid for grid in found if not (frame and _has_column_beside(grid, fragments))]
             fragments = _outside(fragments, [grid.box for grid in found])
             grids += found
     return grids

@@ -16,9 +16,9 @@ from finnote_pipeline.tables.borderless.shapes import BULLET, Shape
 
 # Distances in ems.
 BULLET_REACH = 2.6
-FLUSH = 0.4  # points
-MAX_RIVER = 4.0
+MAX_RIVER = 4.0  # a space in a justified line of two or three words
 MAX_WRAP_STEP = 1.5
+FLUSH = 0.4  # points
 
 Starts = list[tuple[float, float]]  # where fragments begin, and at what height, by x
 
@@ -64,7 +64,7 @@ def _parted(fragment: Fragment, starts: Starts) -> list[Fragment]:
     if not _begins_column(span.edges[at + 1], fragment, starts) or _opens_item(span_to_fragment(span.slice(0, at))):
         return [fragment]
     left, right = span_to_fragment(span.slice(0, at)), span_to_fragment(span.slice(at, len(span.text)))
-    right.marks = fragment.marks
+    right.marks, left.doubt, right.doubt = fragment.marks, fragment.doubt, fragment.doubt
     return [left, right]
 
 
