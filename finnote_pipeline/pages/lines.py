@@ -1,12 +1,32 @@
 """Group spans into printed lines, and lines into text."""
 
 import re
+from collections.abc import Iterable
+from typing import Protocol, TypeVar
 
+from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Span
 
 _WIDE = "\u2e80-\u9fff\uff00-\uffef"
 _BREAK_BESIDE_WIDE = re.compile(rf"(?<=[{_WIDE}])\s+|\s+(?=[{_WIDE}])")
 _HYPHENATED = re.compile(r"(?<=[a-zäöüß])(?:\u00ad|-(?=\n(?!und |oder |and |or )[a-zäöüß]))\n")
+
+
+class _Placed(Protocol):
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+
+_Piece = TypeVar("_Piece", bound=_Placed)
+
+
+def outside(pieces: list[_Piece], boxes: Iterable[Box]) -> list[_Piece]:
+    """The pieces of text whose middle is in none of the boxes."""
+    for x0, y0, x1, y1 in boxes:
+        pieces = [p for p in pieces if not (y0 <= (p.y0 + p.y1) / 2 <= y1 and x0 <= (p.x0 + p.x1) / 2 <= x1)]
+    return pieces
 
 
 def spans_to_lines(spans: list[Span]) -> list[list[Span]]:

@@ -12,6 +12,7 @@ from finnote_pipeline.layout.running import split_running
 from finnote_pipeline.model.document import Document, PageFlow
 from finnote_pipeline.model.page import Page, ParsedReport, Span
 from finnote_pipeline.model.table import Grid
+from finnote_pipeline.pages.lines import outside
 from finnote_pipeline.tables.borderless import WEIGHTS, find_borderless
 from finnote_pipeline.tables.borderless.words.walled import with_unruled_rows
 from finnote_pipeline.tables.ruled import find_ruled
@@ -82,6 +83,4 @@ def _add_stranded_header(before: _PageGrids, after: _PageGrids, weights: Path | 
 
 
 def _outside(spans: list[Span], grids: list[Grid]) -> list[Span]:
-    for grid in grids:
-        spans = [s for s in spans if not grid.box.contains((s.x0 + s.x1) / 2, (s.y0 + s.y1) / 2)]
-    return spans
+    return outside(spans, (grid.box for grid in grids))

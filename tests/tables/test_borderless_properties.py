@@ -1,9 +1,9 @@
 """Whatever stands on a page, and whatever the network says of it, the decoder gives valid grids."""
 
 import random
-from itertools import pairwise
 
 import pytest
+from grids import assert_valid
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -38,22 +38,6 @@ def span_at(text, column, line, size):
     x, y = 40.0 + 38 * column, 100.0 + 7 * line
     edges = [x + at * size / 2 for at in range(len(text) + 1)]
     return Span(text, x, y - size, edges[-1], y, edges, size)
-
-
-def assert_valid(grid):
-    rows, columns = len(grid.row_edges) - 1, len(grid.column_edges) - 1
-    assert all(a < b for edges in (grid.row_edges, grid.column_edges) for a, b in pairwise(edges))
-    slots = [
-        (row, column)
-        for cell in grid.cells
-        for row in range(cell.row, cell.row + cell.row_span)
-        for column in range(cell.column, cell.column + cell.column_span)
-    ]
-    assert len(slots) == len(set(slots))
-    assert all(cell.row_span > 0 and cell.column_span > 0 for cell in grid.cells)
-    assert all(0 <= row < rows and 0 <= column < columns for row, column in slots)
-    assert grid.header_rows < rows
-    assert 0 <= grid.confidence <= 1
 
 
 @pytest.mark.parametrize("weights", [None, WEIGHTS], ids=["alignment", "network"])

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from drawing import Paper, Report, extract, lay_out, notes
-from grids import body, headings
+from grids import assert_valid, body, headings
 
 from finnote_pipeline.model.table import Grid
 
@@ -210,12 +210,4 @@ def test_any_page_gives_whole_grids_whose_cells_do_not_overlap(grids_of):
     grids = [grid for seed in range(200) for grid in grids_of(random_page(seed))]
     assert len(grids) > 20
     for grid in grids:
-        places = [
-            (row, column)
-            for cell in grid.cells
-            for row in range(cell.row, cell.row + cell.row_span)
-            for column in range(cell.column, cell.column + cell.column_span)
-        ]
-        assert len(places) == len(set(places))
-        assert all(row < len(grid.row_edges) - 1 and column < len(grid.column_edges) - 1 for row, column in places)
-        assert (grid.row_edges, grid.column_edges) == (sorted(grid.row_edges), sorted(grid.column_edges))
+        assert_valid(grid)

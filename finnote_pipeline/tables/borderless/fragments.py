@@ -77,6 +77,11 @@ def span_to_fragment(span: Span) -> Fragment:
     return Fragment(span, folded, shape, span.x0, span.x1, span.y0, span.y1, span.size, shape in FIGURES)
 
 
+def by_line(fragments: list[Fragment]) -> list[list[Fragment]]:
+    by_span = {id(fragment.span): fragment for fragment in fragments}
+    return [[by_span[id(span)] for span in line] for line in spans_to_lines([f.span for f in fragments])]
+
+
 def spans_to_fragments(spans: list[Span]) -> list[Fragment]:
     """Fragments line by line, with leaders removed, tight numbers parted and signs joined to their numbers."""
     whole = [span_to_fragment(piece) for span in spans for piece in _without_leaders(span)]

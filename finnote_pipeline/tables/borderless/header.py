@@ -63,7 +63,10 @@ class HeaderReader:
         self._spread_over_repeats()
         repeats.spread_lone_period(self.placed, self.numeric)
         repeats.adopt_bare_columns(self.placed, self.columns)
-        return stacked(self.pane, self.placed + self.shared)
+        return stacked(sorted(self.placed + self.shared, key=lambda h: (h.middle, h.x0)), self._is_ruled_off)
+
+    def _is_ruled_off(self, above: ColumnHeading, heading: ColumnHeading) -> bool:
+        return self.pane.is_ruled(above.y1 - 1, heading.y0 + 2, heading.x0, heading.x1)
 
     def _interleaved(self, heading: ColumnHeading) -> list[ColumnHeading]:
         """A neighbour of one line, such as "Millions of yen", is set midway between the two lines of this heading."""

@@ -1,9 +1,10 @@
 """A column heading, and the header rows that a table's headings make."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from finnote_pipeline.tables.borderless.fragments import Fragment
-from finnote_pipeline.tables.borderless.pane import Pane, overlap
+from finnote_pipeline.tables.borderless.pane import overlap
 
 
 @dataclass(slots=True, eq=False)
@@ -79,13 +80,15 @@ def without_clashes(line: list[ColumnHeading]) -> list[ColumnHeading]:
     return kept
 
 
-def stacked(pane: Pane, headings: list[ColumnHeading]) -> list[ColumnHeading]:
-    """Top to bottom, with the lines of a wrapped heading joined."""
+def stacked(
+    headings: list[ColumnHeading], is_ruled_off: Callable[[ColumnHeading, ColumnHeading], bool]
+) -> list[ColumnHeading]:
+    """The headings, which come top to bottom, with the lines of a wrapped one joined."""
     stack: list[ColumnHeading] = []
-    for heading in sorted(headings, key=lambda h: (h.middle, h.x0)):
+    for heading in headings:
         above = next((other for other in reversed(stack) if other.meets(heading)), None)
         same = above and (above.first, above.last) == (heading.first, heading.last)
-        if above and same and not pane.is_ruled(above.y1 - 1, heading.y0 + 2, heading.x0, heading.x1):
+        if above and same and not is_ruled_off(above, heading):
             above.absorb(heading)
         else:
             stack.append(heading)

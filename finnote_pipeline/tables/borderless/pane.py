@@ -7,8 +7,7 @@ from itertools import pairwise, zip_longest
 
 from finnote_pipeline.language import vocabulary
 from finnote_pipeline.model.page import Page, Rule
-from finnote_pipeline.pages.lines import spans_to_lines
-from finnote_pipeline.tables.borderless.fragments import Fragment
+from finnote_pipeline.tables.borderless.fragments import Fragment, by_line
 from finnote_pipeline.tables.borderless.predictions import Predictions
 from finnote_pipeline.tables.borderless.shapes import BULLET, NUMBERING, Shape
 
@@ -100,10 +99,8 @@ def overlap(a0: float, a1: float, b0: float, b1: float) -> float:
 
 class Pane:
     def __init__(self, page: Page, fragments: list[Fragment], predictions: Predictions) -> None:
-        by_span = {id(fragment.span): fragment for fragment in fragments}
-        grouped = spans_to_lines([fragment.span for fragment in fragments])
         self.page, self.predictions = page, predictions
-        self.lines = [fragments_to_line([by_span[id(span)] for span in line]) for line in grouped]
+        self.lines = [fragments_to_line(line) for line in by_line(fragments)]
         self.x0, self.x1 = min(f.x0 for f in fragments), max(f.x1 for f in fragments)
         rules = [rule for rule in page.horizontals if rule.end > self.x0 and rule.start < self.x1]
         self._rules = sorted(rules, key=lambda rule: rule.at)

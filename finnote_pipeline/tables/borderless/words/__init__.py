@@ -8,6 +8,7 @@ from finnote_pipeline.layout.paragraphs import MIN_LINE_WIDTH, paragraph_lines
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page, Rule, Span
 from finnote_pipeline.model.table import Grid
+from finnote_pipeline.pages.lines import outside
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.grid import slots_to_grid
 from finnote_pipeline.tables.borderless.headings import header_levels
@@ -15,7 +16,7 @@ from finnote_pipeline.tables.borderless.pane import Region, TextLine
 from finnote_pipeline.tables.borderless.words.bars import SAME_EDGE, Bars
 from finnote_pipeline.tables.borderless.words.body import MAX_ROW_LINES, body_end
 from finnote_pipeline.tables.borderless.words.columns import word_columns, word_headings
-from finnote_pipeline.tables.borderless.words.header import first_line, header_end, heads_rows
+from finnote_pipeline.tables.borderless.words.header import first_line, header_end, heads_rows, leaf_headings
 from finnote_pipeline.tables.borderless.words.lookalikes import Draft
 from finnote_pipeline.tables.borderless.words.phrases import fragments_to_phrases
 from finnote_pipeline.tables.borderless.words.rows import WordRows
@@ -28,7 +29,7 @@ MAX_HEADER_HEIGHT = 120.0  # points above the first bar
 
 def find_word_tables(page: Page, fragments: list[Fragment], taken: list[Box]) -> list[Grid]:
     """Bars show how wide a table is, also beside a column of text. Without them it has the page's width to itself."""
-    fragments = _outside(fragments, taken)
+    fragments = outside(fragments, taken)
     if not has_columns(fragments):
         return []
     bars = Bars(page)
@@ -38,7 +39,7 @@ def find_word_tables(page: Page, fragments: list[Fragment], taken: list[Box]) ->
         if strip := _strip(fragments, bars, frame, boxes):
             found = [grid for grid in _tables_in(strip, page.number) if not any(map(grid.box.overlaps, boxes))]
             found = [grid for grid in found if not (frame and _has_column_beside(grid, fragments))]
-            fragments = _outside(fragments, [grid.box for grid in found])
+            fragments = outside(fragments, [grid.box for grid in found])
             grids += found
     return grids
 
@@ -48,12 +49,6 @@ def has_columns(pieces: Sequence[Span | Fragment]) -> bool:
     pairs = (pair for pair in pairwise(pieces) if abs(pair[0].y1 - pair[1].y1) < pair[0].size)
     gaps = ((b.x0 - a.x1, a.x1 - a.x0, a.size) for a, b in pairs)
     return sum(gap > 0 and gap + width > MIN_FIRST_COLUMN * size for gap, width, size in gaps) >= MIN_PAIRS
-
-
-def _outside(fragments: list[Fragment], boxes: list[Box]) -> list[Fragment]:
-    for box in boxes:
-        fragments = [f for f in fragments if not box.contains(f.centre, f.middle)]
-    return fragments
 
 
 def _strip(fragments: list[Fragment], bars: Bars, frame: list[Rule], taken: list[Box]) -> PageStrip | None:
@@ -107,13 +102,14 @@ def _read(region: Region, strip: PageStrip, page: int) -> Grid | None:
         region = Region([], region.header + region.body, [])
     if not (region.header or strip.frame) and _is_prose(region):
         return None
-    columns = word_columns(region)
+    leaves = leaf_headings(region.header)
+    columns = word_columns(region, leaves)
     if len(columns) < 2:
         return None
     levels = header_levels(word_headings(region.header, columns, strip.bars))
     rows = WordRows(region.body, columns, strip.bars)
     slots = rows.slots(max((stop for _, stop in levels.values()), default=0))
-    if not Draft(region, columns, slots, len(rows.barred), is_framed=bool(strip.frame)).is_table():
+    if not Draft(region, leaves, columns, slots, len(rows.barred), is_framed=bool(strip.frame)).is_table():
         return None
     return slots_to_grid(page, columns, levels, slots, rows.row_lines)
 

@@ -1,18 +1,18 @@
 """The columns of a table of words, and the headings over them."""
 
+from functools import partial
 from itertools import pairwise
 
 from finnote_pipeline.tables.borderless.columns import AlignedColumn
 from finnote_pipeline.tables.borderless.fragments import Fragment
-from finnote_pipeline.tables.borderless.headings import ColumnHeading
+from finnote_pipeline.tables.borderless.headings import ColumnHeading, stacked
 from finnote_pipeline.tables.borderless.pane import Region, TextLine, overlap
 from finnote_pipeline.tables.borderless.words.bars import Bars
-from finnote_pipeline.tables.borderless.words.header import centred_over, leaf_headings
+from finnote_pipeline.tables.borderless.words.header import centred_over
 
 
-def word_columns(region: Region) -> list[AlignedColumn]:
+def word_columns(region: Region, leaves: list[Fragment]) -> list[AlignedColumn]:
     """Narrow phrases come first, so that a wide one which runs over a gutter does not close it."""
-    leaves = leaf_headings(region.header)
     columns: list[AlignedColumn] = []
     phrases = [(phrase, line) for line in region.body for phrase in line.fragments]
     crossing: list[AlignedColumn] = []
@@ -72,22 +72,13 @@ def reach(phrase: Fragment, columns: list[AlignedColumn]) -> range:
 
 def word_headings(header: list[TextLine], columns: list[AlignedColumn], bars: Bars) -> list[ColumnHeading]:
     """Lines over the same columns are one heading. A short rule under a heading shows how far it spans."""
-    headings: list[ColumnHeading] = []
+    headings = []
     for line in header:
         for phrase in line.fragments:
             covered = _heading_reach(phrase, line, header, columns, bars)
-            above = next((h for h in reversed(headings) if h.first <= covered[-1] and covered[0] <= h.last), None)
-            heading = ColumnHeading.of(phrase)
+            headings.append(heading := ColumnHeading.of(phrase))
             heading.first, heading.last = covered[0], covered[-1]
-            if (
-                above
-                and (above.first, above.last) == (heading.first, heading.last)
-                and not _is_ruled_off(above, heading, bars)
-            ):
-                above.absorb(heading)
-            else:
-                headings.append(heading)
-    return headings
+    return stacked(headings, partial(_is_ruled_off, bars=bars))
 
 
 def _is_ruled_off(above: ColumnHeading, heading: ColumnHeading, bars: Bars) -> bool:

@@ -12,7 +12,6 @@ from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.grid import Slot
 from finnote_pipeline.tables.borderless.pane import Region, is_marker
 from finnote_pipeline.tables.borderless.shapes import BULLET, FIGURES, Shape
-from finnote_pipeline.tables.borderless.words.header import leaf_headings
 from finnote_pipeline.tables.borderless.words.strip import LARGER_TYPE, is_stressed, look
 
 MIN_BARE_ROWS = 4  # with neither a header nor bars
@@ -28,10 +27,17 @@ class Draft:
     """What would be a table of words. The less of it is drawn, the more regular it must be."""
 
     def __init__(
-        self, region: Region, columns: list[AlignedColumn], slots: list[Slot], barred_rows: int, *, is_framed: bool
+        self,
+        region: Region,
+        leaves: list[Fragment],
+        columns: list[AlignedColumn],
+        slots: list[Slot],
+        barred_rows: int,
+        *,
+        is_framed: bool,
     ) -> None:
         self.header, self.body, self.columns, self.slots = region.header, region.body, columns, slots
-        self.leaves = leaf_headings(region.header)
+        self.leaves = leaves
         self.cells = [[slot.fragments for slot in slots if slot.left == at] for at in range(len(columns))]
         self.rows = {slot.top for slot in slots}
         self.is_framed = is_framed

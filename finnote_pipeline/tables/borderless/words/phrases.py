@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from dataclasses import replace
 
-from finnote_pipeline.pages.lines import spans_to_lines
 from finnote_pipeline.tables.borderless.fragments import (
     COLUMN_REACH,
     WIDE_SPACE,
     Fragment,
+    by_line,
     concatenated,
     span_to_fragment,
 )
@@ -25,9 +25,7 @@ Starts = list[tuple[float, float]]  # where fragments begin, and at what height,
 
 def fragments_to_phrases(fragments: list[Fragment]) -> list[TextLine]:
     starts = sorted((fragment.span.x0, fragment.middle) for fragment in fragments)
-    fragments = [part for fragment in fragments for part in _parted(fragment, starts)]
-    by_span = {id(fragment.span): fragment for fragment in fragments}
-    lines = [[by_span[id(span)] for span in line] for line in spans_to_lines([f.span for f in fragments])]
+    lines = by_line([part for fragment in fragments for part in _parted(fragment, starts)])
     return [
         fragments_to_line(_join(line, [f for near in lines[max(at - 2, 0) : at + 3] for f in near], starts))
         for at, line in enumerate(lines)
