@@ -122,8 +122,8 @@ def _unit_in_label(text: str) -> UnitWords:
     if unit := _money_at_end(bare):
         return unit
     for inner in reversed(_BRACKETED.findall(text)):
-        if words("units.not_in_brackets").fullmatch(inner):  # a footnote mark, or part of a name
-            continue
+        if words("units.not_in_brackets").fullmatch(inner) and not words("units.in_pence").search(bare):
+            continue  # a footnote mark, or part of a name
         unit = read_unit_words(inner) or _scaled_money(inner.partition(",")[0])  # (百万元,不含递延所得税资产)
         if unit and not (unit.kind == "money" and unit.scale is None):
             return unit

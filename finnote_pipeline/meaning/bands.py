@@ -9,7 +9,14 @@ from finnote_pipeline.language.units import read_unit_words
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR
-from finnote_pipeline.tables.headers import Rows, count_header_rows, has_values, is_entry, looks_like_headings
+from finnote_pipeline.tables.headers import (
+    Rows,
+    count_header_rows,
+    has_values,
+    is_entry,
+    looks_like_headings,
+    opens_a_form,
+)
 
 _REMARK = re.compile(r"^[a-z]|[.,;。，；]$|\d,\d")
 _BRACKETED_AMOUNT = re.compile(r"\([a-z]{3} ?[1-9][\d,.]* ?[^\d\s]*\)$")  # an equivalent: (USD 6,775 千元)
@@ -21,7 +28,7 @@ def header_bands(table: Table, rows: Rows) -> Iterator[tuple[list[Cell], range]]
     """Each header's cells, outermost first, with the rows under it."""
     header = [cell for row in rows[: table.header_rows] for cell in row if cell.text]
     start = index = table.header_rows
-    while index < len(rows) and table.method != "prose":
+    while index < len(rows) and table.method != "prose" and not is_form(table, rows):
         may_head = index > start or table.method != "ruled" or all(_is_unit(c) for c in rows[index] if c.text)
         count = _second_header(table, rows, index, header) if may_head else 0
         if not count and _is_next_title(table, rows[index], header) and index + 1 < len(rows):
@@ -36,6 +43,11 @@ def header_bands(table: Table, rows: Rows) -> Iterator[tuple[list[Cell], range]]
         else:
             index += 1
     yield header, range(start, len(rows))
+
+
+def is_form(table: Table, rows: Rows) -> bool:
+    """Questions beside their answers, some of which are amounts. No answer heads those below it."""
+    return table.column_count == 2 and not table.header_rows and opens_a_form(rows[0])
 
 
 def _counts_columns(row: list[Cell]) -> bool:

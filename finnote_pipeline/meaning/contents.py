@@ -44,7 +44,7 @@ def lists_exhibits(section: Section, numbers: Numbers) -> bool:
     is_plain = all(not number.unit.kind and number.size < LAST_EXHIBIT for number in numbers.values())
     if not is_plain or any(words("tables.exhibits").search(fold(text)) for text in around):
         return is_plain
-    return sum(words("tables.filing_form").match(fold(cell.text)) is not None for cell in section.table.cells) > 1
+    return sum(words("tables.filing_form").search(fold(cell.text)) is not None for cell in section.table.cells) > 1
 
 
 def may_be_a_chart(section: Section) -> bool:

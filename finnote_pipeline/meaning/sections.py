@@ -10,7 +10,7 @@ from finnote_pipeline.language.dates import find_dates
 from finnote_pipeline.language.figures import compact, is_dash, is_figure, is_year
 from finnote_pipeline.language.numbers import read_number
 from finnote_pipeline.language.vocabulary import CJK, fold, words
-from finnote_pipeline.meaning.bands import header_bands
+from finnote_pipeline.meaning.bands import header_bands, is_form
 from finnote_pipeline.meaning.hierarchy import build_hierarchy
 from finnote_pipeline.meaning.panels import find_panels, join_panels, part_last_year
 from finnote_pipeline.meaning.year_labels import part_years_from_names
@@ -108,7 +108,8 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         ignored = set()
         first = min((cell.column for cell in cells if cell.claims), default=1)
     else:
-        valued = [i for i in sorted(figures) if i not in ignored and figures[i] >= texts[i] * (1 if i else 4) / 2]
+        least = {i: texts[i] * (1 if i else 4) / 2 for i in figures} | ({1: 0} if is_form(table, rows) else {})
+        valued = [i for i in sorted(figures) if i not in ignored and figures[i] >= least[i]]
         if not valued:
             return
         first = _after_bands(cells, valued[0]) or valued[0]

@@ -1,11 +1,14 @@
 """Which rows of a grid are its header."""
 
+import re
+
 from finnote_pipeline.language.figures import compact, is_amount, is_dash, is_year
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.table import Cell
 
 MAX_HEADER_ROWS = 6  # a statement of changes in equity has five
 MAX_HEADING_LENGTH = 60  # a longer text that names an amount is a remark
+_CLAUSE_END = re.compile(r"^[^(（]{8,}[，。；]")
 
 Rows = list[list[Cell]]
 
@@ -35,7 +38,7 @@ def count_header_rows(rows: Rows, start: int = 0) -> int:
         headings = [cell for cell in texts if cell.column]
         if any(cell.listed or (is_amount(cell.text) and not _is_unit(cell.text)) for cell in headings):
             break
-        if (headings and all(is_dash(cell.text) for cell in headings)) or _opens_a_form(row):
+        if (headings and all(is_dash(cell.text) for cell in headings)) or opens_a_form(row):
             break
         if not headings:
             if index > reach or (index > start and any(cell.column == 0 and cell.column_span == 1 for cell in texts)):
@@ -53,9 +56,11 @@ def count_header_rows(rows: Rows, start: int = 0) -> int:
     return count
 
 
-def _opens_a_form(row: list[Cell]) -> bool:
-    """A label with a day or a method beside it is the first entry of a form, and heads nothing."""
-    return len(row) == 2 and not row[0].row and words("tables.form_entry").search(compact(row[0].text)) is not None
+def opens_a_form(row: list[Cell]) -> bool:
+    """A label with a day, a method or "yes" beside it is the first entry of a form, and heads nothing."""
+    if len(row) != 2 or row[0].row:
+        return False
+    return bool(words("tables.form_entry").search(compact(row[0].text))) or is_entry(row[0].text, [row[1].text])
 
 
 def _is_unit(text: str) -> bool:
@@ -79,7 +84,9 @@ def _refines(row: list[Cell], above: list[Cell]) -> bool:
 def looks_like_headings(row: list[Cell]) -> bool:
     texts = [cell.text for cell in row if cell.column and cell.text]
     known = sum(is_year(text) or words("tables.heading_word").search(fold(text)) is not None for text in texts)
-    return bool(texts) and known >= len(texts) / 2 and all(len(text) < MAX_HEADING_LENGTH for text in texts)
+    is_sentence = len(texts) == 1 and _CLAUSE_END.search(texts[0]) is not None
+    is_short = all(len(text) < MAX_HEADING_LENGTH for text in texts)
+    return bool(texts) and known >= len(texts) / 2 and is_short and not is_sentence
 
 
 def is_entry(label: str, texts: list[str]) -> bool:

@@ -142,7 +142,8 @@ def row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> TimeW
     if not (time.dates or time.years or time.quarter or time.half or time.month_range or time.edge):
         if time.months and time.nature == "flow" and not time.rest:  # "Nine months ended:" over a block
             return time
-        return TimeWords(prior=True) if time.prior and not time.rest else None
+        is_prior = time.prior and (not time.rest or words("periods.prior_label").match(fold(label)))
+        return TimeWords(prior=True) if is_prior else None
     text = fold(label)
     if time.dates and are_landmarks(time, calendar) and words("periods.statement_extract").match(text):
         return time

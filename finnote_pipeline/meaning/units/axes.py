@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from finnote_pipeline.language.figures import is_amount
+from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.numbers import Number
 from finnote_pipeline.language.units import (
     DOLLAR,
@@ -25,11 +26,13 @@ from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.meaning.units.declared import is_change
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.unit import Kind
+from finnote_pipeline.pages.lines import unwrap
 
 LARGEST_RATE = 1000  # a label may speak of a rate or a dividend a share while its row holds amounts
 LARGEST_PRICE = 10_000  # of a share in yen, which is printed with its decimals
 DEAR_SHARE = 100  # a smaller figure with a currency sign may be an amount per share
 LARGEST_CHANGE = 1_000_000  # per cent
+LONGEST_MEASURE = 5  # characters of a unit such as 万片/年
 _KINDS: dict[str | None, Kind] = {kind: kind for kind in ("money", "ratio", "shares", "per_share", "other")}
 
 
@@ -41,6 +44,7 @@ class AxisUnit(NamedTuple):
     has_bare_sign: bool = False  # headed £ or HK$, with no scale
     is_plain: bool = False  # its name leaves no doubt: "Number of shares"
     is_by_figures: bool = False  # no heading says per cent, but some of its figures do
+    is_price: bool = False  # a row of dollars and cents among scaled amounts
 
 
 def _axis(printed: UnitWords, measure: str | None, currency: str | None, foreign: bool = False) -> AxisUnit:
@@ -117,7 +121,8 @@ def _price_unit(measure: str | None, texts: Iterable[str]) -> UnitWords:
 
 
 def _counts_shares(path: tuple[str, ...]) -> bool:
-    return any(words("units.count_heading").fullmatch(fold(text)) for text in path[-2:])
+    named = path[-2:] if path and read_unit_words(fold(path[-1])) else path[-1:]
+    return any(words("units.count_heading").fullmatch(fold(text)) for text in named)
 
 
 def is_beyond_percent(size: Decimal, places: int) -> bool:
@@ -187,6 +192,8 @@ def _names_exposure(section: Section) -> bool:
 def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str | None) -> AxisUnit:
     """`headings` are the labels of the rows without figures, which speak for the rows under them."""
     texts = [text for text in reversed(row.path) if text in row.labels or text in headings]
+    whole = row.path[-len(row.labels) - 1 :][:1] if read_label(row.label).of_which else ()  # a part is in its unit
+    texts += [text for text in whole if text not in texts and read_label_unit(text).kind == "other"]
     texts = [text for text in row.details if read_unit_words(fold(text))] + texts  # a column of units
     currency = next(filter(None, map(read_currency_name, reversed(row.path))), None)
     dealt = (fold(text) for text in row.path if words("units.bought_or_sold").match(fold(text)))
@@ -259,6 +266,43 @@ def coded_rows(section: Section) -> dict[int, str]:
     rows = [row for row in section.rows if row.has_numbers]
     codes = {row.index: row.label for row in rows if len(row.labels) > 1 and read_currency_name(row.label) == row.label}
     return codes if len(codes) == len(rows) and not section.corner else {}
+
+
+def units_in_a_column(section: Section) -> dict[int, UnitWords]:
+    """What each row measures, where a column is headed "Unit". One that is not known, such as 万支, is no money."""
+    table = section.table
+    header = (cell for cell in table.cells if cell.row < table.header_rows and cell.column)
+    column = next((c.column for c in header if words("units.unit_heading").fullmatch(fold(unwrap(c.text)))), None)
+    cells = (cell for cell in table.cells if cell.column == column and cell.row >= table.header_rows and cell.text)
+    texts = {row: fold(unwrap(c.text)) for c in cells for row in range(c.row, c.row + c.row_span)} if column else {}
+    if any(len(text) > LONGEST_MEASURE and not read_unit_words(text) for text in texts.values()):
+        return {}  # 单位 also means a company
+    units = {row: read_unit_words(text) or _unknown_measure(text) for row, text in texts.items()}
+    return {row: unit for row, unit in units.items() if unit.kind and unit.scale is not None}
+
+
+def _unknown_measure(text: str) -> UnitWords:
+    if not any(map(str.isalpha, text)):
+        return UnitWords()
+    return UnitWords("other", 0 if text.isascii() else read_scale_in(text[:-1]) or 0)  # "mg" has no million in it
+
+
+def price_rows(by_row: dict[int, list[Number]], *, has_own_scale: bool) -> list[int]:
+    """Rows of dollars and cents, such as "$90.07", in a report whose scaled amounts have fewer decimals.
+
+    Under its own "in millions", a table that is all such figures holds small amounts.
+    """
+    amounts = {row: [n for n in own if n.value and n.unit.kind in (None, "money")] for row, own in by_row.items()}
+    if has_own_scale and not any(own and all(n.places < 2 for n in own) for own in amounts.values()):
+        return []
+    runs = groupby(sorted(amounts), lambda row: bool(amounts[row]) and all(map(_is_price, amounts[row])))
+    in_cents = (list(rows) for is_in_cents, rows in runs if is_in_cents)
+    # Only the first of several may have its sign.
+    return [row for rows in in_cents if any(n.unit.currency for at in rows for n in amounts[at]) for row in rows]
+
+
+def _is_price(number: Number) -> bool:
+    return number.places > 1 and not number.unit.scale
 
 
 def listed_currencies(section: Section) -> dict[int, str]:

@@ -20,9 +20,11 @@ from finnote_pipeline.meaning.units.axes import (
     listed_currencies,
     odd_rows,
     percent_blocks,
+    price_rows,
     row_axis,
     rows_after_per_share,
     rows_per_share,
+    units_in_a_column,
 )
 from finnote_pipeline.meaning.units.declared import (
     GUESSED,
@@ -64,7 +66,7 @@ class SectionUnits:
     def __init__(self, section: Section, numbers: Numbers, profile: Profile, statements: StatementHabits) -> None:
         self.profile, self.section, self.statements = profile, section, statements
         self.prose = section.table.method == "prose"
-        self.table, self.source, is_inherited = (
+        self.table, self.source, self.is_inherited = (
             DeclaredUnit(UnitWords(), "sentence") if self.prose else declared_unit(section, numbers, statements)
         )
         self.assumed = assumed_scale(section, numbers, profile, statements)
@@ -72,7 +74,7 @@ class SectionUnits:
         self.is_declared_afar = self.source in ("general", "running_head", GUESSED)
         self.signs_mean_ones = self.is_declared_afar and not (statements.print_signs or section.table.context.statement)
         is_habit = statements.head_with_signs or (section.table.context.statement and self.source == "running_head")
-        self.headings_mean_ones = (self.is_declared_afar or is_inherited) and not (is_habit and self.table.scale)
+        self.headings_mean_ones = (self.is_declared_afar or self.is_inherited) and not (is_habit and self.table.scale)
         by_row: dict[int, list[Number]] = defaultdict(list)
         by_column: dict[int, list[Number]] = defaultdict(list)
         for (row, column), number in numbers.items():
@@ -89,6 +91,8 @@ class SectionUnits:
                 self.rows[index] = self.rows[index]._replace(named="per_share")
         for axes, index, unit in excepted(section, by_row, by_column):
             (self.rows if axes == "row" else self.columns)[index] = AxisUnit(unit, None, is_plain=True)
+        for index, unit in units_in_a_column(section).items():
+            self.rows[index] = AxisUnit(unit, None, is_plain=True)
         listed = {} if self.table.currency and not self.is_declared_afar else listed_currencies(section)
         for index, code in (coded_rows(section) | listed).items():
             self.rows[index] = AxisUnit(UnitWords(currency=code), None)
@@ -107,6 +111,9 @@ class SectionUnits:
             for index in odd_rows(numbers) & self.rows.keys():
                 if not self.rows[index].named and not self.rows[index].printed:
                     self.rows[index] = self.rows[index]._replace(named="other")
+        if not (self.prose or statements.print_cents):
+            for index in price_rows(by_row, has_own_scale=not (self.is_declared_afar or self.is_inherited)):
+                self.rows[index] = self.rows[index]._replace(is_price=not self.rows[index].printed.scale)
         self._claims: dict[tuple[UnitWords, int, AxisUnit], KindClaim] = {}
         self._units: dict[tuple[KindClaim, UnitWords, int, AxisUnit], CellUnit] = {}
 
@@ -244,8 +251,10 @@ class SectionUnits:
 
     @cached_property
     def _names_money(self) -> bool:
-        """Whether most labels are those of accounts, so that the figures cannot be heads or tonnes."""
-        return 2 * len(self._account_rows) > sum(row.has_numbers for row in self.section.rows)
+        """Whether most labels or headings are those of accounts, so that the figures cannot be heads or tonnes."""
+        headings = [column.path[-1:] for column in self.section.columns if self.by_column[column.index]]
+        are_headed = 2 * sum(map(_speak_of_money, headings)) > len(headings)
+        return are_headed or 2 * len(self._account_rows) > sum(row.has_numbers for row in self.section.rows)
 
     def _resolve(self, claim: KindClaim, cell: UnitWords, column: AxisUnit, row: AxisUnit) -> CellUnit:
         kind = claim.kind
@@ -255,7 +264,8 @@ class SectionUnits:
         if kind == "ratio":
             return CellUnit(Unit(kind), PERCENT if scale is None else scale, source, claim.source)
         if kind == "other":
-            is_covered = self.table.kind == "other" or (claim.source == "model" and self._scale_covers_counts)
+            is_covered = self.table.kind == "other" and not self.is_inherited  # the table before counted other things
+            is_covered = is_covered or (claim.source == "model" and self._scale_covers_counts)
             if scale is None and is_covered and not self.prose:
                 scale, source = self.table.scale, self.source
             return CellUnit(Unit(kind), scale or 0, source, claim.source)
@@ -273,7 +283,9 @@ class SectionUnits:
                 and not row.has_bare_sign
             )
             return CellUnit(Unit(kind, currency), scale or 0, GUESSED if is_in_pence else source, currency_source)
-        if scale is None:
+        if row.is_price:
+            scale, source = 0, "figures"
+        elif scale is None:
             scale, source = (0, "row") if row.has_bare_sign else self._table_scale(cell, column)
         return CellUnit(Unit(kind, currency), scale, source, currency_source)
 
@@ -282,7 +294,7 @@ class SectionUnits:
             return 0, "cell" if cell.currency or self.prose else "column"
         if self.table.kind == "other" and self.table.currency:  # ($/boe)
             return 0, self.source
-        if self._lacks_its_signs:
+        if self._lacks_its_signs or self._borrows_blindly(cell):
             return self.table.scale or self.assumed[0], GUESSED
         if self.table.scale is not None and self.table.kind in (None, "money"):
             return self.table.scale, self.source
@@ -295,11 +307,25 @@ class SectionUnits:
         is_expected = self.profile.market in ("us", "ca") and self.statements.print_signs and self.is_declared_afar
         return is_expected and not table.context.statement and not any("$" in cell.text for cell in table.cells)
 
+    def _borrows_blindly(self, cell: UnitWords) -> bool:
+        """Outside the accounts, the table after one "in millions" may count wells, or quote the yen."""
+        if not self.is_inherited or self.section.table.context.in_accounts:
+            return False
+        if cell.currency:
+            return self._currency([(cell, "cell")], _SILENT, _SILENT)[0] != self._currency([], _SILENT, _SILENT)[0]
+        return not self._has_money_words
+
+    @cached_property
+    def _has_money_words(self) -> bool:
+        section = self.section
+        texts = (*section.corner, *(row.label for row in section.rows), *(t for c in section.columns for t in c.path))
+        return self._shows_money or _speak_of_money((*texts, *section.table.context.near_caption[-1:]))
+
     def _count_shares(self, found: CellUnit, row: int, column: int, own: Number) -> CellUnit:
         """A table "in thousands, except share data" may still count its shares in thousands. Their size tells."""
         heading = self.columns[column]
         is_all_shares = "shares" in (heading.named, heading.printed.kind, self.table.kind)
-        along = self.by_column[column] if is_all_shares else self.by_row[row]
+        along = self.by_column[column] if is_all_shares and found.scale_source != "row" else self.by_row[row]
         largest = max(number.size for number in along)
         if found.scale and largest * 10**found.scale > (MOST_US_SHARES if self.profile.market == "us" else MOST_SHARES):
             return found._replace(scale=0, scale_source="figures")
@@ -325,6 +351,10 @@ class SectionUnits:
             is_chinese = self.profile.currency == "CNY" or self.profile.language.startswith("zh")
             return "CNY" if is_chinese else "JPY", "profile"
         return currency, source
+
+
+def _speak_of_money(texts: tuple[str, ...]) -> bool:
+    return any(words(f"units.{name}").search(fold(" ".join(texts))) for name in ("account_line", "money_word"))
 
 
 def _counts_too_many(column: Column, own: list[Number], scale: int, statements: StatementHabits) -> bool:

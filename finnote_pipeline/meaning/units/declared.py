@@ -27,7 +27,8 @@ LARGE_AMOUNT = 10_000  # with cents, it can only be money in ones
 LAKHS_AND_CRORES = 5, 7  # which are printed with two decimals too
 # Times the largest figure of the statements. A bank's derivatives may be many times its assets.
 MOST_IF_DECLARED, MOST_IF_ASSUMED = 100, 5
-THOUSANDS, INDEX_BASE = 3, 100  # a performance graph starts every line at 100
+THOUSANDS, TEN_THOUSANDS = 3, 4
+INDEX_BASE = 100  # a performance graph starts every line at 100
 FEWEST_AMOUNTS = 40  # an excerpt's few lines do not give the company's size
 
 
@@ -42,6 +43,11 @@ class StatementHabits:
     amounts: int = 0
     largest: Decimal = Decimal()  # of them, in base units
     places: Counter[int] = field(default_factory=Counter)  # how many have so many decimals
+
+    @property
+    def print_cents(self) -> bool:
+        """Whether amounts have two decimals, as those in ones, 万元 or crores do. It may be so if nothing is known."""
+        return all(places > 1 for places, _ in self.places.most_common(1))
 
     def allow(self, numbers: Numbers, scale: int, times: int) -> bool:
         """Whether a table's figures, in this scale, are of a size that the company could have."""
@@ -123,7 +129,7 @@ def _is_of_the_table(unit: UnitWords, text: str) -> bool:
 
 def _places(section: Section, statements: StatementHabits) -> list[tuple[str, Iterable[str]]]:
     context = section.table.context
-    first_rows = [row.label for row in section.rows[:2] if not row.has_numbers and not _is_currency_row(row.label)]
+    first_rows = [row.label for row in section.rows[:2] if not row.has_numbers and not _is_blank_line(row.label)]
     # A long title may wrap in the middle of its unit: "(in" "millions)".
     caption = (*reversed(_with_whole_exception(context.caption)), " ".join(context.near_caption))
     # A unit line that is set over the figures lands among one column's headings.
@@ -159,9 +165,10 @@ def is_change(column: Column) -> bool:
     return any(words("units.change_heading").search(fold(text)) for text in column.path)
 
 
-def _is_currency_row(label: str) -> bool:
-    """A blank row called 美元 is a line of the table, not its unit."""
-    return read_currency_name(label) is not None and not read_declared_unit(label).scale
+def _is_blank_line(label: str) -> bool:
+    """A blank row called 美元 or 送红股数（股） is a line of the table, not its unit."""
+    unit = read_declared_unit(label)
+    return not unit.scale and (unit.kind == "shares" or read_currency_name(label) is not None)
 
 
 def assumed_scale(section: Section, numbers: Numbers, profile: Profile, statements: StatementHabits) -> tuple[int, str]:
@@ -169,7 +176,9 @@ def assumed_scale(section: Section, numbers: Numbers, profile: Profile, statemen
     plain = [number for number in numbers.values() if number.unit.kind in (None, "money")]
     has_cents = profile.scale not in LAKHS_AND_CRORES
     if has_cents and any(number.places == 2 and number.size > LARGE_AMOUNT for number in plain):
-        return 0, "figures"
+        # So are amounts in 万元, which a Chinese report prefers outside its accounts.
+        may_be_wan = profile.language == "zh" and not section.table.context.in_accounts
+        return 0, GUESSED if may_be_wan and statements.allow(numbers, TEN_THOUSANDS, 1) else "figures"
     if section.table.context.in_accounts:
         are_rates = 2 * sum(number.places > (1 if has_cents else 2) for number in plain) > len(plain)
         if not profile.scale and (statements.hide_a_scale or hides_a_scale(section)):
