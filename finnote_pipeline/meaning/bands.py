@@ -10,6 +10,7 @@ from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.table import Cell, Table
 from finnote_pipeline.tables.borderless.shapes import HAS_YEAR
 from finnote_pipeline.tables.headers import (
+    WIDEST_FORM,
     Rows,
     count_header_rows,
     has_values,
@@ -47,7 +48,7 @@ def header_bands(table: Table, rows: Rows) -> Iterator[tuple[list[Cell], range]]
 
 def is_form(table: Table, rows: Rows) -> bool:
     """Questions beside their answers, some of which are amounts. No answer heads those below it."""
-    return table.column_count == 2 and not table.header_rows and opens_a_form(rows[0])
+    return table.column_count <= WIDEST_FORM and not table.header_rows and opens_a_form(rows[0])
 
 
 def _counts_columns(row: list[Cell]) -> bool:

@@ -45,6 +45,7 @@ MAYBE_EQUIVALENT = "brackets around another currency may mark an equivalent, and
 UNLABELLED = "no row of its table has a label"
 MIN_UNLABELLED_ROWS = 3  # a table of one or two rows may be named by its headings alone
 HEADLESS = "its column has no heading, so its period is unknown"
+NO_CURRENCY = "the other amounts of its column are in several currencies, and it names none"
 LAST_YEARS = "unlabelled figures in brackets under each row may be last year's, and not negative"
 _PRINTED_NEAR = ("cell", "column", "row", "caption", "foot")
 _MODEL_LANGUAGES = ("en", "bilingual", "zh-Hant", "zh")
@@ -102,6 +103,7 @@ class FactReader:
                 fact.scale > 0 and words("units.bare_sign").search(fold("".join(fact.column_path[-1:])))
                 for fact in amounts
             )
+            self._habits.hide_a_scale |= self.profile.scale is None and any(fact.scale > 0 for fact in amounts)
             if table.context.statement == "income_statement":
                 self._most_shares = max(self._most_shares, most_shares(facts))
             self._habits.amounts += len(amounts)
@@ -229,6 +231,7 @@ class FactReader:
             section.sure |= {f.fact_id for (row, _), f in section.facts.items() if times.is_certain(row, f.period_type)}
         _doubt_unnamed(section)
         _doubt_bracketed_rows(section)
+        _doubt_among_currencies(section)
         if may_be_a_chart(section):
             for fact in section.facts.values():
                 fact.needs_sum = True
@@ -289,6 +292,16 @@ def _doubt_unnamed(section: Section) -> None:
     for (_, index), fact in section.facts.items():
         if not fact.doubt and (index in headless or unlabelled):
             fact.doubt = UNLABELLED if unlabelled else HEADLESS
+
+
+def _doubt_among_currencies(section: Section) -> None:
+    """In a list of subsidiaries' capital, the currency of a long amount may wrap to a line that is read as a row."""
+    for column in section.columns if section.table.method != "ruled" else ():
+        amounts = [fact for (_, at), fact in section.facts.items() if at == column.index and fact.unit.is_money]
+        plain = [fact for fact in amounts if fact.basis.currency in ("profile", "general", "running_head")]
+        currencies = {fact.unit.currency for fact in amounts if fact.basis.currency == "cell"}
+        for fact in plain if len(currencies) > 2 and 2 * len(plain) < len(amounts) else ():
+            fact.doubt = fact.doubt or NO_CURRENCY
 
 
 def _doubt_bracketed_rows(section: Section) -> None:

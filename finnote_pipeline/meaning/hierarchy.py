@@ -264,6 +264,8 @@ def is_period_heading(row: Row) -> bool:
     time = read_time(row.label)
     if time.edge and not time.dates and not row.label.endswith((":", "：")):
         return False  # an opening balance of nil
-    if time.dates and words("periods.balance_word").search(fold(row.label)) and not row.label.endswith((":", "：")):
+    is_first_day = [(day.year, day.day) for day in time.dates] == [(None, 1)]  # "1 January", with no year
+    is_balance = time.dates and (is_first_day or words("periods.balance_word").search(fold(row.label)))
+    if is_balance and not row.label.endswith((":", "：")):
         return False
     return bool(time.dates or time.years or time.prior or time.current or time.edge) and len(time.rest) <= 1

@@ -108,8 +108,8 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         ignored = set()
         first = min((cell.column for cell in cells if cell.claims), default=1)
     else:
-        least = {i: texts[i] * (1 if i else 4) / 2 for i in figures} | ({1: 0} if is_form(table, rows) else {})
-        valued = [i for i in sorted(figures) if i not in ignored and figures[i] >= least[i]]
+        per_text = 0 if is_form(table, rows) else 1 / 2  # figures, for a column beside the first to be one of values
+        valued = [i for i in sorted(figures) if i not in ignored and figures[i] >= texts[i] * (per_text if i else 2)]
         if not valued:
             return
         first = _after_bands(cells, valued[0]) or valued[0]

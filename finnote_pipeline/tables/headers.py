@@ -7,6 +7,7 @@ from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.table import Cell
 
 MAX_HEADER_ROWS = 6  # a statement of changes in equity has five
+WIDEST_FORM = 3  # columns; two share plans may be described side by side
 MAX_HEADING_LENGTH = 60  # a longer text that names an amount is a remark
 _CLAUSE_END = re.compile(r"^[^(（]{8,}[，。；]")
 
@@ -58,9 +59,10 @@ def count_header_rows(rows: Rows, start: int = 0) -> int:
 
 def opens_a_form(row: list[Cell]) -> bool:
     """A label with a day, a method or "yes" beside it is the first entry of a form, and heads nothing."""
-    if len(row) != 2 or row[0].row:
+    if not 1 < len(row) <= WIDEST_FORM or row[0].row:
         return False
-    return bool(words("tables.form_entry").search(compact(row[0].text))) or is_entry(row[0].text, [row[1].text])
+    is_answered = len(row) == 2 and is_entry(row[0].text, [row[1].text])
+    return is_answered or words("tables.form_entry").search(compact(row[0].text)) is not None
 
 
 def _is_unit(text: str) -> bool:

@@ -3,7 +3,7 @@
 from datetime import date
 
 import pytest
-from drawing import Report, extract
+from drawing import Report, extract, notes
 
 
 def period_of(folder, rows, caption=""):
@@ -128,3 +128,20 @@ def test_headings_that_differ_by_two_digits_which_count_back_are_years(tmp_path)
 )
 def test_a_year_in_two_short_halves_and_a_period_of_odd_length(tmp_path, header, start):
     assert period_of(tmp_path, [*header, "Sales|1,201|777", "Royalty income|2,303|2,204"]) == (start, date(2023, 3, 31))
+
+
+@pytest.mark.parametrize(
+    ("rows", "start", "end"),
+    [
+        (["项目|2024年期初|2024年期末", "总资产|5,785.78|9,039.04"], None, date(2023, 12, 31)),
+        (["报告期内投资额|1,532.44", "上年同期投资额|5,785.78"], date(2023, 1, 1), date(2023, 12, 31)),
+        (
+            ["项目|本年", "1月1日|", "本年增加|5,785.78", "本年支付|-785.78", "12月31日|5,000.00"],
+            date(2024, 1, 1),
+            date(2024, 12, 31),
+        ),
+    ],
+)
+def test_mainland_words_for_last_year_and_for_a_year_s_start(tmp_path, rows, start, end):
+    facts = extract(notes("1、其他").lines("单位：元").table(rows).save(tmp_path)).facts
+    assert [(f.period_start, f.period_end) for f in facts if f.raw_text == "5,785.78"] == [(start, end)]

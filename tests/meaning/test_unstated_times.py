@@ -42,3 +42,10 @@ def test_a_column_of_other_years(tmp_path, heading):
     rows = [f"|2024|2023|{heading}", "Staff costs|1,201|1,102|1,057", "Rent|2,303|2,204|2,158"]
     facts = read(accounts().borderless(rows, [130, 90, 90, 150]), tmp_path)
     assert (facts["2,303"].period_end, facts["2,158"].period_end) == (END, None)
+
+
+@pytest.mark.parametrize("heading", ["Year ending 31 December 2026", "1984"])
+def test_a_flow_of_a_year_beyond_the_calendar(tmp_path, heading):
+    rows = [f"|2024|2023|{heading}", "Service fee expense|1,201|1,102|1,057", "Rent expense|2,303|2,204|2,158"]
+    facts = read(accounts().borderless(rows, [130, 90, 90, 170]), tmp_path)
+    assert (facts["2,303"].period_end, facts["2,158"].period_end) == (END, None)

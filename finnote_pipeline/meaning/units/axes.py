@@ -1,5 +1,6 @@
 """What a column's heading or a row's label says of its unit, where its figures bear that out."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -33,6 +34,7 @@ LARGEST_PRICE = 10_000  # of a share in yen, which is printed with its decimals
 DEAR_SHARE = 100  # a smaller figure with a currency sign may be an amount per share
 LARGEST_CHANGE = 1_000_000  # per cent
 LONGEST_MEASURE = 5  # characters of a unit such as 万片/年
+_LAST_BRACKET = re.compile(r"\(([^()]+)\)$")
 _KINDS: dict[str | None, Kind] = {kind: kind for kind in ("money", "ratio", "shares", "per_share", "other")}
 
 
@@ -90,7 +92,8 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     if measure in ("ratio", "per_share") and not printed.kind and max(plain, default=0) > LARGEST_CHANGE:
         measure = None
     elif measure == "ratio" and not printed and len(plain) == len(own) and max(plain, default=0) == 1:
-        printed = UnitWords("ratio", 0)  # shares of a total of 1
+        is_change_in_points = any(number.value and number.value < 0 for number in own)
+        printed = printed if is_change_in_points else UnitWords("ratio", 0)  # shares of a total of 1
     axis = _axis(
         printed or _price_unit(measure, path),
         measure,
@@ -115,9 +118,17 @@ def _currency_before_dollar(heading: str) -> str | None:
 
 
 def _price_unit(measure: str | None, texts: Iterable[str]) -> UnitWords:
-    """ "Share price (£)" may stand in a report in dollars."""
-    signs = (words("units.sign_in_brackets").search(fold(text)) for text in texts if measure == "per_share")
-    return next((UnitWords("per_share", 0, read_currency_in(sign[0])) for sign in signs if sign), UnitWords())
+    """ "Share price (£)" may stand in a report in dollars, and 每股股息(港币) in one in renminbi."""
+    for text in map(fold, texts) if measure == "per_share" else ():
+        sign = words("units.sign_in_brackets").search(text)
+        if currency := read_currency_in(sign[0]) if sign else _currency_in_brackets(text):
+            return UnitWords("per_share", 0, currency)
+    return UnitWords()
+
+
+def _currency_in_brackets(folded: str) -> str | None:
+    last = _LAST_BRACKET.search(folded)
+    return read_currency_name(last[1]) if last else None
 
 
 def _counts_shares(path: tuple[str, ...]) -> bool:
@@ -316,6 +327,13 @@ def listed_currencies(section: Section) -> dict[int, str]:
     units = [read_label_unit(text) for column in section.columns for text in column.path]
     is_open = any(unit.scale and not unit.kind for unit in units) and not any(unit.currency for unit in units)
     return codes if is_open and 2 * len(codes) > len(section.rows) else {}
+
+
+def rows_named_for_currencies(section: Section, rows: dict[int, AxisUnit]) -> list[int]:
+    """Beside 货币资金(欧元), 货币资金(美元) is what is held in dollars, in the table's own unit."""
+    amounts = (row for row in section.rows if (axis := rows.get(row.index)) and not (axis.named or axis.printed.scale))
+    plain = {row.index: code for row in amounts if (code := _currency_in_brackets(fold(row.label)))}
+    return list(plain) if len(set(plain.values())) > 1 else []
 
 
 def columns_in_row_currency(columns: dict[int, AxisUnit], rows: dict[int, AxisUnit]) -> list[int]:

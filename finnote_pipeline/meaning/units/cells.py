@@ -23,6 +23,7 @@ from finnote_pipeline.meaning.units.axes import (
     price_rows,
     row_axis,
     rows_after_per_share,
+    rows_named_for_currencies,
     rows_per_share,
     units_in_a_column,
 )
@@ -35,6 +36,7 @@ from finnote_pipeline.meaning.units.declared import (
     count_scale,
     declared_unit,
     share_scale,
+    translated_into,
 )
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Column, Section
@@ -96,6 +98,10 @@ class SectionUnits:
         listed = {} if self.table.currency and not self.is_declared_afar else listed_currencies(section)
         for index, code in (coded_rows(section) | listed).items():
             self.rows[index] = AxisUnit(UnitWords(currency=code), None)
+        if self.table.currency and not self.is_declared_afar:
+            self.rows |= dict.fromkeys(rows_named_for_currencies(section, self.rows), _SILENT)
+        if all(self.columns[index].foreign for index, own in by_column.items() if own) and translated_into(section):
+            self.columns = {index: axis._replace(foreign=False) for index, axis in self.columns.items()}
         for index in columns_in_row_currency(self.columns, self.rows):
             self.columns[index] = self.columns[index]._replace(foreign=True)
         for index in percent_blocks(section, numbers):
@@ -283,11 +289,16 @@ class SectionUnits:
                 and not row.has_bare_sign
             )
             return CellUnit(Unit(kind, currency), scale or 0, GUESSED if is_in_pence else source, currency_source)
-        if row.is_price:
+        if row.is_price or self._is_spelt_out(cell, column):
             scale, source = 0, "figures"
         elif scale is None:
             scale, source = (0, "row") if row.has_bare_sign else self._table_scale(cell, column)
         return CellUnit(Unit(kind, currency), scale, source, currency_source)
+
+    def _is_spelt_out(self, cell: UnitWords, column: AxisUnit) -> bool:
+        """Under "HK$'000", where figures have no signs, "HK$5,783,000" is the end of a sentence."""
+        has_own_currency = cell.currency not in (None, DOLLAR) and cell.scale is None
+        return has_own_currency and bool(column.printed.currency) and not self.statements.print_signs
 
     def _table_scale(self, cell: UnitWords, column: AxisUnit) -> tuple[int, str]:
         if self.prose or (self.signs_mean_ones and cell.currency) or (self.headings_mean_ones and column.has_bare_sign):

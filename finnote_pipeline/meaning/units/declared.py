@@ -66,9 +66,19 @@ class DeclaredUnit(NamedTuple):
 
 def declared_unit(section: Section, numbers: Numbers, statements: StatementHabits) -> DeclaredUnit:
     unit, where = _nearest_unit(section, numbers, statements)
+    if where == _EARLIER and _is_indexed(numbers):
+        return DeclaredUnit(UnitWords(), GUESSED)
+    if any(map(read_currency_name, section.corner)) and (translated := translated_into(section)):
+        return DeclaredUnit(unit._replace(currency=translated), where)  # the corner says what the amounts are owed in
     if where in (_EARLIER, "general", "running_head", GUESSED) and (currency := _only_currency(section, statements)):
         return DeclaredUnit(UnitWords("money", 0, currency), "caption")
     return DeclaredUnit(unit, "caption", is_inherited=True) if where == _EARLIER else DeclaredUnit(unit, where)
+
+
+def translated_into(section: Section) -> str | None:
+    """The currency of "balances in dollars, translated into renminbi", if the caption says so."""
+    found = words("units.translated").search(fold(" ".join(section.table.context.near_caption)))
+    return read_currency_in(found[0]) if found else None
 
 
 def _only_currency(section: Section, statements: StatementHabits) -> str | None:
@@ -86,6 +96,7 @@ def _nearest_unit(section: Section, numbers: Numbers, statements: StatementHabit
         for text in texts
         if (unit := read_declared_unit(text)).scale is not None and _is_of_the_table(unit, text)
         if not (has_signs and words("units.of_things").search(fold(text)))
+        if not (where == _EARLIER and unit.kind == "money" and _is_too_large(numbers, unit.scale, statements))
     ]
     is_afar = not declared or declared[0][1] in ("general", "running_head")
     if (
@@ -106,6 +117,11 @@ def _nearest_unit(section: Section, numbers: Numbers, statements: StatementHabit
     if is_of_shares and not _is_under(section, numbers, "units.cost_caption"):
         return unit._replace(kind="shares"), where
     return unit._replace(currency=next((other.currency for other, _ in declared if other.currency), None)), where
+
+
+def _is_too_large(numbers: Numbers, scale: int, statements: StatementHabits) -> bool:
+    """One table in thousands may stand among notes in ones."""
+    return scale > (statements.scale or 0) and not statements.allow(numbers, scale, MOST_IF_ASSUMED)
 
 
 def count_scale(section: Section, statements: StatementHabits) -> int:
