@@ -101,8 +101,9 @@ class FiscalCalendar:
 
     def is_reporting_day(self, day: date) -> bool:
         """Whether a day ends a year, the report's own period, or that period in another year."""
-        same_time_of_year = nominal(day).month == nominal(self.end).month and self.period_end_near(day) == day
-        return self.is_year_end(day) or same_time_of_year
+        own, other = nominal(self.end), nominal(day)
+        same_time_of_year = other.month == own.month and abs(other.day - own.day) <= WEEK.days
+        return self.is_year_end(day) or (same_time_of_year and self.period_end_near(day) == day)
 
     def is_landmark(self, day: date) -> bool:
         """Whether a day starts or ends one of the report's periods."""

@@ -48,7 +48,8 @@ def read_number(printed: str, decimal_comma: bool = False, lakhs: bool = False) 
     negative_word = words("numbers.negative").match(affix)
     if affix := words("numbers.signed").sub("", affix).strip():
         is_letter = affix == "c" and ("c" not in after or "C" in printed)  # of a footnote, or of exhibit 4.2C
-        if is_letter or (unit := read_unit_words(affix)) is None:
+        is_model = before in ("m", "k") and not after  # M310
+        if is_letter or is_model or (unit := read_unit_words(affix)) is None:
             return None
     else:
         unit = UnitWords()

@@ -94,6 +94,7 @@ def _band_to_sections(table: Table, header: list[Cell], rows: Rows, body: list[i
         elif not is_dash(cell.text) and not _is_remark(cell, table, cells):
             texts[cell.column] += 1
     ignored = {i for i, path in enumerate(paths) if _is_reference(path)}
+    ignored |= {i for i in figures if words("tables.no_amounts_column").fullmatch(fold("".join(paths[i][-1:])))}
     ignored -= {c.column for c in cells if c.column in ignored and _GROUPED.search(c.text)}  # amounts over a "(Note)"
     years = _year_columns(cells, figures)
     ignored |= years

@@ -145,3 +145,13 @@ def test_a_year_in_two_short_halves_and_a_period_of_odd_length(tmp_path, header,
 def test_mainland_words_for_last_year_and_for_a_year_s_start(tmp_path, rows, start, end):
     facts = extract(notes("1、其他").lines("单位：元").table(rows).save(tmp_path)).facts
     assert [(f.period_start, f.period_end) for f in facts if f.raw_text == "5,785.78"] == [(start, end)]
+
+
+def test_a_bond_issued_in_the_middle_of_december_has_its_balance_at_the_year_s_end(tmp_path):
+    rows = [
+        "债券名称|发行日|交易场所|债券余额",
+        "22青禾01|2022年12月14日|上交所|5,785.78",
+        "23青禾01|2023年5月9日|上交所|1,000.00",
+    ]
+    facts = extract(notes("1、其他").lines("单位：元").table(rows, [110] * 4).save(tmp_path)).facts
+    assert {fact.period_end for fact in facts[-2:]} == {date(2024, 12, 31)}

@@ -149,3 +149,9 @@ def test_an_amount_without_its_currency_in_a_column_of_several(tmp_path):
     ]
     facts = read(accounts().borderless(rows), tmp_path)
     assert facts["632,135"].doubt and not facts["EUR 25,000"].doubt
+
+
+def test_a_unit_line_before_the_subheading_of_its_table(tmp_path):
+    rows = ["公司名称|总资产|净资产", "青禾销售有限公司|269,928.84|121,279.37"]
+    report = discussion().lines("单位：万元").heading("1、主要子公司").table(rows)
+    assert read(report, tmp_path)["269,928.84"].value == 2_699_288_400

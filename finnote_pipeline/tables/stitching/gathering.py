@@ -159,8 +159,16 @@ def _context(
     if earlier:
         corner = [unwrap(row[0].text) for row in earlier.rows[: earlier.table.header_rows] if row and not row[0].column]
         inherited = (*earlier.table.context.inherited, *earlier.table.context.caption, *corner)[-3 * CAPTION_LINES :]
+    inherited += _unit_of_parent(document, section, between)
     caption, running = tuple(own[-CAPTION_LINES:]), tuple(page.running)
     return replace(section, caption=caption, running=running, inherited=inherited, deal=_last_deal(own))
+
+
+def _unit_of_parent(document: Document, section: Context, between: list[Line]) -> tuple[str, ...]:
+    """单位：万元 may stand under a heading, just before the subheading of its first table."""
+    above = [line for line in between if document.sections[line.section].headings != section.headings][-1:]
+    of_parent = (line for line in above if document.sections[line.section].headings == section.headings[:-1])
+    return tuple(line.text for line in of_parent if words("tables.furniture").search(fold(line.text)))
 
 
 def _last_deal(lines: list[str]) -> str:
