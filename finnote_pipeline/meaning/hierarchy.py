@@ -120,6 +120,8 @@ def _close_finished(stack: list[_Node], node: _Node, flat: bool, next_numbered: 
             stack.pop()
     elif label.numbering:
         _close_for_numbered(stack, node, *label.numbering)
+        if node.place.is_heading and stack and _is_closing_balance(stack[-1]):
+            stack.pop()  # a cash flow statement's supplement starts again at 1, under its last line
         return "numbering" if stack else None
     elif label.of_which:
         if stack and stack[-1].label.of_which and not _is_indented(node, stack[-1]):
@@ -134,6 +136,10 @@ def _close_finished(stack: list[_Node], node: _Node, flat: bool, next_numbered: 
                 return link
             stack.pop()
     return "order" if stack else None
+
+
+def _is_closing_balance(node: _Node) -> bool:
+    return node.has_numbers and read_time(node.label.text).edge == "closing"
 
 
 def _unfinished_depth(stack: list[_Node], upcoming: Label | None) -> int:

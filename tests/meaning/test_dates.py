@@ -155,3 +155,14 @@ def test_a_bond_issued_in_the_middle_of_december_has_its_balance_at_the_year_s_e
     ]
     facts = extract(notes("1、其他").lines("单位：元").table(rows, [110] * 4).save(tmp_path)).facts
     assert {fact.period_end for fact in facts[-2:]} == {date(2024, 12, 31)}
+
+
+def test_a_supplement_under_the_closing_cash_is_of_flows(tmp_path):
+    rows = [
+        "|2024年度|2023年度",
+        "六、期末现金余额|9,039.04|8,001.01",
+        "1.将净利润调节为经营活动现金流量：||",
+        "净利润|5,785.78|4,000.25",
+    ]
+    facts = extract(notes("1、其他").lines("单位：元").borderless(rows).save(tmp_path)).facts
+    assert [(f.row_path[0][:2], f.period_type) for f in facts if f.raw_text == "5,785.78"] == [("1.", "duration")]
