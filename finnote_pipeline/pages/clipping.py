@@ -8,9 +8,8 @@ from finnote_pipeline.pages.glyphs import BLANKS, glyphs_to_words
 from finnote_pipeline.pages.tracing import Glyph, Trace
 
 SLACK = 0.3  # ems; word processors clip a cell's text to less than the height of its line
-LARGEST_CELL = (
-    8000.0  # square points; a label may overflow its cell, but what a cropped picture or page cuts off is gone
-)
+# Square points. A label may overflow its cell, but what a cropped picture or page cuts off is gone.
+LARGEST_CELL = 8000.0
 
 
 def without_clipped(traces: list[Trace]) -> list[Trace]:

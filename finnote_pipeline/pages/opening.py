@@ -7,11 +7,11 @@ from pathlib import Path
 import pymupdf
 
 from finnote_pipeline.errors import UnreadableReportError
+from finnote_pipeline.pages.painting import MAX_IMAGE_PIXELS
 from finnote_pipeline.settings import load_settings
 
 _HEADER_BYTES = 1024  # a PDF may have this much before its header
 _IMAGE_FORMATS = ("PNG", "JPEG", "TIFF")
-_MAX_IMAGE_PIXELS = 150_000_000
 _MUPDF_ERRORS = (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase)
 
 
@@ -58,12 +58,12 @@ def _is_cut_short(path: Path) -> bool:
 def _open_image(path: Path) -> pymupdf.Document:
     from PIL import Image, ImageSequence, UnidentifiedImageError
 
-    too_large = UnreadableReportError(f"an image of over {_MAX_IMAGE_PIXELS:,} pixels")
+    too_large = UnreadableReportError(f"an image of over {MAX_IMAGE_PIXELS:,} pixels")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_IMAGE_FORMATS) as image:
             _check_page_count(getattr(image, "n_frames", 1))
             for picture in ImageSequence.Iterator(image):
-                if picture.width * picture.height > _MAX_IMAGE_PIXELS:
+                if picture.width * picture.height > MAX_IMAGE_PIXELS:
                     raise too_large
                 picture.load()  # MuPDF would paint the missing part of a truncated image grey
             kind = "jpeg" if image.format == "MPO" else str(image.format).lower()

@@ -33,6 +33,18 @@ def test_fake_bold_is_read_once_and_as_bold(tmp_path):
     assert [(span.text, span.bold) for span in spans[:2]] == [("合计 1,100.00", True), ("小计", True)]
 
 
+def test_a_figure_whose_digits_are_each_painted_twice_is_read_once(tmp_path):
+    report, font = Report(), pymupdf.Font("helv")
+    writer, x = pymupdf.TextWriter(report.page.rect), 100
+    for digit in "1,100":
+        for shift in (0, 0.3):
+            writer.append((x + shift, 200), digit, font=font, fontsize=10)
+        x += font.text_length(digit, 10)
+    writer.write_text(report.page)
+    span = stages.parse(report.save(tmp_path)).pages[0].spans[0]
+    assert (span.text, span.bold) == ("1,100", True)
+
+
 def test_watermarks_and_unseen_text_are_dropped(tmp_path):
     report = Report().lines("Revenue")
     report.write(100, 400, "DRAFT", size=60, color=(0.85, 0.85, 0.85))

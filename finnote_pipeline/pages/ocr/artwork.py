@@ -8,7 +8,7 @@ from finnote_pipeline.pages.ocr.opencv import cv2
 from finnote_pipeline.pages.ocr.picture import render
 from finnote_pipeline.pages.ocr.recognizer import MAIN_MODEL, model_path
 
-DPI = 130
+DPI = 130  # a cover prints its name and code in larger type than a table
 
 
 def read_artwork(page: pymupdf.Page) -> list[Span]:

@@ -11,7 +11,7 @@ from finnote_pipeline.language import vocabulary
 from finnote_pipeline.pages.ocr.picture import Picture
 from finnote_pipeline.pages.ocr.recognizer import models_digest
 
-VERSION = 17  # raise it when the same pixels would be read differently
+VERSION = 18  # raise it when the same pixels would be read differently
 
 Stored = TypeVar("Stored")
 

@@ -24,7 +24,7 @@ from finnote_pipeline.pages.ocr.sheet import InkSheet, Lens, picture_to_sheet
 from finnote_pipeline.pages.ocr.spans import phrases_to_spans, read_phrase
 from finnote_pipeline.pages.ocr.straightening import warped
 
-SHARPER_DPI = 300
+SHARPER_DPI = 300  # what office scanners give, so more would show nothing new
 LENSES = Lens(fill=0.74, stretch=1.1), Lens(fill=0.66, stretch=1.25, blur=1.6), Lens(fill=0.52, stretch=1.1, blur=0.8)
 # An amount in no sum is let through if two readings agree, so the second is by another model.
 DIGIT_LENSES = Lens(fill=0.74, stretch=1.1, model=SECOND_MODEL), *LENSES[1:]

@@ -9,16 +9,16 @@ from finnote_pipeline.pages.ocr.picture import Picture
 from finnote_pipeline.pages.ocr.recognizer import Pixels
 
 # Distances in points.
-SEAL_SIZES = 26, 220
+SEAL_SIZES = 26, 220  # a red amount is lower, and a red table wider
 SEAL_BREAK = 3.0  # points: the ring and the letters of a seal are one blob across such gaps
 SHADING = 7.0  # a dark area wider than this both ways is ground, not print
 BAND = 36, 9  # the least width and height of a coloured ground
 LETTERING = 3.0  # a tinted band is whole across the letters printed on it
 # Distances in pixels.
-NEARBY = 50
+NEARBY = 50  # a faded line may stand this close to a dark one
 RIM = 4  # pixels at a band's blurred edge
 # Grey levels.
-REDNESS = 40
+REDNESS = 40  # yellowed paper has less
 DARKEST_GROUND = 70  # grey level; dividing by a darker ground would turn its noise into print
 TINT = 50  # grey levels below the paper from which a ground is a band, as behind a header
 NOISE = 14  # grey levels of a scanner's grain, which become white
@@ -60,8 +60,8 @@ def _without_seals(colour: Pixels, scale: float) -> Pixels:
 
 
 def _has_lines(mask: Pixels) -> bool:
-    """Lines of red print have blank rows between them, which an outline does not."""
-    return bool(mask.any(axis=1).mean() < 0.88)
+    """Lines of red print have blank rows between them, however tightly they are set. A faint outline may break once."""
+    return bool(np.count_nonzero(np.diff(mask.any(axis=1).view(np.int8), prepend=0) == 1) > 2)
 
 
 def _lift_dark_grounds(grey: Pixels, scale: float) -> None:

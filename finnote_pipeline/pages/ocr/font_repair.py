@@ -143,7 +143,7 @@ def _key(character: str) -> str:
 def _can_overrule(guess: Guess, claimed: str) -> bool:
     """Marks and accented letters are often read as something plainer, which proves nothing."""
     if is_unusable(claimed) or is_chinese(claimed):
-        return is_unusable(claimed) or guess.character.isalnum() or guess.score >= CERTAIN
+        return is_unusable(claimed) or guess.character.isalnum()
     is_plain = claimed.isascii() and claimed.isalnum()
     return is_chinese(guess.character) or (is_plain and guess.character.isascii() and guess.character.isalnum())
 

@@ -10,9 +10,9 @@ import numpy as np
 from finnote_pipeline.model.page import Page, Span
 
 SURE = 0.99  # a phrase read less surely may be misspelt, and is no witness
-FEWEST_PRINTS = 3
+FEWEST_PRINTS = 3  # a misreading may recur once
 SHORTEST_RESPELT = 4  # letters; shorter words are too often a letter apart
-MOST_PIECES = 3
+MOST_PIECES = 3  # into which faint print breaks a word
 
 _WORD = re.compile(r"[A-Za-z]+")
 # Small type makes these look alike.

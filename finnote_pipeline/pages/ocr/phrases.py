@@ -13,7 +13,7 @@ from finnote_pipeline.pages.ocr.recognizer import Pixels
 GLYPH_HEIGHTS = 3.0, 30.0  # points
 USUAL_GLYPH = 8.0  # points, where a picture has no letters to measure
 # In heights of a glyph.
-PHRASE_GAP = 0.9
+PHRASE_GAP = 0.9  # wider than a space, and narrower than the gap between columns
 PAUSE_GAP = 1.6  # glyphs of white after a Chinese comma, whose phrase goes on
 PAUSE_WIDTH = 0.45  # glyphs, of the comma's own ink
 TALLEST_GLYPH = 4.0  # glyphs; taller ink is a logo or a picture

@@ -9,7 +9,7 @@ from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Frame, Page
 from finnote_pipeline.pages.ocr.recognizer import Pixels
 
-FIRST_DPI = 200
+FIRST_DPI = 200  # a decimal point in the small type of a note is still a few pixels
 # A page longer than A3 is mostly an image file that does not state its resolution, and is read as if it were A4.
 LONGEST_PAPER, A4_LENGTH = 1250.0, 842.0
 

@@ -45,7 +45,7 @@ def as_figures(reading: Recognition) -> Recognition:
     for index, guess in enumerate(guesses):
         digit = next(filter(str.isdigit, guess.rivals), None)
         if digit and first and index > first.start() and guess.character not in "0123456789,.)":
-            guesses[index] = Guess(digit, guess.centre, 1 - guess.score if guess.score > 0.5 else guess.score)
+            guesses[index] = Guess(digit, guess.centre, min(guess.score, 1 - guess.score))
     return Recognition(guesses)
 
 

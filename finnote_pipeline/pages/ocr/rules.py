@@ -7,7 +7,7 @@ from finnote_pipeline.pages.ocr.opencv import blobs, blobs_and_middles, closed, 
 from finnote_pipeline.pages.ocr.recognizer import Pixels
 
 # In heights of a glyph.
-SHORTEST = 3.0
+SHORTEST = 3.0  # a dash or 一 is shorter than the rule under an amount
 LONG = 4.5  # glyphs; no stroke of a character runs so far
 SHORTEST_DIVIDER = 1.3  # a vertical rule between two horizontal ones
 NARROWEST_TABLE = 9.0  # square seals are narrower

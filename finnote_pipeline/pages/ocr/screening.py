@@ -16,7 +16,7 @@ SOLID = 24, 4  # height and width
 ROW_PITCH = 34  # the boxes of a diagram stand further apart
 ROW_SLACK = 2, 0.5  # and this much more for each strip between two words, for skew
 # Grey levels.
-DARKEST_PAPER = 150
+DARKEST_PAPER = 150  # a grey photocopy is lighter, and a photograph darker
 PAPER_GRAIN = 45  # grey levels below the paper that are still paper
 STROKE_CONTRAST = 22  # grey levels across a letter's edge
 SOLID_CONTRAST = 80  # grey levels below the paper, as in a chart's bars
@@ -26,7 +26,7 @@ MIN_WORDS = 8  # fewer are a logo or a photograph's caption
 TITLE_WORDS = 45  # a cover or a divider has no more
 MIN_ROWS = 3  # of a pasted table
 # Shares.
-MIN_PAPER = 0.6
+MIN_PAPER = 0.6  # a page of print is mostly blank, and a photograph is not
 WORDS_IN_ROWS = 0.45  # share; a diagram's words are scattered
 PRINT_TIDINESS, TABLE_TIDINESS = 0.45, 0.85  # of all edges, those that lie in words
 

@@ -8,22 +8,21 @@ from statistics import median
 import numpy as np
 
 from finnote_pipeline.pages.ocr.opencv import PixelBox
-from finnote_pipeline.pages.ocr.phrases import FLAT
 from finnote_pipeline.pages.ocr.proofreading import is_wide
 from finnote_pipeline.pages.ocr.recognizer import Pixels, Recognition
 
 # Gaps in the ink that are spaces, in ems. Digits and their commas can be set with wide sides.
-LETTER_SPACE = 0.24
+LETTER_SPACE = 0.24  # a space in Times
 TIGHT_SPACE = 0.14  # more than the gaps between the letters of the same run
 READ_SPACE = 0.08  # where the recognizer read one
 DIGIT_SPACE = 0.42  # a narrow 1 leaves almost as much white inside a number
-WIDE_SPACE = 0.62
+WIDE_SPACE = 0.62  # a Chinese character or a comma has white of its own at its sides
 TAIL = 0.07  # of the height of digits
 # How far the ink of a line reaches above and below its baseline, in ems, by what the line holds.
 _WIDE = re.compile("[\u3400-\u9fff\ufffd]")
 _ABOVE = ((_WIDE, 0.83), (re.compile(r"[()（）\[\]$/]"), 0.75), (re.compile(r"[\dA-Zbdfhijklt%£€¥]"), 0.72))
 _BELOW = ((re.compile(r"[gjpqy()\[\]]"), 0.2), (re.compile(r"[,;$（）]"), 0.13), (_WIDE, 0.12))
-X_HEIGHT = 0.52
+X_HEIGHT = 0.52  # a line of small letters alone, such as "per annum"
 
 _GROUPING_DOT = re.compile(r"(?<=\d)\.(?=\d{3}(?!\d))")
 _FIGURES = re.compile(r"[-–—－一~(（{$¥£€]*[\dOoIl|][\dOoIl|,.，．。、:：;' ]*[%)）}]*")
@@ -66,8 +65,6 @@ def spell(reading: Recognition, ink: Pixels, box: PixelBox) -> Spelling:
             edges.append((left + right) / 2)
         text += characters[index]
     edges = np.maximum.accumulate(np.clip([*edges, x1], x0, x1)).tolist()
-    if text[0].isdigit() and len(gaps) and _is_minus(ink, (x0, y0, int(gaps[0, 0]), y1), centres[0], size):
-        text, edges = "-" + text, [edges[0], min(float(gaps[0, 1]), edges[1]), *edges[1:]]
     return Spelling(text, edges, size, y1 - below * size)
 
 
@@ -115,13 +112,3 @@ def _is_space(before: str, after: str, gap: float, usual_gap: float, is_read: bo
     if before.isdigit() and after.isdigit():
         return gap > DIGIT_SPACE
     return gap > (READ_SPACE if is_read else min(LETTER_SPACE, usual_gap + TIGHT_SPACE))
-
-
-def _is_minus(ink: Pixels, box: PixelBox, first_centre: float, size: float) -> bool:
-    """Whether a short bar at half height stands before the first digit. The recognizer can pass over one."""
-    x0, y0, x1, y1 = box
-    rows = np.flatnonzero(ink[y0:y1, x0:x1].any(axis=1))
-    if not rows.size or x1 > first_centre:
-        return False
-    height = rows[-1] - rows[0] + 1
-    return bool(height < FLAT * 0.7 * size and x1 - x0 >= 1.5 * height and 0.3 < rows.mean() / (y1 - y0) < 0.75)

@@ -53,6 +53,13 @@ def test_a_red_seal_goes_and_red_print_stays(tmp_path):
     assert texts(read(scanned_page(scan_of(page)), tmp_path)) == sorted([*printed(), "(2,750.00)"])
 
 
+def test_a_column_of_red_amounts_is_no_seal(tmp_path):
+    page, amounts = note_page(), ["(2,750.00)", "(1,310.25)", "(4,086.50)", "(9,472.75)"]
+    for line, amount in enumerate(amounts):
+        write(page, 70, 400 + 11 * line, amount, (0.9, 0, 0))
+    assert texts(read(scanned_page(scan_of(page)), tmp_path)) == sorted([*printed(), *amounts])
+
+
 def test_light_print_on_a_dark_band_is_read(tmp_path):
     page = note_page()
     page.draw_rect((70, 400, 530, 422), color=None, fill=(0.1, 0.2, 0.45))
