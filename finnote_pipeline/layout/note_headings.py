@@ -88,7 +88,9 @@ def read_numbered_line(line: Line, following: list[Line | Grid]) -> Heading | No
     title, continued_below = without_continuation(_with_next_lines(title, line, following))
     if unit := words("layout.unit_after_title").search(fold_in_place(title)):
         title = title[: unit.start()]
-    is_sentence = not body.bold and width > SENTENCE_WIDTH
+    is_lettered = numbering.style in entry("layout.outer_styles") and line.text[0].isascii()  # I., after H.
+    leads_in = is_lettered and words("layout.lead_in").search(fold(title)) is not None
+    is_sentence = not body.bold and (width > SENTENCE_WIDTH or leads_in)
     if is_sentence and title.count("（") > title.count("）"):
         return None  # a footnote that wraps inside its brackets
     continued |= continued_below

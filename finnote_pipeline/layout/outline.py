@@ -10,7 +10,7 @@ from finnote_pipeline.language.headings import (
     read_statement_title,
     without_continuation,
 )
-from finnote_pipeline.language.vocabulary import CJK, entry, fold, words
+from finnote_pipeline.language.vocabulary import CJK, entry, fold, fold_in_place, words
 from finnote_pipeline.layout.note_headings import (
     Heading,
     find_depth,
@@ -293,7 +293,9 @@ class _Walker:
     def _start_section(self) -> None:
         if self.statement:
             title, scope = unwrap(self.statement.title), self.statement.scope or "consolidated"
-            context = Context((title,) if title else (), title or None, self.statement.kind or None, scope)
+            dated = words("layout.after_statement_title").search(fold_in_place(title))
+            name = title[: dated.start()] if dated else title
+            context = Context((title,) if title else (), name or None, self.statement.kind or None, scope)
         else:
             context = Context(self._titles(), self._note(), None, self._scope(self._titles()))
         context.in_accounts, context.general_unit = self.in_accounts, self.general_unit
@@ -306,13 +308,17 @@ class _Walker:
         if self.primary and not (self.in_accounts or has_parts):
             return None
         # Outside the accounts, a numbered sentence is an item of a list or a footnote, and names nothing after it.
-        titles = [heading for heading in self.open if self.in_accounts or not heading.is_sentence]
+        titles = [heading for heading in self.open if self.in_accounts or not self._is_remark(heading)]
         headings = [heading for heading in titles if heading.style != "part"] or titles
         if explicit := [heading for heading in headings if heading.is_note or heading.style == "note"]:
             return explicit[0].title
         if len(headings) > 1 and _is_a_note(headings[1], headings[0], self.language):
             return headings[1].title
         return headings[0].title if headings else None
+
+    def _is_remark(self, heading: Heading) -> bool:
+        """In English, also a short one: "(1) As of end of period"."""
+        return heading.is_sentence or (self.language == "en" and heading.style == "bracketed" and not heading.bold)
 
     def _scope(self, titles: tuple[str, ...]) -> Scope:
         if self.subheading and self.subheading.scope:
