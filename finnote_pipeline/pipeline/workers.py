@@ -18,6 +18,7 @@ from finnote_pipeline.pipeline import watchdog
 from finnote_pipeline.pipeline.messages import one_line
 
 _SECONDS_TO_END = 5
+_MOST_KEPT_BYTES = 800 << 20  # a process seldom gives memory back, so one that has grown past this is replaced
 
 Notify = Callable[..., None]
 Start = Callable[[Notify], Callable[[Any], None]]  # sets a worker up, and returns the function that does one task
@@ -63,6 +64,13 @@ class _Worker:
             return Done(self.task, _cause_of_death(self.process.exitcode), died=True)
         return Note(self.task, content) if kind == "note" else Done(self.task, content)
 
+    def has_grown(self) -> bool:
+        import psutil
+
+        with suppress(psutil.Error):  # `receive` will find it dead
+            return bool(psutil.Process(self.process.pid).memory_info().rss > _MOST_KEPT_BYTES)
+        return False
+
     def dismiss(self) -> None:
         """Let it end by itself. Where a worker is spawned, Python warns of the locks that a killed one leaves."""
         self.give(None)
@@ -87,7 +95,7 @@ def run_tasks(tasks: Iterable[Any], count: int, start: Start, *, forks: bool) ->
             for connection in wait(list(busy)):
                 event = busy[connection].receive()
                 if isinstance(event, Done):
-                    if waiting and not event.died:
+                    if waiting and not event.died and not busy[connection].has_grown():
                         busy[connection].give(waiting.popleft())
                     else:
                         busy.pop(connection).dismiss()

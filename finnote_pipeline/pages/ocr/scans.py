@@ -31,6 +31,7 @@ def read_scans(document: pymupdf.Document, scans: list[Scan], ocr_cache: Path | 
         for scan in scans:
             page = document[scan.page - 1]
             waiting.append(pool.submit(_read, scan, render(page, scan.area), _foreign_letters(page), ocr_cache))
+            pymupdf.TOOLS.store_shrink(100)  # or it keeps each page's decoded image
             if len(waiting) >= threads:
                 yield waiting.popleft().result()
         while waiting:
