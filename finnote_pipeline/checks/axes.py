@@ -7,7 +7,7 @@ from finnote_pipeline.checks.lines import PLACES, ExactAmount, SumAxis, SumLine
 from finnote_pipeline.language.figures import is_dash
 from finnote_pipeline.language.labels import read_column_label, read_row_label
 from finnote_pipeline.language.vocabulary import fold, words
-from finnote_pipeline.meaning.facts import LAST_YEARS
+from finnote_pipeline.meaning.doubts import LAST_YEARS
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.rounding import half_unit
 from finnote_pipeline.model.section import Column, Row, Section

@@ -1,6 +1,5 @@
 """Turn a report's tables into facts."""
 
-from collections import Counter
 from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
@@ -11,14 +10,14 @@ from finnote_pipeline.language.calendar import FiscalCalendar
 from finnote_pipeline.language.digits import groups_in_lakhs
 from finnote_pipeline.language.numbers import Number, read_number
 from finnote_pipeline.language.time_frames import TimeFrame
-from finnote_pipeline.language.units import DOLLAR, read_unit_words
+from finnote_pipeline.language.units import DOLLAR
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.contents import is_an_index, lists_exhibits, lists_pages, may_be_a_chart
+from finnote_pipeline.meaning.doubts import doubt_by_layout
 from finnote_pipeline.meaning.labels import SHIPPED, LabelModel, LabelPredictions
 from finnote_pipeline.meaning.labels.clues import read_clues
 from finnote_pipeline.meaning.labels.features import Features
 from finnote_pipeline.meaning.labels.usage import StatementUsage
-from finnote_pipeline.meaning.panels import bracketed_rows
 from finnote_pipeline.meaning.periods.agreement import agree_on_natures
 from finnote_pipeline.meaning.periods.cells import SectionPeriods
 from finnote_pipeline.meaning.periods.sum_dates import ASSUMED, date_by_sums
@@ -42,11 +41,6 @@ from finnote_pipeline.model.table import Cell, Table, cell_id
 
 MALFORMED = "malformed number"
 MAYBE_EQUIVALENT = "brackets around another currency may mark an equivalent, and not a minus"
-UNLABELLED = "no row of its table has a label"
-MIN_UNLABELLED_ROWS = 3  # a table of one or two rows may be named by its headings alone
-HEADLESS = "its column has no heading, so its period is unknown"
-NO_CURRENCY = "the other amounts of its column are in several currencies, and it names none"
-LAST_YEARS = "unlabelled figures in brackets under each row may be last year's, and not negative"
 _PRINTED_NEAR = ("cell", "column", "row", "caption", "foot")
 _MODEL_LANGUAGES = ("en", "bilingual", "zh-Hant", "zh")
 
@@ -229,9 +223,7 @@ class FactReader:
         section.sure = self.repeats.stated(list(section.facts.values()))
         if times:
             section.sure |= {f.fact_id for (row, _), f in section.facts.items() if times.is_certain(row, f.period_type)}
-        _doubt_unnamed(section)
-        _doubt_bracketed_rows(section)
-        _doubt_among_currencies(section)
+        doubt_by_layout(section)
         if may_be_a_chart(section):
             for fact in section.facts.values():
                 fact.needs_sum = True
@@ -277,34 +269,3 @@ class FactReader:
 
 def _is_unsure(fact: Fact) -> bool:
     return fact.source == "table" and fact.basis.scale in (GUESSED, "statements", "label")
-
-
-def _doubt_unnamed(section: Section) -> None:
-    """Without headings, this year's column cannot be told from last year's."""
-    if section.table.method == "prose":
-        return
-    paths = Counter(column.path for column in section.columns)
-    has_only_units = all(read_unit_words(fold(text)) for path in paths for text in path)
-    bare = {c.index for c in section.columns if not c.path or (has_only_units and paths[c.path] > 1)}
-    per_row = Counter(row for row, column in section.facts if column in bare)
-    headless = bare if max(per_row.values(), default=0) > 1 else set()
-    unlabelled = len(section.rows) >= MIN_UNLABELLED_ROWS and not any(row.labels for row in section.rows)
-    for (_, index), fact in section.facts.items():
-        if not fact.doubt and (index in headless or unlabelled):
-            fact.doubt = UNLABELLED if unlabelled else HEADLESS
-
-
-def _doubt_among_currencies(section: Section) -> None:
-    """In a list of subsidiaries' capital, the currency of a long amount may wrap to a line that is read as a row."""
-    for column in section.columns if section.table.method != "ruled" else ():
-        amounts = [fact for (_, at), fact in section.facts.items() if at == column.index and fact.unit.is_money]
-        plain = [fact for fact in amounts if fact.basis.currency in ("profile", "general", "running_head")]
-        currencies = {fact.unit.currency for fact in amounts if fact.basis.currency == "cell"}
-        for fact in plain if len(currencies) > 2 and 2 * len(plain) < len(amounts) else ():
-            fact.doubt = fact.doubt or NO_CURRENCY
-
-
-def _doubt_bracketed_rows(section: Section) -> None:
-    rows = bracketed_rows(section)
-    for (row, _), fact in section.facts.items() if rows else ():
-        fact.doubt = LAST_YEARS if row in rows else fact.doubt

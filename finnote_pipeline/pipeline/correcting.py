@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from finnote_pipeline.gate.applying import with_remark
 from finnote_pipeline.gate.decisions import Correction, Decision
-from finnote_pipeline.meaning.facts import HEADLESS, UNLABELLED, FactReader
+from finnote_pipeline.meaning.doubts import HEADLESS, UNLABELLED
+from finnote_pipeline.meaning.facts import FactReader
 from finnote_pipeline.model.fact import Extraction, Fact
 from finnote_pipeline.model.table import Rewording, Table
 from finnote_pipeline.model.unit import Unit

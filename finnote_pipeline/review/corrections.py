@@ -13,7 +13,7 @@ from finnote_pipeline.language.dates import DAY, add_months
 from finnote_pipeline.language.numbers import read_number
 from finnote_pipeline.language.units import UnitWords, read_declared_unit, read_unit_words
 from finnote_pipeline.language.vocabulary import entry, fold
-from finnote_pipeline.meaning.facts import HEADLESS
+from finnote_pipeline.meaning.doubts import HEADLESS
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.table import Scope
 from finnote_pipeline.model.unit import Unit

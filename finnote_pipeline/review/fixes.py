@@ -10,7 +10,7 @@ from math import log10
 from rapidfuzz.distance import DamerauLevenshtein
 
 from finnote_pipeline.language.vocabulary import CJK, fold_in_place, words
-from finnote_pipeline.meaning.facts import HEADLESS
+from finnote_pipeline.meaning.doubts import HEADLESS
 from finnote_pipeline.outputs.amounts import plain
 from finnote_pipeline.outputs.flattening import scale_name
 from finnote_pipeline.outputs.loaded_report import LoadedReport, StoredCause

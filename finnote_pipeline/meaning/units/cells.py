@@ -1,6 +1,5 @@
 """The unit of each cell, from the cell itself, its column, its row and its table, in that order."""
 
-from collections import defaultdict
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
@@ -13,42 +12,26 @@ from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.meaning.units.axes import (
     LARGEST_RATE,
     AxisUnit,
-    coded_rows,
-    column_axis,
-    columns_in_row_currency,
-    excepted,
-    listed_currencies,
-    odd_rows,
-    percent_blocks,
-    price_rows,
-    row_axis,
-    rows_after_per_share,
-    rows_named_for_currencies,
-    rows_per_share,
-    units_in_a_column,
 )
 from finnote_pipeline.meaning.units.declared import (
     GUESSED,
-    MOST_IF_ASSUMED,
     DeclaredUnit,
     StatementHabits,
     assumed_scale,
     count_scale,
     declared_unit,
     share_scale,
-    translated_into,
 )
+from finnote_pipeline.meaning.units.section_axes import SILENT, SectionAxes
 from finnote_pipeline.model.profile import Profile
-from finnote_pipeline.model.section import Column, Section
+from finnote_pipeline.model.section import Section
 from finnote_pipeline.model.unit import Kind, Unit
 
-WHOLE_SCALES = {3, 6}  # amounts in 万元 and 亿元 are printed with decimals
 SURE_OF_KIND = 0.55  # for the model to overrule the word lists
 SURE_OF_MONEY = 0.75  # of unseen issuers' numbers that the model gives less, over half are no money
 MOST_DOUBTED = 0.25  # of its amounts; with more, a table may count aircraft throughout
 MOST_SHARES = 10**12  # the largest Chinese banks have a third of that
 MOST_US_SHARES = 5 * 10**10  # more shows that the table's scale is not for its share counts
-_SILENT = AxisUnit(UnitWords(), None)
 
 
 class CellUnit(NamedTuple):
@@ -77,49 +60,12 @@ class SectionUnits:
         self.signs_mean_ones = self.is_declared_afar and not (statements.print_signs or section.table.context.statement)
         is_habit = statements.head_with_signs or (section.table.context.statement and self.source == "running_head")
         self.headings_mean_ones = (self.is_declared_afar or self.is_inherited) and not (is_habit and self.table.scale)
-        by_row: dict[int, list[Number]] = defaultdict(list)
-        by_column: dict[int, list[Number]] = defaultdict(list)
-        for (row, column), number in numbers.items():
-            by_row[row].append(number)
-            by_column[column].append(number)
-        self.by_row, self.by_column = by_row, by_column
-        headings = {text for row in section.rows if not row.has_numbers for text in row.labels}
-        self.columns = {c.index: column_axis(c, section, by_column[c.index]) for c in section.columns}
-        self.rows = {
-            r.index: row_axis(r, headings, by_row[r.index], profile.currency) for r in section.rows if r.index in by_row
-        }
-        for index in rows_per_share(section, by_row) + rows_after_per_share(self.rows, by_row, section):
-            if not (self.rows[index].named or self.rows[index].printed):
-                self.rows[index] = self.rows[index]._replace(named="per_share")
-        for axes, index, unit in excepted(section, by_row, by_column):
-            (self.rows if axes == "row" else self.columns)[index] = AxisUnit(unit, None, is_plain=True)
-        for index, unit in units_in_a_column(section).items():
-            self.rows[index] = AxisUnit(unit, None, is_plain=True)
-        listed = {} if self.table.currency and not self.is_declared_afar else listed_currencies(section)
-        for index, code in (coded_rows(section) | listed).items():
-            self.rows[index] = AxisUnit(UnitWords(currency=code), None)
-        if self.table.currency and not self.is_declared_afar:
-            self.rows |= dict.fromkeys(rows_named_for_currencies(section, self.rows), _SILENT)
-        if all(self.columns[index].foreign for index, own in by_column.items() if own) and translated_into(section):
-            self.columns = {index: axis._replace(foreign=False) for index, axis in self.columns.items()}
-        for index in columns_in_row_currency(self.columns, self.rows):
-            self.columns[index] = self.columns[index]._replace(foreign=True)
-        for index in percent_blocks(section, numbers):
-            if self.rows[index].named in (None, "ratio") and not self.rows[index].printed:
-                self.rows[index] = AxisUnit(UnitWords("ratio", PERCENT), None)
-        scale = self.table.scale if self.table else self.assumed[0]
-        counts = [
-            c.index for c in section.columns if scale and _counts_too_many(c, by_column[c.index], scale, statements)
-        ]
-        counts = [index for index in counts if self.columns[index].named != "shares"]  # that one has its own scale
-        self.columns |= dict.fromkeys(counts, AxisUnit(UnitWords(), "shares", is_plain=True))
-        if WHOLE_SCALES & {scale, *(axis.printed.scale for axis in self.columns.values())}:
-            for index in odd_rows(numbers) & self.rows.keys():
-                if not self.rows[index].named and not self.rows[index].printed:
-                    self.rows[index] = self.rows[index]._replace(named="other")
+        axes = SectionAxes(section, numbers, profile.currency)
+        axes.read_currencies(has_table_currency=bool(self.table.currency) and not self.is_declared_afar)
+        axes.read_figures(self.table.scale if self.table else self.assumed[0], statements)
         if not (self.prose or statements.print_cents):
-            for index in price_rows(by_row, has_own_scale=not (self.is_declared_afar or self.is_inherited)):
-                self.rows[index] = self.rows[index]._replace(is_price=not self.rows[index].printed.scale)
+            axes.mark_prices(has_own_scale=not (self.is_declared_afar or self.is_inherited))
+        self.rows, self.columns, self.by_row, self.by_column = axes.rows, axes.columns, axes.by_row, axes.by_column
         self._claims: dict[tuple[UnitWords, int, AxisUnit], KindClaim] = {}
         self._units: dict[tuple[KindClaim, UnitWords, int, AxisUnit], CellUnit] = {}
 
@@ -148,7 +94,7 @@ class SectionUnits:
         is_account = is_account and not number.places
         if chances and not (claim.is_printed or is_account):
             claim = _by_model(claim, chances, self._possible_kinds(row, column, number, claim))
-        key = (claim, number.unit, column, self.rows.get(row, _SILENT))
+        key = (claim, number.unit, column, self.rows.get(row, SILENT))
         if key not in self._units:
             self._units[key] = self._resolve(claim, number.unit, self.columns[column], key[3])
         found = self._units[key]
@@ -177,7 +123,7 @@ class SectionUnits:
             has_percent = any(number.unit.kind == "ratio" for number in self.by_column[column])
             is_multiple = words("units.multiple").search(self._quotient_rows[row]) and not has_percent
             return {"other"} if is_multiple else {"ratio", "other"}
-        is_signed = claim.kind == "money" and self.rows.get(row, _SILENT).has_bare_sign
+        is_signed = claim.kind == "money" and self.rows.get(row, SILENT).has_bare_sign
         if number.unit.currency or heading.currency or is_signed:
             return {"money", "per_share"}
         return {claim.kind, *(kind for kind in KINDS if kind != "ratio" or number.size < LARGEST_RATE)}
@@ -190,7 +136,7 @@ class SectionUnits:
         return max(min(self.statements.largest.adjusted() - size.adjusted() - scale, 5), -2)
 
     def kind_by_words(self, row: int, column: int, number: Number) -> KindClaim:
-        key = (number.unit, column, self.rows.get(row, _SILENT))
+        key = (number.unit, column, self.rows.get(row, SILENT))
         if key not in self._claims:
             self._claims[key] = self._kind(number.unit, self.columns[column], key[2])
         return self._claims[key]
@@ -323,7 +269,7 @@ class SectionUnits:
         if not self.is_inherited or self.section.table.context.in_accounts:
             return False
         if cell.currency:
-            return self._currency([(cell, "cell")], _SILENT, _SILENT)[0] != self._currency([], _SILENT, _SILENT)[0]
+            return self._currency([(cell, "cell")], SILENT, SILENT)[0] != self._currency([], SILENT, SILENT)[0]
         return not self._has_money_words
 
     @cached_property
@@ -366,13 +312,6 @@ class SectionUnits:
 
 def _speak_of_money(texts: tuple[str, ...]) -> bool:
     return any(words(f"units.{name}").search(fold(" ".join(texts))) for name in ("account_line", "money_word"))
-
-
-def _counts_too_many(column: Column, own: list[Number], scale: int, statements: StatementHabits) -> bool:
-    """Whether a column that speaks of shares or units holds more than the company could have in money."""
-    if any(number.unit for number in own) or not words("units.counted").search(fold(" ".join(column.path))):
-        return False
-    return not statements.allow({(row, 0): number for row, number in enumerate(own)}, scale, MOST_IF_ASSUMED)
 
 
 def _by_model(claim: KindClaim, chances: list[float], kinds: set[Kind]) -> KindClaim:
