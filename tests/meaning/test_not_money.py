@@ -155,3 +155,14 @@ def test_a_unit_line_before_the_subheading_of_its_table(tmp_path):
     rows = ["公司名称|总资产|净资产", "青禾销售有限公司|269,928.84|121,279.37"]
     report = discussion().lines("单位：万元").heading("1、主要子公司").table(rows)
     assert read(report, tmp_path)["269,928.84"].value == 2_699_288_400
+
+
+@pytest.mark.parametrize(
+    ("label", "value"),
+    [("Waste (in 1,000 t)", 565_000), ("Beer sold (million litres)", 565_000_000), ("Fleet average (g/km)", 565)],
+)
+def test_a_row_in_a_physical_unit_among_millions(tmp_path, label, value):
+    report = us_discussion().lines("Key figures are below.", "(In millions of US dollars)")
+    report.borderless(["|2024|2023", "Revenue|$7,411|$7,312", "Operating income|913|814", f"{label}|565|584"])
+    facts = read(with_statement(report), tmp_path)
+    assert (meaning(facts["913"]), meaning(facts["565"])) == ((913_000_000, "USD"), (value, "other"))
