@@ -29,7 +29,8 @@ def header_bands(table: Table, rows: Rows) -> Iterator[tuple[list[Cell], range]]
     """Each header's cells, outermost first, with the rows under it."""
     header = [cell for row in rows[: table.header_rows] for cell in row if cell.text]
     start = index = table.header_rows
-    while index < len(rows) and table.method != "prose" and not is_form(table, rows):
+    may_have_bands = index < len(rows) and table.method != "prose" and not is_form(table, rows)
+    while may_have_bands and index < len(rows):
         may_head = index > start or table.method != "ruled" or all(_is_unit(c) for c in rows[index] if c.text)
         count = _second_header(table, rows, index, header) if may_head else 0
         if not count and _is_next_title(table, rows[index], header) and index + 1 < len(rows):

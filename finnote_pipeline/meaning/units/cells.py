@@ -311,7 +311,8 @@ class SectionUnits:
 
 
 def _speak_of_money(texts: tuple[str, ...]) -> bool:
-    return any(words(f"units.{name}").search(fold(" ".join(texts))) for name in ("account_line", "money_word"))
+    folded = fold(" ".join(texts))
+    return any(words(f"units.{name}").search(folded) for name in ("account_line", "money_word"))
 
 
 def _by_model(claim: KindClaim, chances: list[float], kinds: set[Kind]) -> KindClaim:

@@ -63,9 +63,8 @@ class SectionAxes:
             self.rows[index] = AxisUnit(UnitWords(currency=code), None)
         if has_table_currency:
             self.rows |= dict.fromkeys(rows_named_for_currencies(section, self.rows), SILENT)
-        if all(self.columns[index].foreign for index, own in self.by_column.items() if own) and translated_into(
-            section
-        ):
+        are_all_foreign = all(self.columns[index].foreign for index, own in self.by_column.items() if own)
+        if are_all_foreign and translated_into(section):
             self.columns = {index: axis._replace(foreign=False) for index, axis in self.columns.items()}
         for index in columns_in_row_currency(self.columns, self.rows):
             self.columns[index] = self.columns[index]._replace(foreign=True)
