@@ -104,7 +104,8 @@ def _decide(site: Site, report_id: str, form: DecisionForm) -> dict[str, object]
     if form.dry_run:
         return answer
     site.background.publish(decided.changed)
-    causes = [cause.cause_id for cause in site.library.report(report_id).causes]
+    with site.decider.lock:  # another tab's decision would delete the record while it is read
+        causes = [cause.cause_id for cause in site.library.report(report_id).causes]
     return answer | {"decision": decided.decisions[0].id_in(report_id), "causes": causes}
 
 
