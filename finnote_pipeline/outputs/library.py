@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, Error
 from msgspec.structs import replace
 
 import finnote_pipeline.sql as sql
@@ -106,11 +106,24 @@ class Library:
             return dict(db.execute(loading.LOADED.format("published.")).fetchall()), tuple(db.sql(aliases).fetchall())
 
     def _insert(self, db: DuckDBPyConnection, records: dict[str, str], tables: Collection[str]) -> None:
-        """A report whose record is lost or damaged is shown as it was published."""
-        whole = {report_id: record for report_id, record in records.items() if self.home.store.is_whole(record)}
-        files = loading.committed_files(db, self.home.store, whole)
-        loading.insert_files(db, (path for paths in files.values() for path in paths if path.stem in tables))
-        self._copy(db, (records.keys() - files.keys()) & self._published.keys(), tables)
+        """A decision or an ingest may replace a record at any moment, and then its successor is read.
+
+        A report whose record is lost or damaged is shown as it was published.
+        """
+        store = self.home.store
+        whole = {report_id: record for report_id, record in records.items() if store.is_whole(record)}
+        files = loading.committed_files(db, store, whole)
+        try:
+            loading.insert_files(db, (path for paths in files.values() for path in paths if path.stem in tables))
+        except Error:
+            if loading.committed_files(db, store, whole).keys() == files.keys():
+                raise
+            loading.delete_reports(db, files)
+            return self._insert(db, records, tables)
+        if lost := records.keys() - files.keys():
+            successors = {each: record for each, record in store.records().items() - records.items() if each in lost}
+            self._insert(db, successors, tables)
+            self._copy(db, (lost - successors.keys()) & self._published.keys(), tables)
 
     def _copy(self, db: DuckDBPyConnection, report_ids: Collection[str], tables: Collection[str]) -> None:
         if report_ids:

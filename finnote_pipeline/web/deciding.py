@@ -34,11 +34,11 @@ def reading_of(report: StoredReport) -> str:
 class Decider:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self.lock = threading.Lock()  # Great Expectations has one context for the process
+        self._lock = threading.Lock()  # Great Expectations has one context for the process
         self._last: StoredReport | None = None  # with its earlier decisions applied, which takes a second
 
     def warm_up(self) -> None:
-        with self.lock:
+        with self._lock:
             for module in ("gate.judge", "gate.data_docs", "pipeline.correcting", "storage.warehouse.record"):
                 import_module(f"finnote_pipeline.{module}")
 
@@ -53,7 +53,7 @@ class Decider:
                 raise FinnoteError("the report has been read again since this page was opened; reload it")
             return self._last if self._last and self._last.record == report.record else report
 
-        with self.lock:
+        with self._lock:
             if form.dry_run:
                 decided = try_out(opener(), form.subjects, request)
             else:

@@ -104,8 +104,7 @@ def _decide(site: Site, report_id: str, form: DecisionForm) -> dict[str, object]
     if form.dry_run:
         return answer
     site.background.publish(decided.changed)
-    with site.decider.lock:  # another tab's decision would delete the record while it is read
-        causes = [cause.cause_id for cause in site.library.report(report_id).causes]
+    causes = [cause.cause_id for cause in site.library.report(report_id).causes]
     return answer | {"decision": decided.decisions[0].id_in(report_id), "causes": causes}
 
 

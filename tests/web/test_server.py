@@ -5,6 +5,7 @@ import html
 import io
 import os
 import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
@@ -16,6 +17,7 @@ from homes import column, command, extraction, fact, invoke, store_report
 from servers import free_port, serving, until
 
 from finnote_pipeline.outputs.library import Library
+from finnote_pipeline.storage.warehouse import loading
 from finnote_pipeline.storage.warehouse.publish import publish
 
 
@@ -155,6 +157,27 @@ def test_a_report_whose_record_is_lost_is_shown_as_it_was_published(home):
     report.republish()
     home.store.drop_records(report.report_id)
     assert Library(home).report(report.report_id).report.company_id == "609999"
+
+
+@pytest.mark.parametrize("step", ["committed_files", "insert_files"])
+def test_a_record_that_is_replaced_while_it_is_read_gives_way_to_its_successor(home, monkeypatch, step):
+    report = store_report(home)
+    report.republish()
+    library, reading = Library(home), getattr(loading, step)
+    library.report(report.report_id)
+
+    def replaced_first(*arguments):
+        monkeypatch.undo()
+        successor = f"{report.report_id}.newer"
+        shutil.copytree(home.store.record(report.record), home.store.record(successor))
+        shutil.copy(home.store.outcome(report.record), home.store.outcome(successor))
+        home.store.drop_records(report.report_id, keep=successor)
+        home.warehouse.unlink()  # so that what was published cannot stand in
+        return reading(*arguments)
+
+    monkeypatch.setattr(loading, step, replaced_first)
+    with library.companies(["609999"]) as db:
+        assert db.execute("SELECT record FROM stored_reports").fetchall() == [(report.record,)]
 
 
 def test_a_conflict_between_reports_is_listed_with_both_its_tables(served, home, tmp_path):
