@@ -6,12 +6,19 @@ from msgspec.structs import replace
 
 from finnote_pipeline.gate.applying import with_remark
 from finnote_pipeline.gate.decisions import Correction, Decision
-from finnote_pipeline.meaning.doubts import HEADLESS, UNLABELLED
+from finnote_pipeline.meaning.doubts import HEADLESS, NO_CURRENCY, UNLABELLED
 from finnote_pipeline.meaning.facts import FactReader
+from finnote_pipeline.meaning.units.share_counts import TOO_MANY
 from finnote_pipeline.model.fact import Extraction, Fact
 from finnote_pipeline.model.table import Rewording, Table
 from finnote_pipeline.model.unit import Unit
 from finnote_pipeline.pipeline.tables_to_facts import conclude, read_table
+
+_PART_IN_DOUBT = {
+    HEADLESS: "period",
+    NO_CURRENCY: "currency",
+    TOO_MANY: "scale",
+}  # a reviewer who gives it ends the doubt
 
 
 def correct_facts(extraction: Extraction, corrections: dict[str, list[Decision]]) -> Extraction:
@@ -63,8 +70,11 @@ def _corrected(fact: Fact, decisions: list[Decision]) -> Fact:
         fact = with_remark(fact, "relabelled" if change.rewords or change.name else "corrected", decision)
         unit = Unit.from_code(change.unit) if change.unit else fact.unit
         given = {"currency": change.unit, "scale": change.scale, "period": change.period_end, "scope": change.scope}
-        basis = replace(fact.basis, **{part: "reviewer" for part, value in given.items() if value is not None})
-        fact = replace(fact, unit=unit, scope=change.scope or fact.scope, basis=basis)
+        parts = {part: "reviewer" for part, value in given.items() if value is not None}
+        doubt = "" if _PART_IN_DOUBT.get(fact.doubt) in parts else fact.doubt
+        fact = replace(
+            fact, unit=unit, scope=change.scope or fact.scope, basis=replace(fact.basis, **parts), doubt=doubt
+        )
     return replace(
         fact, value=None if figure is None else figure * Decimal(10) ** scale, scale=scale, decimals=places - scale
     )
@@ -80,5 +90,4 @@ def _dated(fact: Fact, change: Correction) -> Fact:
         period_type="duration" if change.period_start else "instant",
         period_start=change.period_start,
         period_end=change.period_end,
-        doubt="" if fact.doubt == HEADLESS else fact.doubt,
     )
