@@ -119,7 +119,8 @@ class Library:
             if loading.committed_files(db, store, whole).keys() == files.keys():
                 raise
             loading.delete_reports(db, files)
-            return self._insert(db, records, tables)
+            self._insert(db, records, tables)
+            return
         if lost := records.keys() - files.keys():
             successors = {each: record for each, record in store.records().items() - records.items() if each in lost}
             self._insert(db, successors, tables)
