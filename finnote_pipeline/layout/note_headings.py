@@ -20,6 +20,8 @@ SAME_SIZE, SMALLER_TYPE, DISPLAY_SIZE = 0.6, 1.6, 13.5  # points
 _NOTE_LEVEL_STYLES = ("arabic", "decimal", "chinese_bracketed")
 _TOLD_BY_RUNS = ("note", "decimal")
 _COLUMN_YEARS = re.compile(rf"(?: {YEAR}){{2,}}$")
+# A title in capitals that opens the first line of its paragraph: "INCOME TAXES. We file a consolidated return".
+_RUN_IN = re.compile(r"([A-Z][^a-z]{4,}?)(?:\. (?=[A-Z]+ ?[a-z])| (?=[A-Z][a-z]))(?=(?:.* [a-z]+){3})")
 MARK_SIZE = 0.8  # of its title's
 LOOKAHEAD = 4  # blocks: a bilingual page sets the translation between a title's lines
 
@@ -69,6 +71,8 @@ def read_numbered_line(line: Line, following: list[Line | Grid]) -> Heading | No
         return None
     if not numbering.title and (below := _title_below(line, following)):
         numbering, line, following = numbering._replace(title=below.text), below, following[1:]
+    if numbering.style == "note" and (run_in := _RUN_IN.match(numbering.title)):
+        numbering, following = numbering._replace(title=run_in[1]), []
     title, continued = without_continuation(_COLUMN_YEARS.sub("", unwrap(numbering.title)))
     if numbering.style == "part" and (aside := words("layout.unit_under_title").search(fold_in_place(title))):
         title = title[: aside.start()].rstrip() or title

@@ -318,7 +318,8 @@ class _Walker:
 
     def _is_remark(self, heading: Heading) -> bool:
         """In English, also a short one: "(1) As of end of period"."""
-        return heading.is_sentence or (self.language == "en" and heading.style == "bracketed" and not heading.bold)
+        is_marked = heading.style in ("bracketed", "letter")
+        return heading.is_sentence or (self.language == "en" and is_marked and not heading.bold)
 
     def _scope(self, titles: tuple[str, ...]) -> Scope:
         if self.subheading and self.subheading.scope:

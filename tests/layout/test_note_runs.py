@@ -33,6 +33,16 @@ def test_a_list_inside_a_policy_is_no_note_and_a_title_may_stand_under_its_numbe
     assert notes_of(report, tmp_path) == TITLES
 
 
+@pytest.mark.parametrize("stop", [".", ""])
+def test_a_title_in_capitals_may_open_the_first_line_of_its_paragraph(tmp_path, stop):
+    report = statements()
+    for number, title in enumerate(TITLES, 1):
+        run_in = f"{stop} The group has long made all of its own tools and dies, and sets out the main" * (number % 2)
+        report.new_page().lines(f"NOTE {number}. {title.upper()}{run_in}", "figures below.")
+        report.borderless(["|2024|2023", *figures(number)])
+    assert notes_of(report, tmp_path) == tuple(title.upper() for title in TITLES)
+
+
 def test_notes_that_share_one_header_are_cut_apart(tmp_path):
     report = statements()
     for first in (1, 3, 5):
