@@ -13,14 +13,17 @@ from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.time_frames import UNTIL_SIGNED
 from finnote_pipeline.meaning.repeats import UNIQUE_DIGITS, digits_of, printed_size, subject_of
 from finnote_pipeline.meaning.units.axes import is_beyond_percent
-from finnote_pipeline.meaning.units.declared import StatementHabits
+from finnote_pipeline.meaning.units.declared import GUESSED, StatementHabits
 from finnote_pipeline.model.fact import Check, Fact
 from finnote_pipeline.model.section import Section
+from finnote_pipeline.model.unit import Kind
 
 FEWEST_DIGITS = 4  # with the same label too
+BEYOND_CHANCE = 4  # digits after the third: four figures of four digits, two of five, or one of seven
 FEWEST_TWINS = 3  # rows, for two tables or columns to be about the same things
 MOST_PER_SHARE = 1_000_000
 MOST_TIMES_STATEMENTS = 300  # a card network's payment volumes are some 170 times its assets
+_MEASURED: tuple[Kind, ...] = ("money", "shares", "per_share")
 
 
 def check_meaning(sections: list[Section], period_end: date | None) -> list[Check]:
@@ -45,17 +48,38 @@ class _Prints:
     """Amounts by their figure as printed."""
 
     def __init__(self, sections: list[Section]) -> None:
-        self.facts = [fact for section in sections for fact in _amounts(section)]
+        measured = [fact for section in sections for fact in _amounts(section, _MEASURED)]
+        self.facts = [fact for fact in measured if fact.unit.is_money]
         self.by_size: dict[Decimal, list[Fact]] = defaultdict(list)
-        for fact in self.facts:
+        for fact in measured:
             self.by_size[printed_size(fact)].append(fact)
 
     def twins(self, fact: Fact) -> list[Fact]:
         """The same digits under the same label, in other tables."""
-        others = [other for other in self.by_size.get(printed_size(fact), ()) if other.table_id != fact.table_id]
-        if not others or len(digits_of(fact)) < FEWEST_DIGITS or not (subject := subject_of(fact)):
-            return []
-        return [other for other in others if subject_of(other) == subject]
+        return [other for other in self._alike(fact) if _has_same_subject(fact, other)]
+
+    def copies(self, facts: list[Fact]) -> list[tuple[Fact, Fact]]:
+        """Twins of the same period. Labels may differ where two columns share too many digits for chance."""
+        pairs = [(fact, other) for fact in facts for other in self._alike(fact) if other.basis.scale != GUESSED]
+        pairs = [(fact, other) for fact, other in pairs if other.period_end == fact.period_end]
+        shared: dict[tuple[int, str, int], set[str]] = defaultdict(set)
+        for fact, other in pairs:
+            shared[fact.column, other.table_id, other.column].add(digits_of(fact))
+        sure = {
+            key
+            for key, all_digits in shared.items()
+            if sum(len(d) - FEWEST_DIGITS + 1 for d in all_digits) >= BEYOND_CHANCE
+        }
+        return [
+            (f, other)
+            for f, other in pairs
+            if (f.column, other.table_id, other.column) in sure or _has_same_subject(f, other)
+        ]
+
+    def _alike(self, fact: Fact) -> list[Fact]:
+        printed = self.by_size.get(printed_size(fact), ())
+        others = [other for other in printed if other.table_id != fact.table_id and other.unit.kind == fact.unit.kind]
+        return others if others and len(digits_of(fact)) >= FEWEST_DIGITS else []
 
     def own_line(self, fact: Fact, twin: Fact) -> Fact | None:
         """What the twin's statement gives on that line for this fact's own scope and period."""
@@ -63,26 +87,41 @@ class _Prints:
         return next((f for f in self.facts if (f.row_path[-1:], f.scope, f.period_end, f.period_type) == wanted), None)
 
 
-def _amounts(section: Section) -> list[Fact]:
-    return [fact for fact in section.facts.values() if fact.value and fact.unit.is_money and not fact.doubt]
+def _has_same_subject(fact: Fact, other: Fact) -> bool:
+    return "" != subject_of(fact) == subject_of(other)
+
+
+def _amounts(section: Section, kinds: tuple[Kind, ...] = ("money",)) -> list[Fact]:
+    return [fact for fact in section.facts.values() if fact.value and fact.unit.kind in kinds and not fact.doubt]
 
 
 def _unit_conflicts(section: Section, statements: _Prints, everywhere: _Prints) -> Iterator[Check]:
-    """A primary statement is the better evidence. Between two notes, both go to review unless one has other support."""
+    """What other tables print only in another unit: a whole table, or one column of a table that they bear out."""
     by_unit: dict[tuple[object, ...], list[Fact]] = defaultdict(list)
-    for fact in _amounts(section):
+    for fact in _amounts(section, _MEASURED):
         by_unit[fact.unit, fact.scale].append(fact)
-    for unit, facts in by_unit.items():
-        pairs = [(f, twin) for f in facts for twin in everywhere.twins(f) if twin.period_end == f.period_end]
-        against = [(fact, twin) for fact, twin in pairs if (twin.unit, twin.scale) != unit]
-        if not against or len(against) < len(pairs):
-            continue
-        stated = [(fact, twin) for fact, twin in against if twin in statements.by_size.get(printed_size(fact), ())]
-        fact, twin = (stated or against)[0]
+    for facts in by_unit.values():
+        pairs = everywhere.copies(facts)
+        agreeing = {fact.column for fact, twin in pairs if (fact.unit, fact.scale) == (twin.unit, twin.scale)}
+        columns = sorted({fact.column for fact, _ in pairs} - agreeing)
+        for group in ([f for f in facts if f.column == at] for at in columns) if agreeing else [facts]:
+            ids = {fact.fact_id for fact in group}
+            yield from _unit_conflict([pair for pair in pairs if pair[0].fact_id in ids], group, statements)
+
+
+def _unit_conflict(against: list[tuple[Fact, Fact]], blamed: list[Fact], statements: _Prints) -> Iterator[Check]:
+    """A primary statement is the better evidence, and then a unit that is printed nearer. Equals both go to review."""
+    stated = [(fact, twin) for fact, twin in against if twin in statements.by_size.get(printed_size(fact), ())]
+    against = [(fact, twin) for fact, twin in against if _is_near(twin) or not _is_near(fact)]
+    for fact, twin in (stated or against)[:1]:
         if stated or len({fact.fact_id for fact, _ in against}) > 1 or len(digits_of(fact)) > UNIQUE_DIGITS:
             part = "scale" if twin.scale != fact.scale else "currency"
             label = f"{fact.raw_text} is printed on page {twin.page} too, in another {part}"
-            yield _conflict(f"twice_{part}", label, fact, twin if part == "scale" else None, facts)
+            yield _conflict(f"twice_{part}", label, fact, twin if part == "scale" else None, blamed)
+
+
+def _is_near(fact: Fact) -> bool:
+    return fact.scale != 0 and fact.basis.scale in ("cell", "column", "row")
 
 
 def _misplaced_columns(section: Section, statements: _Prints, trusts_chapter: bool) -> Iterator[Check]:
@@ -95,7 +134,7 @@ def _misplaced_columns(section: Section, statements: _Prints, trusts_chapter: bo
     is_whole_note = context.headings[-1:] == (context.note,)  # a total under a subheading is not the note's
     found = []
     for when, facts in by_when.items():
-        pairs = [(fact, twin) for fact in facts if fact.value for twin in statements.twins(fact)]
+        pairs = [(fact, twin) for fact in facts if fact.value and fact.unit.is_money for twin in statements.twins(fact)]
         if any((twin.scope, twin.period_end) == when for _, twin in pairs):
             continue
         conflicts = []

@@ -2,7 +2,7 @@
 
 import pytest
 from accounts import accounts
-from drawing import Report, extract
+from drawing import Report, extract, notes
 
 from finnote_pipeline.meaning import facts as fact_reading
 
@@ -42,6 +42,38 @@ def test_a_sound_note_has_no_conflict(tmp_path):
 )
 def test_a_changed_heading_holds_back_the_note_and_spares_the_statement(tmp_path, change, kind):
     assert conflicts(draw(tmp_path, **change)) == ({kind}, {"Inventories"})
+
+
+def subsidiaries(second_header, second_unit="元"):
+    """Two lists that name the same two companies differently."""
+    report = notes("1、主要子公司").lines("单位：万元")
+    report.table(["公司|注册资本|总资产", "青禾销售|4,504.48|7,310.25", "青禾铸造|1,825.02|2,114.90"])
+    rows = ["青禾销售有限公司|4,504.48|7,310.25", "青禾铸造有限公司|1,825.02|2,114.90"]
+    return report.heading("2、企业集团的构成").lines(f"单位：{second_unit}").table([second_header, *rows])
+
+
+def test_figures_that_two_columns_share_conflict_under_any_labels(tmp_path):
+    assert conflicts(extract(subsidiaries("名称|注册资本|总资产", "万元").save(tmp_path))) == (set(), set())
+    extraction = extract(subsidiaries("名称|注册资本|总资产").save(tmp_path))
+    assert conflicts(extraction) == ({"twice_scale"}, {"主要子公司", "企业集团的构成"})
+
+
+def test_one_column_conflicts_where_the_others_agree_and_the_nearer_unit_wins(tmp_path):
+    extraction = extract(subsidiaries("名称|注册资本(亿元)|总资产", "万元").save(tmp_path))
+    (check,) = (check for check in extraction.checks if check.kind == "twice_scale")
+    blamed = {(fact.note, fact.raw_text) for fact in extraction.facts if fact.fact_id in check.blames}
+    assert blamed == {("主要子公司", "4,504.48"), ("主要子公司", "1,825.02")}
+
+
+def test_shares_that_the_statement_counts_in_another_scale(tmp_path):
+    rows = ["|2024|2023", "Net income|$2,098|$1,737", "Weighted average shares outstanding|214,744|206,379"]
+    report = Report().lines("Larkfield Tooling Inc.", "Annual Report for the year ended December 31, 2024").new_page()
+    report.heading("Consolidated Income Statement").lines("(In thousands, except per share amounts)").borderless(rows)
+    report.new_page().heading("Notes to the consolidated financial statements").heading("8. Earnings per share")
+    extraction = extract(report.lines("(In thousands, except share amounts)").borderless(rows).save(tmp_path))
+    (check,) = (check for check in extraction.checks if check.kind == "twice_scale")
+    blamed = {(fact.note, fact.raw_text) for fact in extraction.facts if fact.fact_id in check.blames}
+    assert blamed == {("Earnings per share", "214,744"), ("Earnings per share", "206,379")}
 
 
 def test_a_note_without_a_unit_takes_that_of_its_figures_elsewhere(tmp_path):
