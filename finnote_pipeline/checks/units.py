@@ -80,7 +80,8 @@ def _model(facts: list[Fact]) -> Fact | None:
     known = [fact for fact in facts if fact.unit.kind not in ("other", "ratio")]
     said_other = sum(fact.unit.kind == "other" and fact.basis.scale in _NAMED for fact in facts)
     if said_other >= len(known):  # barrels, whose total alone was taken for money
-        return None
+        quantities = [fact for fact in facts if fact.basis.scale != GUESSED]
+        return quantities[0] if said_other == len(quantities) > 1 and len(set(map(_measure, quantities))) == 1 else None
     if len({fact.unit.currency for fact in known} - {None}) > 1:  # some do add up a list of foreign currencies
         return None
     if all(fact.unit.is_money for fact in known) and (said := [fact for fact in known if fact.basis.scale == "row"]):

@@ -30,11 +30,11 @@ def lists_pages(section: Section, numbers: Numbers) -> bool:
 
 def is_an_index(section: Section, numbers: Numbers) -> bool:
     """An index refers to "24 et seq.", and its arrows may be read as minus signs."""
-    texts = (*section.table.context.near_caption, *(cell.text for cell in section.table.cells))
+    context = section.table.context
+    texts = (*context.inherited, *context.caption, *(cell.text for cell in section.table.cells))
     count = len(words("tables.following_pages").findall("|".join(texts)))
-    return count > 2 or (
-        count > 0 and all(not number.places and number.size < LAST_PAGE for number in numbers.values())
-    )
+    are_pages = (", " in section.cells[key].text or (not n.places and n.size < LAST_PAGE) for key, n in numbers.items())
+    return count > 2 or (count > 0 and all(are_pages))
 
 
 def lists_exhibits(section: Section, numbers: Numbers) -> bool:

@@ -1,5 +1,6 @@
 """Turn a report's tables into facts."""
 
+from collections import Counter, defaultdict
 from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
@@ -21,7 +22,7 @@ from finnote_pipeline.meaning.labels.usage import StatementUsage
 from finnote_pipeline.meaning.periods.agreement import agree_on_natures
 from finnote_pipeline.meaning.periods.cells import SectionPeriods
 from finnote_pipeline.meaning.periods.sum_dates import ASSUMED, date_by_sums
-from finnote_pipeline.meaning.repeats import Numbers, Repeats
+from finnote_pipeline.meaning.repeats import Numbers, Repeats, printed_size
 from finnote_pipeline.meaning.scope import Scoped, ScopeReader
 from finnote_pipeline.meaning.sections import table_to_sections
 from finnote_pipeline.meaning.units.cells import CellUnit, SectionUnits
@@ -66,6 +67,7 @@ class FactReader:
         self._scopes = ScopeReader(profile)
         self._habits = StatementHabits(profile.scale)
         self._most_shares = Decimal()
+        self._scales_by_note: dict[tuple[str, ...], Counter[int]] = defaultdict(Counter)  # of tables that print one
         self._last_times: SectionPeriods | None = None
         self._lent: dict[tuple[str, int], TimeFrame | None] = {}  # kept for a second reading
         self._first_readings: dict[int, tuple[Table, list[Section]]] = {}
@@ -86,6 +88,9 @@ class FactReader:
         largest = max((fact.size for fact in scaled if fact.unit.is_money), default=Decimal())
         if table.context.statement or self._habits.could_have(largest, MOST_IF_ASSUMED):
             self.repeats.add_scaled(scaled)
+        if table.context.note and not table.context.statement:
+            declared = {fact.scale for fact in facts if fact.unit.is_money and fact.basis.scale == "caption"}
+            self._scales_by_note[_note_of(table)].update(declared)
         if table.context.statement not in (None, "equity"):
             self.repeats.add_statement(facts)
             self.usage.add(table.context.statement or "", facts)
@@ -117,6 +122,7 @@ class FactReader:
                 continue
             if not table.context.statement:
                 self._rescale(self._outsized(section))
+                self._doubt_assumed_scale(section)
             check_share_counts(section, self._most_shares)
             if not table.context.statement:
                 self._redate(list(section.facts.values()))
@@ -143,6 +149,14 @@ class FactReader:
         amounts = [fact for fact in section.facts.values() if fact.unit.is_money]
         styles = {(f.scale, f.decimals) for f in amounts if not self._habits.could_have(f.size, MOST_IF_ASSUMED)}
         return [fact for fact in amounts if fact.scale and (fact.scale, fact.decimals) in styles]
+
+    def _doubt_assumed_scale(self, section: Section) -> None:
+        """Among a note's tables in 万元, one that prints no unit has more likely lost it than gone back to 元."""
+        assumed = [fact for fact in section.facts.values() if fact.unit.is_money and fact.basis.scale == "statements"]
+        for scale, _ in self._scales_by_note[_note_of(section.table)].most_common(1) if assumed else ():
+            if scale != assumed[0].scale and self._habits.could_have(max(map(printed_size, assumed)).scaleb(scale), 1):
+                for fact in assumed:
+                    fact.basis = replace(fact.basis, scale=GUESSED)
 
     def _rescale(self, facts: list[Fact]) -> None:
         """A table that prints no scale of its own takes the one in which others print its figures."""
@@ -267,5 +281,9 @@ class FactReader:
         return MAYBE_EQUIVALENT if is_foreign and number.value < 0 and "(" in fold(cell.text) else ""
 
 
+def _note_of(table: Table) -> tuple[str, ...]:
+    return table.context.scope, table.context.note or ""
+
+
 def _is_unsure(fact: Fact) -> bool:
-    return fact.source == "table" and fact.basis.scale in (GUESSED, "statements", "label")
+    return fact.source == "table" and fact.basis.scale in (GUESSED, "statements", "figures", "label")

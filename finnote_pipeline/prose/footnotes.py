@@ -1,15 +1,12 @@
 """Link a note under a table to the cell that bears its mark."""
 
-import re
-
 from finnote_pipeline.language.calendar import FiscalCalendar
-from finnote_pipeline.language.vocabulary import fold, words
+from finnote_pipeline.meaning.marks import cell_keys, note_key
 from finnote_pipeline.model.table import Cell, Table, cell_id
 from finnote_pipeline.prose.cells import cell_periods, declared_scale, row_label
 from finnote_pipeline.prose.passages import Passage, Spot
 
 TABLES_ABOVE = 3  # notes often follow a pair of tables, one for each year
-_KEY = re.compile(r"\d+|\*+|#|(?<![a-z])(?:[ivx]{2,5}|[a-z])(?![a-z])")
 
 
 class Footnotes:
@@ -27,7 +24,7 @@ class Footnotes:
             passage.footnote_to = cell_id(table.table_id, cell.row, cell.column)
             passage.row_label, passage.table_scale = row_label(table, cell), declared_scale(table)
             periods = cell_periods(table, self.calendar)
-            marked = [c for c in table.cells if self._key(passage) in _marks(c)]
+            marked = [c for c in table.cells if note_key(passage.text) in cell_keys(c)]
             spoken_of = {
                 period
                 for (row, column), period in periods.items()
@@ -37,20 +34,19 @@ class Footnotes:
             }
             passage.footnote_period = spoken_of.pop() if len(spoken_of) == 1 else None
 
-    @staticmethod
-    def _key(passage: Passage) -> str | None:
-        mark = words("prose.note_mark").match(fold(passage.text[:24]))
-        return mark and next(iter(_KEY.findall(mark[0])), "")
-
     def _find(self, passage: Passage) -> tuple[Table, Cell] | None:
-        if not passage.after or (key := self._key(passage)) is None or (last := self._table_at(passage.after)) is None:
+        if (
+            not passage.after
+            or (key := note_key(passage.text)) is None
+            or (last := self._table_at(passage.after)) is None
+        ):
             return None
         for index in range(last, max(last - TABLES_ABOVE, -1), -1):
             table = self.tables[index]
             if table.context.note != self.tables[last].context.note:
                 break
             if index not in self.marked:
-                self.marked[index] = {mark: cell for cell in reversed(table.cells) for mark in _marks(cell)}
+                self.marked[index] = {mark: cell for cell in reversed(table.cells) for mark in cell_keys(cell)}
             if cell := self.marked[index].get(key):
                 return table, cell
         return None
@@ -63,11 +59,3 @@ class Footnotes:
                 if cell.page == grid.page and x0 < x < x1 and y0 < y < y1:
                     return index
         return None
-
-
-def _marks(cell: Cell) -> list[str]:
-    """The keys of a cell's marks: "1" for 注1 and for (1), and "" for a bare 注."""
-    marks = [fold(mark) for mark in cell.marks]
-    if cell.text and (printed := words("prose.cell_mark").search(fold(cell.text[-20:]))):
-        marks.append(printed[0])
-    return [key for mark in marks for key in _KEY.findall(mark) or [""]]

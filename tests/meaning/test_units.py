@@ -129,6 +129,11 @@ def test_an_index_gives_no_facts(tmp_path):
     assert "171" not in read(accounts().borderless(rows), tmp_path)
 
 
+def test_an_index_may_list_two_pages_in_a_cell(tmp_path):
+    rows = ["Bonds|80, 164", "Dividend|24 et seq.", "Employees|152, 171"]
+    assert not {"80, 164", "152, 171"} & read(accounts().borderless(rows), tmp_path).keys()
+
+
 def test_what_the_unit_line_excepts_has_its_own_unit(tmp_path):
     report = accounts().lines("(In millions of euros, except shipments, which are in thousands)")
     rows = ["|Net revenues|Shipments", "Europe|73,357|2,401", "Asia|8,461|577"]

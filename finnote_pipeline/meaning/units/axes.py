@@ -23,6 +23,7 @@ from finnote_pipeline.language.units import (
     read_unit_words,
 )
 from finnote_pipeline.language.vocabulary import entry, fold, words
+from finnote_pipeline.meaning.marks import cell_keys, note_key
 from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.meaning.units.declared import is_change
 from finnote_pipeline.model.section import Column, Row, Section
@@ -94,6 +95,8 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     elif measure == "ratio" and not printed and len(plain) == len(own) and max(plain, default=0) == 1:
         is_change_in_points = any(number.value and number.value < 0 for number in own)
         printed = printed if is_change_in_points else UnitWords("ratio", 0)  # shares of a total of 1
+    if measure == "money" and not printed and (code := _currency_in_brackets(fold(path[-1]))):
+        printed = UnitWords("money", None, code)  # 期末余额(欧元)
     axis = _axis(
         printed or _price_unit(measure, path),
         measure,
@@ -270,6 +273,19 @@ def excepted(
             is_it = fold(text).endswith(match[1]) and not words("units.account_line").search(fold(text))
             if is_it and own and not any(number.unit for number in own):
                 yield axis, index, UnitWords("other", read_scale_in(match[2] or "") or 0)
+
+
+def footnoted_scales(section: Section) -> Iterator[tuple[str, int, int]]:
+    """The columns and rows whose mark leads to a footnote such as "(a) In thousands", with that scale."""
+    table = section.table
+    for line in table.context.foot:
+        if not (said := words("units.footnoted").match(fold(line))) or (scale := read_scale_in(said[1])) is None:
+            continue
+        for cell in (cell for cell in table.cells if note_key(line) in cell_keys(cell) and not is_amount(cell.text)):
+            if cell.row < table.header_rows:
+                yield from (("column", at, scale) for at in range(cell.column, cell.column + cell.column_span))
+            else:
+                yield "row", cell.row, scale
 
 
 def coded_rows(section: Section) -> dict[int, str]:

@@ -78,6 +78,11 @@ class SectionUnits:
         doubted = sum(found[key].scale_source == GUESSED for key in money)
         if doubted > MOST_DOUBTED * len(money) and not self._shows_money:
             found |= {key: found[key]._replace(scale_source=GUESSED) for key in money}
+        if 2 * sum(unit.unit.kind == "other" for unit in found.values()) > len(found) and not self.prose:
+            unsaid = (
+                key for key, unit in found.items() if unit.unit.is_money and not self._is_said_money(*key, numbers)
+            )
+            found |= {key: found[key]._replace(scale_source=GUESSED) for key in unsaid}
         kinds = {unit.unit.kind for unit in found.values()}
         if kinds - {"ratio"} == {"other"} and not self.prose and (scale := count_scale(self.section, self.statements)):
             counts = (
@@ -85,6 +90,20 @@ class SectionUnits:
             )
             found |= {key: found[key]._replace(scale=scale, scale_source="caption") for key in counts}
         return found
+
+    def _is_said_money(self, row: int, column: int, numbers: Numbers) -> bool:
+        """Among barrels, claims or subscribers, a figure that nothing of its own calls money is one more quantity."""
+        axes = self.rows.get(row, SILENT), self.columns[column]
+        if any(axis.printed.kind == "money" or axis.has_bare_sign for axis in axes):
+            return True
+        along = (number for (at_row, at_column), number in numbers.items() if at_row == row or at_column == column)
+        paths = (
+            line.path
+            for lines, at in ((self.section.rows, row), (self.section.columns, column))
+            for line in lines
+            if line.index == at
+        )
+        return any(number.unit.currency for number in along) or any(map(_speak_of_money, paths))
 
     def resolve(self, row: int, column: int, number: Number, chances: list[float] | None = None) -> CellUnit:
         """`chances` are the model's probabilities for KINDS, if it was asked."""

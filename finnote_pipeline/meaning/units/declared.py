@@ -29,6 +29,7 @@ LAKHS_AND_CRORES = 5, 7  # which are printed with two decimals too
 MOST_IF_DECLARED, MOST_IF_ASSUMED = 100, 5
 THOUSANDS, TEN_THOUSANDS = 3, 4
 INDEX_BASE = 100  # a performance graph starts every line at 100
+UNIT_FOOT_LINES = 2  # later lines may be about the next table
 FEWEST_AMOUNTS = 40  # an excerpt's few lines do not give the company's size
 
 
@@ -121,7 +122,7 @@ def _nearest_unit(section: Section, numbers: Numbers, statements: StatementHabit
 
 def _is_too_large(numbers: Numbers, scale: int, statements: StatementHabits) -> bool:
     """One table in thousands may stand among notes in ones."""
-    return scale > (statements.scale or 0) and not statements.allow(numbers, scale, MOST_IF_ASSUMED)
+    return scale > (statements.scale or 0) and not statements.allow(numbers, scale, 1)
 
 
 def count_scale(section: Section, statements: StatementHabits) -> int:
@@ -138,6 +139,8 @@ def count_scale(section: Section, statements: StatementHabits) -> int:
 
 def _is_of_the_table(unit: UnitWords, text: str) -> bool:
     """ "Useful life (years)" in the corner heads a column of labels, while 单位：人 speaks for all."""
+    if words("units.end_of_amount").match(fold(text)):
+        return False
     if unit.kind in ("other", "per_share") or (unit.kind == "shares" and not unit.scale and text[-1] not in ")）"):
         return words("units.declaration").search(fold(text)) is not None
     return unit.kind != "ratio" or words("units.all_percent").fullmatch(fold(text)) is not None
@@ -155,7 +158,7 @@ def _places(section: Section, statements: StatementHabits) -> list[tuple[str, It
     return [
         ("caption", (*section.corner, *first_rows, *for_all, *caption)),
         ("column", centred if len(centred) == 1 else ()),
-        ("foot", [line for line in context.foot if words("units.foot").search(fold(line))]),
+        ("foot", [line for line in context.foot[:UNIT_FOOT_LINES] if words("units.foot").search(fold(line))]),
         (_EARLIER, [text for text in reversed(context.inherited) if _still_holds(text, context, statements)]),
         ("running_head", context.running),
         ("general", (context.general_unit,)),

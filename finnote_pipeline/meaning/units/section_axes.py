@@ -12,6 +12,7 @@ from finnote_pipeline.meaning.units.axes import (
     column_axis,
     columns_in_row_currency,
     excepted,
+    footnoted_scales,
     listed_currencies,
     odd_rows,
     percent_blocks,
@@ -52,6 +53,10 @@ class SectionAxes:
                 self.rows[index] = self.rows[index]._replace(named="per_share")
         for axes, index, unit in excepted(section, by_row, by_column):
             (self.rows if axes == "row" else self.columns)[index] = AxisUnit(unit, None, is_plain=True)
+        for axes, index, scale in footnoted_scales(section):
+            marked = self.rows if axes == "row" else self.columns
+            if index in marked and not marked[index].printed.scale:
+                marked[index] = marked[index]._replace(printed=marked[index].printed._replace(scale=scale))
         for index, unit in units_in_a_column(section).items():
             self.rows[index] = AxisUnit(unit, None, is_plain=True)
 

@@ -15,7 +15,7 @@ from finnote_pipeline.tables.stitching.facing import starts_with_figures
 from finnote_pipeline.tables.stitching.growing import GrowingTable, Piece
 
 CAPTION_LINES = 7  # above a table, where its title, unit and date are printed
-FOOT_LINES = 2  # below it, where some reports print the unit
+FOOT_LINES = 6  # below it, where some reports print the unit, or footnotes give a column its own
 MAX_TABLES_ON_A_PAGE = 6  # that the facing page may continue
 MAX_REMARK_LINES = 4  # of indented text between two parts of one table
 MAX_LABEL_ROW_HEIGHT, FOOTNOTE_SIZE = 32.0, 9.5  # points: a padded row of one line, and type below 五号
