@@ -50,8 +50,11 @@ def test_a_statement_s_note_is_its_name_without_its_dates(tmp_path):
     assert context_of(report, tmp_path).note == "Consolidated Statements of Income"
 
 
-def test_a_short_footnote_outside_the_accounts_names_no_note(tmp_path):
-    report = Report().heading("Item 7. Management's Discussion and Analysis").lines("(1) As of end of period", "here")
+@pytest.mark.parametrize("mark", ["(1)", "(a)"])
+def test_a_short_footnote_outside_the_accounts_names_no_note(tmp_path, mark):
+    report = (
+        Report().heading("Item 7. Management's Discussion and Analysis").lines(f"{mark} As of end of period", "here")
+    )
     assert context_of(report, tmp_path).note == "Management's Discussion and Analysis"
 
 

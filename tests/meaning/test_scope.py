@@ -1,7 +1,7 @@
 """Whose figures a table holds, where only its note or its place says so."""
 
 import pytest
-from drawing import Report, extract
+from drawing import Report, extract, notes
 from listed_company import UK, english
 
 SHEET = ["Cash|4,000", "Goodwill|6,000", "Total assets|10,000"]
@@ -96,3 +96,9 @@ def test_a_management_report_prints_the_parents_statement_under_its_name(tmp_pat
     report.new_page().heading("Consolidated balance sheet").lines("£'000")
     report.borderless(["|2024|2023", "Cash|4,000|3,000", "Goodwill|6,000|5,000", "Total assets|10,000|8,000"])
     assert scopes(report, tmp_path)["9,311"] == scope
+
+
+def test_the_revenue_of_peers_is_not_the_group_s(tmp_path):
+    report = notes("1、市场地位").lines("同行业可比公司毛利率情况", "单位：万元")
+    report.table(["名称|营业收入|毛利率（%）", "远汀药业|899,636.70|84.55", "白石制药|99,469.48|69.43"])
+    assert scopes(report, tmp_path)["899,636.70"] == "other_entity"

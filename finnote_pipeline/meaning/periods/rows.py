@@ -155,7 +155,7 @@ def row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> TimeW
             return None
         if len(time.rest) <= 1 and (time.is_range or is_landmark or time.months):
             return time
-        if time.is_range and is_landmark:  # "Income from 1.1.-31.12.2021"
+        if time.is_range and (is_landmark or read_label(time.rest).role == "total"):  # "Income from 1.1.-31.12.2021"
             return time
         is_balance = is_landmark and time.nature != "flow" and not words("periods.dated_event").search(text)
         return time if is_balance or words("periods.dated_label").search(text) else None
@@ -164,7 +164,8 @@ def row_time(label: str, calendar: FiscalCalendar, is_own: bool = True) -> TimeW
     if time.years or time.quarter or time.half or time.month_range:
         is_balance = time.edge is not None and words("periods.balance_label").search(text) is not None
         is_dated = is_own and len(time.years) == 1 and words("periods.dated_flow").search(text) is not None
-        return time if len(time.rest) <= 1 or is_balance or is_dated else None
+        is_change = len(time.years) == 2 and words("periods.comparison").fullmatch(time.rest) is not None
+        return time if len(time.rest) <= 1 or is_balance or is_dated or is_change else None
     return TimeWords(edge=time.edge) if words("periods.balance_label").search(text) else None
 
 
