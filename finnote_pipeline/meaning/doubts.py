@@ -11,6 +11,8 @@ UNLABELLED = "no row of its table has a label"
 MIN_UNLABELLED_ROWS = 3  # a table of one or two rows may be named by its headings alone
 HEADLESS = "its column has no heading, so its period is unknown"
 NO_CURRENCY = "the other amounts of its column are in several currencies, and it names none"
+MISPRINTED_COMMA = "among whole amounts, its point may be a misprinted thousands separator"
+FEWEST_WHOLE = 4  # amounts, to show that a table prints no decimals
 LAST_YEARS = "unlabelled figures in brackets under each row may be last year's, and not negative"
 
 
@@ -18,6 +20,7 @@ def doubt_by_layout(section: Section) -> None:
     _doubt_unnamed(section)
     _doubt_bracketed_rows(section)
     _doubt_among_currencies(section)
+    _doubt_misprinted_commas(section)
 
 
 def _doubt_unnamed(section: Section) -> None:
@@ -43,6 +46,14 @@ def _doubt_among_currencies(section: Section) -> None:
         currencies = {fact.unit.currency for fact in amounts if fact.basis.currency == "cell"}
         for fact in plain if len(currencies) > 2 and 2 * len(plain) < len(amounts) else ():
             fact.doubt = fact.doubt or NO_CURRENCY
+
+
+def _doubt_misprinted_commas(section: Section) -> None:
+    """3.976 among 12,408 and 2,115 is a thousand times too small."""
+    amounts = [fact for fact in section.facts.values() if fact.unit.is_money and fact.scale and fact.value]
+    broken = [fact for fact in amounts if fact.decimals + fact.scale]
+    if len(broken) == 1 and len(amounts) > FEWEST_WHOLE and broken[0].decimals + broken[0].scale == 3:
+        broken[0].doubt = broken[0].doubt or MISPRINTED_COMMA
 
 
 def _doubt_bracketed_rows(section: Section) -> None:

@@ -161,10 +161,14 @@ class FactReader:
     def _rescale(self, facts: list[Fact]) -> None:
         """A table that prints no scale of its own takes the one in which others print its figures."""
         if facts and (scaled := self.repeats.scale_of(facts)):
+            printed = [fact for fact in facts if self.repeats.prints_of(fact)]
+            rows, columns = {fact.row for fact in printed}, {fact.column for fact in printed}
             for fact in facts:
                 fact.rescale(scaled.scale)
                 fact.basis = replace(fact.basis, scale="repeated")
-                if fact.basis.currency in ("profile", GUESSED) and fact.unit != scaled.unit:
+                # Revenue that is printed twice does not show that the subscribers or per cent beside it are money.
+                is_shown = fact.basis.currency == GUESSED and fact.row in rows and fact.column in columns
+                if is_shown or (fact.basis.currency in ("profile", GUESSED) and fact.unit != scaled.unit):
                     fact.unit, fact.basis = scaled.unit, replace(fact.basis, currency="repeated")
 
     def _sections(self, table: Table) -> list[Section]:

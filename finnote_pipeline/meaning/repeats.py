@@ -90,13 +90,18 @@ class Repeats:
             if fact.value:
                 self._scaled[printed_size(fact)].append(fact)
 
+    def prints_of(self, fact: Fact) -> list[Fact]:
+        """The same figure where a scale is printed beside it, if it is long enough to tell."""
+        others = [other for other in self._scaled.get(printed_size(fact), ()) if other.unit.kind == fact.unit.kind]
+        others = [other for other in others if other.fact_id != fact.fact_id]
+        return others if others and len(digits_of(fact)) >= FEWEST_DIGITS else []
+
     def scale_of(self, facts: list[Fact]) -> Scaled | None:
         """The unit and scale in which other tables print the same figures, if they leave no doubt."""
         support: Counter[Scaled] = Counter()
         for fact in {printed_size(fact): fact for fact in facts if fact.value}.values():
-            others = [other for other in self._scaled.get(printed_size(fact), ()) if other.unit.kind == fact.unit.kind]
-            others = [other for other in others if other.fact_id != fact.fact_id]
-            if others and (length := len(digits_of(fact))) >= FEWEST_DIGITS:
+            if others := self.prints_of(fact):
+                length = len(digits_of(fact))
                 weights = {
                     Scaled(other.unit, other.scale): max(length - UNIQUE_DIGITS + 1, 0)
                     + (subject_of(other) == subject_of(fact)) * (length - FEWEST_DIGITS + 1)

@@ -80,3 +80,17 @@ def test_a_heading_may_give_its_currency_in_brackets(tmp_path):
 def test_cents_a_share_with_a_slash(tmp_path):
     rows = ["|Dividend cents/share|Total paid $m", "Final dividend|48|586.0", "Interim dividend|44|534.5"]
     assert read(accounts().borderless(rows), tmp_path)["48"].value == Decimal("0.48")
+
+
+def test_a_repeated_revenue_does_not_release_the_subscribers_beside_it(tmp_path):
+    report = mainland_notes().heading("1、营业收入").lines("单位：万元")
+    report.table(["项目|2024年|2023年", "营业收入|7,487.41|7,313.92"]).heading("2、运营数据").lines("单位：元")
+    rows = [
+        "客户数（户）|1,005|1,004",
+        "基站（个）|642|552",
+        "机房（个）|88|81",
+        "算力|7,487.41|7,313.92",
+        "带宽|92.5|29.2",
+    ]
+    facts = read(report.table(["项目|2024年|2023年", *rows]), tmp_path)
+    assert (facts["7,487.41"].basis.currency, facts["92.5"].basis.currency) == ("repeated", GUESSED)

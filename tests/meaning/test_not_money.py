@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 from accounts import accounts, read
-from drawing import Report, notes
+from drawing import Report, extract, notes
 
 from finnote_pipeline.meaning.units.declared import GUESSED
 
@@ -166,3 +166,31 @@ def test_a_row_in_a_physical_unit_among_millions(tmp_path, label, value):
     report.borderless(["|2024|2023", "Revenue|$7,411|$7,312", "Operating income|913|814", f"{label}|565|584"])
     facts = read(with_statement(report), tmp_path)
     assert (meaning(facts["913"]), meaning(facts["565"])) == ((913_000_000, "USD"), (value, "other"))
+
+
+def test_the_levels_of_the_fair_value_hierarchy(tmp_path):
+    rows = ["|Fair value level|Level 2", "Government bonds|1|3,481", "Swaps|2|2", "Warrants|3|117"]
+    facts = extract(accounts().borderless(rows).save(tmp_path)).facts
+    assert [fact.unit.code for fact in facts if fact.page == 3] == ["other", "USD"] * 3
+
+
+def test_per_cent_that_is_printed_once_under_a_heading_of_money(tmp_path):
+    rows = ["|2024|Change $m|Change $m", "Service revenue|$74,874|$1,735|2.4%"]
+    rows += ["Equipment revenue|20,645|(2,523)|(10.9)", "Other revenue|6,107|(1,092)|(15.2)"]
+    assert read(us_discussion().heading("Segments").borderless(rows), tmp_path)["(10.9)"].value == Decimal("-0.109")
+
+
+def test_an_average_exchange_rate_among_amounts(tmp_path):
+    rows = ["项目|一年以内|一到五年", "名义金额|481|513", "美元兑日元的平均汇率|154.6800|152.1810"]
+    assert read(notes("1、套期").lines("单位：人民币千元").table(rows), tmp_path)["154.6800"].unit.code == "other"
+
+
+def test_a_lead_in_that_names_a_rate_in_per_cent(tmp_path):
+    report = notes("1、净资产收益率", running_head="金额单位：人民币百万元").lines("加权平均净资产收益率（%）：")
+    report.table(["项目|2024年度|2023年度", "归属于普通股股东的净利润|9.94|10.36"])
+    assert read(report, tmp_path)["9.94"].value == Decimal("0.0994")
+
+
+def test_a_point_for_a_comma_among_whole_amounts(tmp_path):
+    rows = ["|2024|2023", "Rental income|12,408|11,902", "Service fees|3.976|2,115", "Interest|871|640"]
+    assert [text for text, fact in read(accounts().borderless(rows), tmp_path).items() if fact.doubt] == ["3.976"]

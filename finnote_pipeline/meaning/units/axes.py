@@ -35,6 +35,7 @@ LARGEST_PRICE = 10_000  # of a share in yen, which is printed with its decimals
 DEAR_SHARE = 100  # a smaller figure with a currency sign may be an amount per share
 LARGEST_CHANGE = 1_000_000  # per cent
 LONGEST_MEASURE = 5  # characters of a unit such as 万片/年
+_LEVELS = {1, 2, 3}  # of the fair value hierarchy
 _LAST_BRACKET = re.compile(r"\(([^()]+)\)$")
 _KINDS: dict[str | None, Kind] = {kind: kind for kind in ("money", "ratio", "shares", "per_share", "other")}
 
@@ -65,6 +66,8 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     printed = _translated_unit(column, section) or _heading_unit(path)
     if printed.kind in ("money", "per_share") and (printed.scale or 0) <= 0 and _counts_shares(path):
         return AxisUnit(UnitWords(), "shares", is_plain=True)  # the row of units has a $ under every heading
+    if path and words("units.level_heading").search(fold(path[-1])) and {number.value for number in own} <= _LEVELS:
+        return AxisUnit(UnitWords("other", 0), None, is_plain=True)
     measures = [read_measure(text, "column") for text in reversed(path)]
     measure = (
         "per_share"
@@ -84,9 +87,8 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
         has_amounts = has_amounts or 2 * sum(is_beyond_percent(n.size, n.places) for n in own if not n.unit) > len(own)
     if "ratio" in (printed.kind, measure) and has_amounts:
         printed, measure = UnitWords(), None  # "% of profit" stands over the amounts too
-    by_figures = not printed and (
-        _is_percent_at_both_ends(own, section) or _is_percent_at_the_top(column, own, section)
-    )
+    by_figures = not printed and _is_percent_at_both_ends(own, section)
+    by_figures |= printed.kind in (None, "money") and _is_percent_at_the_top(column, own, section)
     if by_figures:
         printed = UnitWords("ratio", PERCENT)
     plain = [number.size for number in own if not number.unit]

@@ -1,5 +1,6 @@
 """The unit of each cell, from the cell itself, its column, its row and its table, in that order."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
@@ -78,11 +79,7 @@ class SectionUnits:
         doubted = sum(found[key].scale_source == GUESSED for key in money)
         if doubted > MOST_DOUBTED * len(money) and not self._shows_money:
             found |= {key: found[key]._replace(scale_source=GUESSED) for key in money}
-        if 2 * sum(unit.unit.kind == "other" for unit in found.values()) > len(found) and not self.prose:
-            unsaid = (
-                key for key, unit in found.items() if unit.unit.is_money and not self._is_said_money(*key, numbers)
-            )
-            found |= {key: found[key]._replace(scale_source=GUESSED) for key in unsaid}
+        found |= {key: _doubted(found[key]) for key in self._strays_among_quantities(found)}
         kinds = {unit.unit.kind for unit in found.values()}
         if kinds - {"ratio"} == {"other"} and not self.prose and (scale := count_scale(self.section, self.statements)):
             counts = (
@@ -91,19 +88,32 @@ class SectionUnits:
             found |= {key: found[key]._replace(scale=scale, scale_source="caption") for key in counts}
         return found
 
-    def _is_said_money(self, row: int, column: int, numbers: Numbers) -> bool:
-        """Among barrels, claims or subscribers, a figure that nothing of its own calls money is one more quantity."""
-        axes = self.rows.get(row, SILENT), self.columns[column]
-        if any(axis.printed.kind == "money" or axis.has_bare_sign for axis in axes):
-            return True
-        along = (number for (at_row, at_column), number in numbers.items() if at_row == row or at_column == column)
-        paths = (
-            line.path
-            for lines, at in ((self.section.rows, row), (self.section.columns, column))
-            for line in lines
-            if line.index == at
-        )
-        return any(number.unit.currency for number in along) or any(map(_speak_of_money, paths))
+    def _strays_among_quantities(self, found: dict[tuple[int, int], CellUnit]) -> list[tuple[int, int]]:
+        """Among barrels, claims or subscribers, a figure that neither its row nor its column calls money is none."""
+        quantities = [key for key, unit in found.items() if unit.unit.kind == "other" or unit == _doubted(unit)]
+        if self.prose or 2 * len(quantities) <= len(found):
+            return []
+        counting_rows, counting_columns = map(set, zip(*quantities, strict=True))
+        rows = {
+            row.index
+            for row in self.section.rows
+            if row.index in self.rows
+            and _says_money(
+                row.path, self.rows[row.index], () if row.index in counting_rows else self.by_row[row.index]
+            )
+        }
+        columns = {
+            c.index
+            for c in self.section.columns
+            if _says_money(
+                c.path, self.columns[c.index], () if c.index in counting_columns else self.by_column[c.index]
+            )
+        }
+        return [
+            key
+            for key, unit in found.items()
+            if unit.unit.is_money and unit.currency_source != "cell" and not (key[0] in rows or key[1] in columns)
+        ]
 
     def resolve(self, row: int, column: int, number: Number, chances: list[float] | None = None) -> CellUnit:
         """`chances` are the model's probabilities for KINDS, if it was asked."""
@@ -120,7 +130,7 @@ class SectionUnits:
         if claim.kind == "shares" and found.scale_source != "cell" and not self.prose:
             return self._count_shares(found, row, column, number)
         if chances and claim.kind == "money" and not is_account and self._doubts_money(chances, number, key[3]):
-            return found._replace(scale_source=GUESSED)
+            return _doubted(found)
         return found
 
     def _doubts_money(self, chances: list[float], number: Number, row: AxisUnit) -> bool:
@@ -332,6 +342,16 @@ class SectionUnits:
 def _speak_of_money(texts: tuple[str, ...]) -> bool:
     folded = fold(" ".join(texts))
     return any(words(f"units.{name}").search(folded) for name in ("account_line", "money_word"))
+
+
+def _says_money(path: tuple[str, ...], axis: AxisUnit, figures: Iterable[Number]) -> bool:
+    is_printed = axis.printed.kind == "money" or axis.has_bare_sign
+    return is_printed or any(number.unit.currency for number in figures) or _speak_of_money(path)
+
+
+def _doubted(unit: CellUnit) -> CellUnit:
+    """It may be no money at all, so a scale that is found elsewhere does not release it."""
+    return unit._replace(scale_source=GUESSED, currency_source=GUESSED)
 
 
 def _by_model(claim: KindClaim, chances: list[float], kinds: set[Kind]) -> KindClaim:
