@@ -30,8 +30,7 @@ def lists_pages(section: Section, numbers: Numbers) -> bool:
 
 def is_an_index(section: Section, numbers: Numbers) -> bool:
     """An index refers to "24 et seq.", and its arrows may be read as minus signs."""
-    context = section.table.context
-    texts = (*context.inherited, *context.caption, *(cell.text for cell in section.table.cells))
+    texts = (*section.table.context.near_caption, *(cell.text for cell in section.table.cells))
     count = len(words("tables.following_pages").findall("|".join(texts)))
     are_pages = (", " in section.cells[key].text or (not n.places and n.size < LAST_PAGE) for key, n in numbers.items())
     return count > 2 or (count > 0 and all(are_pages))
