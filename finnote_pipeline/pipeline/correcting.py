@@ -8,6 +8,7 @@ from finnote_pipeline.gate.applying import with_remark
 from finnote_pipeline.gate.decisions import Correction, Decision
 from finnote_pipeline.meaning.doubts import HEADLESS, NO_CURRENCY, UNLABELLED
 from finnote_pipeline.meaning.facts import FactReader
+from finnote_pipeline.meaning.units.declared import GUESSED
 from finnote_pipeline.meaning.units.share_counts import TOO_MANY
 from finnote_pipeline.model.fact import Extraction, Fact
 from finnote_pipeline.model.table import Rewording, Table
@@ -70,6 +71,8 @@ def _corrected(fact: Fact, decisions: list[Decision]) -> Fact:
         fact = with_remark(fact, "relabelled" if change.rewords or change.name else "corrected", decision)
         unit = Unit.from_code(change.unit) if change.unit else fact.unit
         given = {"currency": change.unit, "scale": change.scale, "period": change.period_end, "scope": change.scope}
+        if change.scale is not None and fact.basis.currency == GUESSED:
+            given["currency"] = unit.currency  # it has one if the doubt was only whether it is money at all
         parts = {part: "reviewer" for part, value in given.items() if value is not None}
         doubt = "" if _PART_IN_DOUBT.get(fact.doubt) in parts else fact.doubt
         fact = replace(
