@@ -91,7 +91,7 @@ def _amount(fact: Fact) -> ExactAmount | None:
 
 def _digits(fact: Fact) -> ExactAmount | None:
     """The figure as printed, whatever it was taken to measure. Only figures with as many decimals add up."""
-    places = fact.decimals + fact.scale
+    places = fact.places
     if fact.value is None or places >= PLACES or (fact.unit.kind == "ratio" and fact.basis.scale != "row"):
         return None
     return ExactAmount(int(fact.value.scaleb(PLACES - fact.scale)), _slack(places), str(places), ((fact, 1),))

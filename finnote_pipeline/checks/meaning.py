@@ -212,7 +212,7 @@ def _out_of_bounds(section: Section, period_end: date | None) -> Iterator[Check]
     if dear := [f for f in facts if f.unit.kind == "per_share" and max(f.size, printed_size(f)) >= MOST_PER_SHARE]:
         yield _conflict("size", f"{dear[0].raw_text} is too much for one share", dear[0], None, dear)
     unsigned = (fact for fact in facts if fact.unit.kind == "ratio" and fact.basis.scale != "cell")
-    if amounts := [fact for fact in unsigned if is_beyond_percent(printed_size(fact), fact.decimals + fact.scale)]:
+    if amounts := [fact for fact in unsigned if is_beyond_percent(printed_size(fact), fact.places)]:
         yield _conflict("size", f"{amounts[0].raw_text} is too much for a percentage", amounts[0], None, amounts)
     if late := [f for f in facts if period_end and f.period_end and f.period_end > period_end + UNTIL_SIGNED]:
         yield _conflict("calendar", f"{late[0].raw_text} is dated after the report's period", late[0], None, late)

@@ -41,7 +41,7 @@ def _has_open_mixed_lane(section: Section, sums: Sums) -> bool:
     measures = defaultdict(set)
     for key, fact in section.facts.items():
         if (lane := key[not axis.across]) in lanes and "%" not in fact.raw_text:
-            measures[lane, fact.decimals + fact.scale].add(_measure(fact))
+            measures[lane, fact.places].add(_measure(fact))
     return any(len(found) > 1 for found in measures.values())
 
 

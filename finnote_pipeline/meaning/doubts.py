@@ -51,8 +51,8 @@ def _doubt_among_currencies(section: Section) -> None:
 def _doubt_misprinted_commas(section: Section) -> None:
     """3.976 among 12,408 and 2,115 is a thousand times too small."""
     amounts = [fact for fact in section.facts.values() if fact.unit.is_money and fact.scale and fact.value]
-    broken = [fact for fact in amounts if fact.decimals + fact.scale]
-    if len(broken) == 1 and len(amounts) > FEWEST_WHOLE and broken[0].decimals + broken[0].scale == 3:
+    broken = [fact for fact in amounts if fact.places]
+    if len(broken) == 1 and len(amounts) > FEWEST_WHOLE and broken[0].places == 3:
         broken[0].doubt = broken[0].doubt or MISPRINTED_COMMA
 
 

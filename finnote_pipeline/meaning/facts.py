@@ -106,7 +106,7 @@ class FactReader:
             if table.context.statement == "income_statement":
                 self._most_shares = max(self._most_shares, most_shares(facts))
             self._habits.amounts += len(amounts)
-            self._habits.places.update(fact.decimals + fact.scale for fact in amounts)
+            self._habits.places.update(fact.places for fact in amounts)
             self._habits.largest = max([self._habits.largest, *(fact.size for fact in amounts)])
 
     def read(self, table: Table) -> list[Section]:

@@ -58,6 +58,11 @@ class Fact(Struct, array_like=True, gc=False):
     half_units: int = 1  # of its last digit: how far it may be from the exact amount
 
     @property
+    def places(self) -> int:
+        """The decimals of the figure as printed, before its scale."""
+        return self.decimals + self.scale
+
+    @property
     def size(self) -> Decimal:
         return abs(self.value or Decimal())
 

@@ -15,11 +15,8 @@ from finnote_pipeline.model.table import Rewording, Table
 from finnote_pipeline.model.unit import Unit
 from finnote_pipeline.pipeline.tables_to_facts import conclude, read_table
 
-_PART_IN_DOUBT = {
-    HEADLESS: "period",
-    NO_CURRENCY: "currency",
-    TOO_MANY: "scale",
-}  # a reviewer who gives it ends the doubt
+# A reviewer who gives that part ends the doubt.
+_PART_IN_DOUBT = {HEADLESS: "period", NO_CURRENCY: "currency", TOO_MANY: "scale"}
 
 
 def correct_facts(extraction: Extraction, corrections: dict[str, list[Decision]]) -> Extraction:
@@ -56,7 +53,7 @@ def _with_doubts(read: Fact, stored: Fact) -> Fact:
 def _corrected(fact: Fact, decisions: list[Decision]) -> Fact:
     scale = fact.scale
     figure = None if fact.value is None else fact.value.scaleb(-scale)
-    places = fact.decimals + scale
+    places = fact.places
     for decision in decisions:
         change = decision.correction or Correction()
         if change.figure is not None:

@@ -19,12 +19,12 @@ class Footnotes:
         self.marked: dict[int, dict[str, Cell]] = {}
 
     def link(self, passage: Passage) -> None:
-        if found := self._find(passage):
+        if passage.after and (key := note_key(passage.text)) is not None and (found := self._find(passage.after, key)):
             table, cell = found
             passage.footnote_to = cell_id(table.table_id, cell.row, cell.column)
             passage.row_label, passage.table_scale = row_label(table, cell), declared_scale(table)
             periods = cell_periods(table, self.calendar)
-            marked = [c for c in table.cells if note_key(passage.text) in cell_keys(c)]
+            marked = [c for c in table.cells if key in cell_keys(c)]
             spoken_of = {
                 period
                 for (row, column), period in periods.items()
@@ -34,12 +34,8 @@ class Footnotes:
             }
             passage.footnote_period = spoken_of.pop() if len(spoken_of) == 1 else None
 
-    def _find(self, passage: Passage) -> tuple[Table, Cell] | None:
-        if (
-            not passage.after
-            or (key := note_key(passage.text)) is None
-            or (last := self._table_at(passage.after)) is None
-        ):
+    def _find(self, after: Spot, key: str) -> tuple[Table, Cell] | None:
+        if (last := self._table_at(after)) is None:
             return None
         for index in range(last, max(last - TABLES_ABOVE, -1), -1):
             table = self.tables[index]

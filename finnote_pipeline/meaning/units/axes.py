@@ -283,7 +283,8 @@ def footnoted_scales(section: Section) -> Iterator[tuple[str, int, int]]:
     for line in table.context.foot:
         if not (said := words("units.footnoted").match(fold(line))) or (scale := read_scale_in(said[1])) is None:
             continue
-        for cell in (cell for cell in table.cells if note_key(line) in cell_keys(cell) and not is_amount(cell.text)):
+        key = note_key(line)
+        for cell in (cell for cell in table.cells if key in cell_keys(cell) and not is_amount(cell.text)):
             if cell.row < table.header_rows:
                 yield from (("column", at, scale) for at in range(cell.column, cell.column + cell.column_span))
             else:

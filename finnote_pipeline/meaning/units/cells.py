@@ -25,7 +25,7 @@ from finnote_pipeline.meaning.units.declared import (
 )
 from finnote_pipeline.meaning.units.section_axes import SILENT, SectionAxes
 from finnote_pipeline.model.profile import Profile
-from finnote_pipeline.model.section import Section
+from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.unit import Kind, Unit
 
 SURE_OF_KIND = 0.55  # for the model to overrule the word lists
@@ -90,25 +90,11 @@ class SectionUnits:
 
     def _strays_among_quantities(self, found: dict[tuple[int, int], CellUnit]) -> list[tuple[int, int]]:
         """Among barrels, claims or subscribers, a figure that neither its row nor its column calls money is none."""
-        quantities = [key for key, unit in found.items() if unit.unit.kind == "other" or unit == _doubted(unit)]
+        quantities = [key for key, unit in found.items() if unit.unit.kind == "other" or _is_doubted(unit)]
         if self.prose or 2 * len(quantities) <= len(found):
             return []
-        counting_rows, counting_columns = map(set, zip(*quantities, strict=True))
-        rows = {
-            row.index
-            for row in self.section.rows
-            if row.index in self.rows
-            and _says_money(
-                row.path, self.rows[row.index], () if row.index in counting_rows else self.by_row[row.index]
-            )
-        }
-        columns = {
-            c.index
-            for c in self.section.columns
-            if _says_money(
-                c.path, self.columns[c.index], () if c.index in counting_columns else self.by_column[c.index]
-            )
-        }
+        rows = _said_to_be_money(self.section.rows, self.rows, self.by_row, {row for row, _ in quantities})
+        columns = _said_to_be_money(self.section.columns, self.columns, self.by_column, {at for _, at in quantities})
         return [
             key
             for key, unit in found.items()
@@ -344,9 +330,23 @@ def _speak_of_money(texts: tuple[str, ...]) -> bool:
     return any(words(f"units.{name}").search(folded) for name in ("account_line", "money_word"))
 
 
-def _says_money(path: tuple[str, ...], axis: AxisUnit, figures: Iterable[Number]) -> bool:
-    is_printed = axis.printed.kind == "money" or axis.has_bare_sign
-    return is_printed or any(number.unit.currency for number in figures) or _speak_of_money(path)
+def _said_to_be_money(
+    lines: Iterable[Row | Column], axes: dict[int, AxisUnit], figures: dict[int, list[Number]], counting: set[int]
+) -> set[int]:
+    """Rows or columns, by their words, or by a currency among their figures unless they count things too."""
+    return {
+        line.index
+        for line in lines
+        if (axis := axes.get(line.index)) is not None
+        if axis.printed.kind == "money"
+        or axis.has_bare_sign
+        or (line.index not in counting and any(number.unit.currency for number in figures[line.index]))
+        or _speak_of_money(line.path)
+    }
+
+
+def _is_doubted(unit: CellUnit) -> bool:
+    return unit.scale_source == unit.currency_source == GUESSED
 
 
 def _doubted(unit: CellUnit) -> CellUnit:
