@@ -19,7 +19,7 @@ MIN_REPEATS = 4  # pages; a long table repeats its header on fewer
 NEAR_TWIN = 0.8  # likeness, since OCR reads a running head differently on each page
 TWIN_LINES = 3  # at each edge of a scan
 LOGO_MATE = 6  # characters; a shorter span is the same as a running head by chance
-HEADING_STEP, HEADING_INDENT = 3.0, 8.0  # ems
+ROW_STEP, HEADING_STEP, HEADING_INDENT = 1.7, 3.0, 8.0  # ems
 SAME_HEIGHT = 14.0  # points
 _FOLIO = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 
@@ -72,13 +72,21 @@ def _without_headings(page: Page, spans: list[Span], running: _Lines) -> _Lines:
         taken = {id(span) for other in running for span in other}
         below = [span for span in spans if y + em / 2 < span.y1 < y + HEADING_STEP * em and id(span) not in taken]
         rules = [rule for rule in page.horizontals if y - em / 2 < rule.at < y + em]
-        if line[0].x0 < left + HEADING_INDENT * em or not below or any(rule.start < left + em for rule in rules):
-            break
+        is_indented = line[0].x0 >= left + HEADING_INDENT * em and not any(rule.start < left + em for rule in rules)
         is_aligned = len(line) > 1 or any(abs(line[-1].x1 - span.x1) < em for span in below)
-        if not rules and (len(below) < 2 or not is_aligned):
+        is_heading = is_indented and below and (rules or (len(below) > 1 and is_aligned))
+        if not (is_heading or _tops_columns(line, below)):
             break
         running = [other for other in running if other is not line]
     return running
+
+
+def _tops_columns(line: list[Span], below: list[Span]) -> bool:
+    """A long table repeats its bold header on every page, and a wrapped heading begins a line higher than the rest."""
+    close = [span for span in below if span.y1 - line[0].y1 < ROW_STEP * line[0].size]
+    under = [{at for at, other in enumerate(close) if other.x0 < span.x1 and span.x0 < other.x1} for span in line]
+    are_apart = all(under) and len(set().union(*under)) == sum(map(len, under))
+    return are_apart and len(close) > 2 and all(span.bold for span in line + close)
 
 
 def _folio_offset(page: Page, spans: list[Span]) -> int | None:

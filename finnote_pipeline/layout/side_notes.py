@@ -44,4 +44,10 @@ def _strip(repeated: list[Span], on_page: list[Span], usual: float) -> list[Span
     others = [span for span in on_page if span.y1 > top and (span.x0 >= right or span.x1 <= left)]
     is_smaller = bool(others) and median(s.size for s in inside) < SMALL_TYPE * max(s.size for s in others)
     # A small table that fills several pages repeats its headings too, but not most of its labels.
-    return inside if is_clear and is_smaller and 3 * len(repeated) >= len(inside) else []
+    is_list = 3 * len(repeated) >= len(inside) and not any(_is_among_headings(span, others) for span in repeated)
+    return inside if is_clear and is_smaller and is_list else []
+
+
+def _is_among_headings(span: Span, others: list[Span]) -> bool:
+    """The heading of an empty column stands alone in the margin too."""
+    return span.bold and sum(o.bold and o.size == span.size and abs(o.y1 - span.y1) < o.size / 2 for o in others) > 1

@@ -8,6 +8,7 @@ from finnote_pipeline.tables.borderless.shapes import Shape, ends_open, is_range
 
 MIN_WORD_SHARE = 0.3  # of the cells beside the labels, in a table that may be one of words
 MIN_FIGURES = 4  # fewer small numbers, such as "(1) (2) (3)" over three columns, make no table of figures
+LABEL_SLACK = 20.0  # points
 MIN_KEPT_SHARE = 0.7  # of small numbers; the others are a page's number, or days cut from dates
 
 
@@ -20,7 +21,8 @@ def may_be_words(grid: Grid) -> bool:
 def settle(grids: list[Grid], words: Grid) -> list[Grid]:
     """The grids with a table of words in the place of those that it overlaps, or as they were."""
     rivals = [grid for grid in grids if grid.box.overlaps(words.box)]
-    if _are_amounts(_figures(words)) and not (rivals and _is_same_but_for_rows(words, rivals[0])):
+    figures = [cell for cell in _figures(words) if rivals or not is_range(fold(cell.text))]
+    if _are_amounts(figures) and not (rivals and _is_same_but_for_rows(words, rivals[0])):
         return grids
     if all(may_be_words(grid) and _keeps_figures(words, grid) for grid in rivals):
         return [grid for grid in grids if grid not in rivals] + [words]
@@ -62,6 +64,8 @@ def _keeps_figures(words: Grid, rival: Grid) -> bool:
     figures = [figure for figure in _figures(rival) if not _ends_sentence(figure, words)]
     if len(figures) < MIN_FIGURES and not _are_amounts(figures):
         return True
+    if _are_amounts(figures) and any(cell.box.x1 < words.box.x0 + LABEL_SLACK for cell in _body(rival)):
+        return False  # bars under the figures alone leave the labels out
     top = words.row_edges[words.header_rows or 0]
     kept = [
         any(

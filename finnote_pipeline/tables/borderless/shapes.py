@@ -88,6 +88,10 @@ def is_range(folded: str) -> bool:
     return bool(_RANGE.fullmatch(folded) or _BAND.fullmatch(folded))
 
 
+def has_open_bracket(folded: str) -> bool:
+    return folded.count("(") > folded.count(")")
+
+
 def ends_open(folded: str) -> bool:
     """Whether the text ends in a word that cannot end a label."""
     return _open_ending().search(folded, max(len(folded) - 12, 0)) is not None

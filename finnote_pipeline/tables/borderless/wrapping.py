@@ -7,7 +7,7 @@ from finnote_pipeline.language.dates import find_dates
 from finnote_pipeline.language.figures import is_year
 from finnote_pipeline.language.vocabulary import CJK
 from finnote_pipeline.tables.borderless.fragments import Fragment
-from finnote_pipeline.tables.borderless.shapes import BULLET, ends_open
+from finnote_pipeline.tables.borderless.shapes import BULLET, ends_open, has_open_bracket
 
 BILINGUAL_SHARE = 0.3  # of the lines in each script; fewer are names, such as those of foreign subsidiaries
 _LATIN_WORD = re.compile(r"[a-z]{3}")
@@ -37,7 +37,7 @@ class WordColumn:
         (upper, lower), (a, b) = self.entries[index : index + 2], self.texts[index : index + 2]
         if a.endswith((":", "。")):
             return -5.0
-        if a.count("(") > a.count(")"):
+        if has_open_bracket(a):
             return 5.0
         if self.has_figures[index] and is_year(b) and _lacks_its_year(a):
             return 10.0

@@ -1,7 +1,7 @@
 """Find tables whose cells are mostly words, so that no columns of figures show where they and their rows are."""
 
 from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 from finnote_pipeline.layout.paragraphs import MIN_LINE_WIDTH, paragraph_lines
@@ -16,7 +16,7 @@ from finnote_pipeline.tables.borderless.pane import Region, TextLine
 from finnote_pipeline.tables.borderless.words.bars import SAME_EDGE, Bars
 from finnote_pipeline.tables.borderless.words.body import MAX_ROW_LINES, body_end
 from finnote_pipeline.tables.borderless.words.columns import word_columns, word_headings
-from finnote_pipeline.tables.borderless.words.header import first_line, header_end, heads_rows, leaf_headings
+from finnote_pipeline.tables.borderless.words.header import header_lines, heads_rows, leaf_headings
 from finnote_pipeline.tables.borderless.words.lookalikes import Draft
 from finnote_pipeline.tables.borderless.words.phrases import fragments_to_phrases
 from finnote_pipeline.tables.borderless.words.rows import WordRows
@@ -30,7 +30,7 @@ MAX_HEADER_HEIGHT = 120.0  # points above the first bar
 def find_word_tables(page: Page, fragments: list[Fragment], taken: list[Box]) -> list[Grid]:
     """Bars show how wide a table is, also beside a column of text. Without them it has the page's width to itself."""
     fragments = outside(fragments, taken)
-    if not has_columns(fragments):
+    if not has_columns([fragment.span for fragment in fragments]):
         return []
     bars = Bars(page)
     grids: list[Grid] = []
@@ -44,11 +44,14 @@ def find_word_tables(page: Page, fragments: list[Fragment], taken: list[Box]) ->
     return grids
 
 
-def has_columns(pieces: Sequence[Span | Fragment]) -> bool:
-    """A quick look for lines on which words stand apart. A title's number and a ticked box stand close."""
-    pairs = (pair for pair in pairwise(pieces) if abs(pair[0].y1 - pair[1].y1) < pair[0].size)
-    gaps = ((b.x0 - a.x1, a.x1 - a.x0, a.size) for a, b in pairs)
-    return sum(gap > 0 and gap + width > MIN_FIRST_COLUMN * size for gap, width, size in gaps) >= MIN_PAIRS
+def has_columns(spans: list[Span]) -> bool:
+    """A quick look for lines on which words stand apart. A title's number and a ticked box stand close.
+
+    So may the numbers of a list, which then has only its bold header to show that it is a table.
+    """
+    pairs = (pair for pair in pairwise(spans) if abs(pair[0].y1 - pair[1].y1) < pair[0].size)
+    apart = [(a, b) for a, b in pairs if b.x0 > a.x1 and b.x0 - a.x0 > MIN_FIRST_COLUMN * a.size]
+    return len(apart) >= MIN_PAIRS or any(a.bold and b.bold for a, b in apart)
 
 
 def _strip(fragments: list[Fragment], bars: Bars, frame: list[Rule], taken: list[Box]) -> PageStrip | None:
@@ -59,7 +62,9 @@ def _strip(fragments: list[Fragment], bars: Bars, frame: list[Rule], taken: list
         headings = [f for f in fragments if 0 < frame[0].at - f.middle < MAX_PADDING * f.size]
         if len(frame) == 1 and sum(f.x1 - f.x0 < (x1 - x0) / 2 for f in headings) < 2:
             return None  # a rule under a title, or above footnotes
-    return PageStrip(fragments_to_phrases(fragments), bars, frame, taken) if has_columns(fragments) else None
+    if not has_columns([fragment.span for fragment in fragments]):
+        return None
+    return PageStrip(fragments_to_phrases(fragments), bars, frame, taken)
 
 
 def _tables_in(strip: PageStrip, page: int) -> Iterator[Grid]:
@@ -68,8 +73,7 @@ def _tables_in(strip: PageStrip, page: int) -> Iterator[Grid]:
     for seed in range(len(lines) - 1):
         if seed < floor or len(lines[seed].fragments) < 2 or strip.is_blocked(seed):
             continue
-        top = first_line(strip, seed, floor)
-        end = header_end(strip, top, seed)
+        top, end = header_lines(strip, seed, floor)
         if strip.frame and not _is_at_frame(strip, top, end):
             continue
         if seed in refused and not (end and (strip.frame or _begins_anew(lines[seed], lines[refused.start]))):

@@ -1,6 +1,7 @@
 """The level edges that a reader sees on a page: its rules, and where a shaded band begins or ends."""
 
 from bisect import bisect_left, bisect_right
+from itertools import groupby
 
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Page, Rule
@@ -10,6 +11,7 @@ from finnote_pipeline.tables.borderless.pane import overlap
 
 # Distances in points.
 MAX_BREAK = 20.0  # a rule may be left out in each gutter
+MAX_STUB_BREAK = 60.0  # or in a column of marks too
 SAME_EDGE = 4.0  # between the ends of two bars of one table, or the lines of a double rule
 UNDERLINE_DROP = 0.8  # under the foot of the letters
 MIN_FRAME = 120.0  # a shorter rule stands under a heading or a total
@@ -23,7 +25,7 @@ class Bars:
         edges = _edges(self.fills)
         self.pieces = join_segments([(rule.at, rule.start, rule.end) for rule in page.horizontals] + edges)
         segments = [(rule.at, rule.start, rule.end) for rule in _without_underlines(page)] + edges
-        self.whole = sorted(join_segments(segments, MAX_BREAK), key=lambda bar: bar.at)
+        self.whole = sorted(_with_stubs(join_segments(segments, MAX_BREAK)), key=lambda bar: bar.at)
         self._heights = [bar.at for bar in self.whole]
 
     def between(self, top: float, bottom: float) -> list[Rule]:
@@ -45,6 +47,17 @@ class Bars:
                 frame.append(bar)
         fullest = sorted(frames, key=len, reverse=True)[:MAX_FRAMES]
         return sorted(fullest, key=lambda frame: frame[0].start - frame[0].end)
+
+
+def _with_stubs(bars: list[Rule]) -> list[Rule]:
+    """The short rule under a narrow first column belongs to the one bar that is level with it, even a little way off."""
+    joined = []
+    for _, group in groupby(bars, lambda bar: round(bar.at)):
+        first, *others = level = list(group)
+        is_stub = len(others) == 1 and first.end - first.start < MIN_FRAME < others[0].end - others[0].start
+        is_near = is_stub and others[0].start - first.end < MAX_STUB_BREAK
+        joined += [Rule(first.at, first.start, others[0].end)] if is_near else level
+    return joined
 
 
 def _without_underlines(page: Page) -> list[Rule]:

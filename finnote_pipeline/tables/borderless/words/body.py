@@ -4,9 +4,11 @@ from itertools import combinations, pairwise
 
 from finnote_pipeline.tables.borderless.columns import AlignedColumn
 from finnote_pipeline.tables.borderless.pane import TextLine, is_marker
+from finnote_pipeline.tables.borderless.shapes import has_open_bracket
 from finnote_pipeline.tables.borderless.words.header import leaf_headings
 from finnote_pipeline.tables.borderless.words.strip import (
     LARGER_TYPE,
+    LOOSE_GAP,
     MAX_PADDING,
     WRAP_GAP,
     PageStrip,
@@ -35,9 +37,10 @@ def body_end(strip: PageStrip, header: list[TextLine], start: int) -> int:
             break
         if not _widen(columns, line):
             crossing += 1
-            is_section = not strip.frame and len(line.fragments) == 1 and is_stressed(line)
-            if crossing > MAX_CROSSING_LINES or not (is_section or strip.is_enclosed(at)):
+            if crossing > MAX_CROSSING_LINES or not (_names_section(strip, at, header) or strip.is_enclosed(at)):
                 break
+        elif _is_numbered_section(line, header):
+            continue
         elif len(line.fragments) > 1 or (stop == at > start and _runs_on(strip, at, columns[0])):
             stop, crossing = at + 1, 0
         elif line.x0 > columns[0].x1 and not crossing and strip.is_enclosed(at):
@@ -45,17 +48,32 @@ def body_end(strip: PageStrip, header: list[TextLine], start: int) -> int:
     return stop
 
 
+def _names_section(strip: PageStrip, at: int, header: list[TextLine]) -> bool:
+    """Whether a line across the gutters is bold, in a table that no second bar closes."""
+    line = strip.lines[at]
+    is_named = is_stressed(line) and len(line.fragments) == 1
+    return len(strip.frame) < 2 and (is_named or _is_numbered_section(line, header))
+
+
+def _is_numbered_section(line: TextLine, header: list[TextLine]) -> bool:
+    """It is the next note's title unless rows follow."""
+    is_numbered = len(line.fragments) == 2 and is_marker(line.fragments[0]) and is_stressed(line)
+    return is_numbered and len(leaf_headings(header)) > 2
+
+
 def _is_apart(strip: PageStrip, at: int, before: list[TextLine]) -> bool:
     above, line = strip.lines[at - 1 : at + 1]
     size = line.fragments[0].size  # a tick or a bullet further right may be larger
-    if gap(above, line) > MAX_ROW_GAP or size > LARGER_TYPE * max((row.size for row in before), default=size):
+    if gap(above, line) > MAX_ROW_GAP + strip.wrap_gap(at) - WRAP_GAP or size > LARGER_TYPE * max(
+        (row.size for row in before), default=size
+    ):
         return True
     return any(above.y0 < box.centre[1] < line.y1 for box in strip.taken)
 
 
 def _is_next_header(line: TextLine, header: list[TextLine], first: TextLine, *, follows_row: bool) -> bool:
     """A row in bold may follow another row at once. After a title or a gap it is a new header."""
-    if len(line.fragments) < 2:
+    if len(line.fragments) < 2 or _is_numbered_section(line, header):
         return False
     if header and line is first:
         return is_stressed(line) and not is_stressed(header[-1])
@@ -84,7 +102,7 @@ def _runs_on(strip: PageStrip, at: int, first: AlignedColumn) -> bool:
     if line.x0 > first.x1:
         return gap(above, line) < 2 * WRAP_GAP
     is_boxed = strip.is_closed(at) and at + 1 < len(strip.lines) and strip.is_enclosed(at + 1)
-    return gap(above, line) < 0.6 * WRAP_GAP or is_boxed
+    return gap(above, line) < (LOOSE_GAP if has_open_bracket(above.fragments[0].folded) else 0.6 * WRAP_GAP) or is_boxed
 
 
 def _widen(columns: list[AlignedColumn], line: TextLine) -> bool:

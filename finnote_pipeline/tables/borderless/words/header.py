@@ -10,7 +10,28 @@ MAX_HEADING_WIDTH = 30.0  # ems
 MAX_PLAIN_HEADING = 25  # letters of one that is set like the rows
 
 
-def first_line(strip: PageStrip, seed: int, floor: int) -> int:
+def header_lines(strip: PageStrip, seed: int, floor: int) -> tuple[int, int | None]:
+    """Where a table begins whose first line of several phrases is `seed`, and where its header ends, if it has one."""
+    top = _first_line(strip, seed, floor)
+    end = _header_end(strip, top, seed)
+    if top == seed > floor and _is_lone_heading(strip, seed - 1):
+        return seed - 1, seed
+    return top, end
+
+
+def _is_lone_heading(strip: PageStrip, at: int) -> bool:
+    """A table of two columns may head only its second."""
+    line, row = strip.lines[at : at + 2]
+    if len(line.fragments) > 1 or len(row.fragments) > 2 or not line.fragments[0].span.bold or is_stressed(row):
+        return False
+    return (
+        line.x0 > row.fragments[0].x1
+        and gap(line, row) < 2 * WRAP_GAP
+        and bool(strip.bars.under(line.fragments[0], row.middle))
+    )
+
+
+def _first_line(strip: PageStrip, seed: int, floor: int) -> int:
     """Cells that are set on their last line, or in their middle, begin above the first line of several phrases."""
     top = seed
     while top > max(floor, seed - MAX_HEADER_LINES) and not strip.bar(top) and _begins_above(strip, top, seed):
@@ -26,14 +47,16 @@ def _begins_above(strip: PageStrip, top: int, seed: int) -> bool:
     if above.x0 > phrases[0].x1:
         if strip.bars.under(above.fragments[0], line.middle) or strip.is_opened(top - 1):
             return gap(above, line) < 2 * WRAP_GAP
-        return gap(above, line) < WRAP_GAP and all(len(_met(phrase, phrases)) < 2 for phrase in above.fragments)
+        return gap(above, line) < strip.wrap_gap(seed) and all(
+            len(_met(phrase, phrases)) < 2 for phrase in above.fragments
+        )
     first = above.fragments[0]
-    wraps = look(first) == look(phrases[0]) and abs(first.x0 - phrases[0].x0) < 2 * first.size
+    wraps = look(first)[1:] == look(phrases[0])[1:] and abs(first.x0 - phrases[0].x0) < 2 * first.size
     is_narrow = first.x1 < min(phrases[1].x0, phrases[0].x1 + 4 * first.size)
     return is_narrow and (gap(above, line) < wraps * WRAP_GAP / 2 or strip.is_opened(top - 1))
 
 
-def header_end(strip: PageStrip, top: int, seed: int) -> int | None:
+def _header_end(strip: PageStrip, top: int, seed: int) -> int | None:
     """A header ends at a bar, or else where its bold or italic type does."""
     lines, stressed_end = strip.lines, seed
     for at in range(seed, min(seed + MAX_HEADER_LINES, len(lines) - 1)):

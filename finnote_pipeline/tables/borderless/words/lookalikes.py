@@ -1,5 +1,6 @@
 """Tell a table of words from what else is set in columns: text, lists, contents, forms, charts and figures."""
 
+import re
 from itertools import pairwise
 from statistics import median, median_low
 
@@ -11,7 +12,7 @@ from finnote_pipeline.tables.borderless.columns import AlignedColumn
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.grid import Slot
 from finnote_pipeline.tables.borderless.pane import Region, is_marker
-from finnote_pipeline.tables.borderless.shapes import BULLET, FIGURES, Shape
+from finnote_pipeline.tables.borderless.shapes import BULLET, FIGURES, Shape, is_range
 from finnote_pipeline.tables.borderless.words.strip import LARGER_TYPE, is_stressed, look
 
 MIN_BARE_ROWS = 4  # with neither a header nor bars
@@ -20,6 +21,8 @@ MAX_LABEL_LINES = 3  # a longer cell in the first column may be a paragraph
 MIN_GUTTER, MIN_BARE_GUTTER = 0.3, 1.2
 MAX_INDENT = 1.5
 
+_INITIALS = re.compile(r"[a-z]\.[a-z]\.")  # U.S.
+_NUMBERS = FIGURES - {Shape.DASH}
 _Cells = list[list[Fragment]]  # of one column
 
 
@@ -63,14 +66,15 @@ class Draft:
     def _is_sparse(self) -> bool:
         count = len(self.columns)
         filled = [sum(slot.top <= row < slot.bottom for slot in self.slots) for row in self.rows]
-        full = sum(own >= (2 if self.header and self.is_barred else max(2, count / 2)) for own in filled)
+        is_drawn = self.header and (self.is_barred or (self.is_framed and is_stressed(self.header[-1])))
+        full = sum(own >= (2 if is_drawn else max(2, count / 2)) for own in filled)
         if self.is_bare:
             are_terms = all(cell[0].span.bold or cell[0].folded[0] in '“"「' for cell in self.cells[0])
             return full < MIN_BARE_ROWS - are_terms or filled.count(count) < 0.8 * len(filled)
         if not self.header:
             return full < max(3, len(filled) / 2)
         is_one_row = self.is_framed and filled == [count] and is_stressed(self.header[-1])
-        return len(self.leaves) < 0.6 * count or not (is_one_row or full >= max(2, 0.45 * len(filled)))
+        return len(self.leaves) < min(0.6 * count, count - 1) or not (is_one_row or full >= max(2, 0.45 * len(filled)))
 
     def _is_scattered(self) -> bool:
         """The labels of a map, a chart or a diagram leave no gutter, or line up on no side."""
@@ -81,13 +85,16 @@ class Draft:
     def _is_outline(self) -> bool:
         """A note's number and its title are set apart in bold, as two headings are."""
         size, first = median(line.size for line in self.body), (self.header or self.body)[0]
-        if not self.is_barred and any(line.size > LARGER_TYPE * size for line in self.header):
+        if not self.is_barred and any(line.size > LARGER_TYPE * size for line in self.header or [first]):
             return True
-        is_numbered = first.is_numbered or read_numbering(first.folded)
+        is_numbered = (first.is_numbered or read_numbering(first.folded)) and not _INITIALS.match(first.folded)
         numbers_columns = read_numbering(first.fragments[-1].folded + " ")  # (1) Provision, (2) Penalty
         if is_numbered and not numbers_columns and (self.header or is_stressed(first)):
             return True
-        return not (self.is_barred or self.is_framed) and any(ln.is_numbered and is_stressed(ln) for ln in self.body)
+        titles = [line for line in self.body if line.is_numbered and is_stressed(line)]
+        if self.is_framed:  # or the rule is a running head's
+            return not self.is_barred and sum(len(line.fragments) < 3 for line in titles) > len(self.body) / 2
+        return not self.is_barred and bool(titles)
 
     def _is_directory(self) -> bool:
         """A page of directors and advisers has further titles, set like the first, down each of its columns."""
@@ -105,17 +112,19 @@ class Draft:
         labels, *others = self.cells
         if _share(labels, Shape.AMOUNT) > 0.5 and not self._is_headed(0):
             return True
-        if any(
-            _share(own, *FIGURES - {Shape.DASH}, Shape.YEAR) and not self._is_headed(at)
-            for at, own in enumerate(others, 1)
-        ):
+        unheaded = [own for at, own in enumerate(others, 1) if not self._is_headed(at)]
+        numbered = [own for own in unheaded if _share(own, *_NUMBERS, Shape.YEAR)]
+        is_minor = 4 * len(numbered) <= len(others) and all(_share(own, Shape.AMOUNT) < 0.3 for own in numbered)
+        if numbered and not (
+            is_minor and len(self.rows) > 2 * MIN_BARE_ROWS
+        ):  # as references are, on the later pages of a long list
             return True
         if len(others) == 1 and _share(others[0], Shape.AMOUNT, Shape.SERIAL) > 0.3:
             return True
-        if len(others) > 1 and all(_share(own, Shape.YEAR) > 0.5 for own in others):
+        are_years = len(others) > 1 and all(_share(own, Shape.YEAR) > 0.5 for own in others)
+        if are_years and not (self.header and len(self.rows) >= MIN_BARE_ROWS):  # they head a table of figures
             return True
-        numeric = sum(_share(own, *FIGURES, Shape.NIL) > 0.5 and _share(own, *FIGURES) > 0.2 for own in others)
-        return numeric > len(others) / 2
+        return sum(map(_is_numeric, others)) > len(others) / 2
 
     def _is_headed(self, column: int) -> bool:
         over = (leaf for leaf in self.leaves if self.columns[column].overlap(leaf) > -leaf.size)
@@ -141,7 +150,8 @@ class Draft:
         are_names = all(len(cell) == 1 and " " not in cell[0].folded for cell in labels)  # such as event_time
         if _lowercase_share(labels) > 0.2 and not are_names and (has_long or not self.is_barred):
             return True
-        if self.is_framed and self.is_barred and self.header and len(labels) > 0.3 * len(self.rows):
+        is_parted = self.is_barred or len(self.leaves) == len(self.columns) > 2
+        if self.is_framed and is_parted and self.header and len(labels) > 0.3 * len(self.rows):
             return False
         return _prose_share(labels) > (0.5 if self.is_framed else 0.25) or (self.is_bare and has_long)
 
@@ -167,6 +177,12 @@ class Draft:
 
 def _share(cells: _Cells, *shapes: Shape) -> float:
     return sum(all(phrase.shape in shapes for phrase in cell) for cell in cells) / max(len(cells), 1)
+
+
+def _is_numeric(cells: _Cells) -> bool:
+    """Ranges give no facts, so a dash among them makes no column of figures."""
+    has_ranges = any(is_range(cell[0].folded) for cell in cells)
+    return _share(cells, *FIGURES, Shape.NIL) > 0.5 and _share(cells, *(_NUMBERS if has_ranges else FIGURES)) > 0.2
 
 
 def _lowercase_share(cells: _Cells) -> float:

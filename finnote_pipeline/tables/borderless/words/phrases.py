@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import replace
+from itertools import pairwise
 
 from finnote_pipeline.tables.borderless.fragments import (
     COLUMN_REACH,
@@ -19,6 +20,7 @@ BULLET_REACH = 2.6
 MAX_RIVER = 4.0  # a space in a justified line of two or three words
 MAX_WRAP_STEP = 1.5
 FLUSH = 0.4  # points
+MIN_EVEN_SPACES = 3
 
 Starts = list[tuple[float, float]]  # where fragments begin, and at what height, by x
 
@@ -46,7 +48,7 @@ def _is_river(last: Fragment, fragment: Fragment, near: list[Fragment], starts: 
         abs(other.middle - fragment.middle) < MAX_WRAP_STEP * size
         and other.span.x0 < last.x1
         and other.x1 > fragment.span.x0
-        and other.span.x0 > last.x0 - 2 * size
+        and abs(other.span.x0 - last.x0) < 2 * size
         and other.span.bold == fragment.span.bold
         for other in near
     )
@@ -68,9 +70,11 @@ def _parted(fragment: Fragment, starts: Starts) -> list[Fragment]:
 
 def _join(line: list[Fragment], near: list[Fragment], starts: Starts) -> list[Fragment]:
     phrases: list[Fragment] = []
+    justified = _justified(line, starts)
     for fragment in line:
         if phrases and (
-            _goes_on(phrases[-1], fragment, opens_line=len(phrases) == 1)
+            fragment in justified
+            or _goes_on(phrases[-1], fragment, opens_line=len(phrases) == 1)
             or _is_river(phrases[-1], fragment, near, starts)
         ):
             last = phrases.pop()
@@ -84,6 +88,24 @@ def _join(line: list[Fragment], near: list[Fragment], starts: Starts) -> list[Fr
     return phrases
 
 
+def _justified(line: list[Fragment], starts: Starts) -> list[Fragment]:
+    """The words that follow a space of justified text: several spaces in a row are exactly as wide."""
+    runs: list[list[tuple[float, Fragment]]] = []
+    for last, fragment in pairwise(line):
+        space = fragment.span.x0 - last.x1
+        if not runs or abs(space - runs[-1][0][0]) > FLUSH:
+            runs.append([])
+        runs[-1].append((space, fragment))
+    return [
+        word
+        for run in runs
+        if len(run) >= MIN_EVEN_SPACES and any(word.span.text.islower() for _, word in run)
+        if not all(_begins_column(word.span.x0, word, starts) for _, word in run)
+        for space, word in run
+        if space < MAX_RIVER * word.size
+    ]
+
+
 def _opens_item(fragment: Fragment) -> bool:
     return is_marker(fragment) and not fragment.folded[-1].isdigit()
 
@@ -93,5 +115,7 @@ def _goes_on(last: Fragment, fragment: Fragment, *, opens_line: bool) -> bool:
     gap = (fragment.span.x0 - max([last.x1, *(mark.x1 for mark in last.marks)])) / fragment.size
     if last.is_figure and fragment.is_figure:
         return False
-    is_item = BULLET.fullmatch(last.folded) or (not opens_line and _opens_item(last))
+    is_item = (
+        BULLET.fullmatch(last.folded) if opens_line else _opens_item(last) and last.folded != "*"
+    )  # or a note's mark
     return gap < (BULLET_REACH if is_item and fragment.shape == Shape.WORDS else WIDE_SPACE)

@@ -1,5 +1,6 @@
 """Where the rows of a table of words begin: at bars, else at padding, else where no cell's wording runs on."""
 
+import re
 from itertools import pairwise
 from statistics import median
 
@@ -8,16 +9,16 @@ from finnote_pipeline.tables.borderless.columns import AlignedColumn
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.grid import Slot
 from finnote_pipeline.tables.borderless.pane import TextLine, overlap
-from finnote_pipeline.tables.borderless.shapes import Shape
+from finnote_pipeline.tables.borderless.shapes import Shape, ends_open, has_open_bracket
 from finnote_pipeline.tables.borderless.words.bars import Bars
 from finnote_pipeline.tables.borderless.words.columns import reach
-from finnote_pipeline.tables.borderless.words.strip import WRAP_GAP, gap, is_stressed
+from finnote_pipeline.tables.borderless.words.strip import LOOSE_GAP, PADDING, WRAP_GAP, gap, is_stressed
 from finnote_pipeline.tables.borderless.wrapping import WordColumn
 
-PADDING = 0.13  # ems; more than the gap between two lines of a cell varies by rounding
 FULL = 0.75  # of the columns, which a row without a bar fills if others have one
 SURE = 4.0  # log odds against a wrap, where two numbers are stacked or a line leaves room for the next word
 
+_CODE = re.compile(r"[A-Z][A-Z\d/+-]{0,3}")  # such as a rating
 _Entries = list[list[Fragment]]  # what one column has on each line
 
 
@@ -67,14 +68,29 @@ class WordRows:
         barred = set(self.barred)
         padded = {at for at in self.places if at not in barred and self._gap(at) > self.leading + PADDING}
         padded = {at for at in padded if self._begins_row(at, padded | barred)}
+        like_barred: set[int] = set()
         if len(barred) > max(1, len(padded)):
             usual = median(self._gap(at) for at in barred)
-            padded = {at for at in padded if self._gap(at) > usual - 2 * PADDING}
+            like_barred = {at for at in self.places if self._gap(at) > usual - 2 * PADDING}
+            padded &= like_barred
         marked = barred | padded
-        worded = self._between_labels(marked) | {at for at in self.places if at not in marked and self._is_entry(at)}
+        entries = {at for at in self.places if at not in marked and self._is_entry(at)}
+        worded = self._between_labels(marked) | entries
         if len(barred) > 1:
             worded = {at for at in worded if len(self.lines[at].fragments) > FULL * len(self.columns)}
-        return marked | worded if len(worded) > len(marked - self._around_sections(marked)) else marked
+        if len(worded) > len(marked - self._around_sections(marked)):
+            return marked | worded
+        if len(barred) > 1:  # two rows may share a shaded band
+            return marked | (entries & like_barred)
+        return marked | {at for at in self.places if self._resumes(at, marked)}
+
+    def _resumes(self, at: int, marked: set[int]) -> bool:
+        """Whether the first column and another, which had ended in their row, begin again."""
+        start = max((other for other in marked if other < at), default=0)
+        ended = self._filled(slice(start, at)) - self._filled(slice(at - 1, at))
+        resumed = ended & self._filled(slice(at, at + 1))
+        are_level = all(self._gap(other) > self.leading - PADDING for other in range(start + 1, at + 1))
+        return 0 in resumed and len(resumed) > 1 and are_level and self._runs_on(at) < 1
 
     def _gap(self, at: int) -> float:
         return gap(self.lines[at - 1], self.lines[at])
@@ -112,20 +128,36 @@ class WordRows:
         return found
 
     def _is_entry(self, at: int) -> bool:
-        """Whether two lines under one label each fill three columns or more, with nothing that runs on."""
+        """Whether two lines under one label each fill all other columns, with nothing that runs on."""
         is_full = all(own[at - 1] and own[at] for own in self.entries[1:])
-        return is_full and len(self.columns) > 3 and self._runs_on(at) < -len(self.columns)
+        limit = -len(self.columns) if len(self.columns) > 3 else 1 - 2 * SURE  # of only two, both must be sure
+        return is_full and len(self.columns) > 2 and self._runs_on(at) < limit
 
     def _parts_labels(self, at: int) -> bool:
         """Whether the first column's entries on two neighbouring lines are of two rows."""
         above, line = self.lines[at - 1 : at + 1]
+        if self._opens_label(at) or self._opens_label(at - 1):
+            return self._opens_label(at)
         if len(line.fragments) == 1:  # the label's last words, or a section's name
             return is_stressed(line) and not above.fragments[0].span.bold
         ends_label = len(above.fragments) == 1 and at > 1 and bool(self.entries[0][at - 2])
         if ends_label and (self.wording[0].runs_on(at - 1) or 0) < 2:
             return True
         upper, lower = self._filled(slice(at - 1, at)), self._filled(slice(at, at + 1))
-        return self._runs_on(at) - 3 * len(lower - upper) + 2 * len(upper - lower) < len(lower) / 2
+        odds = self._runs_on(at) - 3 * len(lower - upper) + 2 * len(upper - lower)
+        return odds < len(lower) / 2 or (odds < SURE and self._are_others_rows(at))
+
+    def _opens_label(self, at: int) -> bool:
+        """Whether a line has only the first words of a label, whose row is set on its last."""
+        is_alone = 0 < at < len(self.lines) - 1 and len(self.lines[at].fragments) == 1 < len(
+            self.lines[at + 1].fragments
+        )
+        return is_alone and self._runs_on(at) < 0 and self._runs_on(at + 1) > SURE
+
+    def _are_others_rows(self, at: int) -> bool:
+        """Where every other line is surely a whole row, so is one whose cells happen to be the widest."""
+        is_full = len(self.lines) > 3 and all(all(own) for own in self.entries)
+        return is_full and all(self._runs_on(other) < -SURE for other in self.places if other != at)
 
     def _runs_on(self, at: int) -> float:
         """The log odds, over all columns, that a line continues the one above."""
@@ -139,15 +171,22 @@ class WordRows:
 def _cannot_wrap(upper: Fragment, lower: Fragment, widest: float) -> bool:
     word = lower.span.slice(0, len(lower.span.text.split(" ")[0]) if lower.folded.isascii() else 1)
     has_room = upper.x1 + word.x1 - word.x0 + upper.size < widest and abs(upper.x0 - lower.x0) < 1
-    end_alike = not lower.folded.isascii() and upper.folded[-2:] == lower.folded[-2:]  # 公司 under 公司
-    return has_room or end_alike or Shape.WORDS not in (upper.shape, lower.shape)
+    alike = slice(None if lower.folded.isascii() else -2, None)  # Active under Active, or 公司 under 公司
+    end_alike = upper.folded[alike] == lower.folded[alike]
+    are_codes = all(_CODE.fullmatch(each.span.text) for each in (upper, lower))
+    return has_room or end_alike or are_codes or Shape.WORDS not in (upper.shape, lower.shape)
 
 
 def _leading(columns: list[_Entries]) -> float:
     """The gap between two lines of one cell. A loose one is believed only where the text is seen to run on."""
     pairs = (pair for own in columns for pair in pairwise(entry[0] for entry in own if entry))
-    gaps = (((b.y0 - a.y1) / b.size, b.span.text[0].islower() and not a.span.text[0].islower()) for a, b in pairs)
-    return min((gap for gap, runs_on in gaps if -2 * PADDING < gap < WRAP_GAP * (1 + runs_on)), default=0.0)
+    gaps = (((b.y0 - a.y1) / b.size, _is_seen_to_wrap(a, b)) for a, b in pairs)
+    return min((gap for gap, runs_on in gaps if -2 * PADDING < gap < (LOOSE_GAP if runs_on else WRAP_GAP)), default=0.0)
+
+
+def _is_seen_to_wrap(upper: Fragment, lower: Fragment) -> bool:
+    begins_lower = lower.span.text[0].islower() and not upper.span.text[0].islower()
+    return begins_lower or has_open_bracket(upper.folded) or (upper.shape == Shape.WORDS and ends_open(upper.folded))
 
 
 def _covers(bar: Rule, column: AlignedColumn) -> bool:

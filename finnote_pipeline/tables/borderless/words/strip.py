@@ -1,5 +1,7 @@
 """The lines between the two ends of some bars, or those of a whole page, and how they are set."""
 
+from itertools import pairwise
+
 from finnote_pipeline.language import vocabulary
 from finnote_pipeline.model.box import Box
 from finnote_pipeline.model.page import Rule
@@ -9,9 +11,12 @@ from finnote_pipeline.tables.borderless.words.bars import SAME_EDGE, Bars
 
 # Distances in ems.
 WRAP_GAP = 0.75  # at most, between the lines of one cell
+LOOSE_GAP = 1.5  # at most, where they are set loosely
+PADDING = 0.13  # more than that gap varies by rounding
 MAX_PADDING = 2.0  # between a line and the bar beside it
 LARGER_TYPE = 1.17  # of a title, against the table's
 FULL_BAR = 0.8  # of the text's width
+NEAR_LINES = 8
 
 
 def gap(upper: TextLine, lower: TextLine) -> float:
@@ -33,6 +38,13 @@ class PageStrip:
 
     def __init__(self, lines: list[TextLine], bars: Bars, frame: list[Rule], taken: list[Box]) -> None:
         self.lines, self.bars, self.frame, self.taken = lines, bars, frame, taken
+
+    def wrap_gap(self, at: int) -> float:
+        """The most between two lines of one cell, near a line. Loosely set pages have no two lines close together."""
+        near, limit = self.lines[max(at - NEAR_LINES, 0) : at + NEAR_LINES], LARGER_TYPE * self.lines[at].size
+        gaps = (gap(upper, lower) for upper, lower in pairwise(near) if upper.size < limit)
+        least = min((own for own in gaps if own > 0), default=0.0)
+        return least + PADDING if WRAP_GAP - PADDING < least < LOOSE_GAP else WRAP_GAP
 
     def is_blocked(self, at: int) -> bool:
         """Whether a line is a table's caption, or runs past the frame."""

@@ -33,6 +33,8 @@ def with_unruled_rows(page: Page, ruled: Grid) -> Grid:
     slots = rows.slots(0)
     if len(rows.rows) < MIN_ROWS or len(slots) < MIN_FILLED * len(rows.rows) * len(columns):
         return ruled
+    if sum(slot.fragments[0].span.text[0].islower() for slot in slots if not slot.left) > len(rows.rows) / 4:
+        return ruled  # a paragraph
     parted = slots_to_grid(page.number, columns, {}, slots, rows.row_lines)
     cells = [cell for row in header for cell in row] + [replace(c, row=c.row + len(header)) for c in parted.cells]
     return replace(ruled, cells=cells, row_edges=ruled.row_edges[:-1] + parted.row_edges[1:-1] + ruled.row_edges[-1:])
