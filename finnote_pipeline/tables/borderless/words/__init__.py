@@ -76,14 +76,16 @@ def _tables_in(strip: PageStrip, page: int) -> Iterator[Grid]:
         top, end = header_lines(strip, seed, floor)
         if strip.frame and not _is_at_frame(strip, top, end):
             continue
-        if seed in refused and not (end and (strip.frame or _begins_anew(lines[seed], lines[refused.start]))):
+        follows_title = lines[refused.start].is_numbered and not lines[seed].is_numbered
+        is_new = end and (strip.frame or _begins_anew(lines[seed], lines[refused.start]))
+        if seed in refused and not (is_new or follows_title):
             continue
         start = end or top
         stop = body_end(strip, lines[top:start], start)
         if stop > start and (grid := _read(Region(lines[top:start], lines[start:stop], []), strip, page)):
             floor = stop
             yield grid
-        elif stop > refused.stop:
+        elif stop > refused.stop or (follows_title and stop > start):
             refused = range(seed, stop)
 
 
