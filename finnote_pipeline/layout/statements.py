@@ -119,10 +119,16 @@ def _without_lookalikes(run: list[_Found]) -> list[_Found]:
         return []
     kept: list[_Found] = []
     for found in run:
-        if found.is_titled or found.title.kind not in titled:
+        if (found.is_titled and not _is_extract(found, kept)) or found.title.kind not in titled:
             kept.append(found)
             titled.add(found.title.kind)
     return kept
+
+
+def _is_extract(found: _Found, before: list[_Found]) -> bool:
+    """One of the first notes may repeat a statement's title over the few lines that a new standard changed."""
+    same = [other for other in before if other.title[:2] == found.title[:2]]
+    return bool(same) and same[-1] is not before[-1] and found.cells < same[0].cells / 3
 
 
 def _statements(pages: list[PageFlow]) -> Iterator[_Found]:

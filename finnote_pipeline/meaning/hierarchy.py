@@ -53,7 +53,8 @@ def _row_node(row: Row, order: int, ruled: bool) -> _Node:
     if len(row.labels) > 1:  # the indent is the first label's, so its words place the row
         label = read_label(row.labels[0])._replace(of_which=label.of_which)
     is_period = is_period_heading(row)
-    row.is_heading = not row.has_numbers and (not ruled or is_period or row.bold or label.introduces)
+    is_blank_line = ruled or row.has_terms
+    row.is_heading = not row.has_numbers and (not is_blank_line or is_period or row.bold or label.introduces)
     return _Node(
         row, label, order, row.has_numbers, row.indent, row.bold, row.under_rule, is_period and not label.numbering
     )

@@ -26,6 +26,7 @@ _MONEY = re.compile(r"[,%$£€]")
 _ROW_NUMBER = re.compile(r"\(?(\d{1,6})(?:\.(\d{1,3}))?[).]?\**")
 _FOOTNOTE_MARK = re.compile(r"(?:\((?:\d\d?|[a-z])\))+")
 _NOTE_NUMBER = re.compile(rf"\d\d?(?:\.\d\d?)?[a-z]?(?:\(\w+\))?|{_FOOTNOTE_MARK.pattern}")
+_RANGE = re.compile(r"(?<!\d)\d{1,3}(?:\.\d+)? ?[%年]? ?(?:[-~至]|to) ?\D?\d{1,3}(?!\d)")
 RISING_SHARE = 0.7  # the numbers start again under each heading
 FEWEST_GROUP_TOTALS = 3  # in an inner column of labels, for each to be that of its outer label
 MIN_FORM_COLUMNS = 8
@@ -298,11 +299,20 @@ def _rows(table: Table, rows: Rows, body: list[int], labels: list[int], start: i
         in_force |= {cell.column: cell for cell in own}
         named = [in_force[i] for i in sorted(in_force) if not is_dash(in_force[i].text)]
         row = Row(index, tuple(unwrap(cell.text) for cell in named), has_numbers, under_rule=index in under_rule)
+        row.has_terms = not has_numbers and any(start <= c.column < stop and _is_term(c) for c in rows[index])
         if named:
             row.indent, row.bold = None if named[0].centred else named[0].indent, _is_bold(named[0], rows[index], start)
         if named or has_numbers:
             result.append(row)
     return result
+
+
+def _is_term(cell: Cell) -> bool:
+    """A heading's row may name units or dates over the columns, but no range and no "n/a"."""
+    text = fold(cell.text)
+    return words("borderless.nil").fullmatch(text) is not None or (
+        _RANGE.search(text) is not None and not find_dates(text)
+    )
 
 
 def _is_total(cell: Cell) -> bool:

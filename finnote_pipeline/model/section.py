@@ -44,6 +44,7 @@ class Row(Place, gc=False):
     indent: float | None = None  # in ems; None if the label is centred or absent
     bold: bool = False
     under_rule: bool = False
+    has_terms: bool = False  # such as a range or "n/a", where other rows have numbers
     path: tuple[str, ...] = ()
     details: tuple[str, ...] = ()  # short texts in columns among the values, such as a debt's age
 

@@ -77,3 +77,11 @@ def test_pages_of_comment_do_not_part_a_statement_from_the_rest(tmp_path):
         report.new_page().lines(*(f"Equity rose for the {page} time, by reason {'x' * n}" for n in range(30)))
     table(report.new_page().heading("Consolidated cash flow statement"), CASH)
     assert statements(report, tmp_path)[-1] == "cash_flow"
+
+
+def test_an_extract_in_the_first_notes_is_no_statement(tmp_path):
+    report = table(Report().heading("Consolidated balance sheet"), ASSETS + CLAIMS)
+    table(report.new_page().heading("Consolidated income statement"), INCOME)
+    report.new_page().heading("Notes to the consolidated financial statements").heading("1. New standards")
+    table(report.heading("Consolidated balance sheet"), ["Leases", "Retained earnings"])
+    assert statements(report, tmp_path) == ["balance_sheet", "income_statement", None]

@@ -258,8 +258,14 @@ def _is_contents(rows: list[TextLine], header: list[TextLine], heading: list[Tex
     if len(pages) < len(rows) or any(sum(f.shape != Shape.DASH for f in row.figures) > 2 for row in rows):
         return False
     rising = sum(a <= b for a, b in pairwise(pages)) >= 0.8 * (len(pages) - 1)
-    named = any(vocabulary.words("borderless.contents").search(line.folded) for line in heading)
+    named = any(_names_contents(line.folded) for line in heading)
     return named or (rising and not header)
+
+
+def _names_contents(folded: str) -> bool:
+    """A sentence that cites "the report on page 31", above a table of small fees, does not."""
+    found = vocabulary.words("borderless.contents").search(folded)
+    return found is not None and not (found.start() and folded[found.end() :].lstrip()[:1].isdigit())
 
 
 def _lists_sections(rows: list[TextLine]) -> bool:

@@ -8,7 +8,7 @@ from finnote_pipeline.tables.borderless.shapes import Shape, ends_open, is_range
 
 MIN_WORD_SHARE = 0.3  # of the cells beside the labels, in a table that may be one of words
 MIN_FIGURES = 4  # fewer small numbers, such as "(1) (2) (3)" over three columns, make no table of figures
-LABEL_SLACK = 20.0  # points
+LINE_SLACK, LABEL_SLACK = 4.0, 20.0  # points
 MIN_KEPT_SHARE = 0.7  # of small numbers; the others are a page's number, or days cut from dates
 
 
@@ -24,9 +24,20 @@ def settle(grids: list[Grid], words: Grid) -> list[Grid]:
     figures = [cell for cell in _figures(words) if rivals or not is_range(fold(cell.text))]
     if _are_amounts(figures) and not (rivals and _is_same_but_for_rows(words, rivals[0])):
         return grids
-    if all(may_be_words(grid) and _keeps_figures(words, grid) for grid in rivals):
+    if all(may_be_words(grid) and _keeps_figures(words, grid) and not _is_cut_short(words, grid) for grid in rivals):
         return [grid for grid in grids if grid not in rivals] + [words]
     return grids
+
+
+def _is_cut_short(words: Grid, rival: Grid) -> bool:
+    """Bars under the figures alone leave the labels out, and a heading over several columns may be missed."""
+    if sum(cell.box.x1 < words.box.x0 + LABEL_SLACK for cell in _body(rival) if not cell.column) > 1 and _figures(
+        rival
+    ):
+        return True
+    header = (cell for cell in rival.cells if cell.row < (rival.header_rows or 0) and cell.column)
+    is_lower = any(cell.box.y0 < words.box.y0 - LINE_SLACK for cell in header)
+    return is_lower and len(words.column_edges) == len(rival.column_edges)
 
 
 def _are_amounts(figures: list[Cell]) -> bool:
@@ -64,8 +75,6 @@ def _keeps_figures(words: Grid, rival: Grid) -> bool:
     figures = [figure for figure in _figures(rival) if not _ends_sentence(figure, words)]
     if len(figures) < MIN_FIGURES and not _are_amounts(figures):
         return True
-    if _are_amounts(figures) and any(cell.box.x1 < words.box.x0 + LABEL_SLACK for cell in _body(rival)):
-        return False  # bars under the figures alone leave the labels out
     top = words.row_edges[words.header_rows or 0]
     kept = [
         any(

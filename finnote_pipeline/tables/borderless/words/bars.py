@@ -50,7 +50,7 @@ class Bars:
 
 
 def _with_stubs(bars: list[Rule]) -> list[Rule]:
-    """The short rule under a narrow first column belongs to the one bar that is level with it, even a little way off."""
+    """The short rule under a narrow first column belongs to the one bar level with it, even a little way off."""
     joined = []
     for _, group in groupby(bars, lambda bar: round(bar.at)):
         first, *others = level = list(group)

@@ -39,7 +39,7 @@ def body_end(strip: PageStrip, header: list[TextLine], start: int) -> int:
             crossing += 1
             if crossing > MAX_CROSSING_LINES or not (_names_section(strip, at, header) or strip.is_enclosed(at)):
                 break
-        elif _is_numbered_section(line, header):
+        elif _is_numbered_section(line, header) or _is_page_number(strip, at):
             continue
         elif len(line.fragments) > 1 or (stop == at > start and _runs_on(strip, at, columns[0])):
             stop, crossing = at + 1, 0
@@ -59,6 +59,12 @@ def _is_numbered_section(line: TextLine, header: list[TextLine]) -> bool:
     """It is the next note's title unless rows follow."""
     is_numbered = len(line.fragments) == 2 and is_marker(line.fragments[0]) and is_stressed(line)
     return is_numbered and len(leaf_headings(header)) > 2
+
+
+def _is_page_number(strip: PageStrip, at: int) -> bool:
+    """A printed web page has it after the text, above a rule that passes for the table's last."""
+    line = strip.lines[at]
+    return at + 1 == len(strip.lines) and line.folded.isdecimal() and gap(strip.lines[at - 1], line) > WRAP_GAP
 
 
 def _is_apart(strip: PageStrip, at: int, before: list[TextLine]) -> bool:

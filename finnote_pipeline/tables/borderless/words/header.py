@@ -6,6 +6,7 @@ from finnote_pipeline.tables.borderless.shapes import Shape
 from finnote_pipeline.tables.borderless.words.strip import LARGER_TYPE, WRAP_GAP, PageStrip, gap, is_stressed, look
 
 MAX_HEADER_LINES = 7  # headings that are centred in their row interleave
+MAX_CORNER_LINES = 3
 MAX_HEADING_WIDTH = 30.0  # ems
 MAX_PLAIN_HEADING = 25  # letters of one that is set like the rows
 
@@ -13,10 +14,9 @@ MAX_PLAIN_HEADING = 25  # letters of one that is set like the rows
 def header_lines(strip: PageStrip, seed: int, floor: int) -> tuple[int, int | None]:
     """Where a table begins whose first line of several phrases is `seed`, and where its header ends, if it has one."""
     top = _first_line(strip, seed, floor)
-    end = _header_end(strip, top, seed)
-    if top == seed > floor and _is_lone_heading(strip, seed - 1):
-        return seed - 1, seed
-    return top, end
+    if seed > floor and _is_lone_heading(strip, seed - 1):
+        return min(top, seed - 1), seed
+    return top, _header_end(strip, top, seed)
 
 
 def _is_lone_heading(strip: PageStrip, at: int) -> bool:
@@ -72,7 +72,20 @@ def _header_end(strip: PageStrip, top: int, seed: int) -> int | None:
             return at + 1
     if stressed_end > seed:
         return stressed_end
-    return seed + 1 if _stands_over_figures(lines[seed], lines[seed + 1 : seed + 3]) else None
+    if _stands_over_figures(lines[seed], lines[seed + 1 : seed + 3]):
+        return seed + 1
+    return _first_label(lines, seed)
+
+
+def _first_label(lines: list[TextLine], seed: int) -> int | None:
+    """Short headings beside an empty corner are a header in any type. It ends at the first line with a label."""
+    corner = lines[seed].x0 - lines[seed].size
+    near = range(seed + 1, min(seed + MAX_CORNER_LINES + 1, len(lines)))
+    first = next((at for at in near if lines[at].fragments[0].x1 < corner), None)
+    if first is None or gap(lines[first - 1], lines[first]) < gap(lines[first], lines[min(first + 1, len(lines) - 1)]):
+        return None
+    phrases = (phrase for line in lines[seed:first] for phrase in line.fragments)
+    return first if all(phrase.x1 - phrase.x0 < MAX_HEADING_WIDTH * phrase.size / 2 for phrase in phrases) else None
 
 
 def _stands_over_figures(line: TextLine, below: list[TextLine]) -> bool:
@@ -116,7 +129,8 @@ def heads_rows(strip: PageStrip, region: Region) -> bool:
     below = [line.fragments[-1] for line in region.body if len(line.fragments) > 1]
     if sum(look(phrase) == look(heading) for phrase in below) <= len(below) / 2:
         return True
-    if _stands_over_figures(region.header[-1], region.body[:2]):
+    has_corner = region.body[0].fragments[0].x1 < min(line.x0 for line in region.header)
+    if has_corner or _stands_over_figures(region.header[-1], region.body[:2]):
         return True
     if not (strip.bar(first) or strip.is_underlined(first - 1)):
         return False

@@ -12,7 +12,7 @@ from finnote_pipeline.tables.borderless.columns import AlignedColumn
 from finnote_pipeline.tables.borderless.fragments import Fragment
 from finnote_pipeline.tables.borderless.grid import Slot
 from finnote_pipeline.tables.borderless.pane import Region, is_marker
-from finnote_pipeline.tables.borderless.shapes import BULLET, FIGURES, Shape, is_range
+from finnote_pipeline.tables.borderless.shapes import BULLET, FIGURES, Shape
 from finnote_pipeline.tables.borderless.words.strip import LARGER_TYPE, is_stressed, look
 
 MIN_BARE_ROWS = 4  # with neither a header nor bars
@@ -91,10 +91,9 @@ class Draft:
         numbers_columns = read_numbering(first.fragments[-1].folded + " ")  # (1) Provision, (2) Penalty
         if is_numbered and not numbers_columns and (self.header or is_stressed(first)):
             return True
-        titles = [line for line in self.body if line.is_numbered and is_stressed(line)]
-        if self.is_framed:  # or the rule is a running head's
-            return not self.is_barred and sum(len(line.fragments) < 3 for line in titles) > len(self.body) / 2
-        return not self.is_barred and bool(titles)
+        numbered = (line for line in self.body if line.is_numbered and is_stressed(line))
+        titles = sum(len(line.fragments) < 3 or is_marker(line.fragments[0]) for line in numbered)  # not 0.5% Notes
+        return not self.is_barred and titles > (len(self.body) / 2 if self.is_framed else 0)
 
     def _is_directory(self) -> bool:
         """A page of directors and advisers has further titles, set like the first, down each of its columns."""
@@ -180,9 +179,9 @@ def _share(cells: _Cells, *shapes: Shape) -> float:
 
 
 def _is_numeric(cells: _Cells) -> bool:
-    """Ranges give no facts, so a dash among them makes no column of figures."""
-    has_ranges = any(is_range(cell[0].folded) for cell in cells)
-    return _share(cells, *FIGURES, Shape.NIL) > 0.5 and _share(cells, *(_NUMBERS if has_ranges else FIGURES)) > 0.2
+    """Among words or ranges, a dash stands for one of those."""
+    is_worded = any(any(map(str.isalnum, cell[0].folded)) and not cell[0].is_figure for cell in cells)
+    return _share(cells, *FIGURES, Shape.NIL) > 0.5 and _share(cells, *(_NUMBERS if is_worded else FIGURES)) > 0.2
 
 
 def _lowercase_share(cells: _Cells) -> float:

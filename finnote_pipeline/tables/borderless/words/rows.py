@@ -149,10 +149,8 @@ class WordRows:
 
     def _opens_label(self, at: int) -> bool:
         """Whether a line has only the first words of a label, whose row is set on its last."""
-        is_alone = 0 < at < len(self.lines) - 1 and len(self.lines[at].fragments) == 1 < len(
-            self.lines[at + 1].fragments
-        )
-        return is_alone and self._runs_on(at) < 0 and self._runs_on(at + 1) > SURE
+        is_alone = at + 1 < len(self.lines) and len(self.lines[at].fragments) == 1 < len(self.lines[at + 1].fragments)
+        return is_alone and (not at or self._runs_on(at) < 0) and self._runs_on(at + 1) > SURE
 
     def _are_others_rows(self, at: int) -> bool:
         """Where every other line is surely a whole row, so is one whose cells happen to be the widest."""
