@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from finnote_pipeline.gate.frames import facts_frame, report_frame, sums_frame
 from finnote_pipeline.gate.suites import FailedExpectation, Suites
 from finnote_pipeline.gate.verdict import QueueItem, Reviewed, Verdict, describe, holds
+from finnote_pipeline.meaning.units.declared import GUESSED
 from finnote_pipeline.model.fact import Check, Extraction, Fact
 
 
@@ -71,11 +72,17 @@ def _held_back(
         yield from (_about(by_id[fact_id], "failed_sum", describe(check), check) for fact_id in _blamed(check))
     for failure in failures:
         if not failure.is_warning:
-            message = f"expected that {failure.expectation}"
-            yield from (_about(facts[row], "failed_expectation", message) for row in failure.rows or ())
+            for fact in (facts[row] for row in failure.rows or ()):
+                yield _about(fact, "failed_expectation", f"expected that {failure.expectation}{_remark(fact)}")
     for fact in facts:
         if fact.needs_sum and fact.fact_id not in vouched:
             yield _about(fact, "needs_sum", "the reading is unsure, and no sum that holds vouches for it")
+
+
+def _remark(fact: Fact) -> str:
+    """A figure that has a currency, and yet no source for it, was doubted as money."""
+    is_doubted = fact.unit.currency and fact.basis.scale == fact.basis.currency == GUESSED
+    return "; it may be a count or a rate, and no money" if is_doubted else ""
 
 
 def _about(fact: Fact, code: str, message: str, check: Check | None = None) -> QueueItem:

@@ -10,7 +10,7 @@ from finnote_pipeline.gate.data_docs import render_pages
 from finnote_pipeline.gate.judge import judge
 from finnote_pipeline.gate.suites import Suites
 from finnote_pipeline.gate.verdict import Reviewed
-from finnote_pipeline.model.fact import ReviewItem
+from finnote_pipeline.model.fact import Basis, ReviewItem
 from finnote_pipeline.model.page import UnreadPage
 from finnote_pipeline.pipeline.versions import suite_files
 
@@ -184,3 +184,11 @@ def test_data_docs_name_the_failed_sum_as_text_and_load_nothing(suites):
     assert "&lt;b onclick=x&gt;存货&lt;/b&gt; on page 7 is printed as 1,234.50" in page
     assert not any(tag in page for tag in ("<b onclick", "<i>.pdf", "<script", "<link", "<img"))
     assert "default-src 'none'" in page
+
+
+@pytest.mark.parametrize(("currency_source", "is_doubted"), [("default", True), ("profile", False)])
+def test_a_figure_that_may_be_no_money_is_held_back_with_that_reason(suites, currency_source, is_doubted):
+    extracted = extraction()
+    extracted.checks, doubted = [], extracted.facts[0]
+    doubted.basis = Basis(currency_source, "default", "column", "chapter")
+    assert ("no money" in judge(Reviewed(extracted), suites).quarantined[doubted.fact_id]) == is_doubted

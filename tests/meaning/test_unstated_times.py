@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 from accounts import accounts, read
-from drawing import extract, notes
+from drawing import Report, extract, notes
 
 END = date(2024, 12, 31)
 BOUGHT = ["|Fair value", "Inventories|1,201", "Trade receivables|2,303", "Trade payables|(914)"]
@@ -49,3 +49,17 @@ def test_a_flow_of_a_year_beyond_the_calendar(tmp_path, heading):
     rows = [f"|2024|2023|{heading}", "Service fee expense|1,201|1,102|1,057", "Rent expense|2,303|2,204|2,158"]
     facts = read(accounts().borderless(rows, [130, 90, 90, 170]), tmp_path)
     assert (facts["2,303"].period_end, facts["2,158"].period_end) == (END, None)
+
+
+def test_a_forecast_in_an_interim_report_stands_beside_whole_years(tmp_path):
+    report = Report().lines("Larkfield Tooling Inc.", "Quarterly report for the six months ended June 30, 2024")
+    rows = ["|2023 Actual|2024 Forecast", "Revenue|1,201|1,102", "Interest expense|2,303|2,204"]
+    report.new_page().lines("(In millions of US dollars)").borderless(rows)
+    facts = {fact.raw_text: fact for fact in extract(report.save(tmp_path)).facts}
+    assert (facts["2,303"].period_end, facts["2,204"].period_end) == (date(2023, 12, 31), None)
+
+
+def test_a_closing_balance_in_a_row_that_names_its_year(tmp_path):
+    rows = ["|年末余额|年内利息", "2024年度|1,201.50|102.50", "2023年度|2,303.50|204.50"]
+    fact = extract(notes("1、长期借款").lines("单位：元").table(rows).save(tmp_path), END).facts[-2]
+    assert (fact.period_type, fact.period_end) == ("instant", date(2023, 12, 31))

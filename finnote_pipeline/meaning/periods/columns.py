@@ -184,6 +184,8 @@ def _mark_interim_comparatives(columns: list[Column], frames: list[TimeFrame], c
     """Beside a bare "2024" that is half a year, the flows of a bare "2023" are of the same half."""
     if calendar.is_full_year:
         return
+    if any(words("periods.forecast").search(fold(" ".join(column.path))) for column in columns):
+        return  # a forecast is of the whole year, and is set beside whole years
     times = [read_time(" ".join(column.path)) for column in columns]
     bare = [i for i, time in enumerate(times) if time.years and not (time.dates or time.month_range or time.edge)]
     if any(

@@ -187,6 +187,8 @@ def _row_frame(column: TimeFrame, times: list[TimeWords], calendar: FiscalCalend
         elif time.years:
             frame = replace(frame, nature=column.nature, months=column.months if column.month_day else None)
         frame = narrow(frame, time, calendar)
+        if column.edge and time.years and time.nature == "flow" and not time.rest:  # 年末余额, in the row 2023年度
+            frame = narrow(frame, TimeWords(edge=column.edge), calendar)
         if column.part and time.dates and time.months == YEAR:  # "First quarter" over "Year ended 30 June 2024:"
             start, end = calendar.part_of_year(frame.end, *column.part)
             frame = replace(frame, start=start, end=end, part=column.part)
