@@ -17,6 +17,7 @@ MAX_WIDTH, MAX_BOLD_WIDTH, SENTENCE_WIDTH = 110, 150, 64
 MAX_SKIP = 4  # headings that a report may leave out of its numbering, or that we may miss
 MAX_MISFIT = 4.0  # a numbered line that fits no open level better is a list's item
 SAME_SIZE, SMALLER_TYPE, DISPLAY_SIZE = 0.6, 1.6, 13.5  # points
+DISPLAY_RATIO = 1.35  # times the text's size, where that is small
 _NOTE_LEVEL_STYLES = ("arabic", "decimal", "chinese_bracketed")
 _TOLD_BY_RUNS = ("note", "decimal")
 _COLUMN_YEARS = re.compile(rf"(?: {YEAR}){{2,}}$")
@@ -130,10 +131,14 @@ def _has_amounts(line: Line, numbering: Numbering) -> bool:
     return figures not in ([], [str(numbering.number)] * (numbering.style == "note"))
 
 
-def read_part_title(line: Line) -> Heading | None:
+def _is_display(line: Line, text_size: float) -> bool:
+    return line.spans[0].size > min(DISPLAY_SIZE, DISPLAY_RATIO * text_size or DISPLAY_SIZE)
+
+
+def read_part_title(line: Line, text_size: float = 0.0) -> Heading | None:
     """A part of the report that has no number, such as the five-year summary after the last note."""
     span = line.spans[0]
-    if not (span.bold or span.size > DISPLAY_SIZE) or len(line.text) > MAX_WIDTH:
+    if not (span.bold or _is_display(line, text_size)) or len(line.text) > MAX_WIDTH:
         return None
     title, continued = without_continuation(unwrap(line.text))
     if not words("layout.part_title").fullmatch(fold(title)):
@@ -141,10 +146,10 @@ def read_part_title(line: Line) -> Heading | None:
     return Heading("part", 0, "", title, span.size, span.bold, continued, is_sentence=False)
 
 
-def read_closing_title(line: Line) -> Heading | None:
+def read_closing_title(line: Line, text_size: float) -> Heading | None:
     """A part that follows the last note. In small type, or before that, the same words head a paragraph."""
     span, title = line.spans[0], unwrap(line.text)
-    if span.size <= DISPLAY_SIZE or not words("layout.closing_title").fullmatch(fold(title)):
+    if not _is_display(line, text_size) or not words("layout.closing_title").fullmatch(fold(title)):
         return None
     return Heading("part", 0, "", title, span.size, span.bold, False, is_sentence=False)
 
@@ -166,9 +171,9 @@ def read_appendix_title(line: Line, following: list[Line | Grid]) -> Heading | N
     return None
 
 
-def opens_parents_part(line: Line) -> bool:
+def opens_parents_part(line: Line, text_size: float) -> bool:
     """ "Company financial statements" in display type. In small type it heads a paragraph of the group's policies."""
-    is_title = line.spans[0].size > DISPLAY_SIZE and len(line.text) < MAX_WIDTH
+    is_title = _is_display(line, text_size) and len(line.text) < MAX_WIDTH
     title = numbering.title if (numbering := read_numbering(line.text)) else line.text
     return is_title and words("layout.parent_part").fullmatch(fold(title)) is not None
 

@@ -75,10 +75,11 @@ class _Walker:
     def __init__(self, pages: list[PageFlow], language: str) -> None:
         self.primary = find_primary_titles(pages)
         self.notes: dict[int, Heading] = {}  # the titles that are still to come
+        sizes = [block.spans[0].size for page in sampled(pages) for block in page.blocks if isinstance(block, Line)]
+        self.usual_size = median(sizes or [0.0])
         self.text_size = 0.0
         if not language.startswith("zh"):  # Chinese notes are numbered afresh in each chapter
-            sizes = [block.spans[0].size for page in sampled(pages) for block in page.blocks if isinstance(block, Line)]
-            self.text_size = median(sizes or [0.0])
+            self.text_size = self.usual_size
             self.notes = find_note_titles(pages, self.primary, self.text_size)
         self.language = language
         self.sections = [Context()]
@@ -115,13 +116,14 @@ class _Walker:
             return True
         if self._read_notes_title(line.text, is_running=False):
             return True
-        if self.in_accounts and opens_parents_part(line) and self._has_notes():
+        if self.in_accounts and opens_parents_part(line, self.usual_size) and self._has_notes():
             self._close_headings()
             self.notes_scope = "parent"
             self._start_section()
             return True
         is_past_notes = self.in_accounts and not self.notes and any(other.is_note for other in self.open)
-        if heading := read_part_title(line) or (read_closing_title(line) if is_past_notes else None):
+        closing = read_closing_title(line, self.usual_size) if is_past_notes else None
+        if heading := read_part_title(line, self.usual_size) or closing:
             self._enter(heading, 0)
             return True
         if self.in_accounts and not self.notes and (heading := read_schedule_title(line)):
@@ -260,6 +262,8 @@ class _Walker:
         if self.language == "bilingual" and CJK.match(heading.title):
             self.translating = self.on_page.get(key, self.translating)
             return key in self.on_page
+        if heading.style == "part" and self._groups_notes(heading):
+            heading.style = "note"
         if heading.style == "note" and heading.part:
             if not self.in_accounts:  # "C3 Energy" is a name
                 return False
@@ -275,6 +279,11 @@ class _Walker:
             self._enter(heading, depth)
         self.on_page[key] = len(self.sections) - 1
         return True
+
+    def _groups_notes(self, heading: Heading) -> bool:
+        """Danish accounts group their notes as "Section 1", straight after the statements, "Section 2" and so on."""
+        follows = any(other.style == "note" and other.number == heading.number - 1 for other in self.open)
+        return self.language == "en" and self.in_accounts and (bool(self.statement) if heading.number == 1 else follows)
 
     def _enter(self, heading: Heading, depth: int) -> None:
         if heading.style == "part" and not words("layout.accounts_part").search(fold(heading.title)):

@@ -8,7 +8,7 @@ from finnote_pipeline.language.headings import without_continuation
 from finnote_pipeline.language.labels import read_label
 from finnote_pipeline.language.period_words import read_time
 from finnote_pipeline.language.vocabulary import fold, remembered, words
-from finnote_pipeline.meaning.periods.captions import lead_in
+from finnote_pipeline.meaning.periods.captions import introduction
 from finnote_pipeline.meaning.profile.names import name_key
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Column, Row, Section
@@ -30,7 +30,7 @@ def _scope_evidence(section: Section, before: Scoped | None, is_continued: bool)
         yield Scoped(context.scope, "chapter")
     # "... of the Company and the" may wrap before "Bank as of December 31:".
     own = [line for above, line in pairwise(("", *near)) if not words("layout.unfinished_title").search(fold(above))]
-    is_a_list = len(section.corner) > 1 or not context.in_accounts  # there "Company" heads the names of others
+    is_a_list = len(section.corner) > 1 or not context.in_accounts or _lists_companies(section)  # under "Company"
     corner = [text for text in section.corner if not (is_a_list and words("tables.names_column").fullmatch(fold(text)))]
     titles = (*corner, *reversed(own), *context.headings[-1:] * (not context.statement))
     yield from (Scoped(scope, "caption") for title in titles if (scope := _titled_scope(title)))
@@ -44,7 +44,20 @@ def _scope_evidence(section: Section, before: Scoped | None, is_continued: bool)
     # 本行 over this year's table heads last year's too, which has only a date above it.
     if before and before.source in ("caption", "column") and (is_continued or _says_nothing_new(context.caption)):
         yield Scoped(before.scope, "caption")
+    if words("tables.parents_note").search(fold(context.note or "")) and not _lists_holdings(section):
+        yield Scoped("parent", "chapter")
     yield Scoped(context.scope, "chapter")
+
+
+def _lists_holdings(section: Section) -> bool:
+    """The shares of the votes in each subsidiary are the group's."""
+    texts = (*(text for column in section.columns for text in column.path), *(c.text for c in section.cells.values()))
+    return _lists_companies(section) or any("%" in text for text in texts)
+
+
+def _lists_companies(section: Section) -> bool:
+    named = sum(words("identity.company_name").match(fold("".join(row.labels[:1]))) is not None for row in section.rows)
+    return named > 0 and 2 * named >= len(section.rows)
 
 
 def _is_called_a_summary(section: Section) -> bool:
@@ -163,7 +176,7 @@ class ScopeReader:
             self._before[key] = (self._last[1], number > 0) if self._last and follows else (None, False)
         if self._is_parent_by_name and _has_name(section.corner, self._own_name):
             default = Scoped("parent", "caption")
-        elif self._is_of_subsidiary_bank([" ".join(lead_in(table.context.caption))]):
+        elif self._is_of_subsidiary_bank([" ".join(introduction(table.context.caption))]):
             default = Scoped("other_entity", "caption")
         else:
             default = next(_scope_evidence(section, *self._before[key]))
@@ -190,11 +203,20 @@ def _column_scopes(section: Section, default: Scoped, own_name: str) -> list[Sco
     if not ("consolidated" in named or set(named) == {"parent"}):
         return [default] * len(named)
     if any(words("tables.elimination").search(fold(text)) for column in section.columns for text in column.path):
-        return [default] * len(named)
+        return _consolidating(section, named, default)
     for at, column in enumerate(section.columns[1:], 1):  # a heading may fall short of its last year
         if not named[at] and any(other.path[-1:] == column.path[-1:] for other in section.columns[:at]):
             named[at] = named[at - 1]
     return [Scoped(scope, "column") if scope else default for scope in named]
+
+
+def _consolidating(section: Section, named: list[Scope | None], default: Scoped) -> list[Scoped]:
+    """Beside eliminations, "Company" is a segment, unless another column is of the subsidiaries."""
+    others = [any(words("tables.subsidiaries").search(fold(text)) for text in c.path) for c in section.columns]
+    if not any(others):
+        return [default] * len(named)
+    scopes = ("other_entity" if is_other else scope for scope, is_other in zip(named, others, strict=True))
+    return [Scoped(scope, "column") if scope else default for scope in scopes]
 
 
 def _names_the_parent(column: Column, own_name: str) -> bool:

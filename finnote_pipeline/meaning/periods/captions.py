@@ -22,7 +22,7 @@ def caption_frame(section: Section, calendar: FiscalCalendar) -> TimeFrame | Non
     """None if nothing above the table names a period."""
     context = section.table.context
     frame, is_named = TimeFrame.current(calendar), False
-    opening = _introduction(_without_citations(context.caption))
+    opening = introduction(_without_citations(context.caption))
     sentence = " ".join(opening)
     if len(_years(read_time(sentence))) > 1:  # one of its lines alone may name only one of them
         opening = [line for line in opening if CJK.search(line) or len(read_time(line).rest) <= 2]
@@ -119,7 +119,7 @@ def lead_in(caption: tuple[str, ...]) -> list[str]:
     return lines
 
 
-def _introduction(caption: tuple[str, ...]) -> list[str]:
+def introduction(caption: tuple[str, ...]) -> list[str]:
     """The lead-in, also where it ends in a full stop: "The following table shows the assets at 31 December 2023."."""
     opening = lead_in(caption)
     ends = [at for at, line in enumerate(caption) if line.endswith(".")]

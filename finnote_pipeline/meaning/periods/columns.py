@@ -203,7 +203,8 @@ def _column_frame(base: TimeFrame, column: Column, calendar: FiscalCalendar) -> 
     # A borderless header stacks one phrase over several rows: "Year ended" "31 March" "2022".
     times = [read_time(text) for text in column.path]
     joined = read_time(" ".join(column.path))
-    if len(joined.dates) == 1 and joined.dates[0].year and not any(t.dates and t.dates[0].year for t in times):
+    is_cut = len(joined.dates) == 1 and joined.dates[0].year and not any(t.dates and t.dates[0].year for t in times)
+    if is_cut or (joined.is_range and not any(time.is_range for time in times)):
         times = [joined]
     frame = replace(base, edge=None)
     opened = base.edge == "opening"

@@ -171,6 +171,11 @@ class FiscalYears:
             summary = f"fiscal {year - 1} is named {named[year - 1]} times, and fiscal {year} {named[year]}"
             self.ballot.add("year_offset", -1, "text", None, summary, 2)
             profile.fiscal_offset = -1
+        for match in words("identity.fiscal_year_defined").finditer(self.places.sample):
+            if int(match[1]) == int(match[2]) - 1:
+                self.ballot.add("year_offset", -1, "text", None, match[0], 2)
+                profile.fiscal_offset = -1
+                break
         for statement, _ in self.headed:
             years = [y for text in statement.columns[1:] if not (time := read_time(text)).dates for y in time.years]
             if years and max(years) - year in (0, -1) and nominal(self.end) == year_end:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.language.figures import is_amount
 from finnote_pipeline.language.labels import read_label
-from finnote_pipeline.language.numbers import Number
+from finnote_pipeline.language.numbers import Number, read_number
 from finnote_pipeline.language.units import (
     DOLLAR,
     PERCENT,
@@ -34,8 +34,10 @@ LARGEST_RATE = 1000  # a label may speak of a rate or a dividend a share while i
 LARGEST_PRICE = 10_000  # of a share in yen, which is printed with its decimals
 DEAR_SHARE = 100  # a smaller figure with a currency sign may be an amount per share
 LARGEST_CHANGE = 1_000_000  # per cent
+SAME_RATE = Decimal("1.01")  # the rounding of figures of three digits moves a rate so far
 LONGEST_MEASURE = 5  # characters of a unit such as 万片/年
 _LEVELS = {1, 2, 3}  # of the fair value hierarchy
+_PRICE_OVER_COUNT = "per_share", "shares"
 _LAST_BRACKET = re.compile(r"\(([^()]+)\)$")
 _KINDS: dict[str | None, Kind] = {kind: kind for kind in ("money", "ratio", "shares", "per_share", "other")}
 
@@ -49,6 +51,7 @@ class AxisUnit(NamedTuple):
     is_plain: bool = False  # its name leaves no doubt: "Number of shares"
     is_by_figures: bool = False  # no heading says per cent, but some of its figures do
     is_price: bool = False  # a row of dollars and cents among scaled amounts
+    hides_a_scale: bool = False  # its heading has thousands or millions, in a spelling that is not read
 
 
 def _axis(printed: UnitWords, measure: str | None, currency: str | None, foreign: bool = False) -> AxisUnit:
@@ -80,6 +83,7 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     currency = next(filter(None, map(read_currency_name, column.path)), None)
     is_in_notes = section.table.context.in_accounts and not section.table.context.statement
     is_exposure = currency and not printed.scale and is_in_notes and _names_exposure(section)
+    is_exposure = is_exposure and not _converts_another(column, section)
     if is_exposure:
         printed = UnitWords()  # a column called 美元 holds what is owed in dollars, in the table's own unit
     has_amounts = own and own[0].unit.currency and not any(number.unit.kind == "ratio" for number in own)
@@ -108,7 +112,10 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     bare = printed.scale is None and any(words("units.bare_sign").search(fold(text)) for text in column.path)
     bare = bare and not (is_change(column) and printed.currency == DOLLAR)
     is_plain = any(words("units.plain_heading").search(fold(text)) for text in path[-1:])
-    return axis._replace(has_bare_sign=bare and not is_exposure, is_plain=is_plain, is_by_figures=by_figures)
+    hides = printed.scale is None and any(words("units.scale_of_money").search(fold(text)) for text in path)
+    return axis._replace(
+        has_bare_sign=bare and not is_exposure, is_plain=is_plain, is_by_figures=by_figures, hides_a_scale=hides
+    )
 
 
 def _sets_codes_before_dollars(section: Section) -> bool:
@@ -199,6 +206,22 @@ def percent_blocks(section: Section, numbers: Numbers) -> set[int]:
     return found
 
 
+def _converts_another(column: Column, section: Section) -> bool:
+    """Whether two columns give the same amounts at one rate of exchange, as a 20-F does for convenience."""
+
+    def sizes(index: int) -> dict[int, Decimal]:
+        read = ((row, read_number(cell.text)) for (row, at), cell in section.cells.items() if at == index)
+        return {row: number.size for row, number in read if number and number.size >= DEAR_SHARE}
+
+    own = sizes(column.index)
+    for other in (sizes(other.index) for other in section.columns if other is not column):
+        rates = {row: own[row] / size for row, size in other.items() if row in own}
+        is_even = len({own[row] for row in rates}) > 1 and max(rates.values()) < SAME_RATE * min(rates.values())
+        if is_even and len(rates) == len(own) and 1 not in rates.values():
+            return True
+    return False
+
+
 def _names_exposure(section: Section) -> bool:
     headings = {text for column in section.columns for text in column.path}
     several = len(set(filter(None, map(read_currency_name, headings)))) > 1
@@ -221,8 +244,8 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
     measure, named_by = next(((found, text) for text in texts if (found := read_measure(text, "row"))), (None, None))
     if printed.kind == "money" and printed.scale is None:
         printed = UnitWords()  # "hedges in USD" are still stated in the table's currency
-    if printed.kind == "money" and named_by == row.label != stated_by:
-        printed = UnitWords()  # "Per share" under "Financial ($000)"
+    if named_by == row.label != stated_by and (printed.kind == "money" or (printed.kind, measure) == _PRICE_OVER_COUNT):
+        printed = UnitWords()  # "Per share" under "Financial ($000)", or the count of shares under "Per share:"
     if measure in ("ratio", "per_share") and any(_is_too_large(number, measure) for number in own):
         measure = None
     has_sign = any(words("units.sign_in_brackets").search(fold(text)) for text in texts)
@@ -305,7 +328,7 @@ def units_in_a_column(section: Section) -> dict[int, UnitWords]:
     column = next((c.column for c in header if words("units.unit_heading").fullmatch(fold(unwrap(c.text)))), None)
     cells = (cell for cell in table.cells if cell.column == column and cell.row >= table.header_rows and cell.text)
     texts = {row: fold(unwrap(c.text)) for c in cells for row in range(c.row, c.row + c.row_span)} if column else {}
-    if any(len(text) > LONGEST_MEASURE and not read_unit_words(text) for text in texts.values()):
+    if 2 * sum(len(text) > LONGEST_MEASURE and not read_unit_words(text) for text in texts.values()) > len(texts):
         return {}  # 单位 also means a company
     units = {row: read_unit_words(text) or _unknown_measure(text) for row, text in texts.items()}
     return {row: unit for row, unit in units.items() if unit.kind and unit.scale is not None}

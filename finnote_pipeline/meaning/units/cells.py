@@ -58,14 +58,16 @@ class SectionUnits:
         self.assumed = assumed_scale(section, numbers, profile, statements)
         # HK$500 is five hundred dollars, whatever the notes in general are stated in.
         self.is_declared_afar = self.source in ("general", "running_head", GUESSED)
-        self.signs_mean_ones = self.is_declared_afar and not (statements.print_signs or section.table.context.statement)
+        is_borrowed = self.is_declared_afar or self.is_inherited
+        self.signs_mean_ones = is_borrowed and not (statements.print_signs or section.table.context.statement)
         is_habit = statements.head_with_signs or (section.table.context.statement and self.source == "running_head")
-        self.headings_mean_ones = (self.is_declared_afar or self.is_inherited) and not (is_habit and self.table.scale)
+        is_scaled = self.table.scale or (not self.table and self.assumed[1] == "statements" and self.assumed[0])
+        self.headings_mean_ones = is_borrowed and not (is_habit and is_scaled)
         axes = SectionAxes(section, numbers, profile.currency)
         axes.read_currencies(has_table_currency=bool(self.table.currency) and not self.is_declared_afar)
         axes.read_figures(self.table.scale if self.table else self.assumed[0], statements)
         if not (self.prose or statements.print_cents):
-            axes.mark_prices(has_own_scale=not (self.is_declared_afar or self.is_inherited))
+            axes.mark_prices(has_own_scale=not is_borrowed)
         self.rows, self.columns, self.by_row, self.by_column = axes.rows, axes.columns, axes.by_row, axes.by_column
         self._claims: dict[tuple[UnitWords, int, AxisUnit], KindClaim] = {}
         self._units: dict[tuple[KindClaim, UnitWords, int, AxisUnit], CellUnit] = {}
@@ -115,8 +117,9 @@ class SectionUnits:
         found = self._units[key]
         if claim.kind == "shares" and found.scale_source != "cell" and not self.prose:
             return self._count_shares(found, row, column, number)
-        if chances and claim.kind == "money" and not is_account and self._doubts_money(chances, number, key[3]):
-            return _doubted(found)
+        if claim.kind == "money" and not is_account:
+            is_doubted = chances and self._doubts_money(chances, number, key[3])
+            return _doubted(found) if is_doubted or row in self._rescaled_rows else found
         return found
 
     def _doubts_money(self, chances: list[float], number: Number, row: AxisUnit) -> bool:
@@ -196,6 +199,13 @@ class SectionUnits:
         return self.table.kind is None and words("units.all_but_prices").search(said) is not None
 
     @cached_property
+    def _rescaled_rows(self) -> set[int]:
+        """Under "$000", a row in "(millions)" with no word of money may count trays or passengers."""
+        own = {row.index: row for row in self.section.rows if row.index in self.rows and self.table.currency}
+        scaled = (at for at in own if self.rows[at].printed.scale not in (None, 0, self.table.scale))
+        return {at for at in scaled if not (self.rows[at].printed.kind or _speak_of_money(own[at].path))}
+
+    @cached_property
     def _measured_rows(self) -> set[int]:
         """By their own labels: amounts may stand under a heading "Useful life (years)"."""
         return {row.index for row in self.section.rows if read_label_unit(row.label).kind == "other"}
@@ -266,7 +276,7 @@ class SectionUnits:
             return 0, "cell" if cell.currency or self.prose else "column"
         if self.table.kind == "other" and self.table.currency:  # ($/boe)
             return 0, self.source
-        if self._lacks_its_signs or self._borrows_blindly(cell):
+        if column.hides_a_scale or self._lacks_its_signs or self._borrows_blindly(cell):
             return self.table.scale or self.assumed[0], GUESSED
         if self.table.scale is not None and self.table.kind in (None, "money"):
             return self.table.scale, self.source

@@ -14,6 +14,7 @@ from finnote_pipeline.model.section import Section
 TOO_MANY = "in the table's scale, these would be several times the company's shares"
 MANY_SHARES = 1_000_000  # as printed: few companies count a billion shares in thousands
 ROOM = 3  # times the shares of the earnings per share, for issues and treasury shares
+MOST_AWARDED = Decimal("0.5")  # of those shares, as options and awards
 ROUNDING = Decimal("0.05")  # of earnings per share
 
 
@@ -34,6 +35,8 @@ def most_shares(income: list[Fact]) -> Decimal:
 def check_share_counts(section: Section, most: Decimal) -> None:
     """Counts that the table's scale makes too many are in ones if they are long, and otherwise held back."""
     counts = [fact for fact in section.facts.values() if fact.unit.kind == "shares" and fact.scale and _is_unsaid(fact)]
+    if words("units.awards_note").search(fold(" ".join(section.table.context.headings[-2:]))):
+        most = most / ROOM * MOST_AWARDED
     too_many = [fact for fact in counts if fact.value and 0 < most < abs(fact.value) and not _may_exceed(fact)]
     if any(printed_size(fact) >= MANY_SHARES for fact in too_many):
         for fact in counts:

@@ -60,6 +60,7 @@ class HeaderReader:
                     extent = self.extents[heading.first]
                     extent[:] = min(extent[0], heading.x0), max(extent[1], heading.x1)
             self.placed += headings
+        self._spread_range_ends()
         self._spread_over_repeats()
         repeats.spread_lone_period(self.placed, self.numeric)
         repeats.adopt_bare_columns(self.placed, self.columns)
@@ -243,6 +244,17 @@ class HeaderReader:
         lower = [h for h in self.placed if h.y0 > heading.y0]
         names = {"".join(h.text for h in lower if h.covers(column)) for column in range(first, last + 1)}
         return last + 1 - first - len(names)
+
+    def _spread_range_ends(self) -> None:
+        """Under "7月1日", "至9月30日" ends the same heading, and so stands over the same columns."""
+        for upper in (heading for heading in self.placed if heading.is_spanning):
+            lower = [h for h in self.placed if h.is_over(upper) and 0 < h.middle - upper.middle < 2 * h.size]
+            if (
+                len(lower) == 1
+                and not read_time(upper.text).is_range
+                and read_time(f"{upper.text} {lower[0].text}").is_range
+            ):
+                lower[0].first, lower[0].last = upper.first, upper.last
 
     def _spread_over_repeats(self) -> None:
         """A heading set flush over one column of a repeating group, such as two years, stands over the group."""

@@ -21,7 +21,7 @@ MAX_REMARK_LINES = 4  # of indented text between two parts of one table
 MAX_LABEL_ROW_HEIGHT, FOOTNOTE_SIZE = 32.0, 9.5  # points: a padded row of one line, and type below 五号
 MAX_SPILT_LINES, SPILT_FOOT_ZONE = 2, 50.0  # points from the top
 _FOOTNOTE_MARK = re.compile(r"\d{1,2} |[注註*]")
-_DEAL_HINT = re.compile("cqui|bought")  # the full search is slow
+_DEAL_HINT = re.compile("cqui|bought|urchased")  # the full search is slow
 _ENDS_IN_FOLIO = re.compile(r"(?:^| )\d{1,3}$")
 MAX_LINES_BETWEEN = 12  # two parts of one table: signatures, repeated headings and units
 
