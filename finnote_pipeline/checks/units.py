@@ -22,11 +22,11 @@ def unite_units(section: Section, read: list[Sums]) -> bool:
     is_mixed = len({(fact.unit, fact.scale) for fact in section.facts.values() if "%" not in fact.raw_text}) > 1
     if not (is_mixed and any(_has_open_mixed_lane(section, sums) for sums in read)):
         return False
-    changed = False
-    for _, findings in read_axes(section, "nothing", as_printed=True):
-        for finding in findings:
-            changed |= _unite(finding)
-    return changed
+    for unmarked in ("nothing", "sums"):  # a total may have nothing but a rule to mark it
+        found = [finding for _, findings in read_axes(section, unmarked, as_printed=True) for finding in findings]
+        if sum(map(_unite, found)):
+            return True
+    return False
 
 
 def _measure(fact: Fact) -> tuple[str, int]:
@@ -79,6 +79,8 @@ def _model(facts: list[Fact]) -> Fact | None:
     """The figure whose unit the others take: money or shares, and the unit of most of those that have one."""
     known = [fact for fact in facts if fact.unit.kind not in ("other", "ratio")]
     said_other = sum(fact.unit.kind == "other" and fact.basis.scale in _NAMED for fact in facts)
+    if facts[0].unit.is_money and facts[0].basis.scale == "repeated" and all(f.basis.scale != "row" for f in facts):
+        return facts[0]  # the sales of gas and of oil make up a total that another table prints as money
     if said_other >= len(known):  # barrels, whose total alone was taken for money
         quantities = [fact for fact in facts if fact.basis.scale != GUESSED]
         return quantities[0] if said_other == len(quantities) > 1 and len(set(map(_measure, quantities))) == 1 else None

@@ -48,6 +48,12 @@ def _odd_months(text: str) -> int | None:
     return next((length for length in lengths if 0 < length <= len(counting)), None)
 
 
+def _weeks(text: str) -> int | None:
+    if length := words("periods.weeks").search(text):
+        return int(length[1])
+    return first_named("periods.spelt_weeks", text)
+
+
 def _month_number(text: str) -> int:
     return named[0] if (named := find_month(text)) else small_number(text) or 0
 
@@ -98,7 +104,7 @@ def read_time(printed: str) -> TimeWords:
         first_named("periods.quarter", text),
         first_named("periods.half", text),
         first_named("periods.months", text) or _odd_months(text),
-        weeks=int(length[1]) if (length := words("periods.weeks").search(text)) else None,
+        weeks=_weeks(text),
         prior=words("periods.prior").search(text) is not None or bool(mixed and opening),
         is_whole_year=words("periods.whole_prior_year").search(text) is not None,
         current=words("periods.current").search(text) is not None,

@@ -118,7 +118,7 @@ def _fold_unit(printed: str) -> str:
 
 
 def _unit_in_label(text: str) -> UnitWords:
-    text = words("units.note_mark").sub("", text)
+    text = words("units.no_unit").sub("", text)
     bare = words("units.after_unit").sub("", text.strip())
     if unit := _money_at_end(bare):
         return unit

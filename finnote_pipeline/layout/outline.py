@@ -88,7 +88,9 @@ class _Walker:
         self.is_statement_a_note = False  # Hong Kong numbers the parent's balance sheet among the group's notes
         self.subheading: StatementTitle | None = None  # a statement's title inside a note
         self.in_accounts = False
-        self.notes_scope: Scope = "consolidated"
+        # Taiwan files the parent's accounts as a report of their own.
+        self.own_scope: Scope = "parent" if {t.scope for t in self.primary.values()} == {"parent"} else "consolidated"
+        self.notes_scope = self.own_scope
         self.general_unit = self.general_date = ""
         self.on_page: dict[tuple[str, int], int] = {}  # the section of each heading on this page
         self.translating: int | None = None  # the section that the Chinese column of a bilingual page is in
@@ -287,7 +289,7 @@ class _Walker:
 
     def _enter(self, heading: Heading, depth: int) -> None:
         if heading.style == "part" and not words("layout.accounts_part").search(fold(heading.title)):
-            self.in_accounts, self.notes_scope = False, "consolidated"
+            self.in_accounts, self.notes_scope = False, self.own_scope
             self.general_unit = self.general_date = ""
         if self.statement and self.statement.scope == "parent" and self._has_notes():
             self.notes_scope = "parent" if heading.number == 1 else self.notes_scope

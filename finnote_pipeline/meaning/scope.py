@@ -253,5 +253,6 @@ def _titled_scope(title: str) -> Scope | None:
 @remembered
 def _padded_scope(text: str) -> Scope | None:
     """Beside a date or a unit: "Company 2024 £'000"."""
-    bare = words("tables.scope_padding").sub("", fold(text))
+    padding = words("tables.scope_padding")
+    bare = padding.sub("", padding.sub("", fold(text)))  # the unit may hide a word of padding
     return named_scope(bare) or (named_scope(time.rest) if (time := read_time(text)).dates else None)

@@ -100,12 +100,18 @@ def _stated_day(line: str, calendar: FiscalCalendar) -> TimeFrame | None:
 def _standing_dates(context: Context) -> list[str]:
     """A date on a line of its own holds for the following tables too, until a sentence introduces new ones."""
     dates: list[str] = []
-    for line in (*context.inherited, *context.caption):
+    earlier = (line for line in context.inherited if not _is_only_a_length(read_time(line)))
+    for line in (*earlier, *context.caption):
         if not read_time(line).rest:
             dates.append(line)
         elif line.endswith((":", "：")) and len(line) > MIN_SENTENCE:
             dates.clear()
     return dates
+
+
+def _is_only_a_length(time: TimeWords) -> bool:
+    """As "Quarter ended" is, in the corner of an earlier table."""
+    return time.months is not None and not (time.dates or time.years or time.rest)
 
 
 def lead_in(caption: tuple[str, ...]) -> list[str]:

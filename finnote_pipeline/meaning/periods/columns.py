@@ -41,6 +41,8 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
     _date_by_short_years(columns, frames, undated, calendar)
     _mark_interim_comparatives(columns, frames, calendar)
     _mark_last_quarter(columns, frames)
+    if any(words("periods.cumulative").search(fold(text)) for text in section.corner):
+        frames = [replace(frame, start=calendar.year_start(frame.end)) if frame.part else frame for frame in frames]
     _count_weeks(columns, frames, calendar)
     _mark_movement_columns(columns, frames, undated)
     _date_by_lone_heading(columns, frames, calendar)
@@ -204,7 +206,8 @@ def _column_frame(base: TimeFrame, column: Column, calendar: FiscalCalendar) -> 
     times = [read_time(text) for text in column.path]
     joined = read_time(" ".join(column.path))
     is_cut = len(joined.dates) == 1 and joined.dates[0].year and not any(t.dates and t.dates[0].year for t in times)
-    if is_cut or (joined.is_range and not any(time.is_range for time in times)):
+    is_cut = is_cut or (joined.is_range and not any(time.is_range for time in times))
+    if is_cut or (joined.month_range and not any(time.month_range for time in times)):
         times = [joined]
     frame = replace(base, edge=None)
     opened = base.edge == "opening"

@@ -13,6 +13,7 @@ from finnote_pipeline.meaning.profile.places import PageText, matches
 
 LONGEST_YEAR = 18  # months; a UK company may lengthen its year so far
 LONGEST_INTERIM = 9  # months
+LONG_YEAR = 53  # weeks
 YEARS_NAMED = 6  # a five-year summary, and the year before it
 _PERIODIC = ("other", "annual", "interim", "quarterly")
 
@@ -36,6 +37,9 @@ class FiscalYears:
             if read_time(text).is_range and len(days := dates_in(text)) == 2
             if LONGEST_INTERIM < months_between(*days) <= LONGEST_YEAR
         }
+        for page, text in self.headings if end != nominal(end) else ():
+            if read_time(text).weeks == LONG_YEAR and len(days := dates_in(text)) == 1:
+                self.ranges.setdefault(days[0], (days[0] - LONG_YEAR * WEEK + DAY, page, text))
 
     def settle(self, start: date | None) -> None:
         profile = self.profile

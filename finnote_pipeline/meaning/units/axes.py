@@ -101,6 +101,8 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     elif measure == "ratio" and not printed and len(plain) == len(own) and max(plain, default=0) == 1:
         is_change_in_points = any(number.value and number.value < 0 for number in own)
         printed = printed if is_change_in_points else UnitWords("ratio", 0)  # shares of a total of 1
+    if measure == "ratio" and not printed and _quotes_currencies(section, own):
+        return AxisUnit(UnitWords("other", 0), None, is_plain=True)
     if measure == "money" and not printed and (code := _currency_in_brackets(fold(path[-1]))):
         printed = UnitWords("money", None, code)  # 期末余额(欧元)
     axis = _axis(
@@ -110,12 +112,18 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
         "foreign" in measures and measure in ("foreign", "money"),
     )
     bare = printed.scale is None and any(words("units.bare_sign").search(fold(text)) for text in column.path)
-    bare = bare and not (is_change(column) and printed.currency == DOLLAR)
+    bare = bare and not (is_change(column) and (printed.currency == DOLLAR or path[-1].endswith("($)")))
     is_plain = any(words("units.plain_heading").search(fold(text)) for text in path[-1:])
     hides = printed.scale is None and any(words("units.scale_of_money").search(fold(text)) for text in path)
     return axis._replace(
         has_bare_sign=bare and not is_exposure, is_plain=is_plain, is_by_figures=by_figures, hides_a_scale=hides
     )
+
+
+def _quotes_currencies(section: Section, own: list[Number]) -> bool:
+    """A "rate" with three decimals and no %, in rows that are named for currencies, is one of exchange."""
+    are_currencies = all(any(map(read_currency_name, row.labels)) for row in section.rows if row.has_numbers)
+    return are_currencies and not any(n.unit for n in own) and any(n.places > 2 for n in own)
 
 
 def _sets_codes_before_dollars(section: Section) -> bool:
@@ -253,6 +261,8 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
         has_sign |= any(n.unit.currency for n in own) or words("units.priced").search(label) is not None
     is_named = any(words("units.plain_label").match(fold(text).rstrip(":")) for text in texts[:2])
     is_plain = is_named and not any(n.unit.currency for n in own)
+    if measure == "per_share" and len(row.labels) > 1 and read_currency_name(row.label) == row.label:
+        printed = printed or UnitWords(measure, 0, row.label)  # in a column of units
     axis = _axis(printed or _price_unit(measure, [row.label] if len(row.labels) == 1 else []), measure, currency)
     return axis._replace(has_bare_sign=has_sign, is_plain=is_plain)
 

@@ -142,7 +142,7 @@ class SectionUnits:
             is_multiple = words("units.multiple").search(self._quotient_rows[row]) and not has_percent
             return {"other"} if is_multiple else {"ratio", "other"}
         is_signed = claim.kind == "money" and self.rows.get(row, SILENT).has_bare_sign
-        if number.unit.currency or heading.currency or is_signed:
+        if number.unit.currency or is_signed or (heading.currency and claim != KindClaim("shares", "row")):
             return {"money", "per_share"}
         return {claim.kind, *(kind for kind in KINDS if kind != "ratio" or number.size < LARGEST_RATE)}
 

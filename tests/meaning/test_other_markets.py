@@ -1,0 +1,167 @@
+"""Units, dates and scopes as issuers in several markets word them."""
+
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from accounts import accounts, read
+from drawing import Report, profile_of
+from listed_company import UK, english
+
+from finnote_pipeline.language.units import UnitWords, read_label_unit
+from finnote_pipeline.meaning.units.declared import GUESSED
+
+SHEET = ["Cash|4,000", "Goodwill|6,000", "Total assets|10,000"]
+
+
+def meaning(fact):
+    return fact.value, fact.unit.code
+
+
+def span(fact):
+    return fact.period_start, fact.period_end
+
+
+@pytest.mark.parametrize(
+    ("heading", "unit"),
+    [
+        ("Thousands of U.S. Dollars (Note 1) 2025", UnitWords("money", 3, "USD")),
+        ("Thousands of Shares Weighted-Average Shares", UnitWords("shares", 3)),
+        ("Average exercise price HK$ per share 每股港元", UnitWords("per_share", None, "HKD")),
+        ("Total in USD 1 000", UnitWords("money", 3, "USD")),
+        ("WAEP (p)", UnitWords("per_share", -2, "GBP")),
+        ("嵩益精機(股)公司", UnitWords()),
+    ],
+)
+def test_units_in_headings(heading, unit):
+    assert read_label_unit(heading) == unit
+
+
+def test_a_column_whose_scale_is_not_read_takes_no_other(tmp_path):
+    rows = ["|2024|Thousands of dollars at par", "Wages|9,101|6,202", "Rent|1,303|1,404"]
+    facts = read(accounts().borderless(rows, [150, 100, 200]), tmp_path)
+    assert facts["6,202"].basis.scale == GUESSED
+
+
+def test_a_column_at_one_rate_of_exchange_is_a_translation(tmp_path):
+    rows = ["|RMB|US$", "Rent|28,400|4,000", "Fees|16,150|2,275"]
+    facts = read(accounts().lines("(In thousands)").borderless(rows), tmp_path)
+    assert (facts["28,400"].unit.code, facts["4,000"].unit.code) == ("CNY", "USD")
+
+
+def test_a_bare_currency_heads_scaled_figures_where_the_statements_do_so(tmp_path):
+    report = Report().lines("Yunqiao Learning Limited", "Annual Report for the year ended 31 December 2024")
+    report.new_page().heading("Consolidated Balance Sheet").lines("(All amounts in thousands)")
+    report.borderless(["|2024 RMB|2023 RMB", "Inventories|48,123|39,771", "Cash|5,481|7,482"])
+    report.new_page().heading("Notes to the consolidated financial statements").heading("8. Purchases")
+    facts = read(report.borderless(["|2024 RMB|2023 RMB", "Marketing expenses|2,618|1,407"]), tmp_path)
+    assert meaning(facts["2,618"]) == (2_618_000, "CNY")
+
+
+def test_a_count_of_shares_under_per_share_data(tmp_path):
+    rows = ["|2024|2023", "Per common share:", "  Diluted|$4.48|$3.10", "  Diluted weighted average shares|26.4|26.6"]
+    assert read(accounts().borderless(rows), tmp_path)["26.4"].unit.kind == "shares"
+
+
+def test_rates_beside_currencies_are_no_percentages(tmp_path):
+    rows = ["|Year-end rates|Average rates", "EUR|0.941|0.953", "GBP|1.135|1.125"]
+    assert meaning(read(accounts().borderless(rows), tmp_path)["0.941"]) == (Decimal("0.941"), "other")
+
+
+def test_a_unit_line_that_runs_into_one_heading_is_the_whole_statements(tmp_path):
+    report = Report().lines("嵩禾機械工業股份有限公司", "民國110年度及109年度").new_page().heading("個體資產負債表")
+    rows = [
+        "會計項目|110年12月31日|(金額均以新臺幣仟元為單位)\n109年12月31日",
+        "存貨|764,129|598,346",
+        "現金|26,418|13,902",
+    ]
+    assert read(report.table(rows), tmp_path)["764,129"].value == 764_129_000
+
+
+def test_the_notes_of_a_report_with_only_the_parents_statements(tmp_path):
+    report = Report().lines("嵩禾機械工業股份有限公司", "民國110年度及109年度").new_page().heading("個體資產負債表")
+    report.lines("單位：新台幣仟元").table(["項目|110年12月31日|109年12月31日", "存貨|764,129|598,346"])
+    report.new_page().heading("一、存貨").table(["項目|110年12月31日|109年12月31日", "原料|26,418|13,902"])
+    assert read(report, tmp_path)["26,418"].scope == "parent"
+
+
+@pytest.mark.parametrize(
+    ("title", "rows", "scope"),
+    [
+        ("Loans to subsidiaries", ["Interest charged|4,866", "Repayments|1,207"], "parent"),
+        ("Investments in subsidiaries", ["|2024 %|2023 %", "Tern Limited|4,866|100"], "consolidated"),
+    ],
+)
+def test_what_a_consolidation_eliminates_is_the_parents(tmp_path, title, rows, scope):
+    assert read(english(UK, {title: [rows]}, balance=SHEET), tmp_path)["4,866"].scope == scope
+
+
+def test_an_associates_own_figures_and_not_the_groups_share(tmp_path):
+    said = "The table has the associate's own amounts, and not the Group's share of them."
+    rows = ["Total assets|52,908", "Total liabilities|17,393", "Revenue|61,274"]
+    facts = read(english(UK, {"Investment in associate": [said, rows]}, balance=SHEET), tmp_path)
+    assert facts["61,274"].scope == "other_entity"
+
+
+def test_the_columns_of_a_consolidating_schedule(tmp_path):
+    rows = ["|Parent|Subsidiaries|Eliminations|Consolidated", "Revenue|1,100|9,406|(514)|9,992"]
+    facts = read(accounts().borderless(rows, [120, 80, 90, 90, 90]), tmp_path)
+    assert [facts[text].scope for text in ("1,100", "9,406", "9,992")] == ["parent", "other_entity", "consolidated"]
+
+
+def test_notes_that_are_grouped_in_sections_stay_in_the_accounts(tmp_path):
+    report = Report().lines("Lyngvad Medical A/S", "Annual Report for the year ended 31 December 2024")
+    report.new_page().heading("Consolidated Balance Sheet").lines("DKK million")
+    report.borderless(["|2024|2023", "Inventories|48,123|39,771", "Cash|5,481|7,482"])
+    report.new_page().heading("Section 1 Basis of preparation").heading("Section 2 Profit for the year")
+    facts = read(report.borderless(["|2024|2023", "Wages|9,101|8,202"]), tmp_path)
+    assert meaning(facts["9,101"]) == (9_101_000_000, "DKK")
+
+
+def statement(cover, columns):
+    report = Report().lines("Tolliver Inns Inc.", cover).new_page().heading("Consolidated Income Statement")
+    rows = [columns, "Revenue|48,123|39,771", "Profit for the year|5,481|7,482"]
+    return report.lines("(In thousands of US dollars)").borderless(rows, [110, 185, 185])
+
+
+def test_a_year_of_53_weeks_starts_a_week_earlier(tmp_path):
+    columns = "|52 weeks ended 1 October 2023|53 weeks ended 2 October 2022"
+    report = statement("Annual Report for the 52 weeks ended 1 October 2023", columns)
+    report.lines("The year ends on the Sunday nearest 30 September.")
+    assert span(read(report, tmp_path)["39,771"]) == (date(2021, 9, 27), date(2022, 10, 2))
+
+
+def test_weeks_that_are_spelt_out(tmp_path):
+    columns = "|Twelve Weeks Ended July 14, 2024|Twenty-Eight Weeks Ended July 14, 2024"
+    facts = read(statement("Form 10-Q for the quarter ended July 14, 2024", columns), tmp_path)
+    assert (facts["48,123"].period_start, facts["39,771"].period_start) == (date(2024, 4, 22), date(2024, 1, 1))
+
+
+def test_a_sentence_may_say_which_year_a_fiscal_year_is(tmp_path):
+    report = statement("Annual Report for the year ended March 31, 2025", "|March 31, 2025|March 31, 2024")
+    report.new_page().lines("In fiscal 2024, the year ended March 31, 2025, demand recovered.")
+    assert profile_of(report.save(tmp_path)).fiscal_offset == -1
+
+
+def test_months_in_figures_under_a_year(tmp_path):
+    report = accounts().table(["|2024|<", "^|10-12|7-9", "Revenue|2,286|2,271", "Costs|1,728|1,922"])
+    assert span(read(report, tmp_path)["2,271"]) == (date(2024, 7, 1), date(2024, 9, 30))
+
+
+def test_quarters_that_are_said_to_be_cumulative(tmp_path):
+    rows = ["(Cumulative period)|First quarter|Second quarter", "Revenue|1,084|2,231", "Profit|341|768"]
+    assert span(read(accounts().borderless(rows), tmp_path)["2,231"]) == (date(2024, 1, 1), date(2024, 6, 30))
+
+
+def test_an_earlier_tables_corner_gives_no_length_to_the_next(tmp_path):
+    report = accounts().borderless(
+        ["Quarter ended|Revenue|Profit", "31 March 2024|1,084|341", "30 June 2024|2,231|768"]
+    )
+    report.lines("The directors are paid in cash.").borderless(["|2024|2023", "Fees expense|1,550|1,525"])
+    assert span(read(report, tmp_path)["1,550"]) == (date(2024, 1, 1), date(2024, 12, 31))
+
+
+def test_the_parts_of_a_total_that_the_statements_print_are_money(tmp_path):
+    rows = ["|2024|2023", "Light oil|28,123|20,771", "Natural gas (Mcf basis)|12,000|11,000"]
+    rows += ["Natural gas liquids|8,000|8,000", "-", "Inventories|48,123|39,771"]
+    assert meaning(read(accounts().borderless(rows), tmp_path)["8,000"]) == (8_000_000_000, "USD")
