@@ -86,7 +86,9 @@ def _model(facts: list[Fact]) -> Fact | None:
         return quantities[0] if said_other == len(quantities) > 1 and len(set(map(_measure, quantities))) == 1 else None
     if len({fact.unit.currency for fact in known} - {None}) > 1:  # some do add up a list of foreign currencies
         return None
-    if all(fact.unit.is_money for fact in known) and (said := [fact for fact in known if fact.basis.scale == "row"]):
+    if all(fact.unit.is_money for fact in known) and (
+        said := [fact for fact in known if fact.basis.scale == "row" and fact.scale]
+    ):
         return said[0]  # "Network volumes (billions)" above its parts
     counts = Counter(map(_measure, known))
     for fact in known:

@@ -90,7 +90,7 @@ class _Walker:
         self.in_accounts = False
         # Taiwan files the parent's accounts as a report of their own.
         self.own_scope: Scope = "parent" if {t.scope for t in self.primary.values()} == {"parent"} else "consolidated"
-        self.notes_scope = self.own_scope
+        self.notes_scope: Scope = self.own_scope
         self.general_unit = self.general_date = ""
         self.on_page: dict[tuple[str, int], int] = {}  # the section of each heading on this page
         self.translating: int | None = None  # the section that the Chinese column of a bilingual page is in

@@ -8,7 +8,8 @@ from accounts import accounts, read
 from drawing import Report, profile_of
 from listed_company import UK, english
 
-from finnote_pipeline.language.units import UnitWords, read_label_unit
+from finnote_pipeline.language.period_words import read_time
+from finnote_pipeline.language.units import UnitWords, read_declared_unit, read_label_unit
 from finnote_pipeline.meaning.units.declared import GUESSED
 
 SHEET = ["Cash|4,000", "Goodwill|6,000", "Total assets|10,000"]
@@ -165,3 +166,30 @@ def test_the_parts_of_a_total_that_the_statements_print_are_money(tmp_path):
     rows = ["|2024|2023", "Light oil|28,123|20,771", "Natural gas (Mcf basis)|12,000|11,000"]
     rows += ["Natural gas liquids|8,000|8,000", "-", "Inventories|48,123|39,771"]
     assert meaning(read(accounts().borderless(rows), tmp_path)["8,000"]) == (8_000_000_000, "USD")
+
+
+@pytest.mark.parametrize(("line", "scale"), [("in € mln", 6), ("in EUR mn", 6), ("€ thsd", 3), ("in €", 0)])
+def test_an_abbreviated_scale_after_in_euros(line, scale):
+    assert read_declared_unit(line) == UnitWords("money", scale, "EUR")
+
+
+def test_a_rate_in_a_label_does_not_make_its_amounts_percentages(tmp_path):
+    rows = ["|2024|2023", "Profit before tax|587|402", "Tax at 20,6 %|(121)|(83)"]
+    assert meaning(read(accounts().borderless(rows), tmp_path)["(121)"]) == (-121_000_000, "USD")
+
+
+def test_key_figures_that_can_only_be_money(tmp_path):
+    report = Report().lines("Royal Veldhorst N.V.", "Annual Report for the year ended 31 December 2024")
+    rows = ["x € 1 million|2024|2023", "Employees|3,274|3,168", "EBITDA|84|73", "Order book at year-end|1,915|1,742"]
+    facts = read(report.new_page().heading("The year in figures").borderless(rows), tmp_path)
+    assert {facts[text].unit.code for text in ("84", "1,915")} == {"EUR"}
+
+
+def test_a_count_beside_a_column_with_its_own_scale_is_in_ones(tmp_path):
+    report = accounts().lines("All amounts are presented in thousands.").heading("9. Treasury shares")
+    rows = ["|Number|CHF 000", "Balance at 1 January|2,980|2,965", "Purchases|1,350|1,552"]
+    assert meaning(read(report.borderless(rows), tmp_path)["2,980"]) == (2_980, "shares")
+
+
+def test_swedish_dates_of_six_digits():
+    assert [match.in_year(match.year) for match in read_time("230831").dates] == [date(2023, 8, 31)]

@@ -30,7 +30,7 @@ _SPELLINGS = {
     **dict.fromkeys("’‘`´", "'"),
     **dict.fromkeys("–—−‐‑―─", "-"),
     **dict.fromkeys("\u00ad¹²³⁰⁴⁵⁶⁷⁸⁹", ""),  # footnote marks must not become digits
-    "╱": "/",
+    **dict.fromkeys("╱∕", "/"),
     "帐": "账",
 }
 

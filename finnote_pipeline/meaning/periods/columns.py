@@ -80,7 +80,7 @@ def _dates_vintages(section: Section) -> bool:
 def _spreads_over_years(section: Section, calendar: FiscalCalendar) -> bool:
     """One balance, set out by the years in which it falls due or was lent."""
     times = [read_time(" ".join(column.path[-1:])) for column in section.columns]
-    years = [time.years[0] for time in times if time.years and not time.dates]
+    years = [time.years[0] for time in times if time.years and not (time.dates or time.edge)]
     if len(years) < 2 or any(time.dates and time.dates[0].year for time in times):
         return False
     around = (*section.table.context.caption[-2:], *(text for column in section.columns for text in column.path))

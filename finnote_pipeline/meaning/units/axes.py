@@ -121,9 +121,10 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
 
 
 def _quotes_currencies(section: Section, own: list[Number]) -> bool:
-    """A "rate" with three decimals and no %, in rows that are named for currencies, is one of exchange."""
+    """In rows that are named for currencies, a closing "rate" is one of exchange, as is one with three decimals."""
     are_currencies = all(any(map(read_currency_name, row.labels)) for row in section.rows if row.has_numbers)
-    return are_currencies and not any(n.unit for n in own) and any(n.places > 2 for n in own)
+    is_closing = any(words("units.closing_rate").search(fold(text)) for c in section.columns for text in c.path)
+    return are_currencies and not any(n.unit for n in own) and (is_closing or any(n.places > 2 for n in own))
 
 
 def _sets_codes_before_dollars(section: Section) -> bool:
@@ -262,7 +263,7 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
     is_named = any(words("units.plain_label").match(fold(text).rstrip(":")) for text in texts[:2])
     is_plain = is_named and not any(n.unit.currency for n in own)
     if measure == "per_share" and len(row.labels) > 1 and read_currency_name(row.label) == row.label:
-        printed = printed or UnitWords(measure, 0, row.label)  # in a column of units
+        printed = printed or UnitWords("per_share", 0, row.label)  # in a column of units
     axis = _axis(printed or _price_unit(measure, [row.label] if len(row.labels) == 1 else []), measure, currency)
     return axis._replace(has_bare_sign=has_sign, is_plain=is_plain)
 

@@ -11,6 +11,7 @@ from finnote_pipeline.language.vocabulary import entry, fold, words
 from finnote_pipeline.meaning.labels import KINDS
 from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.meaning.units.axes import (
+    LARGEST_PRICE,
     LARGEST_RATE,
     AxisUnit,
 )
@@ -33,6 +34,7 @@ SURE_OF_MONEY = 0.75  # of unseen issuers' numbers that the model gives less, ov
 MOST_DOUBTED = 0.25  # of its amounts; with more, a table may count aircraft throughout
 MOST_SHARES = 10**12  # the largest Chinese banks have a third of that
 MOST_US_SHARES = 5 * 10**10  # more shows that the table's scale is not for its share counts
+_LARGEST: dict[Kind, int] = {"ratio": LARGEST_RATE, "per_share": LARGEST_PRICE}
 
 
 class CellUnit(NamedTuple):
@@ -141,10 +143,14 @@ class SectionUnits:
             has_percent = any(number.unit.kind == "ratio" for number in self.by_column[column])
             is_multiple = words("units.multiple").search(self._quotient_rows[row]) and not has_percent
             return {"other"} if is_multiple else {"ratio", "other"}
-        is_signed = claim.kind == "money" and self.rows.get(row, SILENT).has_bare_sign
+        too_large = {kind for kind, most in _LARGEST.items() if number.size >= most}
+        axes = self.rows.get(row, SILENT), self.columns[column]
+        is_signed = claim.kind == "money" and any(axis.has_bare_sign for axis in axes)
         if number.unit.currency or is_signed or (heading.currency and claim != KindClaim("shares", "row")):
-            return {"money", "per_share"}
-        return {claim.kind, *(kind for kind in KINDS if kind != "ratio" or number.size < LARGEST_RATE)}
+            return {"money", "per_share"} - (too_large - {claim.kind})
+        if claim.kind == "money" and self.table.currency and row in self._money_rows:
+            return {"money", "ratio"} - too_large
+        return {claim.kind, *KINDS} - (too_large - {claim.kind})
 
     def orders_below_company(self, size: Decimal) -> int | None:
         """How many powers of ten a figure, as money in the table's scale, is under the statements' largest."""
@@ -206,6 +212,10 @@ class SectionUnits:
         return {at for at in scaled if not (self.rows[at].printed.kind or _speak_of_money(own[at].path))}
 
     @cached_property
+    def _money_rows(self) -> set[int]:
+        return {row.index for row in self.section.rows if words("units.plain_money").fullmatch(fold(row.label))}
+
+    @cached_property
     def _measured_rows(self) -> set[int]:
         """By their own labels: amounts may stand under a heading "Useful life (years)"."""
         return {row.index for row in self.section.rows if read_label_unit(row.label).kind == "other"}
@@ -248,7 +258,8 @@ class SectionUnits:
             return CellUnit(Unit(kind), scale or 0, source, claim.source)
         if kind == "shares":
             if not (scale or self.prose or source == "cell"):  # a heading "Shares" leaves the scale to the table
-                scale = share_scale(self.section, self.table, self.source)
+                is_own = self.is_declared_afar and any(axis.printed.scale for axis in self.columns.values())
+                scale = 0 if is_own else share_scale(self.section, self.table, self.source)  # "Number" beside "TCHF"
                 source = self.source if self.table else "label"
             return CellUnit(Unit(kind), scale or 0, source, claim.source)
         currency, currency_source = self._currency([*fitting, *stated], column, row)
