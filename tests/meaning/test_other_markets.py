@@ -180,9 +180,10 @@ def test_a_rate_in_a_label_does_not_make_its_amounts_percentages(tmp_path):
 
 def test_key_figures_that_can_only_be_money(tmp_path):
     report = Report().lines("Royal Veldhorst N.V.", "Annual Report for the year ended 31 December 2024")
-    rows = ["x € 1 million|2024|2023", "Employees|3,274|3,168", "EBITDA|84|73", "Order book at year-end|1,915|1,742"]
+    rows = ["x € 1 million|2024|2023", "EBITDA|84|73", "Net liquidity at 31.12.|54.6|31.4", "FFO|196|165"]
+    rows += ["Order book at year-end|1,915|1,742", "Average number of employees|3,274|3,168", "Sick leave|4.1%|4.4%"]
     facts = read(report.new_page().heading("The year in figures").borderless(rows), tmp_path)
-    assert {facts[text].unit.code for text in ("84", "1,915")} == {"EUR"}
+    assert {facts[text].unit.code for text in ("84", "54.6", "196", "1,915")} == {"EUR"}
 
 
 def test_a_count_beside_a_column_with_its_own_scale_is_in_ones(tmp_path):

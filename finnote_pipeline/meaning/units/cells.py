@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 from finnote_pipeline.language.numbers import Number
@@ -143,14 +144,14 @@ class SectionUnits:
             has_percent = any(number.unit.kind == "ratio" for number in self.by_column[column])
             is_multiple = words("units.multiple").search(self._quotient_rows[row]) and not has_percent
             return {"other"} if is_multiple else {"ratio", "other"}
-        too_large = {kind for kind, most in _LARGEST.items() if number.size >= most}
+        kinds: set[Kind] = set(KINDS)
         axes = self.rows.get(row, SILENT), self.columns[column]
         is_signed = claim.kind == "money" and any(axis.has_bare_sign for axis in axes)
         if number.unit.currency or is_signed or (heading.currency and claim != KindClaim("shares", "row")):
-            return {"money", "per_share"} - (too_large - {claim.kind})
-        if claim.kind == "money" and self.table.currency and row in self._money_rows:
-            return {"money", "ratio"} - too_large
-        return {claim.kind, *KINDS} - (too_large - {claim.kind})
+            kinds = {"money", "per_share"}
+        elif claim.kind == "money" and self.table.currency and row in self._money_rows:
+            kinds = {"money", "ratio"}
+        return {kind for kind in kinds if kind == claim.kind or number.size < _LARGEST.get(kind, inf)}
 
     def orders_below_company(self, size: Decimal) -> int | None:
         """How many powers of ten a figure, as money in the table's scale, is under the statements' largest."""
