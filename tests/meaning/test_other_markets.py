@@ -168,7 +168,9 @@ def test_the_parts_of_a_total_that_the_statements_print_are_money(tmp_path):
     assert meaning(read(accounts().borderless(rows), tmp_path)["8,000"]) == (8_000_000_000, "USD")
 
 
-@pytest.mark.parametrize(("line", "scale"), [("in € mln", 6), ("in EUR mn", 6), ("€ thsd", 3), ("in €", 0)])
+@pytest.mark.parametrize(
+    ("line", "scale"), [("in € mln", 6), ("in EUR mn", 6), ("€ thsd", 3), ("€ x 1,000,000", 6), ("in €", 0)]
+)
 def test_an_abbreviated_scale_after_in_euros(line, scale):
     assert read_declared_unit(line) == UnitWords("money", scale, "EUR")
 
