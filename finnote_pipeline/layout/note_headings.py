@@ -132,7 +132,7 @@ def _has_amounts(line: Line, numbering: Numbering) -> bool:
 
 
 def _is_display(line: Line, text_size: float) -> bool:
-    return line.spans[0].size > min(DISPLAY_SIZE, DISPLAY_RATIO * text_size or DISPLAY_SIZE)
+    return line.spans[0].size > DISPLAY_SIZE or line.spans[0].size > DISPLAY_RATIO * text_size > 0
 
 
 def read_part_title(line: Line, text_size: float = 0.0) -> Heading | None:

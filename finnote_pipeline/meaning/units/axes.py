@@ -1,6 +1,5 @@
 """What a column's heading or a row's label says of its unit, where its figures bear that out."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.language.figures import is_amount
 from finnote_pipeline.language.labels import read_label
-from finnote_pipeline.language.numbers import Number, read_number
+from finnote_pipeline.language.numbers import Number
 from finnote_pipeline.language.units import (
     DOLLAR,
     PERCENT,
@@ -22,9 +21,18 @@ from finnote_pipeline.language.units import (
     read_scale_in,
     read_unit_words,
 )
-from finnote_pipeline.language.vocabulary import entry, fold, words
+from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.marks import cell_keys, note_key
 from finnote_pipeline.meaning.repeats import Numbers
+from finnote_pipeline.meaning.units.currencies import (
+    converts_another,
+    currency_before_dollar,
+    currency_in_brackets,
+    names_exposure,
+    quotes_currencies,
+    sets_codes_before_dollars,
+    translated_unit,
+)
 from finnote_pipeline.meaning.units.declared import is_change
 from finnote_pipeline.model.section import Column, Row, Section
 from finnote_pipeline.model.unit import Kind
@@ -34,11 +42,9 @@ LARGEST_RATE = 1000  # a label may speak of a rate or a dividend a share while i
 LARGEST_PRICE = 10_000  # of a share in yen, which is printed with its decimals
 DEAR_SHARE = 100  # a smaller figure with a currency sign may be an amount per share
 LARGEST_CHANGE = 1_000_000  # per cent
-SAME_RATE = Decimal("1.01")  # the rounding of figures of three digits moves a rate so far
 LONGEST_MEASURE = 5  # characters of a unit such as 万片/年
 _LEVELS = {1, 2, 3}  # of the fair value hierarchy
 _PRICE_OVER_COUNT = "per_share", "shares"
-_LAST_BRACKET = re.compile(r"\(([^()]+)\)$")
 _KINDS: dict[str | None, Kind] = {kind: kind for kind in ("money", "ratio", "shares", "per_share", "other")}
 
 
@@ -64,9 +70,9 @@ def _axis(printed: UnitWords, measure: str | None, currency: str | None, foreign
 
 def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit:
     path = tuple(text for text in column.path if is_change(column) or not words("units.whole_table").search(fold(text)))
-    if _sets_codes_before_dollars(section):
-        path = tuple(text[text.index(" $") + 1 :] if _currency_before_dollar(text) else text for text in path)
-    printed = _translated_unit(column, section) or _heading_unit(path)
+    if sets_codes_before_dollars(section):
+        path = tuple(text[text.index(" $") + 1 :] if currency_before_dollar(text) else text for text in path)
+    printed = translated_unit(column, section) or _heading_unit(path)
     if printed.kind in ("money", "per_share") and (printed.scale or 0) <= 0 and _counts_shares(path):
         return AxisUnit(UnitWords(), "shares", is_plain=True)  # the row of units has a $ under every heading
     if path and words("units.level_heading").search(fold(path[-1])) and {number.value for number in own} <= _LEVELS:
@@ -82,8 +88,8 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
         measure = "shares" if words("units.shares_counted").search(about) else "other"
     currency = next(filter(None, map(read_currency_name, column.path)), None)
     is_in_notes = section.table.context.in_accounts and not section.table.context.statement
-    is_exposure = currency and not printed.scale and is_in_notes and _names_exposure(section)
-    is_exposure = is_exposure and not _converts_another(column, section)
+    is_exposure = currency and not printed.scale and is_in_notes and names_exposure(section)
+    is_exposure = is_exposure and not converts_another(column, section)
     if is_exposure:
         printed = UnitWords()  # a column called 美元 holds what is owed in dollars, in the table's own unit
     has_amounts = own and own[0].unit.currency and not any(number.unit.kind == "ratio" for number in own)
@@ -101,9 +107,9 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     elif measure == "ratio" and not printed and len(plain) == len(own) and max(plain, default=0) == 1:
         is_change_in_points = any(number.value and number.value < 0 for number in own)
         printed = printed if is_change_in_points else UnitWords("ratio", 0)  # shares of a total of 1
-    if measure == "ratio" and not printed and _quotes_currencies(section, own):
+    if measure == "ratio" and not printed and quotes_currencies(section, own):
         return AxisUnit(UnitWords("other", 0), None, is_plain=True)
-    if measure == "money" and not printed and (code := _currency_in_brackets(fold(path[-1]))):
+    if measure == "money" and not printed and (code := currency_in_brackets(fold(path[-1]))):
         printed = UnitWords("money", None, code)  # 期末余额(欧元)
     axis = _axis(
         printed or _price_unit(measure, path),
@@ -120,36 +126,13 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
     )
 
 
-def _quotes_currencies(section: Section, own: list[Number]) -> bool:
-    """In rows that are named for currencies, a closing "rate" is one of exchange, as is one with three decimals."""
-    are_currencies = all(any(map(read_currency_name, row.labels)) for row in section.rows if row.has_numbers)
-    is_closing = any(words("units.closing_rate").search(fold(text)) for c in section.columns for text in c.path)
-    return are_currencies and not any(n.unit for n in own) and (is_closing or any(n.places > 2 for n in own))
-
-
-def _sets_codes_before_dollars(section: Section) -> bool:
-    """Beside "EUR $m", "USD $m" too holds what is owed in that currency, in the report's own dollar."""
-    named = {_currency_before_dollar(text) for column in section.columns for text in column.path}
-    return bool(named - {None, DOLLAR, *entry("identity.dollars")})
-
-
-def _currency_before_dollar(heading: str) -> str | None:
-    name, sign, _ = heading.partition(" $")
-    return read_currency_name(name) if sign else None
-
-
 def _price_unit(measure: str | None, texts: Iterable[str]) -> UnitWords:
     """ "Share price (£)" may stand in a report in dollars, and 每股股息(港币) in one in renminbi."""
     for text in map(fold, texts) if measure == "per_share" else ():
         sign = words("units.sign_in_brackets").search(text)
-        if currency := read_currency_in(sign[0]) if sign else _currency_in_brackets(text):
+        if currency := read_currency_in(sign[0]) if sign else currency_in_brackets(text):
             return UnitWords("per_share", 0, currency)
     return UnitWords()
-
-
-def _currency_in_brackets(folded: str) -> str | None:
-    last = _LAST_BRACKET.search(folded)
-    return read_currency_name(last[1]) if last else None
 
 
 def _counts_shares(path: tuple[str, ...]) -> bool:
@@ -160,16 +143,6 @@ def _counts_shares(path: tuple[str, ...]) -> bool:
 def is_beyond_percent(size: Decimal, places: int) -> bool:
     """A heading's % may stray over amounts. A change from almost nothing is large too, but has its decimals."""
     return size >= (LARGEST_CHANGE if places else LARGEST_RATE)
-
-
-def _translated_unit(column: Column, section: Section) -> UnitWords:
-    """Under one heading with two units, the column that repeats a date is the translation into dollars."""
-    for text in map(fold, column.path):
-        own = words("units.two_units").search(text)
-        if own and (translated := read_label_unit(text.replace(own[0], " "))).currency:
-            is_repeat = any(other.path == column.path for other in section.columns if other.index < column.index)
-            return translated if is_repeat else read_label_unit(own[0])
-    return UnitWords()
 
 
 def _heading_unit(path: tuple[str, ...]) -> UnitWords:
@@ -213,28 +186,6 @@ def percent_blocks(section: Section, numbers: Numbers) -> set[int]:
         elif own or not row.has_numbers:
             is_open = bool(own) and all(number.unit.kind == "ratio" for number in own)
     return found
-
-
-def _converts_another(column: Column, section: Section) -> bool:
-    """Whether two columns give the same amounts at one rate of exchange, as a 20-F does for convenience."""
-
-    def sizes(index: int) -> dict[int, Decimal]:
-        read = ((row, read_number(cell.text)) for (row, at), cell in section.cells.items() if at == index)
-        return {row: number.size for row, number in read if number and number.size >= DEAR_SHARE}
-
-    own = sizes(column.index)
-    for other in (sizes(other.index) for other in section.columns if other is not column):
-        rates = {row: own[row] / size for row, size in other.items() if row in own}
-        is_even = len({own[row] for row in rates}) > 1 and max(rates.values()) < SAME_RATE * min(rates.values())
-        if is_even and len(rates) == len(own) and 1 not in rates.values():
-            return True
-    return False
-
-
-def _names_exposure(section: Section) -> bool:
-    headings = {text for column in section.columns for text in column.path}
-    several = len(set(filter(None, map(read_currency_name, headings)))) > 1
-    return several or any(words("units.other_currencies").search(fold(text)) for text in headings)
 
 
 def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str | None) -> AxisUnit:
@@ -325,13 +276,6 @@ def footnoted_scales(section: Section) -> Iterator[tuple[str, int, int]]:
                 yield "row", cell.row, scale
 
 
-def coded_rows(section: Section) -> dict[int, str]:
-    """The currency of each row, where its code stands before the figures, unheaded, as a sign would."""
-    rows = [row for row in section.rows if row.has_numbers]
-    codes = {row.index: row.label for row in rows if len(row.labels) > 1 and read_currency_name(row.label) == row.label}
-    return codes if len(codes) == len(rows) and not section.corner else {}
-
-
 def units_in_a_column(section: Section) -> dict[int, UnitWords]:
     """What each row measures, where a column is headed "Unit". One that is not known, such as 万支, is no money."""
     table = section.table
@@ -369,23 +313,10 @@ def _is_price(number: Number) -> bool:
     return number.places > 1 and not number.unit.scale
 
 
-def listed_currencies(section: Section) -> dict[int, str]:
-    """A list of holdings gives each company's equity in the currency that a column names, under a bare "1,000"."""
-    codes = {
-        row.index: code
-        for row in section.rows
-        for text in (*row.labels[1:], *row.details)
-        if (code := read_currency_name(text)) == text
-    }
-    units = [read_label_unit(text) for column in section.columns for text in column.path]
-    is_open = any(unit.scale and not unit.kind for unit in units) and not any(unit.currency for unit in units)
-    return codes if is_open and 2 * len(codes) > len(section.rows) else {}
-
-
 def rows_named_for_currencies(section: Section, rows: dict[int, AxisUnit]) -> list[int]:
     """Beside 货币资金(欧元), 货币资金(美元) is what is held in dollars, in the table's own unit."""
     amounts = (row for row in section.rows if (axis := rows.get(row.index)) and not (axis.named or axis.printed.scale))
-    plain = {row.index: code for row in amounts if (code := _currency_in_brackets(fold(row.label)))}
+    plain = {row.index: code for row in amounts if (code := currency_in_brackets(fold(row.label)))}
     return list(plain) if len(set(plain.values())) > 1 else []
 
 

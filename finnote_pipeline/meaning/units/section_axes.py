@@ -8,12 +8,10 @@ from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.meaning.repeats import Numbers
 from finnote_pipeline.meaning.units.axes import (
     AxisUnit,
-    coded_rows,
     column_axis,
     columns_in_row_currency,
     excepted,
     footnoted_scales,
-    listed_currencies,
     odd_rows,
     percent_blocks,
     price_rows,
@@ -23,6 +21,7 @@ from finnote_pipeline.meaning.units.axes import (
     rows_per_share,
     units_in_a_column,
 )
+from finnote_pipeline.meaning.units.currencies import coded_rows, listed_currencies
 from finnote_pipeline.meaning.units.declared import (
     MOST_IF_ASSUMED,
     StatementHabits,

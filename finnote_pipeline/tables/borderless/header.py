@@ -249,11 +249,8 @@ class HeaderReader:
         """Under "7月1日", "至9月30日" ends the same heading, and so stands over the same columns."""
         for upper in (heading for heading in self.placed if heading.is_spanning):
             lower = [h for h in self.placed if h.is_over(upper) and 0 < h.middle - upper.middle < 2 * h.size]
-            if (
-                len(lower) == 1
-                and not read_time(upper.text).is_range
-                and read_time(f"{upper.text} {lower[0].text}").is_range
-            ):
+            is_cut = len(lower) == 1 and read_time(f"{upper.text} {lower[0].text}").is_range
+            if is_cut and not read_time(upper.text).is_range:
                 lower[0].first, lower[0].last = upper.first, upper.last
 
     def _spread_over_repeats(self) -> None:

@@ -31,9 +31,8 @@ def settle(grids: list[Grid], words: Grid) -> list[Grid]:
 
 def _is_cut_short(words: Grid, rival: Grid) -> bool:
     """Bars under the figures alone leave the labels out, and a heading over several columns may be missed."""
-    if sum(cell.box.x1 < words.box.x0 + LABEL_SLACK for cell in _body(rival) if not cell.column) > 1 and _figures(
-        rival
-    ):
+    left_out = sum(cell.box.x1 < words.box.x0 + LABEL_SLACK for cell in _body(rival) if not cell.column)
+    if left_out > 1 and _figures(rival):
         return True
     header = (cell for cell in rival.cells if cell.row < (rival.header_rows or 0) and cell.column)
     is_lower = any(cell.box.y0 < words.box.y0 - LINE_SLACK for cell in header)

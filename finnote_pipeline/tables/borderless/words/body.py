@@ -70,9 +70,8 @@ def _is_page_number(strip: PageStrip, at: int) -> bool:
 def _is_apart(strip: PageStrip, at: int, before: list[TextLine]) -> bool:
     above, line = strip.lines[at - 1 : at + 1]
     size = line.fragments[0].size  # a tick or a bullet further right may be larger
-    if gap(above, line) > MAX_ROW_GAP + strip.wrap_gap(at) - WRAP_GAP or size > LARGER_TYPE * max(
-        (row.size for row in before), default=size
-    ):
+    is_far = gap(above, line) > MAX_ROW_GAP and gap(above, line) - MAX_ROW_GAP > strip.wrap_gap(at) - WRAP_GAP
+    if is_far or size > LARGER_TYPE * max((row.size for row in before), default=size):
         return True
     return any(above.y0 < box.centre[1] < line.y1 for box in strip.taken)
 

@@ -47,11 +47,11 @@ def _begins_above(strip: PageStrip, top: int, seed: int) -> bool:
     if above.x0 > phrases[0].x1:
         if strip.bars.under(above.fragments[0], line.middle) or strip.is_opened(top - 1):
             return gap(above, line) < 2 * WRAP_GAP
-        return gap(above, line) < strip.wrap_gap(seed) and all(
-            len(_met(phrase, phrases)) < 2 for phrase in above.fragments
-        )
+        spans_none = all(len(_met(phrase, phrases)) < 2 for phrase in above.fragments)
+        return spans_none and gap(above, line) < strip.wrap_gap(seed)
     first = above.fragments[0]
-    wraps = look(first)[1:] == look(phrases[0])[1:] and abs(first.x0 - phrases[0].x0) < 2 * first.size
+    is_alike = look(first)[1:] == look(phrases[0])[1:]  # in weight and size: one of its lines may be italic
+    wraps = is_alike and abs(first.x0 - phrases[0].x0) < 2 * first.size
     is_narrow = first.x1 < min(phrases[1].x0, phrases[0].x1 + 4 * first.size)
     return is_narrow and (gap(above, line) < wraps * WRAP_GAP / 2 or strip.is_opened(top - 1))
 

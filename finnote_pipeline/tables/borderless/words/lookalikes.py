@@ -114,9 +114,8 @@ class Draft:
         unheaded = [own for at, own in enumerate(others, 1) if not self._is_headed(at)]
         numbered = [own for own in unheaded if _share(own, *_NUMBERS, Shape.YEAR)]
         is_minor = 4 * len(numbered) <= len(others) and all(_share(own, Shape.AMOUNT) < 0.3 for own in numbered)
-        if numbered and not (
-            is_minor and len(self.rows) > 2 * MIN_BARE_ROWS
-        ):  # as references are, on the later pages of a long list
+        are_references = is_minor and len(self.rows) > 2 * MIN_BARE_ROWS  # on the later pages of a long list
+        if numbered and not are_references:
             return True
         if len(others) == 1 and _share(others[0], Shape.AMOUNT, Shape.SERIAL) > 0.3:
             return True

@@ -115,7 +115,6 @@ def _goes_on(last: Fragment, fragment: Fragment, *, opens_line: bool) -> bool:
     gap = (fragment.span.x0 - max([last.x1, *(mark.x1 for mark in last.marks)])) / fragment.size
     if last.is_figure and fragment.is_figure:
         return False
-    is_item = (
-        BULLET.fullmatch(last.folded) if opens_line else _opens_item(last) and last.folded != "*"
-    )  # or a note's mark
+    # Further right, a star is a footnote's mark in a column of its own.
+    is_item = BULLET.fullmatch(last.folded) if opens_line else _opens_item(last) and last.folded != "*"
     return gap < (BULLET_REACH if is_item and fragment.shape == Shape.WORDS else WIDE_SPACE)
