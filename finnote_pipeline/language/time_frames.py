@@ -111,7 +111,8 @@ def _month_and_year(time: TimeWords, calendar: FiscalCalendar) -> date | None:
     end = month_end(century + match.day, match.month)
     is_recent = 0 <= calendar.end.year - end.year <= RECENT_YEARS + 2 and end <= calendar.end
     is_bare = not (others or has_a_name(time) or calendar.is_weekly) and match.day < end.day
-    return end if is_recent and is_bare and calendar.is_reporting_day(end) else None
+    ends_a_half = calendar.is_reporting_day(end) or calendar.is_year_end(add_months(end, HALF))
+    return end if is_recent and is_bare and ends_a_half else None
 
 
 def _range_start(first: DateMatch, last: date, calendar: FiscalCalendar) -> date:

@@ -196,3 +196,35 @@ def test_a_count_beside_a_column_with_its_own_scale_is_in_ones(tmp_path):
 
 def test_swedish_dates_of_six_digits():
     assert [match.in_year(match.year) for match in read_time("230831").dates] == [date(2023, 8, 31)]
+
+
+def test_a_year_of_weeks_is_known_from_the_line_under_a_statements_title(tmp_path):
+    report = Report().lines("Tolliver Inns Inc.", "Form 10-K for the fiscal year ended September 30, 2023")
+    report.new_page().heading("Consolidated Statements of Operations")
+    report.lines("For the Fifty-Two Weeks Ended September 30, 2023 and October 1, 2022", "(In thousands of US dollars)")
+    report.borderless(["|2023|2022", "Revenue|48,123|39,771", "Net income|5,481|7,482"])
+    assert span(read(report, tmp_path)["39,771"]) == (date(2021, 10, 3), date(2022, 10, 1))
+
+
+def test_a_month_and_a_short_year_may_end_the_first_half(tmp_path):
+    report = accounts().table(["|Half year to|<", "^|Dec 24|Jun 24", "Revenue|2,286|2,271", "Costs|1,728|1,922"])
+    assert span(read(report, tmp_path)["2,271"]) == (date(2024, 1, 1), date(2024, 6, 30))
+
+
+def test_quarters_that_are_headed_by_their_order_alone(tmp_path):
+    rows = ["2024|First|Second|Third|Fourth", "Net sales|331|336|317|299", "Net income|25|24|14|17"]
+    facts = read(accounts().heading("13. Quarterly results").borderless(rows), tmp_path)
+    assert span(facts["317"]) == (date(2024, 7, 1), date(2024, 9, 30))
+
+
+def test_a_dividend_whose_label_quotes_its_price_is_an_amount(tmp_path):
+    rows = ["|2024 $ million|2023 $ million", "Interim of 15 cents (2023: 14 cents) per share|186|174"]
+    rows += ["Final of 35 cents (2023: 40 cents) per share|434|496"]
+    facts = read(accounts().heading("7. Dividends").borderless(rows, [280, 100, 100]), tmp_path)
+    assert meaning(facts["186"]) == (186_000_000, "USD")
+
+
+def test_a_share_price_is_in_the_currency_of_its_row(tmp_path):
+    rows = ["|2024|2023", "High (C$)|68.42|59.10", "Low (C$)|51.75|42.36"]
+    facts = read(accounts().heading("Share price on the Toronto Stock Exchange").borderless(rows), tmp_path)
+    assert meaning(facts["68.42"]) == (Decimal("68.42"), "CAD/share")

@@ -9,7 +9,7 @@ from itertools import pairwise
 from finnote_pipeline.language.calendar import WEEK, FiscalCalendar
 from finnote_pipeline.language.dates import DAY, add_months
 from finnote_pipeline.language.labels import read_column_label
-from finnote_pipeline.language.period_words import TimeWords, read_time
+from finnote_pipeline.language.period_words import TimeWords, first_named, read_time
 from finnote_pipeline.language.time_frames import TimeFrame, has_a_name, is_name, narrow
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.section import Column, Section
@@ -39,6 +39,7 @@ def column_frames(section: Section, base: TimeFrame, calendar: FiscalCalendar) -
         return [narrow(balance, replace(times[0], nature=None), calendar) if times else balance for times in dated]
     frames, undated = [_column_frame(base, column, calendar) for column in columns], replace(base, edge=None)
     _date_by_short_years(columns, frames, undated, calendar)
+    _date_by_ordinals(columns, frames, calendar)
     _mark_interim_comparatives(columns, frames, calendar)
     _mark_last_quarter(columns, frames)
     if any(words("periods.cumulative").search(fold(text)) for text in section.corner):
@@ -99,6 +100,15 @@ def _date_by_short_years(
     if len(years) > 1 and len(forms) == 1 and sorted(years.values()) == list(recent):
         for at, year in years.items():
             frames[at] = narrow(undated, TimeWords(years=(year,)), calendar)
+
+
+def _date_by_ordinals(columns: list[Column], frames: list[TimeFrame], calendar: FiscalCalendar) -> None:
+    """Columns "First" to "Fourth", with no "Fifth", are quarters though only the title says so."""
+    numbers = [first_named("periods.ordinal", fold("".join(column.path[-1:]))) for column in columns]
+    if set(numbers) - {None} == {1, 2, 3, 4}:
+        for at, number in enumerate(numbers):
+            if number and not frames[at].part:
+                frames[at] = narrow(frames[at], TimeWords(quarter=number, nature="flow"), calendar)
 
 
 def _date_by_neighbours(columns: list[Column], frames: list[TimeFrame], undated: TimeFrame) -> None:

@@ -142,10 +142,8 @@ class FiscalYears:
         return day if day in near else None
 
     def _is_said_to_end(self, day: date) -> bool:
-        columns = (
-            text for statement, _ in self.headed if statement.kind != "balance_sheet" for text in statement.columns
-        )
-        texts = [*columns, *(text.printed for text in self.places.auditor)]
+        headings = (text for s, _ in self.headed if s.kind != "balance_sheet" for text in (*s.caption, *s.columns))
+        texts = [*headings, *(text.printed for text in self.places.auditor)]
         if any(_opens(day, text) for text in texts):
             return False
         is_compared = any(

@@ -54,6 +54,7 @@ class AxisUnit(NamedTuple):
     currency: str | None = None  # the currency that it is named for
     foreign: bool = False  # a column of amounts in their original currency
     has_bare_sign: bool = False  # headed £ or HK$, with no scale
+    sign: str | None = None  # the currency of a row such as "High (C$)"
     is_plain: bool = False  # its name leaves no doubt: "Number of shares"
     is_by_figures: bool = False  # no heading says per cent, but some of its figures do
     is_price: bool = False  # a row of dollars and cents among scaled amounts
@@ -208,6 +209,8 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
         printed = UnitWords()  # "Per share" under "Financial ($000)", or the count of shares under "Per share:"
     if measure in ("ratio", "per_share") and any(_is_too_large(number, measure) for number in own):
         measure = None
+    if measure == "per_share" and not printed and _quotes_its_price(row.label, own):
+        measure = None
     has_sign = any(words("units.sign_in_brackets").search(fold(text)) for text in texts)
     if not (printed or measure) and words("units.per_thing").search(label := fold(row.label)):
         has_sign |= any(n.unit.currency for n in own) or words("units.priced").search(label) is not None
@@ -216,7 +219,14 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
     if measure == "per_share" and len(row.labels) > 1 and read_currency_name(row.label) == row.label:
         printed = printed or UnitWords("per_share", 0, row.label)  # in a column of units
     axis = _axis(printed or _price_unit(measure, [row.label] if len(row.labels) == 1 else []), measure, currency)
-    return axis._replace(has_bare_sign=has_sign, is_plain=is_plain)
+    sign = _price_unit("per_share", [row.label]).currency if has_sign else None
+    return axis._replace(has_bare_sign=has_sign, is_plain=is_plain, sign=sign)
+
+
+def _quotes_its_price(label: str, own: list[Number]) -> bool:
+    """The figures beside "Dividend of 15 cents per share" are what it cost, unless one is 15."""
+    quoted = {Decimal(found[1] or found[2]) for found in words("units.quoted_price").finditer(fold(label))}
+    return bool(quoted) and all(number.places < 2 and number.size not in quoted for number in own)
 
 
 def rows_per_share(section: Section, by_row: dict[int, list[Number]]) -> list[int]:

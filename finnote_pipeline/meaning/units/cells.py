@@ -263,6 +263,8 @@ class SectionUnits:
                 scale = 0 if is_own else share_scale(self.section, self.table, self.source)  # "Number" beside "TCHF"
                 source = self.source if self.table else "label"
             return CellUnit(Unit(kind), scale or 0, source, claim.source)
+        if kind == "per_share" and row.sign:
+            stated.append((UnitWords(kind, None, row.sign), "row"))
         currency, currency_source = self._currency([*fitting, *stated], column, row)
         if kind == "per_share":
             is_in_pence = (
