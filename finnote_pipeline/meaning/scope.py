@@ -30,8 +30,7 @@ def _scope_evidence(section: Section, before: Scoped | None, is_continued: bool)
         yield Scoped(context.scope, "chapter")
     # "... of the Company and the" may wrap before "Bank as of December 31:".
     own = [line for above, line in pairwise(("", *near)) if not words("layout.unfinished_title").search(fold(above))]
-    is_a_list = len(section.corner) > 1 or not context.in_accounts or _lists_companies(section)  # under "Company"
-    corner = [text for text in section.corner if not (is_a_list and words("tables.names_column").fullmatch(fold(text)))]
+    corner = [text for text in section.corner if not _heads_names(text, section)]
     titles = (*corner, *reversed(own), *context.headings[-1:] * (not context.statement))
     yield from (Scoped(scope, "caption") for title in titles if (scope := _titled_scope(title)))
     if context.statement:
@@ -47,6 +46,13 @@ def _scope_evidence(section: Section, before: Scoped | None, is_continued: bool)
     if words("tables.parents_note").search(fold(context.note or "")) and not _lists_holdings(section):
         yield Scoped("parent", "chapter")
     yield Scoped(context.scope, "chapter")
+
+
+def _heads_names(corner: str, section: Section) -> bool:
+    """In a list, "Company" heads the names of others, and is no scope."""
+    if not words("tables.names_column").fullmatch(fold(corner)):
+        return False
+    return len(section.corner) > 1 or not section.table.context.in_accounts or _lists_companies(section)
 
 
 def _lists_holdings(section: Section) -> bool:

@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from accounts import accounts, read
+from accounts import accounts, balance_sheet, read
 from drawing import Report, profile_of
 from listed_company import UK, english
 
@@ -51,9 +51,7 @@ def test_a_column_at_one_rate_of_exchange_is_a_translation(tmp_path):
 
 
 def test_a_bare_currency_heads_scaled_figures_where_the_statements_do_so(tmp_path):
-    report = Report().lines("Yunqiao Learning Limited", "Annual Report for the year ended 31 December 2024")
-    report.new_page().heading("Consolidated Balance Sheet").lines("(All amounts in thousands)")
-    report.borderless(["|2024 RMB|2023 RMB", "Inventories|48,123|39,771", "Cash|5,481|7,482"])
+    report = balance_sheet("Yunqiao Learning Limited", "(All amounts in thousands)", "|2024 RMB|2023 RMB")
     report.new_page().heading("Notes to the consolidated financial statements").heading("8. Purchases")
     facts = read(report.borderless(["|2024 RMB|2023 RMB", "Marketing expenses|2,618|1,407"]), tmp_path)
     assert meaning(facts["2,618"]) == (2_618_000, "CNY")
@@ -111,9 +109,7 @@ def test_the_columns_of_a_consolidating_schedule(tmp_path):
 
 
 def test_notes_that_are_grouped_in_sections_stay_in_the_accounts(tmp_path):
-    report = Report().lines("Lyngvad Medical A/S", "Annual Report for the year ended 31 December 2024")
-    report.new_page().heading("Consolidated Balance Sheet").lines("DKK million")
-    report.borderless(["|2024|2023", "Inventories|48,123|39,771", "Cash|5,481|7,482"])
+    report = balance_sheet("Lyngvad Medical A/S", "DKK million")
     report.new_page().heading("Section 1 Basis of preparation").heading("Section 2 Profit for the year")
     facts = read(report.borderless(["|2024|2023", "Wages|9,101|8,202"]), tmp_path)
     assert meaning(facts["9,101"]) == (9_101_000_000, "DKK")

@@ -129,11 +129,14 @@ def column_axis(column: Column, section: Section, own: list[Number]) -> AxisUnit
 
 def _price_unit(measure: str | None, texts: Iterable[str]) -> UnitWords:
     """ "Share price (£)" may stand in a report in dollars, and 每股股息(港币) in one in renminbi."""
-    for text in map(fold, texts) if measure == "per_share" else ():
-        sign = words("units.sign_in_brackets").search(text)
-        if currency := read_currency_in(sign[0]) if sign else currency_in_brackets(text):
-            return UnitWords("per_share", 0, currency)
-    return UnitWords()
+    currency = next(filter(None, map(_bracketed_currency, texts)), None) if measure == "per_share" else None
+    return UnitWords("per_share", 0, currency) if currency else UnitWords()
+
+
+def _bracketed_currency(printed: str) -> str | None:
+    text = fold(printed)
+    sign = words("units.sign_in_brackets").search(text)
+    return read_currency_in(sign[0]) if sign else currency_in_brackets(text)
 
 
 def _counts_shares(path: tuple[str, ...]) -> bool:
@@ -219,7 +222,7 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
     if measure == "per_share" and len(row.labels) > 1 and read_currency_name(row.label) == row.label:
         printed = printed or UnitWords("per_share", 0, row.label)  # in a column of units
     axis = _axis(printed or _price_unit(measure, [row.label] if len(row.labels) == 1 else []), measure, currency)
-    sign = _price_unit("per_share", [row.label]).currency if has_sign else None
+    sign = _bracketed_currency(row.label) if has_sign else None
     return axis._replace(has_bare_sign=has_sign, is_plain=is_plain, sign=sign)
 
 

@@ -4,6 +4,7 @@ from finnote_pipeline.language.figures import compact, is_dash, is_figure, is_we
 from finnote_pipeline.language.headings import read_numbering
 from finnote_pipeline.language.vocabulary import fold, words
 from finnote_pipeline.model.table import Cell
+from finnote_pipeline.tables.borderless.shapes import has_open_bracket
 
 NO_ROOM = 1.3  # ems left of a right-aligned figure, the cell's padding included
 
@@ -54,11 +55,7 @@ def _could_wrap(top: Cell, rest: Cell) -> bool:
 
 def _runs_on(top: Cell, rest: Cell, sure: bool) -> bool:
     before, after = fold(top.text), fold(rest.text)
-    if (
-        before.count("(") > before.count(")")
-        or after.find(")") < after.find("(")
-        or (")" in after and "(" not in after)
-    ):
+    if has_open_bracket(before) or after.find(")") < after.find("(") or (")" in after and "(" not in after):
         return True
     if read_numbering(rest.text) or words("tables.row_opener").match(after) or before.endswith(":"):
         return False
