@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from difflib import get_close_matches
 
-from finnote_pipeline.language.figures import compact, is_amount, is_year
+from finnote_pipeline.language.figures import YEAR, compact, is_amount, is_year
 from finnote_pipeline.language.headings import read_numbering, read_statement_title
 from finnote_pipeline.language.vocabulary import words
 from finnote_pipeline.layout.side_notes import side_notes
@@ -23,6 +23,8 @@ ROW_STEP, HEADING_STEP, HEADING_INDENT = 1.7, 3.0, 8.0  # ems
 SAME_HEIGHT = 14.0  # points
 _FOLIO = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
 
+_YEAR = re.compile(rf"{YEAR}|二[零〇]")
+_NUMERALS = re.compile(r"[\d零〇一二三四五六七八九]")
 _Lines = list[list[Span]]
 _Seen = dict[str, list[tuple[int, float]]]  # for each key, the index of each page and the height on it
 
@@ -157,8 +159,15 @@ def _is_content(line: list[Span], occurrences: int) -> bool:
     text = " ".join(span.text for span in line)
     if any(is_amount(span.text) and not span.text.isdigit() for span in line) or not _key(line):
         return True
-    if sum(is_year(span.text) for span in line) > 1 or words("layout.never_running").search(compact(text)):
+    if _names_years(line) or words("layout.never_running").search(compact(text)):
         return True
     numbering = read_numbering(text)
     is_heading = read_statement_title(text) or (numbering and numbering.style != "part" and not line[0].text.isdigit())
     return bool(is_heading) or (len(line) > 2 and occurrences < 4 * MIN_REPEATS)
+
+
+def _names_years(line: list[Span]) -> bool:
+    """As a table's columns do: "2025  2024", or "2025年  2024年"."""
+    texts = {compact(span.text) for span in line}
+    dated = {_NUMERALS.sub("", text) for text in texts if _YEAR.search(text)}
+    return sum(is_year(span.text) for span in line) > 1 or sum(map(bool, map(_YEAR.search, texts))) > len(dated)

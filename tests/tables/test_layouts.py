@@ -1,7 +1,7 @@
 """Whole tables from layouts that part a number from its heading or its label."""
 
 import pytest
-from drawing import Report, lay_out
+from drawing import LEFT, Report, lay_out
 
 from finnote_pipeline.meaning.sections import table_to_sections
 from finnote_pipeline.tables.stitching.gathering import structure_tables
@@ -240,3 +240,20 @@ def test_a_bracket_set_against_a_long_label_opens_the_next_cell(tmp_path):
         for cell in table.cells
         if "318" in cell.text
     ] == ["(318)"]
+
+
+def test_a_schedule_of_one_column_is_no_part_of_the_table_above_it(read):
+    report = Report().borderless([HEADER, *ROWS]).lines("Future principal payments on the notes are:")
+    found = read(report.borderless(["2032||68,914", "2033||74,263", "Thereafter||131,229"]))
+    assert {text: found[text] for text in PLAIN} == PLAIN
+    assert found["74,263"] == ("2033", "")
+
+
+def test_years_that_head_a_table_on_every_page_are_no_running_head(read):
+    report = Report()
+    for page in range(6):
+        under_header = report.y + 16
+        report.borderless(["|2031年|2030年", f"原材料|4,81{page}|3,977", "在制品|1,265|1,408"])
+        report.rule(LEFT, under_header, 535, under_header)
+        report.new_page()
+    assert read(report)["4,813"] == ("原材料", "2031年")

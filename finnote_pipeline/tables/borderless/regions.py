@@ -168,7 +168,12 @@ def _interrupts(pane: Pane, outline: TableOutline, between: list[TextLine], belo
         return True
     # After "as follows:" the same figures may go on in fewer columns, or a header may have been taken for words.
     introduced = any(line.folded.endswith(":") and (across or is_caption(line.fragments)) for line in outside)
-    if introduced and (len(below.figures) <= len(outline.columns) / 2 or any(map(outline.over_figures, between))):
+    is_narrower = len(below.figures) <= len(outline.columns) / 2
+    if introduced and (is_narrower or any(map(outline.over_figures, between))):
+        return True
+    # A schedule of one column needs no header, and the network then takes the text above it for labels.
+    cues = ["borderless.note_titles", *["borderless.introductions"] * (is_narrower or len(outline.columns) == 1)]
+    if any(vocabulary.words(cue).search(line.folded) for cue in cues for line in between):
         return True
     margin = min(below.x0, outline.x0)
     return any(line.is_numbered and line.x0 < margin - 2.2 * line.size and line.size > below.size for line in outside)

@@ -13,7 +13,7 @@ from finnote_pipeline.tables.borderless.headings import ColumnHeading
 FLUSH = 0.7  # a closing bracket hangs this far past its column
 EXACT = 0.12  # between a heading's edge and its column's
 WORD_SPACE = 0.36  # no font has a wider space
-_PHRASE = re.compile(r"\([^()]*\)|^\d\d? [a-z]")  # in brackets, or "13 weeks"
+_PHRASE = re.compile(r"\([^()]*\)|^\d\d? [a-z]|^\S+ in (?:thousands|millions)$")  # in brackets, "13 weeks" or a unit
 _BREAK = re.compile(r" |(?<=[)）日])(?=[\d(（])")
 
 
