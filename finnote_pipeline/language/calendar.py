@@ -9,6 +9,7 @@ from finnote_pipeline.model.profile import Profile
 YEAR, HALF, QUARTER = 12, 6, 3  # months
 YEARS_BACK = 12  # as far as a ten-year summary goes
 WEEK = timedelta(weeks=1)
+SHORT_YEAR = 52 * WEEK
 DRIFT = timedelta(days=10)  # of a 52- or 53-week period's end from the end of its month
 # Where in the week around a month's end a year of whole weeks ends: the last Saturday, the nearest, or the first after.
 WEEK_WINDOWS = {"last": range(-6, 1), "nearest": range(-3, 4), "first": range(1, 8)}
@@ -74,9 +75,9 @@ class FiscalCalendar:
             if fit == max(fits)
             for drift in window
         )
-        return min(
-            (end for end in days if end.weekday() == known.weekday()), key=lambda end: abs(end - known)
-        )  # 52 weeks
+        end = min((end for end in days if end.weekday() == known.weekday()), key=lambda end: abs(end - known))
+        # No year has 51 weeks, though two known ends may suggest a rule that gives one.
+        return end if abs(end - known) != SHORT_YEAR - WEEK else end + WEEK * (1 if end > known else -1)
 
     def year_named(self, name: int, *, is_fiscal: bool = False) -> date:
         """The end of "2023" or "fiscal 2023", which for many retailers is early in 2024."""

@@ -1,5 +1,6 @@
 """The outline of chapters, statements and numbered notes, as the context of each line and grid."""
 
+import re
 from itertools import takewhile
 from statistics import median
 
@@ -241,7 +242,7 @@ class _Walker:
             if self.in_accounts:  # under the notes' own title
                 match = match or words("layout.unit_under_title").fullmatch(fold(line.text))
             elif previous and previous.is_heading:  # in or under that of the management's discussion
-                match = match or words("layout.unit_under_title").search(text)
+                match = match or _unit_under_title(text)
         if match and match[0] != self.general_unit:
             self.general_unit = match[0]
             self._start_section()
@@ -249,7 +250,7 @@ class _Walker:
     def _read_unit_in_title(self, line: Line, following: list[Line | Grid]) -> None:
         """The management's discussion may state its unit in its title, and wrap in the middle of that."""
         title = fold(" ".join(block.text for block in (line, *following[:1]) if isinstance(block, Line)))
-        if match := words("layout.unit_under_title").search(title):
+        if match := _unit_under_title(title):
             self.general_unit = match[0]
             self._start_section()
 
@@ -341,3 +342,8 @@ class _Walker:
         if any(words("layout.parent_heading").search(title) for title in folded):
             return "parent"
         return self.notes_scope
+
+
+def _unit_under_title(folded: str) -> re.Match[str] | None:
+    """ "Sales were as follows (in thousands):" is said of one table, though it stands under a title."""
+    return None if words("borderless.introductions").search(folded) else words("layout.unit_under_title").search(folded)

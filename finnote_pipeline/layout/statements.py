@@ -54,7 +54,7 @@ def find_primary_titles(pages: list[PageFlow]) -> dict[int, StatementTitle]:
         and (found.title.kind, "parent") not in seen
     ]
     return {
-        block: title._replace(scope="parent") if title.scope is None and (title.kind, "consolidated") in seen else title
+        block: title._replace(scope="parent") if _is_plain(title) and (title.kind, "consolidated") in seen else title
         for _, _, block, title, *_ in main + later
     }
 
@@ -84,6 +84,11 @@ def _merit(run: list[_Found]) -> tuple[int, ...]:
     titles = {(found.title.kind, found.title.scope) for found in run if found.is_titled}
     kinds = {found.title.kind for found in run if found.title.scope != "parent"}
     return len(kinds) + len({kind for kind, _ in titles}), len(titles), sum(found.cells for found in run)
+
+
+def _is_plain(title: StatementTitle) -> bool:
+    """綜合損益表 names no scope in Taiwan. In Hong Kong it is the group's, and 綜合全面收益表 follows it."""
+    return title.scope is None and not words("layout.group_notes").search(fold(title.title))
 
 
 def _may_follow_the_notes(title: StatementTitle) -> bool:

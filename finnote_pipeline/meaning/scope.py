@@ -194,7 +194,7 @@ class ScopeReader:
 
 
 def _column_scopes(section: Section, default: Scoped, own_name: str) -> list[Scoped]:
-    named = [_column_scope(column) for column in section.columns]
+    named = [_column_scope(column) or _group_by_name(column, own_name) for column in section.columns]
     if "consolidated" in named:
         is_own = (_names_the_parent(column, own_name) for column in section.columns)
         named = [scope or ("parent" if own else None) for scope, own in zip(named, is_own, strict=True)]
@@ -223,6 +223,14 @@ def _consolidating(section: Section, named: list[Scope | None], default: Scoped)
         return [default] * len(named)
     scopes = ("other_entity" if is_other else scope for scope, is_other in zip(named, others, strict=True))
     return [Scoped(scope, "column") if scope else default for scope in scopes]
+
+
+def _group_by_name(column: Column, own_name: str) -> Scope | None:
+    """A Nordic bank heads its columns "X Bank Group" and "X Bank A/S"."""
+    names = tuple(
+        text.rpartition(" ")[0] for text in column.path if _padded_scope(text.rpartition(" ")[2]) == "consolidated"
+    )
+    return "consolidated" if own_name and _has_name(names, own_name) else None
 
 
 def _names_the_parent(column: Column, own_name: str) -> bool:

@@ -224,3 +224,74 @@ def test_a_share_price_is_in_the_currency_of_its_row(tmp_path):
     rows = ["|2024|2023", "High (C$)|68.42|59.10", "Low (C$)|51.75|42.36"]
     facts = read(accounts().heading("Share price on the Toronto Stock Exchange").borderless(rows), tmp_path)
     assert meaning(facts["68.42"]) == (Decimal("68.42"), "CAD/share")
+
+
+def test_debt_to_ebitda_is_a_multiple_and_thousands_of_shares_may_end_a_label(tmp_path):
+    rows = ["|2024|2023", "Net debt|1,318|1,204", "Net debt / Adjusted EBITDA|1.4|1.7"]
+    facts = read(accounts().borderless([*rows, "Average number of shares, thousands|120,864|119,310"]), tmp_path)
+    assert meaning(facts["1.4"]) == (Decimal("1.4"), "other")
+    assert meaning(facts["120,864"]) == (120_864_000, "shares")
+
+
+def test_the_unit_of_one_table_under_a_title_does_not_reach_statements_in_whole_dollars(tmp_path):
+    report = Report().lines("FORM 10-K", "For the fiscal year ended December 31, 2024", "Tessbrook Devices Inc.")
+    report.new_page().heading("Item 7. Management's Discussion and Analysis")
+    report.lines("Highlights were as follows (dollars in thousands):").borderless(["|2024|2023", "Cash|$1,285|$1,190"])
+    report.new_page().heading("Consolidated Balance Sheets")
+    report.borderless(["|2024|2023", "Cash|$1,284,613|$1,190,207", "Inventories|11,872,946|10,337,512"])
+    assert meaning(read(report, tmp_path)["11,872,946"]) == (11_872_946, "USD")
+
+
+def test_no_year_has_51_weeks(tmp_path):
+    report = Report().lines("Larkfield Tools plc", "Annual Report for the 53 weeks ended 1 October 2011")
+    report.new_page().heading("Consolidated income statement").lines("£'000")
+    header = ["|53 weeks to|52 weeks to", "|1 October 2011|25 September 2010"]
+    facts = read(report.borderless([*header, "Revenue|212,380|198,471", "Cost of sales|(90,114)|(85,302)"]), tmp_path)
+    assert facts["198,471"].period_start == date(2009, 9, 27)
+
+
+@pytest.mark.parametrize(("title", "scope"), [("", "parent"), ("Five-year review (unaudited)", "consolidated")])
+def test_a_title_may_end_with_its_date_and_a_summary_ends_the_parents_pages(tmp_path, title, scope):
+    report = accounts().new_page().heading("COMPANY BALANCE SHEET 31 DECEMBER 2024")
+    report.borderless(["|2024|2023", "Investments|2,146|2,031", "Cash|315|287"])
+    if title:
+        report.new_page().heading(title)
+    report.lines("Other figures were as follows:").borderless(["|2024|2023", "Revenue|6,284|5,917", "Profit|731|655"])
+    facts = read(report, tmp_path)
+    assert (facts["2,146"].scope, facts["6,284"].scope) == ("parent", scope)
+
+
+def test_a_year_that_ends_on_a_weekday_and_names_no_weeks_ends_on_a_fixed_day(tmp_path):
+    report = Report().lines("Larkfield Estates plc", "Annual Report for the year ended 25 March 2009")
+    report.new_page().heading("Consolidated income statement").lines("£'000")
+    facts = read(report.borderless(["|2009|2008", "Revenue|78,130|74,025", "Cost of sales|(9,114)|(8,302)"]), tmp_path)
+    assert (facts["74,025"].period_start, facts["74,025"].period_end) == (date(2007, 3, 26), date(2008, 3, 25))
+
+
+def test_a_heading_per_share_outranks_a_unit_further_up(tmp_path):
+    rows = [
+        "|2024|2023",
+        "CHF million",
+        "    Net profit|318.6|235.7",
+        "    Earnings per share",
+        "        Basic (CHF)|10.08|7.42",
+    ]
+    assert meaning(read(accounts().borderless(rows), tmp_path)["10.08"]) == (Decimal("10.08"), "CHF/share")
+
+
+def test_the_group_and_the_parent_may_both_be_headed_by_the_name(tmp_path):
+    report = Report().lines("Larkfield plc", "Annual Report for the year ended 31 December 2024")
+    report.new_page().heading("Balance sheet").lines("DKK '000")
+    header = ["|Larkfield Group|Larkfield plc"]
+    facts = read(report.borderless([*header, "Cash|486,209|471,250", "Loans|912,004|803,117"]), tmp_path)
+    assert (facts["486,209"].scope, facts["471,250"].scope) == ("consolidated", "parent")
+
+
+def test_a_hong_kong_income_statement_is_the_groups_beside_its_comprehensive_income(tmp_path):
+    report = Report().lines("海燈集團有限公司", "股份代號：999", "截至二零二四年十二月三十一日止年度")
+    header = "|2024年|2023年"
+    report.new_page().heading("綜合損益表").lines("人民幣千元")
+    report.borderless([header, "收入|9,846|8,120", "銷售成本|(7,113)|(6,004)", "年內溢利|2,733|2,116"])
+    report.new_page().heading("綜合全面收益表").lines("人民幣千元")
+    report.borderless([header, "年內溢利|2,733|2,116", "匯兌差額|115|(42)", "全面收益總額|2,848|2,074"])
+    assert read(report, tmp_path)["9,846"].scope == "consolidated"

@@ -32,6 +32,13 @@ def test_a_code_under_its_column_heading(tmp_path):
     assert profile_of(report.save(tmp_path)).company_code == "609999"
 
 
+def test_a_page_number_after_a_london_ticker_is_no_code(tmp_path):
+    report = Report().lines("Larkfield Tools plc", "Annual Report for the year ended 31 December 2024")
+    for page in (2, 3):
+        report.new_page().lines(f"Stock code: LARK {page}")
+    assert profile_of(report.save(tmp_path)).company_code is None
+
+
 def test_hong_kong_cover_in_traditional_chinese(tmp_path):
     found = identify(
         tmp_path, "海燈集團有限公司", "股份代號：999", "年報", "截至二零二四年九月三十日止年度之業績，單位為港幣"

@@ -14,6 +14,7 @@ from finnote_pipeline.meaning.profile.places import PageText, matches
 LONGEST_YEAR = 18  # months; a UK company may lengthen its year so far
 LONGEST_INTERIM = 9  # months
 LONG_YEAR = 53  # weeks
+FRIDAY = 4  # years of whole weeks mostly end from then to Sunday
 YEARS_NAMED = 6  # a five-year summary, and the year before it
 _PERIODIC = ("other", "annual", "interim", "quarterly")
 
@@ -76,7 +77,11 @@ class FiscalYears:
         day = add_months(nominal(self.end), -self._months_covered())
         if named := self._named_end(day, self.end):
             return named
-        return day if self.end == nominal(self.end) else self.end - round((self.end - day) / WEEK) * WEEK
+        if self.end == nominal(self.end):
+            return day
+        if self.end.weekday() < FRIDAY and not any(read_time(text).weeks for _, text in self.headings):
+            return add_months(self.end, -self._months_covered())  # a fixed day, such as 4 April
+        return self.end - round((self.end - day) / WEEK) * WEEK
 
     def _end_of_former_year(self) -> date | None:
         """A company that has moved its year's end compares the period with one that ended in another month."""

@@ -208,7 +208,9 @@ def row_axis(row: Row, headings: set[str], own: list[Number], own_currency: str 
     measure, named_by = next(((found, text) for text in texts if (found := read_measure(text, "row"))), (None, None))
     if printed.kind == "money" and printed.scale is None:
         printed = UnitWords()  # "hedges in USD" are still stated in the table's currency
-    if named_by == row.label != stated_by and (printed.kind == "money" or (printed.kind, measure) == _PRICE_OVER_COUNT):
+    nearer = texts[: texts.index(stated_by)] if stated_by else []
+    is_named_nearer = named_by in nearer and (named_by == row.label or measure == "per_share")
+    if is_named_nearer and (printed.kind == "money" or (printed.kind, measure) == _PRICE_OVER_COUNT):
         printed = UnitWords()  # "Per share" under "Financial ($000)", or the count of shares under "Per share:"
     if measure in ("ratio", "per_share") and any(_is_too_large(number, measure) for number in own):
         measure = None
