@@ -12,6 +12,10 @@ def strength_of(total: SumLine, stack: list[SumLine], axis: SumAxis) -> Strength
     role = total.label.role
     if total.is_called_total:
         return Strength.IMPLIED if total.is_sum or _stands_alone(total, stack) else Strength.STATED
+    if axis.statement == "balance_sheet" and total.label.is_rate:
+        return Strength.POSSIBLE  # net assets per share
+    if axis.statement == "income_statement" and stack[-1].is_heading and _is_repeated(total, axis):
+        return Strength.POSSIBLE  # it is repeated, to open a reconciliation below the statement
     if role != "item" and _follows_sum_and_deduction(total, stack):
         return Strength.STATED
     if role == "item":
@@ -28,6 +32,10 @@ def strength_of(total: SumLine, stack: list[SumLine], axis: SumAxis) -> Strength
     is_plain = role == "result" and axis.unmarked == "nothing" and not (total.under_rule or total.bold)
     # "Net foreign exchange loss" may be an item, where the totals are ruled off.
     return Strength.POSSIBLE if is_plain and any(line.under_rule for line in axis.lines) else Strength.IMPLIED
+
+
+def _is_repeated(total: SumLine, axis: SumAxis) -> bool:
+    return any(line.label.text == total.label.text for line in takewhile(lambda line: line is not total, axis.lines))
 
 
 def _is_ruled_off(total: SumLine, stack: list[SumLine], axis: SumAxis) -> bool:

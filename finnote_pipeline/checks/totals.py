@@ -19,14 +19,31 @@ MAX_IMPLIED_ADDENDS = 150  # any row of a long list may look like a total, so ea
 
 
 def fold_totals(lines: list[SumLine], axis: SumAxis) -> list[Finding]:
-    findings = []
+    findings: list[Finding] = []
     stack: list[SumLine] = []
     for line in lines:
+        if finding := _net_current_assets(line, stack, findings):
+            findings.append(finding)
+            line.is_sum = True
+            continue  # the current liabilities stay on the stack, for the total of liabilities
         if finding := next(filter(None, map(judge, _claims(line, stack, axis))), None):
             findings.append(finding)
             _fold(finding, stack, axis)
         stack.append(line)
     return findings
+
+
+def _net_current_assets(line: SumLine, stack: list[SumLine], findings: list[Finding]) -> Finding | None:
+    """A UK sheet may print total assets between the current assets and the current liabilities."""
+    if not line.printed or not line.label.reads("net_current_assets") or not stack or not stack[-1].is_sum:
+        return None
+    assets = next((each for each in findings if each.claim.total.label.reads("final")), None)
+    if assets is None or assets.claim.total is stack[-1]:
+        return None
+    lines = [stack[-1], *(member for member, _ in assets.members if member.amounts)]
+    schemes = [SumReading(0, (sign, *[1] * (len(lines) - 1))) for sign in (1, -1)]
+    reaches = [(0, count) for count in range(2, len(lines) + 1)]  # assets held for sale may have a line apart
+    return judge(Claim("column_total", Strength.IMPLIED, line, lines, reaches, schemes))
 
 
 def _fold(finding: Finding, stack: list[SumLine], axis: SumAxis) -> None:
