@@ -5,6 +5,7 @@ from finnote_pipeline.model.item import Item
 from finnote_pipeline.model.profile import Profile
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.anchored.combined_lines import split_combined_lines
+from finnote_pipeline.topics.anchored.payments import add_payments
 from finnote_pipeline.topics.breakdown import MEASURE, Breakdown
 from finnote_pipeline.topics.choosing import Choice, choose, is_partial
 from finnote_pipeline.topics.definitions import Topic, topics
@@ -48,11 +49,13 @@ def _other_notes(figures: Figures, of_topics: list[Comparison], mainland: bool) 
 def _statement_items(statement: str, read: list[Breakdown], sections: list[Section], figures: Figures) -> list[Item]:
     items = _mentions(statement, [s for s in sections if s.table.context.statement == statement])
     for breakdown in read:
+        split_combined_lines(breakdown, figures)
+        if statement == "cash_flow":
+            add_payments(breakdown, figures)
         for line in breakdown.lines:
             if line.name != OTHER:
                 figures.add(line.name, breakdown.when, line.figures[MEASURE])
         figures.breakdowns[statement][breakdown.when] = breakdown
-        split_combined_lines(breakdown, figures)
         items += breakdown.items(statement)
     return items
 

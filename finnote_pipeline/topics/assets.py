@@ -59,6 +59,20 @@ def read_asset_movements(topic: Topic, sections: list[Section]) -> Iterator[Brea
                 yield breakdown
 
 
+def _nets_out(breakdown: Breakdown) -> bool:
+    return agree(_left(breakdown), breakdown.whole(CARRYING))
+
+
+def is_confirmed(breakdown: Breakdown) -> bool:
+    """Only the carrying amount ties to the sheet. The cost must lead to it, or else have a column of its own."""
+    headers = {header for fact, _ in breakdown.leaves(COST) for header in fact.column_path}
+    return _nets_out(breakdown) or (DEPRECIATION not in breakdown.measures and COST in map(_block_name, headers))
+
+
+def _left(breakdown: Breakdown) -> Terms:
+    return breakdown.whole(COST) + signed(breakdown.whole(DEPRECIATION) + breakdown.whole(IMPAIRMENT), -1)
+
+
 def _balances(topic: Topic, blocks: list[_Block]) -> Iterator[Breakdown]:
     balances: dict[ScopedPeriod, dict[str, tuple[_Block, Strip]]] = defaultdict(dict)
     for block in blocks:
@@ -187,7 +201,6 @@ def _complete(breakdown: Breakdown, printed: list[str]) -> None:
         breakdown.lines = classes
         breakdown.derive(CARRYING, (COST, 1), *((measure, -1) for measure in deducted))
         breakdown.totals |= {CARRYING: total} if total else {}
-    left: Terms = breakdown.whole(COST) + [t for measure in deducted for t in signed(breakdown.whole(measure), -1)]
-    if amount(left) and agree(left, breakdown.whole(CARRYING)):
+    if amount(_left(breakdown)) and _nets_out(breakdown):
         for line in breakdown.lines:
             line.figures = {DEPRECIATION: [], IMPAIRMENT: []} | line.figures

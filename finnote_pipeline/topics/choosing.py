@@ -8,7 +8,8 @@ from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.ageing import read_ageing
 from finnote_pipeline.topics.anchored import FINDERS
 from finnote_pipeline.topics.anchored.balances import find_lists
-from finnote_pipeline.topics.assets import read_asset_movements, read_assets
+from finnote_pipeline.topics.anchored.schedules import find_schedules
+from finnote_pipeline.topics.assets import is_confirmed, read_asset_movements, read_assets
 from finnote_pipeline.topics.breakdown import Breakdown, BreakdownLine, Terms, agree, amount, signed
 from finnote_pipeline.topics.definitions import Reader, Topic
 from finnote_pipeline.topics.labels import says
@@ -68,8 +69,9 @@ def choose(topic: Topic, sections: list[Section], figures: Figures) -> list[Choi
         best = max(choices, key=lambda choice: choice.merit)
         misscaled = [each for each in choices if each is not best and each.comparison and each.comparison.scale_error]
         chosen += [*(each._replace(publishable=False) for each in misscaled), best]
-    if topic.unnamed and figures.profile.market != "cn":
-        more = list(find_lists(topic, figures, {choice.breakdown.when for choice in chosen if choice.publishable}))
+    searches = [find_schedules] * (topic.reader == "assets") + [find_lists]
+    for search in searches if topic.unnamed and figures.profile.market != "cn" else ():
+        more = list(search(topic, figures, {choice.breakdown.when for choice in chosen if choice.publishable}))
         chosen = [choice for choice in chosen if all(choice.breakdown.when != each.breakdown.when for each in more)]
         chosen += [Choice(*found, publishable=True) for found in more]
     return chosen
@@ -79,6 +81,8 @@ def _weigh(topic: Topic, breakdown: Breakdown, figures: Figures) -> Choice | Non
     if _only_repeats_its_title(topic, breakdown) or not all(breakdown.whole(tie.measure) for tie in topic.ties):
         return None
     comparison = figures.compare(topic, breakdown)
+    if topic.reader == "assets" and not is_confirmed(breakdown):
+        return Choice(breakdown, comparison, False)
     partial = is_partial(topic, breakdown.sections[0])
     if comparison is None:
         return None if partial else Choice(breakdown, None, topic.reader != "revenue")

@@ -9,13 +9,15 @@ from finnote_pipeline.language.headings import read_numbering
 from finnote_pipeline.language.vocabulary import CJK, fold, named_words, remembered, words
 
 OTHER = "other"
-_BRACKETED = re.compile(r"\([^()]*\)")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _CHINESE_RUN = re.compile("[\u3000-\u9fff]+")
+_ACCOUNT_CODE = re.compile(r"^[A-Z]?\d[\dX]{3,4} ?(?![年度])(?=[\u4e00-\u9fff])")  # as Taiwan prints before a label
 _LATIN_WORD = re.compile("[a-z]{4}")
 
 
 @lru_cache(maxsize=1 << 14)
 def unnumbered(label: str) -> str:
+    label = _ACCOUNT_CODE.sub("", label)
     numbering = read_numbering(label)
     is_numbered = numbering and numbering.title and (numbering.mark or not label[0].isdecimal())
     return fold(numbering.title if numbering and is_numbered else label)

@@ -1,5 +1,6 @@
 """A section's rows and columns under one type, so that a transposed table reads like any other."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -56,6 +57,15 @@ def rows_and_columns(section: Section, *, money_only: bool = True) -> tuple[list
         if is_money(fact) or not money_only:
             rows[row].facts[column] = columns[column].facts[row] = fact
     return list(rows.values()), list(columns.values())
+
+
+def own_labels(strips: Collection[Strip]) -> dict[Strip, str]:
+    """What tells each from the others, which the year under every heading does not."""
+    shared = set.intersection(*(set(strip.path) for strip in strips))
+    return {
+        strip: next((part for part in (strip.label, *reversed(strip.path)) if part not in shared), strip.label)
+        for strip in strips
+    }
 
 
 def _own_header(path: tuple[str, ...]) -> tuple[str, ...]:

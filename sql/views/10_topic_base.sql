@@ -60,7 +60,7 @@ COMMENT ON COLUMN topic_lines.revenue IS 'Revenue for the period';
 COMMENT ON COLUMN topic_lines.spending IS 'All research and development spending of the period';
 COMMENT ON COLUMN topic_lines.capitalised IS 'The part that was capitalised';
 COMMENT ON COLUMN topic_lines.expensed IS 'The part that was expensed';
-COMMENT ON COLUMN topic_lines.current_amount IS 'The part of amount that stands among the current liabilities';
+COMMENT ON COLUMN topic_lines.current_amount IS 'The part of amount that stands among the current liabilities; null if the balance sheet does not say';
 COMMENT ON COLUMN topic_lines.rate IS 'Interest rate, where the line has a column for one; 3.2% is 0.032';
 COMMENT ON COLUMN topic_lines.liability IS 'Lease liabilities, current and non-current together';
 COMMENT ON COLUMN topic_lines.right_of_use_asset IS 'Right-of-use assets; null if none was found';

@@ -30,13 +30,13 @@ SELECT
     name AS category, label, amount
 FROM topic_lines WHERE topic = 'depreciation_and_amortization';
 
-CREATE OR REPLACE VIEW interest_costs AS -- Interest expensed and capitalised. Where only finance costs are printed, those.
+CREATE OR REPLACE VIEW interest_costs AS -- Interest expensed and capitalised. Where finance costs are printed, those, without the exchange and fair-value losses that their note lists.
 SELECT
     report_id, company_id, company_code, scope, period_start, period_end, is_comparative, unit, page, fact_ids, line,
     name = 'net' AS is_net, label, expensed, capitalised
 FROM topic_lines WHERE topic = 'interest_costs';
 
-CREATE OR REPLACE VIEW segment_profit AS -- Profit by reportable segment, where the segments and their reconciling columns add up to a line of the income statement.
+CREATE OR REPLACE VIEW segment_profit AS -- Profit by reportable segment, where the segments and their reconciling columns or rows (unallocated) add up to a line of the income statement.
 SELECT
     report_id, company_id, company_code, scope, period_start, period_end, is_comparative, unit, page, fact_ids, line,
     name AS category, label, kind AS concept, amount

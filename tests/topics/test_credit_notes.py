@@ -364,3 +364,12 @@ def test_hedges_among_other_current_liabilities_are_no_debt(tmp_path):
     other = ["Taxes payable|1,210", "Hedging transactions payables|90", "Total|1,300"]
     topics = Topics(english(US, {"Other current liabilities": [other]}, balance=sheet), tmp_path)
     assert topics.sum("debt", "amount") == 4_900_000
+
+
+def test_long_term_payables_are_read_past_the_summary_that_sets_special_payables_apart(tmp_path):
+    sheet = ["流动负债：||", "一年内到期的非流动负债|740.00|", "非流动负债：||", "长期应付款|6,170.00|"]
+    summary = [BALANCES, "长期应付款|6,085.00|", "专项应付款|85.00|", "合计|6,170.00|"]
+    by_nature = [BALANCES, "设备融资款|6,825.00|", "减：一年内到期的长期应付款|740.00|", "合计|6,085.00|"]
+    current = [BALANCES, "一年内到期的长期应付款|740.00|", "合计|740.00|"]
+    topics = Topics(annual({"一年内到期的非流动负债": [current], "长期应付款": [summary, by_nature]}, sheet), tmp_path)
+    assert (topics.sum("debt", "amount"), topics.sum("debt", "current_amount")) == (6825, 740)

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 
 from finnote_pipeline.topics.anchored.bank_ratios import find_bank_ratios
 from finnote_pipeline.topics.anchored.debt import find_debt
-from finnote_pipeline.topics.anchored.earnings import find_depreciation, find_interest
+from finnote_pipeline.topics.anchored.depreciation import find_depreciation
 from finnote_pipeline.topics.anchored.grants import find_grants
 from finnote_pipeline.topics.anchored.guarantees import find_guarantees
+from finnote_pipeline.topics.anchored.interest import find_interest
 from finnote_pipeline.topics.anchored.leases import find_leases
 from finnote_pipeline.topics.anchored.maturities import find_maturities
 from finnote_pipeline.topics.anchored.search import Found

@@ -22,17 +22,19 @@ from finnote_pipeline.topics.breakdown import (
 )
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import OTHER, closest_name, says
-from finnote_pipeline.topics.leaves import is_of_which
+from finnote_pipeline.topics.leaves import Signs, is_of_which
 from finnote_pipeline.topics.lists import UNALLOCATED
 from finnote_pipeline.topics.statements.balance_sheet import LIABILITIES
+from finnote_pipeline.topics.statements.printed import concept
 from finnote_pipeline.topics.strips import ScopedPeriod, Strip, rows_and_columns
 from finnote_pipeline.topics.tie_outs import Comparison, Figures
 
 AMOUNT, CURRENT, RATE = "amount", "current_amount", "rate"
 LEASES, UNSPECIFIED, CURRENT_PORTION = "leases", "unspecified", "current_portion"
 ADJUSTMENTS, ACCRUED_INTEREST = "adjustments", "accrued_interest"
-CURRENT_PARTS = "current_portion_of_non_current_liabilities"
+CURRENT_PARTS, PAYABLES = "current_portion_of_non_current_liabilities", "long_term_payables"
 MAX_LINES = 7  # of the balance sheet, among which a note's total is sought
+MOST_OWN_TOTAL = Decimal("1.3")  # times the debt found; the issuer's total may be at par, or have more leases
 _WORDS = "topics.words.debt"
 
 
@@ -52,6 +54,18 @@ class _Balance:
     def is_current(self) -> bool:
         return self.line.kind == "current_liabilities" or (
             self.line.kind == "liabilities" and says(f"{_WORDS}.short_term", self.line.label)
+        )
+
+    @property
+    def is_mostly_debt(self) -> bool:
+        """All of it counts, but what its note shows to be something else."""
+        return self.line.name == CURRENT_PARTS or says(f"{_WORDS}.mostly_debt", self.line.label)
+
+    @property
+    def is_unclassified(self) -> bool:
+        """A sheet in order of liquidity does not say how much of "Borrowings" is current."""
+        return (
+            self.line.kind == "liabilities" and not self.is_current and not says(f"{_WORDS}.long_term", self.line.label)
         )
 
 
@@ -83,7 +97,7 @@ def _balances(sheet: Breakdown, figures: Figures) -> list[_Balance]:
             kind = "loans" if figures.profile.market == "us" else None  # elsewhere they are mostly trade bills
         if kind == LEASES and figures.has_operating_leases and not says("topics.names.leases.finance", line.label):
             continue
-        if says(f"{_WORDS}.may_hold_debt", line.label):
+        if says(f"{_WORDS}.may_hold_debt", line.label) or (not kind and line.name == CURRENT_PARTS):
             found[number] = _Balance(line, None)
         elif not kind and line.kind != "liabilities" and says(f"{_WORDS}.mixed", line.label):
             found[number] = _Balance(line, None, is_mixed=True)
@@ -118,13 +132,19 @@ class _Splitter:
         lines = []
         for balance in self.balances:
             group = next((split for split in self.lines if balance in split), ())
-            if not group and (balance.instrument or says(f"{_WORDS}.mostly_debt", balance.line.label)):
+            if not group and (balance.instrument or balance.is_mostly_debt):
                 lines.append(_line(balance, balance.line.label, balance.instrument, balance.terms))
             elif group and balance is group[0]:
                 lines += self.lines[group]
         lines = self._without_trade_payables(lines)
+        lines += self._current_part_elsewhere(lines)
+        if any(balance.is_unclassified for balance in self.debts):
+            for line in lines:
+                del line.figures[CURRENT]
+        breakdown, own_total = Breakdown(self.period, [], lines), self._own_total()
+        if amount(own_total) > MOST_OWN_TOTAL * amount(breakdown.leaves(AMOUNT)):
+            breakdown.totals[AMOUNT] = own_total  # a line of debt was not recognised, so the rest are withheld
         if lines:
-            breakdown = Breakdown(self.period, [], lines + self._current_part_elsewhere(lines))
             yield Found(breakdown, self._tie())
 
     def _split(self, group: tuple[_Balance, ...]) -> None:
@@ -135,14 +155,23 @@ class _Splitter:
             return
         own = self.figures.notes.by_name.get(group[0].line.name, []) if len(group) == 1 else []
         tables = [table for table in own if table.table.source == "table"] + self.tables * (group[0] in self.debts)
-        for printing in printings(tables, [term for balance in group for term in balance.terms], self.period):
+        for printing in self._printings(group, tables):
             self.printed.setdefault(group, printing)
             if printing.section.table.source == "prose":
                 continue
             if is_needed and is_free and (lines := self._lines(group, printing, printing.section in own)) is not None:
                 self.lines = {split: old for split, old in self.lines.items() if set(split).isdisjoint(group)}
                 self.lines[group], self.printed[group] = lines, printing
-                return
+                if lines or group[0].line.name != PAYABLES:  # whose first table may be only a summary
+                    return
+
+    def _printings(self, group: tuple[_Balance, ...], tables: list[Section]) -> Iterator[Printing]:
+        """The mainland's note of 长期应付款 first sets 专项应付款 apart, and then lists only the rest."""
+        for printing in printings(tables, [term for balance in group for term in balance.terms], self.period):
+            yield printing
+            for row in printing.leaves() if group[0].line.name == PAYABLES else ():
+                if concept("balance_sheet", row.label) == PAYABLES:
+                    yield from printings(tables, cell(row, printing.column), self.period)
 
     def _drop_coincidences(self) -> None:
         """A line such as "Other financial liabilities" may by chance equal an instrument of another line."""
@@ -205,7 +234,8 @@ class _Splitter:
     def _lines(self, group: tuple[_Balance, ...], printing: Printing, is_own_note: bool) -> list[BreakdownLine] | None:
         """None if the table splits the balances by something else, such as currency, maturity or movement."""
         leaves, first = printing.leaves(), group[0]
-        if not leaves and first.is_mixed:
+        # One year's instalment may equal such a line by chance.
+        if not leaves and first.is_mixed and not any(map(label_to_months, printing.terms[0][0].column_path)):
             leaves = {printing.own_row: printing.sign}
         for row in leaves:
             is_bucket = label_to_months(row.label) and not says("topics.parts.current_part.row", row.label)
@@ -218,12 +248,7 @@ class _Splitter:
         if len({balance.is_mixed for balance in group}) > 1:
             return None
         if first.instrument is None:
-            is_debt = says(f"{_WORDS}.mostly_debt", first.line.label)
-            leaves = {
-                row: sign
-                for row, sign in leaves.items()
-                if kinds[row] or (is_debt and not says(f"{_WORDS}.not_debt", row.label))
-            }
+            leaves = _debts_among(first, leaves, kinds, printing.column)
         if first.is_mixed and not any(kinds.values()):
             return None
         if first.instrument and not is_own_note and sum(map(bool, kinds.values())) * 2 <= len(kinds):
@@ -243,6 +268,10 @@ class _Splitter:
         self, group: tuple[_Balance, ...], lines: list[BreakdownLine]
     ) -> list[BreakdownLine] | None:
         """The note does not say which instruments are current, so one more line bears that part as a whole."""
+        if all(balance.is_mixed for balance in group) and all(says(f"{_WORDS}.half", line.label) for line in lines):
+            for line in lines:
+                line.figures[CURRENT] = [] if says(f"{_WORDS}.long_term", line.label) else line.figures[AMOUNT]
+            return lines
         current: Terms = []
         for balance in (balance for balance in group if balance.is_current):
             if balance.is_mixed and (balance,) not in self.lines:
@@ -268,7 +297,7 @@ class _Splitter:
 
     def _without_trade_payables(self, lines: list[BreakdownLine]) -> list[BreakdownLine]:
         """The current part of long-term payables is debt only where most of the rest is."""
-        payables = next((b for b in self.balances if b.line.name == "long_term_payables"), None)
+        payables = next((b for b in self.balances if b.line.name == PAYABLES), None)
         debt = [
             term for line in lines for term in line.figures[AMOUNT] if payables and line.detail == payables.line.label
         ]
@@ -304,6 +333,20 @@ class _Splitter:
     def _own_total(self) -> Terms:
         facts = (fact for table in self.tables for fact in table.facts.values() if is_of(fact, self.period))
         return [(fact, 1) for fact in facts if says(f"{_WORDS}.own_total", *fact.row_path[-1:])][:1]
+
+
+def _debts_among(balance: _Balance, leaves: Signs, kinds: dict[Strip, str | None], column: int) -> Signs:
+    """What is deducted from all of the lines, such as their current part, counts where most of them are debt."""
+    deducted = [row for row, sign in leaves.items() if sign * row.value(column) < 0 and not kinds[row]]
+    added = {row: abs(row.value(column)) for row in leaves if row not in deducted}
+    is_debt = 2 * sum(size for row, size in added.items() if kinds[row]) > sum(added.values())
+    return {
+        row: sign
+        for row, sign in leaves.items()
+        if kinds[row]
+        or (is_debt and row in deducted and says(f"{_WORDS}.deducted", row.label))
+        or (balance.is_mostly_debt and not says(f"{_WORDS}.not_debt", row.label))
+    }
 
 
 def _line(balance: _Balance, label: str, kind: str | None, terms: Terms, path: tuple[str, ...] = ()) -> BreakdownLine:

@@ -14,6 +14,8 @@ from finnote_pipeline.topics.strips import ScopedPeriod, rows_and_columns
 from finnote_pipeline.topics.tie_outs import Figures
 
 LIABILITY, ASSET = "liability", "right_of_use_asset"
+MAX_PLAIN_COLUMNS = 2  # a year and its comparative; more are classes, or cost and depreciation
+FURTHEST = 3  # times its liability, or a third of it: a retailer may have impaired much of its right of use
 _KINDS = ("operating", "finance")
 _WORDS = "topics.words.leases"
 
@@ -34,21 +36,41 @@ def find_leases(topic: Topic, figures: Figures) -> Iterator[Found]:
 
 def _all_leases(period: ScopedPeriod, figures: Figures) -> list[BreakdownLine]:
     debt = figures.breakdowns["debt"].get(period)
-    own = [line for line in debt.lines if line.name == LEASES] if debt else []
-    if figures.is_bank and (terms := figures.known.get(("lease_liabilities", period))):
-        own = [BreakdownLine(LEASES, " ".join(terms[0][0].row_path[-1:]), {AMOUNT: terms})]
-    current = figures.known.get((CURRENT_PARTS, period))
-    is_unsplit = debt and any(line.name == UNSPECIFIED and line.figures[AMOUNT] == current for line in debt.lines)
+    debts, on_sheet = debt.lines if debt else [], figures.known.get(("lease_liabilities", period))
+    # Beside a line of lease liabilities, a lease among long-term payables is a failed sale.
+    own = [
+        line
+        for line in debts
+        if line.name == LEASES and not (on_sheet and says("topics.words.debt.payables", line.detail))
+    ]
+    if figures.is_bank and on_sheet:
+        own = [BreakdownLine(LEASES, " ".join(on_sheet[0][0].row_path[-1:]), {AMOUNT: on_sheet})]
+    unspecified = [line for line in debts if line.name == UNSPECIFIED]
+    is_unsplit = any(line.figures[AMOUNT] == figures.known.get((CURRENT_PARTS, period)) for line in unspecified)
     # "Borrowings" among a UK company's creditors may hold more of them.
-    is_partial = debt and any(
-        line.name == UNSPECIFIED and says("topics.words.debt.mixed", line.detail) for line in debt.lines
-    )
+    is_partial = not on_sheet and any(says("topics.words.debt.mixed", line.detail) for line in unspecified)
+    # So may the current borrowings, where only the non-current ones were split, or the other way round.
+    holders = {line.detail for line in own}
+    is_partial |= any(line.name != LEASES and line.label in holders for line in debts)
     if not own or is_partial or (is_unsplit and figures.profile.market == "cn"):
         return []
-    asset = figures.known.get(("right_of_use_assets", period))
+    asset = figures.known.get(("right_of_use_assets", period)) or _printed_asset(figures.notes.in_accounts, period)
     is_finance = not asset and all(says("topics.names.leases.finance", line.label) for line in own)
     measures = {LIABILITY: [term for line in own for term in line.figures[AMOUNT]]} | ({ASSET: asset} if asset else {})
     return [BreakdownLine("finance" if is_finance else "all", own[-1].label, measures)]
+
+
+def _printed_asset(tables: list[Section], period: ScopedPeriod) -> Terms:
+    """A row of that very name, as where they are kept among the fixed assets. The notes must agree on it."""
+    facts = [
+        fact
+        for section in tables
+        if section.table.source == "table" and not says(f"{_WORDS}.not_title", *surroundings(section))
+        for fact in section.facts.values()
+        if is_of(fact, period) and says(f"{_WORDS}.whole_asset", *fact.row_path[-1:])
+        if len(section.columns) <= MAX_PLAIN_COLUMNS or fact.is_total
+    ]
+    return [(facts[0], 1)] if len({fact.value for fact in facts}) == 1 and amount([(facts[0], 1)]) > 0 else []
 
 
 def _one_kind(
@@ -62,12 +84,21 @@ def _one_kind(
     noted = [entry for section in tables for entry in _entries(section, kind, period, is_latest)]
     for role in ("total", "after_interest", "halves", "plain"):
         liability = liability or next((terms for own, terms in noted if own == role), [])
-    assets = [line.figures[MEASURE] for line in on_sheet if "assets" in line.kind]
-    assets += [terms for role, terms in noted if role == "asset"]
     if not liability:
         return None
+    assets = [line.figures[MEASURE] for line in on_sheet if "assets" in line.kind]
+    assets += [terms for role, terms in noted if role == "asset"]
+    if not any(_kind(*row.labels) == "finance" for table in tables for row in table.rows):
+        assets.append(_printed_asset(tables, period))
     label = " ".join(liability[-1][0].row_path[-1:])
-    return BreakdownLine(kind, label, {LIABILITY: liability} | ({ASSET: assets[0]} if assets else {}))
+    return BreakdownLine(kind, label, {LIABILITY: liability} | _nearest_asset(assets, liability))
+
+
+def _nearest_asset(assets: list[Terms], liability: Terms) -> dict[str, Terms]:
+    """The same words also name the assets' cost, and what a lessor has leased out. The asset is near its liability."""
+    owed = amount(liability)
+    plausible = [terms for terms in assets if owed / FURTHEST <= amount(terms) <= owed * FURTHEST and terms]
+    return {ASSET: min(plausible, key=lambda terms: abs(amount(terms) - owed))} if plausible else {}
 
 
 def _kind(*texts: str) -> str | None:
@@ -101,7 +132,7 @@ def _entries(section: Section, kind: str, period: ScopedPeriod, is_latest: bool)
         owed = [(label, terms) for label, heading, terms in own if _is_owed(label, heading) and amount(terms) > 0]
         halves = [terms for label, terms in owed if says(f"{_WORDS}.half", label)]
         for label, heading, terms in own:
-            if says(f"{_WORDS}.asset", label) and not _is_owed(label, heading):
+            if says(f"{_WORDS}.asset", label) and not _is_owed(label, heading) and not says(f"{_WORDS}.flow", label):
                 yield "asset", terms
         for label, terms in owed:
             if terms not in halves and says(f"{_WORDS}.whole", label):

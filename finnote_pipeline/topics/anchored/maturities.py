@@ -45,16 +45,17 @@ def find_maturities(topic: Topic, figures: Figures) -> Iterator[Found]:
                     line.name = basis
                 found.append(Breakdown(period, [section], lines))
     if found:
-        yield Found(max(found, key=_merit))
+        yield Found(max(found, key=lambda schedule: _merit(schedule, debt)))
 
 
 def _by_year(lines: list[BreakdownLine]) -> bool:
     return any(_YEAR.search(line.label) for line in lines)
 
 
-def _merit(schedule: Breakdown) -> tuple[bool, int, int]:
+def _merit(schedule: Breakdown, debt: Breakdown) -> tuple[bool, int, int, Decimal]:
     has_second_year = any(line.months == (12, 24) for line in schedule.lines)
-    return has_second_year, -_BASES.index(schedule.lines[0].name), len(schedule.lines)
+    difference = amount(schedule.leaves(AMOUNT)) - amount(debt.leaves(AMOUNT))
+    return has_second_year, -_BASES.index(schedule.lines[0].name), len(schedule.lines), -abs(difference)
 
 
 def _schedules(section: Section, end: date, months_left: int | None, debt: Breakdown) -> Iterator[list[BreakdownLine]]:
@@ -65,15 +66,22 @@ def _schedules(section: Section, end: date, months_left: int | None, debt: Break
     # The caption of the debt note's schedule may speak of what it leaves out.
     names_debt |= says(f"{_WORDS}.subject", around[0]) and says(f"{_WORDS}.own_total", *(row.label for row in rows))
     for strips, lanes in ((rows, columns), (columns, rows)):
-        buckets = _buckets([strip for strip in strips if not says(f"{_WORDS}.stop", strip.label)], end, months_left)
+        own = [strip for strip in strips if not says(f"{_WORDS}.stop", strip.label) and not _is_earlier(strip, end)]
+        buckets = _buckets(own, end, months_left)
         by_year = any(_YEAR.search(strip.label) for strip in buckets)
         lanes = [lane for lane in lanes if _stands_at(lane, buckets, end, by_year)]
-        if chosen := _debt_lanes(lanes, debt, names_debt):
+        for chosen in filter(None, _debt_lanes(lanes, debt, names_debt)):
             terms: dict[Range, Terms] = defaultdict(list)
             for strip, months in buckets.items():
                 terms[months] += [term for lane in chosen for term in positive(cell(strip, lane.index))]
             labels = {months: strip.label for strip, months in buckets.items()}
-            yield [_line(labels[months], own, months) for months, own in terms.items()]
+            yield [_line(labels[months], due, months) for months, due in terms.items()]
+
+
+def _is_earlier(strip: Strip, end: date) -> bool:
+    """Last year's schedule may stand beside this year's, or below it."""
+    facts = strip.facts.values()
+    return any(fact.period_end for fact in facts) and all(fact.period_end and fact.period_end < end for fact in facts)
 
 
 def _line(label: str, terms: Terms, months: Range) -> BreakdownLine:
@@ -96,7 +104,8 @@ def _buckets(strips: list[Strip], end: date, months_left: int | None) -> dict[St
     else:
         ranges = close_gaps({strip: months for strip in strips if (months := _months(strip.label))})
     for strip in strips:
-        if ranges and says(f"{_WORDS}.thereafter", strip.label):
+        is_last = all(each.index <= strip.index for each in ranges)
+        if ranges and is_last and says(f"{_WORDS}.thereafter", strip.label):
             ranges[strip] = (
                 max((to for each, (_, to) in ranges.items() if each.index < strip.index), default=0),
                 OPEN_END,
@@ -116,23 +125,34 @@ def _stands_at(lane: Strip, buckets: dict[Strip, Range], end: date, by_year: boo
     return bool(facts) and is_now and all(fact.scope == "consolidated" for fact in facts)
 
 
-def _debt_lanes(lanes: list[Strip], debt: Breakdown, names_debt: bool) -> list[Strip]:
-    """Those that name borrowings. In a table of nothing else, the total or the only one."""
+def _debt_lanes(lanes: list[Strip], debt: Breakdown, names_debt: bool) -> Iterator[list[Strip]]:
+    """Those that name borrowings. In a table of nothing else, also the total or the only one."""
     holders: dict[str, Terms] = defaultdict(list)
     for line in debt.lines:
         holders[spelling(line.detail)] += line.figures[AMOUNT] if line.name != LEASES else []
 
+    instruments = {spelling(line.label) for line in debt.lines if line.label and line.name != LEASES}
+
+    def holds_debt(lane: Strip) -> bool:
+        return 2 * amount(holders.get(spelling(lane.label), [])) > max(abs(lane.value(index)) for index in lane.facts)
+
     def is_debt(lane: Strip) -> bool:
         if says("topics.words.debt.may_hold_debt", lane.label):
-            held = amount(holders.get(spelling(lane.label), []))
-            return 2 * held > max(abs(lane.value(index)) for index in lane.facts)
-        return instrument(*lane.labels) not in (None, LEASES) and not says(f"{_WORDS}.other", *lane.path[-2:])
+            return holds_debt(lane)
+        is_named = instrument(*lane.labels) not in (None, LEASES) or spelling(lane.label) in instruments
+        return is_named and not says(f"{_WORDS}.other", *lane.path[-2:])
 
     named = [lane for lane in lanes if is_debt(lane) and not is_of_which(lane)]
-    if named:
-        return [lane for lane in named if not is_total(lane)] or named[-1:]
-    whole = [lane for lane in lanes if says("topics.cues.whole_column", *lane.path[-1:])]
-    return (whole or lanes)[:1] if names_debt and (whole or len(lanes) == 1) else []
+    named = named or [lane for lane in lanes if says("topics.words.debt.mixed", lane.label) and holds_debt(lane)]
+    yield [lane for lane in named if not is_total(lane)] or named[-1:]
+    whole = [lane for lane in lanes if says(f"{_WORDS}.whole", *lane.path[-1:])]
+    if names_debt and (whole or len(lanes) == 1) and not (named and any(map(_is_something_else, lanes))):
+        yield (whole or lanes)[:1]
+
+
+def _is_something_else(lane: Strip) -> bool:
+    is_worded = says("topics.words.debt.not_debt", lane.label) or says(f"{_WORDS}.other", lane.label)
+    return is_worded or instrument(*lane.labels) == LEASES
 
 
 def _basis(section: Section, lines: list[BreakdownLine], debt: Breakdown) -> str | None:
@@ -145,7 +165,7 @@ def _basis(section: Section, lines: list[BreakdownLine], debt: Breakdown) -> str
         return None
     texts = [*surroundings(section), *(text for fact, _ in terms for text in fact.row_path)]
     by_year = _by_year(lines)
-    current = amount([term for line in borrowings if line.kind != CURRENT_PORTION for term in line.figures[CURRENT]])
+    current = sum(amount(line.figures.get(CURRENT, [])) for line in borrowings if line.kind != CURRENT_PORTION)
     # Five years may be all that a US schedule gives.
     least = whole if not by_year else whole - current if lines[-1].months[1] is None else 0
     if agree(terms, carried) or agree(terms, debt.leaves(AMOUNT)):
@@ -157,4 +177,6 @@ def _basis(section: Section, lines: list[BreakdownLine], debt: Breakdown) -> str
         return "principal" if total <= MOST_PRINCIPAL * amount(debt.leaves(AMOUNT)) else None
     if not with_interest and abs(total - whole) <= NEARLY * whole:
         return "carrying_amount"
+    if not with_interest and whole < total <= MOST_PRINCIPAL * whole and not says(f"{_WORDS}.liquidity", *texts):
+        return "principal"
     return "undiscounted" if (1 - NEARLY) * least <= total <= MOST_WITH_INTEREST * whole else None

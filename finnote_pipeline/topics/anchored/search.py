@@ -58,6 +58,11 @@ def is_of(fact: Fact, period: ScopedPeriod) -> bool:
     return when(fact) == period and is_money(fact)
 
 
+def ends_with(fact: Fact, period: ScopedPeriod) -> bool:
+    """A column may be headed by the year's last day alone."""
+    return fact.period_start in (None, period.start) and is_of(fact, period._replace(start=fact.period_start))
+
+
 def about(topic: Topic, figures: Figures, source: str = "table") -> list[Section]:
     """The notes' tables that speak of a topic in their note's title, their own, or a label."""
     subject = f"topics.words.{topic.words or topic.name}.subject"

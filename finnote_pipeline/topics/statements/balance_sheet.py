@@ -24,10 +24,15 @@ _WITHIN = {
     PARENT_EQUITY: ("equity",),
     "minority_interests": ("equity",),
 }
+_LONG_TERM_DEBT = ("long_term_borrowings", "bonds_payable")
+_NOT_TANGIBLE = ("goodwill", "intangible_assets", "goodwill_and_intangible_assets", "deferred_tax_assets")
 _AFTER_SIDE = {"assets": "liabilities", "liabilities": "equity", "equity": "liabilities"}
 
 
 def name_balances(lines: list[StatementLine]) -> None:
+    for line in lines:
+        if line.name == "fixed_assets" and any(each.name in _NOT_TANGIBLE for each in line.covered()):
+            line.name = "non_current_assets"  # as British and Nordic sheets call them
     _divide(lines)
     _set_memo_lines_apart(lines)
     for line in lines:
@@ -36,6 +41,7 @@ def name_balances(lines: list[StatementLine]) -> None:
     _part_the_owners([line for line in lines if line.fact and line.section == "equity"])
     _name_fixed_assets(lines)
     keep_one_of_each(lines, by_words=True)
+    _confirm_the_owners(lines)
 
 
 def _name_fixed_assets(lines: list[StatementLine]) -> None:
@@ -57,13 +63,16 @@ def _divide(lines: list[StatementLine]) -> None:
     unbounded: list[StatementLine] = []
     seen: set[str] = set()
     for line in lines:
-        if line.is_heading and (opened := opened_section(line)):
+        if line.is_heading and (opened := _opens(line, section)):
             section, is_headed, unbounded = opened, True, []
         elif line.fact and line.name in entry("topics.equity_lines") and section != "equity":
             section, is_headed = "equity", True
-        line.section = section
+        # A utility lists its long-term debt with its equity, as "Capitalization".
+        line.section = "non_current_liabilities" if section == "equity" and line.name in _LONG_TERM_DEBT else section
         if line.is_bare_total:
             _name_bare_total(line, lines[: line.place])
+            if line.name == section and _ends_the_only_heading(line, lines):
+                section, is_headed, unbounded = _HALVES[section][0], False, []
         elif line.fact and line.name in _HALVES and (line.leads or not unbounded):
             section, is_headed, line.section, unbounded = line.name, True, line.name, []
         elif line.fact and line.name in _HALVES:
@@ -83,8 +92,29 @@ def _divide(lines: list[StatementLine]) -> None:
             line.section = ""
 
 
+def _opens(heading: StatementLine, section: str) -> str | None:
+    """A Canadian sheet says only "Current", under "Assets" and again under "Liabilities"."""
+    opened = opened_section(heading)
+    if opened not in ("current", "non_current"):
+        return opened
+    half = f"{opened}_{_HALVES[section][1] if section in _HALVES else section}"
+    return half if half in _HALVES else None
+
+
+def _ends_the_only_heading(total: StatementLine, lines: list[StatementLine]) -> bool:
+    """What follows the current lines' total, with no heading of its own, is not current, unless it is held for sale."""
+    if total.name not in ("current_assets", "current_liabilities") or not total.addends:
+        return False
+    following = next((line for line in lines[total.place + 1 :] if line.fact), None)
+    is_headed = any(line.is_heading and opened_section(line) == _HALVES[total.name][0] for line in lines)
+    return not is_headed and following is not None and not following.says("held_for_sale")
+
+
 def _set_memo_lines_apart(lines: list[StatementLine]) -> None:
     """Below the balance a US sheet may repeat the assets and debt of its variable interest entities."""
+    for line in lines:
+        if line.fact and line.fact.unit.kind == "per_share":  # net assets per share
+            line.section = "memo"
     sides = [named(lines, "total_assets"), named(lines, "total_liabilities_and_equity")]
     for line in lines[max(side.place for side in sides if side) + 1 :] if all(sides) else ():
         line.name, line.section = "", "memo"
@@ -107,7 +137,9 @@ def _name_bare_total(line: StatementLine, above: list[StatementLine]) -> None:
     if earlier is None:
         # Under "Assets" alone, a subtotal in the middle of the list is not their total.
         is_whole = all(each in line.covered() for each in above if each.addends and each.section in sections)
-        line.name = name if name in _HALVES or (line.addends and is_whole) else ""
+        if name in _HALVES:  # a UK sheet adds up its provisions apart from its long-term creditors
+            is_whole = not line.addends or all(e in line.covered() for e in above if e.fact and e.section == name)
+        line.name = name if is_whole and (line.addends or name in _HALVES) else ""
     elif earlier in line.covered() and name == "total_equity":
         line.name = name
 
@@ -122,6 +154,18 @@ def _name_by_the_balance(lines: list[StatementLine]) -> None:
             rest = [line for line in lines if not line.name and line.addends and line.section in _WITHIN[missing]]
             if found := next((line for line in rest if agree(known.terms + line.terms, total.terms)), None):
                 found.name, found.section = missing, _SIDES.get(missing, found.section)
+
+
+def _confirm_the_owners(lines: list[StatementLine]) -> None:
+    """A subtotal with no label may stand above treasury shares. The parent's equity is the line that balances."""
+    owners, minority, whole = (named(lines, name) for name in (PARENT_EQUITY, "minority_interests", "total_equity"))
+    others = minority.terms if minority else []
+    if owners and whole and owners.is_bare_total and not agree(owners.terms + others, whole.terms):
+        below = (line for line in lines[owners.place : whole.place] if not line.name and line.fact)
+        if line := next((line for line in below if agree(line.terms + others, whole.terms)), None):
+            line.name, line.section = PARENT_EQUITY, "equity"
+        if line or any(each.name == "treasury_shares" for each in lines[owners.place : whole.place]):
+            owners.name = ""
 
 
 def _part_the_owners(equity: list[StatementLine]) -> None:

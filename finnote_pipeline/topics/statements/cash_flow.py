@@ -62,7 +62,8 @@ def _name_the_third(totals: dict[StatementLine, str]) -> None:
     """The change in cash adds up three totals. If two are known, the one in the third's place is that."""
     for change, _ in next(iter(totals)).totals if len(totals) == len(ACTIVITIES) - 1 else ():
         flows = [line for line, _ in change.addends if line in totals or (line.addends and not line.name)]
-        if len(flows) == len(ACTIVITIES) and all(totals.get(f, a) == a for f, a in zip(flows, ACTIVITIES, strict=True)):
+        is_whole = len(flows) == len(ACTIVITIES) and totals.keys() <= set(flows)
+        if is_whole and all(totals.get(f, a) == a for f, a in zip(flows, ACTIVITIES, strict=True)):
             for line, activity in zip(flows, ACTIVITIES, strict=True):
                 line.name, totals[line] = f"{activity}_cash_flow", activity
             return

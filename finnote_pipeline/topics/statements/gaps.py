@@ -16,18 +16,32 @@ def mark_shares(statement: str, lines: list[StatementLine]) -> None:
     for name in named_words(f"topics.gathered.{statement}"):
         own = [line for line in lines if line.fact and line.name in ("", name) and not line.share_of]
         sections = entry("topics.gathered_in")[name]
-        own = [line for line in own if line.name or _is_share(line, f"topics.gathered.{statement}.{name}")]
+        own = [line for line in own if line.name or _is_share(line, statement, name)]
         # Tax paid may be printed among the flows and again below them.
         groups = ([line for line in own if line.section in group] for group in sections)
         shares = next(filter(None, groups), [])
-        shares = [line for line in shares if line.name and line.says("whole_line")][:1] or shares
+        if statement != "balance_sheet":
+            shares = _whole_of(shares) or shares
+        elif len(shares) < 2:
+            continue  # the model of concepts was trained with these lines named, and with the flows' shares unnamed
         inner = {line for share in shares for line in share.covered()}
         for line in own if shares else ():
             line.name, line.share_of = "", name if line in shares and line not in inner else ""
 
 
-def _is_share(line: StatementLine, cue: str) -> bool:
-    """A heading such as "Payments for:" may hold the first words of a label."""
+def _whole_of(shares: list[StatementLine]) -> list[StatementLine]:
+    """The line that says it is all of the concept, or that equals the others, though no sum was found for it."""
+    if len(shares) > 2 and agree([term for line in shares[:-1] for term in line.terms], shares[-1].terms):
+        return shares[-1:]
+    return [line for line in shares if line.name and line.says("whole_line")][:1]
+
+
+def _is_share(line: StatementLine, statement: str, name: str) -> bool:
+    """A heading such as "Payments for:" may hold the first words of a label. An outflow need only name its object."""
+    is_outflow = statement == "cash_flow" and name in entry("topics.outflows") and amount(line.terms) < 0
+    if is_outflow and line.totals and says(f"topics.outflows.{name}", line.meaning):
+        return True
+    cue = f"topics.gathered.{statement}.{name}"
     return says(cue, line.meaning) or (says("topics.cues.lead_in", line.heading) and says(cue, _completed(line)))
 
 
@@ -64,7 +78,9 @@ def stand_ins(lines: list[StatementLine], has_minorities: bool) -> Iterator[Brea
         if source and not named(lines, name) and (found := named(lines, source)):
             yield _derived(name, [found], found.terms)
     yield from _totals_left_out(lines, equity)
-    income = [part for name in ("net_interest_income", "non_interest_income") if (part := named(lines, name))]
+    other = "non_interest_income" if named(lines, "non_interest_income") else "other_income"  # as a thrift calls it
+    income = [part for name in ("net_interest_income", other) if (part := named(lines, name))]
+    income = income if other == "non_interest_income" or all(part.addends for part in income) else []
     if len(income) == 2 and not named(lines, "revenue") and not named(lines, "total_revenue"):
         yield _derived("revenue", income, income[0].terms + income[1].terms)
 
@@ -80,10 +96,21 @@ def _totals_left_out(lines: list[StatementLine], equity: StatementLine | None) -
     assets = leaves("current_assets", "non_current_assets", "assets")
     debts = leaves("current_liabilities", "non_current_liabilities", "liabilities")
     sides = [[term for line in side for term in line.terms] for side in (assets, debts)]
-    if equity and assets and debts and agree(sides[0], sides[1] + equity.terms):
+    between = redeemable.terms if (redeemable := named(lines, "temporary_equity")) else []
+    is_sorted = not any(line.says("pension_asset") for line in debts)  # a UK sheet lists it last
+    if (
+        equity
+        and assets
+        and debts
+        and is_sorted
+        and any(agree(sides[0], sides[1] + rest + equity.terms) for rest in (between, []))
+    ):
         for name, own, terms in (("total_assets", assets, sides[0]), ("total_liabilities", debts, sides[1])):
             if not named(lines, name):
                 yield _derived(name, own, terms)
+        for name in ("current_assets", "current_liabilities"):  # one line needs no total
+            if len(own := leaves(name)) == 1 and not named(lines, name):
+                yield _derived(name, own, own[0].terms)
     minority = named(lines, "minority_interests")
     if equity and minority and minority in equity.covered() and not named(lines, PARENT_EQUITY):
         yield _derived(PARENT_EQUITY, [equity, minority], equity.terms + signed(minority.terms, -1))

@@ -54,13 +54,16 @@ def _is_a_loss_without_a_minus(line: StatementLine) -> bool:
 
 def _name_revenue(lines: list[StatementLine], mainland: bool) -> None:
     """The first line, or the widest total of it that is still called revenue."""
-    if mainland and (costs := named(lines, "operating_costs")):
-        costs.name = "cost_of_revenue"  # as English editions translate 营业成本
+    if (mainland or named(lines, "taxes_and_surcharges")) and (costs := named(lines, "operating_costs")):
+        costs.name = "cost_of_revenue"  # as English editions translate 营业成本, in Hong Kong too
     if not lines or (mainland and named(lines, "revenue")):
         return
     sales, total = named(lines, "revenue"), named(lines, "total_revenue")
     if sales and total and 0 < amount(total.terms) < amount(sales.terms):
         total.name = "operating_profit"  # "Total operating income" is a bank's revenue, and another company's profit
+    if not sales and not total and (income := _banks_income(lines)):
+        income.name = "revenue"
+        return
     line = sales or lines[0]
     while wider := next((total for total, sign in line.totals if sign > 0 and _totals_revenue(total, line)), None):
         line.name, line = "" if line.name == "revenue" else line.name, wider
@@ -71,8 +74,19 @@ def _name_revenue(lines: list[StatementLine], mainland: bool) -> None:
         line.also.append("revenue")
 
 
+def _banks_income(lines: list[StatementLine]) -> StatementLine | None:
+    """A bank's "Operating income" is the last total of its net interest that is still before its costs."""
+    interest = named(lines, "net_interest_income")
+    totals = [line for line in lines if interest in line.covered() and line.says("banks_income")] if interest else []
+    return next((line for line in reversed(totals) if not any(a.says("banks_costs") for a in line.covered())), None)
+
+
 def _totals_revenue(total: StatementLine, line: StatementLine) -> bool:
     if total.name != "revenue" and amount(total.terms) < amount(line.terms):
+        return False
+    if (line.name, total.name) == ("revenue", "total_revenue") and any(
+        a.name == "other_income" for a, _ in total.addends
+    ):
         return False
     if total.name in ("revenue", "total_revenue") or (_is_revenue(total) and not total.name):
         return line.name != "revenue" or not total.says("wider_than_revenue")
@@ -171,10 +185,13 @@ def _name_shares(lines: list[StatementLine]) -> None:
     repeats = [line for line in later if line.name == "net_profit"]  # "Net income" may be the parent's
     for line in (*minorities, *owners):
         line.name = ""
-    for owner, minority, sign in product(owners + repeats, minorities, (1, -1)) if whole else ():
-        share: Terms = [(minority.fact, sign)] if minority.fact else []
+    shares = [[line] for line in minorities] + [minorities] * (len(minorities) > 1)
+    for owner, others, sign in product(owners + repeats, shares, (1, -1)) if whole else ():
+        share: Terms = [(line.fact, sign) for line in others if line.fact]
         if whole and _gives(owner.terms + share, whole.terms, abs(amount(share))):
-            owner.name, minority.name, minority.sign = PARENT_PROFIT, "minority_profit", sign
+            owner.name = PARENT_PROFIT
+            for line in others:
+                line.share_of, line.sign = "minority_profit", sign
             return
     if len(minorities) == 1:
         minorities[0].name = "minority_profit"

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.topics.breakdown import amount
+from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.statements.balance_sheet import LIABILITIES
 from finnote_pipeline.topics.statements.cash_flow import SUPPLEMENT
 from finnote_pipeline.topics.statements.printed import StatementLine
@@ -30,10 +31,11 @@ def _sign_balances(lines: list[StatementLine]) -> None:
         sections[line.section].append(line)
         if line.name in entry("topics.never_negative") and amount(line.terms) < 0:
             line.sign = -1
-    for section in LIABILITIES:
-        if _mostly_negative(sections[section]):
-            for line in sections[section]:
-                line.sign = line.sign or -1
+    in_brackets = [section for section in LIABILITIES if _mostly_negative(sections[section])]
+    for line in (line for section in LIABILITIES for line in sections[section]) if in_brackets else ():
+        # A UK sheet may bracket its creditors, and not the provisions below them.
+        if line.section in in_brackets or (amount(line.terms) < 0 and line.says("creditors")):
+            line.sign = line.sign or -1
 
 
 def _mostly_negative(lines: list[StatementLine]) -> bool:
@@ -53,12 +55,18 @@ def _sign_flows(kinds: dict[str, list[str]], lines: list[StatementLine]) -> None
             continue
         if effect := _effect(line):
             line.sign = -effect
-        elif name in entry("topics.never_negative") or (line.section == SUPPLEMENT and not line.says("received")):
+        elif name in entry("topics.never_negative") or (line.section == SUPPLEMENT and not _may_be_received(line)):
             line.sign = -1 if amount(line.terms) < 0 else 1
+        elif line.section == SUPPLEMENT and line.says("only_received") and amount(line.terms) > 0:
+            line.sign = -1
         elif line.section == SUPPLEMENT:
             line.sign = -1 if _mostly_negative([each for each in costs if each.section == SUPPLEMENT]) else 1
         else:
             line.sign = -1 if in_brackets or (among_gains and name in kinds.get("losses", ())) else 1
+
+
+def _may_be_received(line: StatementLine) -> bool:
+    return says("topics.cues.received", line.label, line.heading)
 
 
 def _effect(line: StatementLine) -> int | None:

@@ -1,8 +1,7 @@
-"""What EBITDA adds back to profit: depreciation, amortization and interest."""
+"""Depreciation and amortization, which EBITDA adds back to profit."""
 
 from collections.abc import Iterator
 
-from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.anchored.search import Found, about, is_of, printings, surroundings
 from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, BreakdownLine, Terms, cell, positive
@@ -14,8 +13,8 @@ from finnote_pipeline.topics.tie_outs import Figures
 
 _CHARGE = "topics.words.depreciation_and_amortization.charge"
 _CHARGED = "topics.words.depreciation_and_amortization.charged"
+_RENT = "topics.words.depreciation_and_amortization.rent"
 _HOLDING = "topics.words.depreciation_and_amortization.holding"
-_INTEREST = "topics.words.interest_costs"
 
 
 def find_depreciation(topic: Topic, figures: Figures) -> Iterator[Found]:
@@ -35,6 +34,7 @@ def find_depreciation(topic: Topic, figures: Figures) -> Iterator[Found]:
         lines = [
             BreakdownLine(closest_name("topics.names.charges", [label]) or "", label, {"amount": t})
             for label, t in charges
+            if not (figures.has_operating_leases and says(_RENT, label))
         ]
         if lines:
             yield Found(Breakdown(period, [], lines))
@@ -67,45 +67,3 @@ def _charged_to_profit(section: Section, period: ScopedPeriod) -> list[tuple[str
         if (is_part := says(_CHARGE, *fact.row_path[-2:-1]) and says(_HOLDING, *fact.row_path[-1:]))
         or says(_CHARGE, *fact.row_path[-1:])
     ]
-
-
-def find_interest(topic: Topic, figures: Figures) -> Iterator[Found]:
-    tables = about(topic, figures)
-    facts = [fact for section in tables + about(topic, figures, "prose") for fact in section.facts.values()]
-    capitalised = [fact for fact in facts if says(f"{_INTEREST}.capitalised", *fact.row_path[-1:])]
-    for period, income in figures.breakdowns["income_statement"].items():
-        expensed = _expensed(period, income, figures, tables)
-        net = figures.known.get(("net_finance_costs", period)) if expensed is None else None
-        if (expensed := net or expensed) is None:
-            continue
-        measures = {"expensed": expensed}
-        own: Fact | None = next((fact for fact in capitalised if is_of(fact, period)), None)
-        if own and (not expensed or own.unit == expensed[0][0].unit):
-            measures["capitalised"] = positive([(own, 1)])
-        label = " ".join(expensed[0][0].row_path[-1:]) if expensed else ""
-        yield Found(Breakdown(period, [], [BreakdownLine("net" if net else "gross", label, measures)]))
-
-
-def _expensed(period: ScopedPeriod, income: Breakdown, figures: Figures, tables: list[Section]) -> Terms | None:
-    """No terms where the finance note adds up without any interest; None where it is not known."""
-
-    def known(name: str) -> Terms:
-        return figures.known.get((name, period), [])
-
-    if known("finance_interest_expense"):
-        return known("finance_interest_expense")
-    if known("finance_expenses.amount"):
-        return known("finance_expenses.interest_expense.amount") + known("finance_expenses.capitalised_interest.amount")
-    if figures.profile.market == "cn" and known("finance_expenses"):
-        return None  # that line is net of interest income, and the interest in operating costs is a finance arm's
-    if terms := known("interest_expense") or known("finance_expenses"):
-        return terms
-    # The note of a line such as "Other income, net" may have it.
-    for line in income.lines:
-        for printing in printings(tables, line.figures[MEASURE], period):
-            for row in printing.leaves():
-                if says(f"{_INTEREST}.expensed", row.label):
-                    return positive(cell(row, printing.column))
-    # A statement that parts it by business or by kind of debt leaves the whole to a note.
-    facts = (fact for section in tables for fact in section.facts.values() if is_of(fact, period) and fact.is_total)
-    return next((positive([(fact, 1)]) for fact in facts if says(f"{_INTEREST}.whole", *fact.row_path[-1:])), None)
