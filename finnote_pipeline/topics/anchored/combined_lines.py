@@ -28,7 +28,7 @@ def split_combined_lines(sheet: Breakdown, figures: Figures) -> None:
 
 def _parts(printing: Printing, whole: BreakdownLine, names: set[str]) -> Iterator[BreakdownLine]:
     """A part that is a subtotal of the note, or else one line less any allowance straight below it."""
-    leaves = {row: cell(row, printing.column, sign) for row, sign in printing.leaves().items()}
+    leaves = printing.leaf_terms()
     rows = list(leaves)
     allowances = [row for row in rows if says("topics.cues.allowance", row.label) and amount(leaves[row]) < 0]
     inside = rows_and_columns(printing.section)[0] if rows else []

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.anchored.search import Found, Printing, about, is_of, printings
-from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, BreakdownLine, Terms, amount, cell, positive, signed
+from finnote_pipeline.topics.breakdown import MEASURE, Breakdown, BreakdownLine, Terms, amount, positive, signed
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import OTHER, says
 from finnote_pipeline.topics.statements.income import PROFIT
@@ -89,7 +89,7 @@ def _interest_in(costs: Terms, tables: list[Section], period: ScopedPeriod, *, i
 
 def _interest_among(printing: Printing, is_net: bool) -> Terms:
     """The lines of finance costs that are interest. None if there is nothing else among them."""
-    lines = {row: cell(row, printing.column, sign) for row, sign in printing.leaves().items()}
+    lines = printing.leaf_terms()
     if any(row.edge for row in lines) or not any(says(f"{_WORDS}.cost", *row.path) for row in lines):
         return []
     income = [row for row, terms in lines.items() if is_net and _is_income(row, terms)]
@@ -106,7 +106,7 @@ def _inside_another_line(income: Breakdown, tables: list[Section]) -> Terms:
     """The note of a line such as "Other income, net" may have it, and below it the part that was capitalised."""
     for line in income.lines:
         for printing in printings(tables, line.figures[MEASURE], income.when):
-            lines = {row: cell(row, printing.column, sign) for row, sign in printing.leaves().items()}
+            lines = printing.leaf_terms()
             if own := [terms for row, terms in lines.items() if says(f"{_WORDS}.expensed", row.label)][:1]:
                 own += [terms for row, terms in lines.items() if says(f"{_WORDS}.capitalised", row.label)]
                 return positive([term for terms in own for term in terms])

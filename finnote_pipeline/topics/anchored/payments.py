@@ -1,5 +1,6 @@
 """Interest and tax paid, where a note gives them instead of the foot of the cash-flow statement."""
 
+from finnote_pipeline.language.vocabulary import entry
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
 from finnote_pipeline.topics.anchored.search import ends_with
@@ -11,7 +12,8 @@ from finnote_pipeline.topics.tie_outs import Figures
 
 def add_payments(flows: Breakdown, figures: Figures) -> None:
     """Only a figure that is printed once, or alike each time, and as exactly as the statement's."""
-    if figures.profile.market == "cn" or not flows.lines:
+    missing = entry("topics.names.payments").keys() - {line.name for line in flows.lines}
+    if figures.profile.market == "cn" or not flows.lines or not missing:
         return
     exactness = min(fact.decimals for line in flows.lines for fact, _ in line.figures[MEASURE])
     found: dict[str, list[Fact]] = {}
@@ -27,7 +29,7 @@ def add_payments(flows: Breakdown, figures: Figures) -> None:
     for name, facts in found.items():
         # Tax in brackets may be an outflow or a refund.
         is_clear = len({fact.value for fact in facts}) == 1 and (name == "interest_paid" or (facts[0].value or 0) > 0)
-        if is_clear and all(line.name != name for line in flows.lines):
+        if is_clear and name in missing:
             terms = {MEASURE: positive([(facts[0], 1)])}
             flows.lines.append(BreakdownLine(name, facts[0].row_path[-1], terms, SUPPLEMENT, is_derived=True))
 

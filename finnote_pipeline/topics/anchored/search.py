@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from finnote_pipeline.model.fact import Fact
 from finnote_pipeline.model.section import Section
-from finnote_pipeline.topics.breakdown import Breakdown, Terms, agree, amount
+from finnote_pipeline.topics.breakdown import Breakdown, Terms, agree, amount, cell
 from finnote_pipeline.topics.definitions import Topic
 from finnote_pipeline.topics.labels import says
 from finnote_pipeline.topics.leaves import Signs, settled_leaves
@@ -42,6 +42,10 @@ class Printing(NamedTuple):
         total = next(strip for strip in strips if strip.index == own)
         found = settled_leaves(total, [strip for strip in strips if strip is not total], [lane])
         return {strip: sign * self.sign for strip, sign in found.items() if lane in strip.facts}
+
+    def leaf_terms(self) -> dict[Strip, Terms]:
+        """The figure of each row that it totals."""
+        return {row: cell(row, self.column, sign) for row, sign in self.leaves().items()}
 
 
 def printings(sections: Iterable[Section], figure: Terms, period: ScopedPeriod) -> Iterator[Printing]:
